@@ -1,0 +1,370 @@
+"""The `tricksim` command: options and exit codes. Imports wait until a command needs them."""
+
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def _options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _completer(kind: str) -> Callable[[click.Context, click.Parameter, str], list[Any]]:
+    def complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        from simcore.players.sources import built_in, styles
+        from simcore.rules.ruleset import preset_descriptions
+
+        names = preset_descriptions() if kind == "rules" else [*built_in(), *styles()]
+        return [name for name in names if name.startswith(typed)] or [CompletionItem(typed, "file")]
+
+    return complete
+
+
+_RULES, _STRATEGY = _completer("rules"), _completer("strategy")
+
+# fmt: off
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+_set = click.option("--set", multiple=True, metavar="KEY=VALUE", help="Change a rule.")
+_force = click.option("--force", is_flag=True, help="Overwrite what is already there.")
+_seed = click.option("--seed", metavar="N", help="Drawn and printed if left out.")
+_rules = click.option("--rules", default="spardame", metavar="RULES", shell_complete=_RULES,
+                      help="A preset or a TOML file.  [default: spardame]")
+_machine = _options(
+    click.option("--threads", metavar="N", help="Default: the cores this process may use."),
+    click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local:N processes."),
+    click.option("--scalar", is_flag=True, help="Use no vector lanes; the result is the same."),
+    _json,
+)
+_playing = _options(
+    _set,
+    click.option("--games", metavar="N", help="Whole games, such as 5000 or 1M."),
+    click.option("--hands", metavar="N", help="Single hands in place of games."),
+    _seed,
+    click.option("--out", type=click.Path(), metavar="DIR", help="Save the result and its report."),
+    click.option("--record", type=click.Path(), metavar="FILE",
+                 help="Write every game, as .jsonl or .jsonl.gz."),
+    click.option("--hands-table", type=click.Path(), metavar="FILE",
+                 help="Write a Parquet row for each hand and side."),
+    _force,
+    click.option("--python", is_flag=True, help="Run strategy files as plain Python."),
+    click.option("--move-timeout", type=float, metavar="SECONDS",
+                 help="How long an exec: bot may think.  [default: 10]"),
+    _machine,
+)
+_lineup = _options(
+    click.option("-p", "--player", "players", multiple=True, default=["heuristic"], metavar="SPEC",
+                 shell_complete=_STRATEGY,
+                 help="A name, name:key=value, file.py or exec:COMMAND. The list is repeated "
+                      "round the table.  [default: heuristic]"),
+    click.option("--seating", default="rotate", metavar="rotate|all|fixed",
+                 help="Play each deal in every rotation, in every order, or once."),
+    click.option("--precision", metavar="X", help="Play until every win rate is known to ±X."),
+)
+# fmt: on
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="tricksim", message="%(prog)s %(version)s")
+def tricksim_command() -> None:
+    """Simulate Spar Dame, Hearts and Spades: compare house rules and measure strategies.
+
+    Example: tricksim run spardame -p heuristic -p random
+    """
+
+
+@tricksim_command.command()
+@click.argument("rules", default="spardame", shell_complete=_RULES)
+@_lineup
+@click.option("--only-game", metavar="BLOCK.SEATING", help="Play one game of a seed again.")
+@_playing
+def run(**options: Any) -> None:
+    """Play games and report what happens.
+
+    RULES is a preset or a TOML file. With no length, it plays for about five seconds.
+
+    Example: tricksim run spades -p heuristic -p random --games 10k
+    """
+    _study("run", options)
+
+
+@tricksim_command.command()
+@click.argument("rules", nargs=-1, shell_complete=_RULES)
+@click.option(
+    "--vary", multiple=True, metavar="KEY=V1,V2", help="Values to try; several make a grid."
+)
+@click.option("--skill", metavar="A,B", help="Also measure how much A beats B under each variant.")
+@_lineup
+@_playing
+def compare(rules: tuple[str, ...], **options: Any) -> None:
+    """Measure what a house rule changes.
+
+    All variants play the same deals, and the first is the baseline.
+
+    Example: tricksim compare spardame --vary moon=add,subtract,none --games 10k
+    """
+    _study("compare", options | {"rules": rules or "spardame"})
+
+
+@tricksim_command.command()
+@click.argument("a", shell_complete=_STRATEGY)
+@click.argument("b", shell_complete=_STRATEGY)
+@_rules
+@click.option(
+    "--margin",
+    default="0.01",
+    metavar="X",
+    help="A share this near a half is equal.",
+    show_default=True,
+)
+@click.option(
+    "--max-games", default="1M", metavar="N", help="Give up as undecided here.", show_default=True
+)
+@_playing
+def duel(**options: Any) -> None:
+    """Find out which of two strategies is stronger.
+
+    It stops when it knows, unless --games or --hands fixes the length.
+
+    Example: tricksim duel heuristic random --rules spades
+    """
+    _study("duel", options)
+
+
+@tricksim_command.command()
+@click.argument("strategies", nargs=-1, shell_complete=_STRATEGY)
+@_rules
+@_playing
+def tournament(**options: Any) -> None:
+    """Rate several strategies against each other.
+
+    Every pair plays a duel of --games games.
+
+    Example: tricksim tournament heuristic cautious low random --games 2k
+    """
+    _study("tournament", options)
+
+
+@tricksim_command.command()
+@click.argument("strategy", shell_complete=_STRATEGY)
+@_rules
+@click.option(
+    "--against", metavar="SPEC", shell_complete=_STRATEGY, help="Default: the untuned strategy."
+)
+@click.option(
+    "--generations", default="20", metavar="N", help="Rounds of search.", show_default=True
+)
+@click.option("--only", multiple=True, metavar="NAME,NAME", help="Tune these parameters alone.")
+@_playing
+def tune(**options: Any) -> None:
+    """Search for a strategy's best parameter values.
+
+    Each candidate plays --games games (default 2000).
+
+    Example: tricksim tune heuristic --rules omnibus --generations 3
+    """
+    _study("tune", options)
+
+
+@tricksim_command.command()
+@click.argument("folder", type=click.Path(), metavar="DIR")
+@click.option("--games", "--hands", "games", metavar="N", help="Extend it to this many in all.")
+@click.option("--trust", is_flag=True, help="Run the strategies that another's checkpoint names.")
+@_machine
+def resume(**options: Any) -> None:
+    """Finish or extend a study that was run with --out.
+
+    Example: tricksim resume out --games 20k
+    """
+    _study("resume", options)
+
+
+@tricksim_command.command()
+@click.argument("folder", type=click.Path(), metavar="DIR")
+@click.option("--format", default="html", metavar="html|md", help="A page, or Markdown.")
+def report(folder: str, format: str) -> None:
+    """Make a saved result's tables, charts and report again.
+
+    Example: tricksim report out --format md
+    """
+    import tricksim
+
+    click.echo(f"Wrote {tricksim.report(folder, format)}")
+
+
+@tricksim_command.command()
+@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+@click.option("--check", is_flag=True, help="Only check.")
+@click.option(
+    "--html",
+    "page",
+    type=click.Path(path_type=Path),
+    metavar="PAGE",
+    help="Write a page to step through.",
+)
+@_force
+@_json
+def replay(file: Path, check: bool, page: Path | None, force: bool, as_json: bool) -> None:
+    """Show recorded games, and check every move and score.
+
+    Example: tricksim replay games.jsonl --check
+    """
+    from reports.games import show_games
+
+    for text in show_games(file, check, as_json, page, force):
+        click.echo(text)
+
+
+@tricksim_command.command()
+@click.argument("position", required=False, type=click.Path(allow_dash=True), metavar="[FILE]")
+@click.option("--rules", metavar="RULES", shell_complete=_RULES, help="A preset or a TOML file.")
+@_set
+@click.option("--hand", metavar="CARDS", help="The cards you hold now.")
+@click.option("--plays", metavar="CARDS", help="Every card played in this hand, in order.")
+@click.option("--ask", metavar="pass|blind|bid|draw|play", help="Default: what the rest implies.")
+@click.option("--seat", metavar="N", help="Yours, from 0.")
+@click.option("--dealer", metavar="N", help="The dealer's seat.")
+@click.option("--pass", "pass", metavar="DIRECTION", help="left, right, across or none.")
+@click.option("--passed", metavar="CARDS", help="The cards you gave.")
+@click.option("--received", metavar="CARDS", help="The cards you got.")
+@click.option("--bids", metavar="BIDS", help="By seat, with - for none yet.")
+@click.option("--totals", metavar="SCORES", help="By side.")
+@click.option("--bags", metavar="COUNTS", help="By side.")
+@click.option("--samples", default="4000", metavar="N", help="Deals to try.", show_default=True)
+@_seed
+@_json
+def advise(
+    position: str | None,
+    rules: str | None,
+    set: tuple[str, ...],
+    samples: str,
+    seed: str | None,
+    as_json: bool,
+    **fields: str | None,
+) -> None:
+    """Rate every choice in a position.
+
+    FILE holds the position as JSON, in the form that outside bots are asked.
+
+    Example: tricksim advise --hand "2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS" --pass left
+    """
+    import tricksim
+
+    given = {name: value for name, value in fields.items() if value is not None}
+    advice = tricksim.advise(position, rules=rules, set=set, samples=samples, seed=seed, **given)
+    click.echo(advice.to_json() if as_json else advice)
+
+
+@tricksim_command.command()
+@click.argument("rules", required=False, shell_complete=_RULES)
+@_set
+@_json
+def rules(rules: str | None, set: tuple[str, ...], as_json: bool) -> None:
+    """List the presets, or print a rule set as a file to edit.
+
+    Example: tricksim rules spardame --set moon=subtract
+    """
+    import tricksim
+    from reports import listings
+
+    if rules is None and not set:
+        click.echo(listings.presets(as_json))
+    else:
+        click.echo(listings.rule_set(tricksim.rules(rules or "spardame", set), as_json))
+
+
+@tricksim_command.command()
+@click.argument("name", required=False, shell_complete=_STRATEGY)
+@click.option("--new", metavar="NAME", help="Write NAME.py, a strategy to start from.")
+@_json
+def strategies(name: str | None, new: str | None, as_json: bool) -> None:
+    """List the strategies, or the parameters of the one named.
+
+    Example: tricksim strategies --new my_bot
+    """
+    import tricksim
+    from reports import listings
+    from tricksim._catalog import new_strategy
+
+    if new is None:
+        click.echo(listings.strategies(tricksim.strategies(), name, as_json))
+    else:
+        click.echo(listings.new_file(new_strategy(new)))
+
+
+def _study(name: str, options: dict[str, Any]) -> None:
+    import tricksim
+    from reports.findings import warnings
+
+    as_json, status = options.pop("as_json"), 0
+    try:
+        with _output_diverted():
+            result = getattr(tricksim, name)(**options)
+    except tricksim.Interrupted as interruption:
+        result, status = interruption.result, INTERRUPTED
+    click.echo(result.to_json() if as_json else result)
+    for warning in warnings(result.data):
+        click.echo(f"Warning: {warning}", err=True)
+    if folder := options.get("out") or options.get("folder"):
+        then = "finish it with `tricksim resume`" if status else "open report.html there"
+        click.echo(f"Saved in {folder}; {then}.", err=True)
+    sys.exit(status)
+
+
+@contextlib.contextmanager
+def _output_diverted() -> Iterator[None]:
+    """Whatever a strategy prints, by any means, goes to standard error."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
+def main() -> None:
+    from simcore.errors import InputError, TricksimError
+
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside ours
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(tricksim_command.main(prog_name="tricksim", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _leave(error.format_message(), BAD_INPUT)
+    except TricksimError as error:
+        _leave(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or the last flush would fail again
+        _leave(f"{error.filename or 'cannot write the output'}: {error.strerror}", BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        _leave("interrupted", INTERRUPTED)
+
+
+def _leave(message: str, status: int) -> None:
+    from simcore.text import printable
+
+    click.echo(f"Error: {printable(message)}", err=True)
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Results as tables, sentences, charts and pages. Nothing here plays a game."""

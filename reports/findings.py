@@ -1,0 +1,159 @@
+"""What a result says, in plain sentences, and what its reader should be warned of."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from reports.numbers import counted, magnitude, show
+from simcore.studies.compare import METRICS
+from simcore.studies.intervals import half_width
+from simcore.studies.metrics import RATE
+
+Json = dict[str, Any]
+
+_WIDE = 0.05
+_MOST_SENTENCES = 3
+
+
+def runs_of(result: Json) -> list[Json]:
+    """The parts of a result that each have their own rules and games."""
+    if result["kind"] == "compare":
+        return [variant["run"] for variant in result["variants"]]
+    if result["kind"] == "tune":
+        return [result["confirmation"]] if result["confirmation"] else []
+    return [result]
+
+
+def has_games(result: Json) -> bool:
+    return result["kind"] == "tune" or bool(runs_of(result)[0]["games"])
+
+
+def findings(result: Json) -> list[str]:
+    if not has_games(result):
+        return ["No game was finished."]
+    return list(_FINDINGS[result["kind"]](result))
+
+
+def _of_run(run: Json) -> Iterator[str]:
+    metrics, sides = run["metrics"], run["rules"]["players"] // run["rules"]["team_size"]
+    unit = "hands" if run["single_hands"] else "games"
+    best, *others = sorted(run["strategies"], key=lambda entry: -entry["win_rate"]["value"])
+    if others:
+        rate, rival = best["win_rate"], others[0]["win_rate"]
+        is_ahead = rate["low"] is not None and rate["low"] > rival["high"]
+        yield (
+            f"{best['name']} wins {show(rate, RATE)} of its {unit} and {others[0]['name']} "
+            f"{show(rival, RATE)}; an even share is {100 / sides:.3g}%."
+            + ("" if is_ahead else " Their intervals overlap, so neither is clearly ahead.")
+        )
+    else:
+        yield f"With {best['name']} at every seat, a side scores {show(best['points_per_hand'])} points a hand."
+    length = (
+        "" if run["single_hands"] else f"A game lasts {show(metrics['hands_per_game'])} hands. "
+    )
+    if "moon_rate" in metrics:
+        yield f"{length}Someone shoots the moon in {show(metrics['moon_rate'], RATE)} of hands."
+    elif metrics["set_rate"]["value"] is not None:
+        yield f"{length}Of the contracts, {show(metrics['set_rate'], RATE)} are set."
+
+
+def effect_sentence(effect: Json) -> str:
+    """Such as "games run 1.3 ± 0.02 hands longer"."""
+    metric, difference = METRICS[effect["scope"]][effect["metric"]], effect["difference"]
+    if not difference["value"]:
+        return f"{effect_label(effect)}: no change"
+    text = re.sub(r"\((\w+)\|(\w+)\)", r"\1" if difference["value"] > 0 else r"\2", metric.change)
+    text = text.format(magnitude(difference, metric.unit))
+    where = "in its duel, " * (effect["scope"] == "skill")
+    return f"{where}{effect['strategy']} {text}" if effect["strategy"] else text
+
+
+def effect_label(effect: Json) -> str:
+    label = METRICS[effect["scope"]][effect["metric"]].label
+    if effect["scope"] == "table":
+        return label
+    return f"{effect['strategy']}{' in its duel' * (effect['scope'] == 'skill')}: {label.lower()}"
+
+
+def _of_comparison(result: Json) -> Iterator[str]:
+    labels = [variant["label"] for variant in result["variants"]]
+    clear: dict[int, list[str]] = {}
+    for effect in result["effects"]:
+        if effect["clear"]:
+            clear.setdefault(effect["variant"], []).append(effect_sentence(effect))
+    for variant, sentences in list(clear.items())[:_MOST_SENTENCES]:
+        yield f"With {labels[variant]} in place of {labels[0]}, {', and '.join(sentences[:2])}."
+    quiet = [label for number, label in enumerate(labels) if number and number not in clear]
+    if quiet and len(clear) < _MOST_SENTENCES:
+        names = " or ".join(quiet) if len(quiet) <= 3 else f"{len(quiet)} of the variants"
+        yield f"Nothing clearly changes with {names} in place of {labels[0]}."
+
+
+def _of_duel(duel: Json) -> Iterator[str]:
+    a, b = duel["a"], duel["b"]
+    yield {
+        "a": f"{a} is stronger than {b}.",
+        "b": f"{b} is stronger than {a}.",
+        "equal": f"{a} and {b} are level, to within {duel['margin'] * 100:g} percentage points of the wins.",
+        "undecided": f"It is undecided whether {a} or {b} is stronger.",
+    }[duel["verdict"]]
+    edge = "better" if duel["advantage"]["value"] >= 0 else "worse"
+    yield (
+        f"{a} takes {show(duel['win_share'], RATE)} of the wins, does {magnitude(duel['advantage'])} "
+        f"points a hand {edge}, and rates {show(duel['elo'], signed=True)} Elo."
+    )
+
+
+def _of_tournament(result: Json) -> Iterator[str]:
+    first, second = result["ratings"][:2]
+    yield (
+        f"{first['name']} rates highest, at {show(first['elo'], signed=True)} Elo, ahead of "
+        f"{second['name']} at {show(second['elo'], signed=True)}."
+    )
+    names = {first["name"], second["name"]}
+    yield "Head to head, " + next(
+        _of_duel(next(p for p in result["pairs"] if {p["a"], p["b"]} == names))
+    ).replace("It is", "it is", 1)
+
+
+def _of_tuning(result: Json) -> Iterator[str]:
+    duel = result["confirmation"]
+    if not duel or not duel["games"]:
+        yield f"After {counted(len(result['generations']), 'generation')}, not yet confirmed: {result['spec']}"
+        return
+    outcome = {"a": "beat", "b": "lose to"}.get(duel["verdict"], "do not clearly beat")
+    yield (
+        f"On fresh deals the tuned values {outcome} {result['against']}: they take "
+        f"{show(duel['win_share'], RATE)} of the wins, with an edge of "
+        f"{show(duel['advantage'], signed=True)} points a hand."
+    )
+    yield f"The spec{' to use' * (duel['verdict'] == 'a')}: {result['spec']}"
+
+
+_FINDINGS = {
+    "run": _of_run,
+    "compare": _of_comparison,
+    "duel": _of_duel,
+    "tournament": _of_tournament,
+    "tune": _of_tuning,
+}
+
+
+def warnings(result: Json) -> list[str]:
+    found = []
+    if not result["complete"]:
+        found.append(
+            "Unfinished: the study was interrupted, and these figures cover what was played."
+        )
+    capped = sum(run["capped"] for run in runs_of(result))
+    if capped:
+        found.append(
+            f"{counted(capped, 'game')} reached max_hands before the target and went to the leader (capped)."
+        )
+    is_decided = result.get("verdict") in ("a", "b", "equal")
+    parts = [*runs_of(result), *result.get("pairs", ())]
+    rates = [entry["win_rate"] for part in parts for entry in part.get("strategies", ())]
+    is_tiny = any(part["blocks"] < 30 for part in parts)
+    if not is_decided and (is_tiny or any(half_width(rate) > _WIDE for rate in rates)):
+        found.append("The intervals are too wide to conclude much; play more games.")
+    return found

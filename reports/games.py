@@ -1,0 +1,83 @@
+"""A recorded game as text, trick by trick."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from reports.numbers import counted
+from simcore.files import check_writable, replace_file, writing
+from simcore.records.replaying import HandCourse, Replayed, replay_file
+from simcore.text import printable
+
+_HANDS_ON_A_PAGE = 1000
+
+
+def show_games(
+    file: Path, only_check: bool, as_json: bool, page: Path | None, force: bool
+) -> Iterator[str]:
+    """The output of `replay`, a game at a time. The page takes the first games."""
+    if page:
+        check_writable(page, overwrite=force and page.resolve() != file.resolve())
+    games = hands = 0
+    shown = []
+    for game in replay_file(file):
+        if page and hands < _HANDS_ON_A_PAGE:
+            shown.append(game)
+        games, hands = games + 1, hands + len(game.course)
+        if as_json:
+            yield json.dumps(game.record, separators=(",", ":"))
+        elif not (only_check or page):
+            yield game_text(game)
+    if page:
+        from reports.page import card_table
+
+        with writing(page):
+            page.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(page, card_table(shown).encode(errors="replace"))
+    if not as_json:
+        yield f"{counted(games, 'game')} ({counted(hands, 'hand')}): every move and score is right."
+        if page:
+            yield f"Wrote {page} with {'the first ' * (len(shown) < games)}{counted(len(shown), 'game')}."
+
+
+def _joined(items: Iterable[object]) -> str:
+    return " ".join(map(str, items))
+
+
+def game_text(game: Replayed) -> str:
+    record = game.record
+    players = [f"{seat} {printable(name)}" for seat, name in enumerate(record.get("players", ()))]
+    lines = [
+        f"Line {game.line}: {record['rules']['base']}"
+        + f"; seats {', '.join(players)}" * bool(players)
+    ]
+    for number, (hand, course) in enumerate(zip(record["hands"], game.course, strict=True), 1):
+        lines += _hand_lines(number, hand, course)
+    outcome = (
+        f"won by side {' and '.join(map(str, record['winners']))}"
+        if record["winners"]
+        else "unfinished"
+    )
+    return "\n".join([*lines, "", f"Totals {_joined(record['totals'])}; {outcome}.", ""])
+
+
+def _hand_lines(number: int, hand: dict[str, Any], course: HandCourse) -> Iterator[str]:
+    players = len(hand["deal"])
+    direction = f", pass {hand['pass']}" if "pass" in hand else ""
+    yield f"\nHand {number}: seat {hand['dealer']} deals{direction}"
+    for seat, cards in enumerate(hand["deal"]):
+        extras = {
+            "shows": hand.get("face_up", [[]] * players)[seat],
+            "bids": hand.get("bids", [])[seat : seat + 1],
+            "passes": hand.get("passes", [[]] * players)[seat],
+        }
+        said = "".join(f"  {verb} {_joined(items)}" for verb, items in extras.items() if items)
+        yield f"  seat {seat}  {_joined(cards)}{said}"
+    for trick, (leader, winner) in enumerate(
+        zip(course.leaders, course.trick_winners, strict=True)
+    ):
+        cards = _joined(hand["plays"][trick * players : (trick + 1) * players])
+        outcome = "held over" if winner < 0 else f"seat {winner} takes it"
+        yield f"  trick {trick + 1:2}  seat {leader} leads  {cards}  {outcome}"
+    yield f"  scores {_joined(hand['scores'])}; totals {_joined(course.totals)}"

@@ -1,0 +1,52 @@
+"""The presets and the strategies, as `rules` and `strategies` print them."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Any
+
+from reports.sheets import Sheet
+from reports.terminal import sheet_text
+from simcore.errors import unknown
+from simcore.rules.printing import rule_file
+from simcore.rules.ruleset import from_table, preset_descriptions
+
+
+def presets(as_json: bool) -> str:
+    described = preset_descriptions().items()
+    if as_json:
+        return json.dumps([{"name": name, "about": about} for name, about in described])
+    table = sheet_text(Sheet("", ["Preset", "Game"], [list(row) for row in described], 2))
+    return f"{table}\n\nEvery key of one, as a file to edit: tricksim rules spardame > house.toml"
+
+
+def rule_set(rules: dict[str, Any], as_json: bool) -> str:
+    return json.dumps(rules) if as_json else rule_file(from_table(rules)).rstrip()
+
+
+def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) -> str:
+    chosen = [entry for entry in listed if name is None or entry["name"] == name.lower()]
+    if not chosen:
+        raise unknown("strategy", name, [entry["name"] for entry in listed])
+    if as_json:
+        return json.dumps(chosen)
+    rows = [[entry["name"], entry["about"]] for entry in chosen]
+    table = sheet_text(Sheet("", ["Strategy", "How it plays"], rows, 2))
+    if name is None:
+        return f"{table}\n\nParameters: tricksim strategies NAME. Your own: tricksim strategies --new NAME"
+    rows = [
+        [
+            each["name"],
+            f"{each['default']:g}",
+            f"{each['low']:g} to {each['high']:g}",
+            each["game"] or "",
+            each["about"],
+        ]
+        for each in chosen[0]["parameters"]
+    ]
+    header = ["Parameter", "Default", "Range", "Game", "Meaning"]
+    return f"{table}\n\n{sheet_text(Sheet('', header, rows, len(header)))}" if rows else table
+
+
+def new_file(path: Path) -> str:
+    return f"Wrote {path}. Try it: tricksim duel {shlex.quote(str(path))} random"

@@ -1,0 +1,106 @@
+"""A result as the text that the terminal, the page and Markdown all show."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from reports import sheets
+from reports.findings import findings, has_games, runs_of, warnings
+from reports.numbers import counted
+from reports.sheets import Sheet
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    played: str
+    findings: list[str]
+    warnings: list[str]
+    sheets: list[Sheet]
+    rules: Sheet
+    method: list[str]
+    command: str
+
+
+def outline(result: Json) -> Outline:
+    return Outline(
+        title=_title(result),
+        played=_played(result),
+        findings=findings(result),
+        warnings=warnings(result),
+        sheets=[sheet for sheet in sheets.of_result(result) if sheet.rows]
+        if has_games(result)
+        else [],
+        rules=_rules(result),
+        method=list(_method(result)),
+        command=result["command"],
+    )
+
+
+def _changes(run: Json) -> list[str]:
+    implied = ("max_hands", "target") if run["single_hands"] else ()
+    return [f"{key}={value}" for key, value in run["changes"].items() if key not in implied]
+
+
+def _title(result: Json) -> str:
+    if result["kind"] == "compare":
+        bases = dict.fromkeys(run["base"] for run in runs_of(result))
+        varied = f": {', '.join(result['grid'])}" if result["grid"] else ""
+        return f"Comparing rules of {', '.join(bases)}{varied}"
+    changes = _changes(result)
+    listed = ", ".join(changes) if len(changes) <= 3 else f"{len(changes)} house rules"
+    rules = f"{result['base']} with {listed}" if changes else result["base"]
+    return rules if result["kind"] == "run" else f"{result['kind'].capitalize()}: {rules}"
+
+
+def strategy_names(result: Json) -> list[str]:
+    if result["kind"] == "tune":
+        return list(dict.fromkeys([result["strategy"], result["against"]]))
+    entries = result.get("ratings") or runs_of(result)[0]["strategies"]
+    return list(dict.fromkeys(entry["name"] for entry in entries))
+
+
+def _played(result: Json) -> str:
+    runs, seconds = runs_of(result), result["timing"]["seconds"]
+    games, hands = (sum(run[key] for run in runs) for key in ("games", "hands"))
+    amount = f"{counted(games, 'game')} ({counted(hands, 'hand')})"
+    if runs and runs[0]["single_hands"]:
+        amount = counted(hands, "single hand")
+    if result["kind"] == "tune":
+        amount = f"{counted(len(result['generations']), 'generation')}, then {amount}"
+    names = ", ".join(strategy_names(result))
+    return f"{amount} played by {names}; seed {result['seed']}, {seconds:.1f} s."
+
+
+def _rules(result: Json) -> Sheet:
+    labelled = [(variant["label"], variant["run"]) for variant in result.get("variants", ())]
+    rows = [
+        [*[label] * bool(labelled), run["base"], ", ".join(_changes(run)) or "nothing"]
+        for label, run in labelled or [("", result)]
+    ]
+    header = [*["Variant"] * bool(labelled), "Preset", "Differs from it in"]
+    return Sheet("Rules", header, rows, text_columns=len(header))
+
+
+def _method(result: Json) -> Iterator[str]:
+    yield (
+        "Each figure is followed by its 95% interval. A block is one sequence of deals, played once "
+        "in each seating, and the intervals come from the variance between blocks."
+    )
+    if result["kind"] == "compare":
+        yield (
+            "Every variant played the same deals, and the intervals are those of the paired "
+            "differences. An effect is called clear only after Holm's correction over the table."
+        )
+    if result.get("anytime"):
+        yield "The duel stopped by itself, so its intervals are wider ones that hold at every look."
+    if result["kind"] == "tournament":
+        yield "Every pair played a duel. The ratings are Bradley-Terry fits with a mean of zero."
+    if result["kind"] == "tune":
+        yield "CMA-ES chose the values on some deals, and they were then tested on fresh ones."
+    yield (
+        "The figures hold for the strategies that played; people may play otherwise. "
+        f"Made with tricksim {result['version']}."
+    )

@@ -1,0 +1,39 @@
+"""The progress bar, shown only on a terminal."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+_DELAY_SECONDS = 0.3
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, float | None], None]]:
+    """Yields a function of the stage, the games played and the part done."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False)
+    task, due = bar.add_task("", total=None), 0.0
+
+    def show(stage: str, games: int, done: float | None) -> None:
+        nonlocal due
+        now = time.monotonic()
+        due = due or now + _DELAY_SECONDS
+        if now >= due and games:
+            total = None if done is None else 1
+            bar.update(task, description=f"{stage}: {games:,} games", completed=done, total=total)
+            bar.start()
+            bar.refresh()
+            due = now + 0.1
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()

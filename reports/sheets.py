@@ -1,0 +1,199 @@
+"""A result's tables as text, ready to lay out."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from reports.findings import effect_label, effect_sentence
+from reports.numbers import show
+from simcore.studies.compare import METRICS
+from simcore.studies.metrics import RATE, STRATEGY_METRICS, TABLE_METRICS, Metric, of_game
+
+Json = dict[str, Any]
+
+_CLEAR_EFFECTS_SHOWN = 12
+_VARIANTS_SIDE_BY_SIDE = 4
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The first `text_columns` are words and the rest figures. The terminal leaves details out."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    text_columns: int = 1
+    is_detail: bool = False
+
+
+def of_result(result: Json) -> Iterator[Sheet]:
+    return _SHEETS[result["kind"]](result)
+
+
+def _that_matter(metrics: Mapping[str, Metric], *runs: Json) -> dict[str, Metric]:
+    return {
+        name: metric
+        for run in runs
+        for name, metric in of_game(metrics, run["rules"]).items()
+        if metric.matters(run["rules"])
+    }
+
+
+def _strategies(title: str, entries: list[Json], run: Json) -> Sheet:
+    metrics = _that_matter(STRATEGY_METRICS, run)
+    rows = [
+        [entry["name"], *(show(entry[name], metric.unit) for name, metric in metrics.items())]
+        for entry in entries
+    ]
+    return Sheet(title, ["Strategy", *(metric.label for metric in metrics.values())], rows)
+
+
+def _table_metrics(runs: list[Json], labels: list[str], is_detail: bool = False) -> Sheet:
+    rows = [
+        [
+            metric.label,
+            *(show(run["metrics"].get(name, {"value": None}), metric.unit) for run in runs),
+        ]
+        for name, metric in _that_matter(TABLE_METRICS, *runs).items()
+    ]
+    return Sheet("At the table", ["Figure", *labels], rows, is_detail=is_detail)
+
+
+def position_name(position: int) -> str:
+    return f"{position} left of dealer" if position else "dealer"
+
+
+def lead_name(row: Json) -> str:
+    return (
+        f"{row['lead_from']}+" if row["lead_to"] is None else f"{row['lead_from']}-{row['lead_to']}"
+    )
+
+
+# The title and the first heading of each breakdown, and the name of one of its rows.
+_BREAKDOWNS: dict[str, tuple[str, str, Any]] = {
+    "position": ("By position", "Seat", lambda row: position_name(row["position"])),
+    "pass": ("By pass direction", "Pass", lambda row: row["pass"]),
+    "bid": ("By bid", "Bid", lambda row: str(row["bid"]).replace("_", " ")),
+    "halfway_lead": ("By the lead at halfway", "Lead in points", lead_name),
+    "queen_guards": ("Dealt the queen of spades", "Other spades", lambda row: row["guards"]),
+    "nil_by_highest_spade": ("Nil by highest spade", "Spade", lambda row: row["highest_spade"]),
+}
+_COLUMNS = {
+    "points_per_hand": ("Points a hand", ""),
+    "points": ("Points", ""),
+    "win_rate": ("Win rate", RATE),
+    "moon_rate": ("Moons", RATE),
+    "made": ("Made", RATE),
+    "tricks": ("Tricks taken", ""),
+}
+
+
+def _breakdowns(run: Json) -> Iterator[Sheet]:
+    found = run["breakdowns"] | run.get("starting_hands", {})
+    for name, (title, heading, row_name) in _BREAKDOWNS.items():
+        if rows := found.get(name):
+            keys = [key for key in rows[0] if key in _COLUMNS]
+            has_cases = "cases" in rows[0]
+            header = [heading, *["Times"] * has_cases, *(_COLUMNS[key][0] for key in keys)]
+            cells = [
+                [
+                    str(row_name(row)),
+                    *[f"{row.get('cases', 0):,}"] * has_cases,
+                    *(show(row[key], _COLUMNS[key][1]) for key in keys),
+                ]
+                for row in rows
+            ]
+            yield Sheet(title, header, cells, is_detail=True)
+
+
+def _of_run(run: Json) -> Iterator[Sheet]:
+    yield _strategies("Strategies", run["strategies"], run)
+    yield _table_metrics([run], ["Estimate"])
+    yield from _breakdowns(run)
+
+
+def _of_comparison(result: Json) -> Iterator[Sheet]:
+    variants = result["variants"]
+    labels, runs = [each["label"] for each in variants], [each["run"] for each in variants]
+    clear = [effect for effect in result["effects"] if effect["clear"]]
+    rows = [[labels[e["variant"]], effect_sentence(e)] for e in clear[:_CLEAR_EFFECTS_SHOWN]]
+    part = f" ({len(rows)} of {len(clear)})" * (len(rows) < len(clear))
+    yield Sheet(
+        f"Clear effects against {labels[0]}, largest first{part}", ["Variant", "Effect"], rows, 2
+    )
+    for start in range(0, len(runs), _VARIANTS_SIDE_BY_SIDE):
+        group = slice(start, start + _VARIANTS_SIDE_BY_SIDE)
+        yield _table_metrics(runs[group], labels[group], len(runs) > 2 * _VARIANTS_SIDE_BY_SIDE)
+    rows = [
+        [label, entry["name"], show(entry["win_rate"], RATE), show(entry["points_per_hand"])]
+        for label, run in zip(labels, runs, strict=True)
+        for entry in run["strategies"]
+    ]
+    header = ["Variant", "Strategy", "Win rate", "Points a hand"]
+    yield Sheet("Strategies", header, rows, 2, is_detail=len(runs[0]["strategies"]) == 1)
+    if "skill" in variants[0]:
+        title = "Skill: {a} against {b}".format_map(variants[0]["skill"])
+        rows = [[each["label"], *_duel_cells(each["skill"])] for each in variants]
+        yield Sheet(title, ["Variant", *_DUEL_HEADER], rows)
+    rows = [
+        [
+            labels[effect["variant"]],
+            effect_label(effect),
+            show(
+                effect["difference"], METRICS[effect["scope"]][effect["metric"]].unit, signed=True
+            ),
+            "yes" if effect["clear"] else "no",
+        ]
+        for effect in result["effects"]
+    ]
+    yield Sheet(
+        f"All differences from {labels[0]}",
+        ["Variant", "Figure", "Difference", "Clear"],
+        rows,
+        2,
+        True,
+    )
+
+
+_DUEL_HEADER = ["Share of wins", "Edge, points a hand", "Elo"]
+
+
+def _duel_cells(duel: Json) -> list[str]:
+    edges = (show(duel[key], signed=True) for key in ("advantage", "elo"))
+    return [show(duel["win_share"], RATE), *edges]
+
+
+def _of_duel(duel: Json) -> Iterator[Sheet]:
+    yield _strategies("Over all seatings", duel["strategies"], duel)
+    yield _strategies("Alone among the other", duel["alone"], duel)
+    yield _table_metrics([duel], ["Estimate"], is_detail=True)
+    yield from _breakdowns(duel)
+
+
+def _of_tournament(result: Json) -> Iterator[Sheet]:
+    rows = [[entry["name"], show(entry["elo"], signed=True)] for entry in result["ratings"]]
+    yield Sheet("Ratings", ["Strategy", "Elo"], rows)
+    rows = [[pair["a"], pair["b"], *_duel_cells(pair)] for pair in result["pairs"]]
+    yield Sheet("Pairs, from A's side", ["A", "B", *_DUEL_HEADER], rows, 2)
+
+
+def _of_tuning(result: Json) -> Iterator[Sheet]:
+    rows = [
+        [each["name"], f"{each['start']:g}", f"{each['tuned']:g}"] for each in result["parameters"]
+    ]
+    yield Sheet("Parameters", ["Parameter", "Start", "Tuned"], rows)
+    metric = METRICS["skill"][result["measure"]]
+    rows = [
+        [str(each["generation"]), show(each["score"], metric.unit)]
+        for each in result["generations"]
+    ]
+    yield Sheet("The search's centre", ["Generation", metric.label], rows, is_detail=True)
+
+
+_SHEETS = {
+    "run": _of_run,
+    "compare": _of_comparison,
+    "duel": _of_duel,
+    "tournament": _of_tournament,
+    "tune": _of_tuning,
+}

@@ -1,0 +1,1 @@
+"""The simulator behind `tricksim`. Nothing here is public."""

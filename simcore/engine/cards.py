@@ -1,0 +1,112 @@
+"""Cards as bits. A set of cards is an integer of four 16-bit planes; a card is a set of one.
+
+Bit 0 of a plane is the two and bit 12 the ace. Above the ace of spades come the high deuce and
+the jokers, so spades stay out of the plane that holds the sign bit.
+"""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from simcore.native.primitives import count_bits, each_bit, highest_bit, lowest_index, where
+
+Card: TypeAlias = int
+Cards: TypeAlias = int
+
+PLANE = 16
+NO_CARD = 0
+
+CLUBS = 0x1FFF
+DIAMONDS = CLUBS << PLANE
+SPADES = 0xFFFF << 2 * PLANE
+HEARTS = CLUBS << 3 * PLANE
+SUITS = (CLUBS, DIAMONDS, SPADES, HEARTS)
+ALL_CARDS = CLUBS | DIAMONDS | SPADES | HEARTS
+
+TWOS = 0x0001_0001_0001_0001
+THREES, FOURS, FIVES, SIXES, SEVENS, EIGHTS, NINES, TENS, JACKS, QUEENS, KINGS, ACES = (
+    TWOS << step for step in range(1, 13)
+)
+STANDARD_DECK = CLUBS * TWOS
+HIGH_DEUCE, LITTLE_JOKER, BIG_JOKER = ((ACES & SPADES) << step for step in (1, 2, 3))
+
+_WHOLE_PLANE = 0xFFFF
+
+
+def count(cards: Cards) -> int:
+    """How many cards there are."""
+    return count_bits(cards)
+
+
+def each(cards: Cards) -> Iterator[Card]:
+    """The cards one by one, suit by suit and from low to high: `for card in each(hand)`."""
+    return each_bit(cards)
+
+
+def prefer(wanted: Cards, otherwise: Cards) -> Cards:
+    """`wanted`, unless it is empty."""
+    return where(wanted != 0, wanted, otherwise)
+
+
+def narrow(cards: Cards, wanted: Cards) -> Cards:
+    """Those of the cards that are wanted, or all of them if none is."""
+    return prefer(cards & wanted, cards)
+
+
+def only_if(condition: int, cards: Cards) -> Cards:
+    """The cards if the condition holds, otherwise none."""
+    return where(condition, cards, NO_CARD)
+
+
+def first(cards: Cards) -> Card:
+    """The first card that `each` gives. Within one suit, the quickest way to the lowest."""
+    return cards & -cards
+
+
+def last(cards: Cards) -> Card:
+    """The last card that `each` gives. Within one suit, the quickest way to the highest."""
+    return highest_bit(cards)
+
+
+def is_one_card(cards: Cards) -> bool:
+    return count_bits(cards) == 1
+
+
+def index_of(card: Card) -> int:
+    """A number from 0 to 63 for each card."""
+    return lowest_index(card)
+
+
+def rank_of(card: Card) -> int:
+    """2 to 14 for the two to the ace; 15 for a high deuce, 16 and 17 for the jokers."""
+    return (lowest_index(card) & PLANE - 1) + 2
+
+
+def suit_of(card: Card) -> Cards:
+    """Every card of this card's suit."""
+    return _WHOLE_PLANE << (lowest_index(card) & 3 * PLANE) & ALL_CARDS
+
+
+def _ranks(cards: Cards) -> int:
+    """The four planes laid over each other."""
+    pairs = cards | cards >> 2 * PLANE
+    return (pairs | pairs >> PLANE) & _WHOLE_PLANE
+
+
+def lowest(cards: Cards) -> Card:
+    """The card of lowest rank (clubs, diamonds, spades, hearts among equals), or NO_CARD."""
+    return first(cards & first(_ranks(cards)) * TWOS)
+
+
+def highest(cards: Cards) -> Card:
+    """The card of highest rank (hearts, spades, diamonds, clubs among equals), or NO_CARD."""
+    return last(cards & last(_ranks(cards)) * TWOS)
+
+
+def above(card: Card) -> Cards:
+    """The higher cards of this card's suit."""
+    return suit_of(card) & -card & ~card
+
+
+def below(card: Card) -> Cards:
+    """The lower cards of this card's suit."""
+    return only_if(card != 0, suit_of(card) & card - 1)

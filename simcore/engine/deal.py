@@ -1,0 +1,86 @@
+"""Dealing, and the draw that takes its place between two players."""
+
+from simcore.engine.cards import NO_CARD, count, is_one_card
+from simcore.engine.rulebook import DEAL_ALL, DEAL_DRAW_TWO
+from simcore.engine.seats import seat_after
+from simcore.engine.state import DRAW, Game, Holding, ask, refuse
+from simcore.engine.streams import draw_below, draw_card, draw_cards
+from simcore.native.primitives import nth_bit
+
+
+def deal(game: Game) -> None:
+    """Fill `game.dealt`. Nobody sees a card until `pick_up`."""
+    rules = game.table.rules
+    if rules.deal != DEAL_ALL:
+        _draw_hands(game)
+    elif rules.deck_twice:
+        _deal_two_decks(game)
+    else:
+        deck = rules.deck
+        for seat in range(rules.players - 1):
+            game.dealt[seat].cards = draw_cards(game.shuffle, deck, rules.hand_size)
+            deck ^= game.dealt[seat].cards
+        game.dealt[rules.players - 1].cards = deck
+    if rules.face_up:
+        for seat in range(rules.players):
+            game.face_up[seat] = _first_dealt(game, game.dealt[seat], rules.face_up)
+
+
+def pick_up(game: Game) -> None:
+    for seat in range(game.table.rules.players):
+        game.seats[seat].hand = game.dealt[seat].cards
+        game.seats[seat].twice = game.dealt[seat].twice
+        game.table.shown[seat] = game.face_up[seat]
+
+
+def _draw_copy(game: Game, cards: int, twice: int) -> int:
+    """A random card, those that are there twice being twice as likely."""
+    place = draw_below(game.shuffle, count(cards) + count(twice))
+    return nth_bit(cards, place) if place < count(cards) else nth_bit(twice, place - count(cards))
+
+
+def _deal_two_decks(game: Game) -> None:
+    rules = game.table.rules
+    deck, deck_twice = rules.deck, rules.deck_twice
+    for seat in range(rules.players):
+        hand = twice = NO_CARD
+        for _ in range(rules.hand_size):
+            card = _draw_copy(game, deck, deck_twice)
+            deck ^= card & ~deck_twice
+            deck_twice &= ~card
+            twice |= hand & card
+            hand |= card
+        game.dealt[seat].cards = hand
+        game.dealt[seat].twice = twice
+
+
+def _first_dealt(game: Game, hand: Holding, wanted: int) -> int:
+    """Chosen after the deal, which is the same by chance and leaves the deal as it was."""
+    cards, twice, chosen = hand.cards, hand.twice, NO_CARD
+    for _ in range(wanted):
+        card = _draw_copy(game, cards, twice)
+        cards ^= card & ~twice
+        twice &= ~card
+        chosen |= card
+    return chosen
+
+
+def _draw_hands(game: Game) -> None:
+    rules = game.table.rules
+    stock, seat = rules.deck, game.table.dealer
+    while stock:
+        seat = seat_after(seat, 1, rules.players)
+        own = game.seats[seat]
+        top = draw_card(game.shuffle, stock)
+        second = draw_card(game.shuffle, stock ^ top)
+        stock ^= top | second
+        own.legal = top | second if rules.deal == DEAL_DRAW_TWO else top
+        kept = ask(game, seat, DRAW)
+        if kept == NO_CARD and rules.deal != DEAL_DRAW_TWO:
+            kept = second
+        elif kept & ~own.legal or not is_one_card(kept):
+            refuse(game, seat, DRAW, kept)
+        own.legal = NO_CARD
+        own.hand |= kept
+        own.discarded |= (top | second) ^ kept
+        game.dealt[seat].cards = own.hand

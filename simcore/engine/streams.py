@@ -1,0 +1,45 @@
+"""Random streams, each derived from counters so that any game can be played again alone.
+
+A stream is a 64-bit linear congruential generator of which only the upper half is used. It is
+seeded by a strong hash and lasts for one hand, and vector lanes can repeat it exactly.
+"""
+
+from simcore.engine.cards import Card, Cards, count
+from simcore.native.primitives import multiply_add, nth_bit, shift_down
+from simcore.native.structs import Struct, struct
+
+# From Steele and Vigna, "Computationally easy, spectrally good multipliers" (2021).
+MULTIPLIER = 0xD1342543DE82EF95 - 2**64
+# The constants of SplitMix64 (Steele, Lea and Flood, with Stafford's mixer).
+_GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+_MIXERS = (0xBF58476D1CE4E5B9 - 2**64, 0x94D049BB133111EB - 2**64)
+
+
+@struct
+class Stream(Struct):
+    state: int
+
+
+def derive(key: int, counter: int) -> int:
+    """A new key that is unrelated to this one and to those of other counters."""
+    bits = multiply_add(counter + 1, _GOLDEN, key)
+    bits = multiply_add(bits ^ shift_down(bits, 30), _MIXERS[0], 0)
+    bits = multiply_add(bits ^ shift_down(bits, 27), _MIXERS[1], 0)
+    return bits ^ shift_down(bits, 31)
+
+
+def draw_below(stream: Stream, limit: int) -> int:
+    """A number from 0 to limit - 1. The bias is below limit / 2**32."""
+    stream.state = multiply_add(stream.state, MULTIPLIER, 1)
+    return shift_down(stream.state, 32) * limit >> 32
+
+
+def draw_card(stream: Stream, cards: Cards) -> Card:
+    return nth_bit(cards, draw_below(stream, count(cards)))
+
+
+def draw_cards(stream: Stream, cards: Cards, wanted: int) -> Cards:
+    rest, size = cards, count(cards)
+    for drawn in range(wanted):
+        rest ^= nth_bit(rest, draw_below(stream, size - drawn))
+    return cards ^ rest

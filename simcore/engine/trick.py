@@ -1,0 +1,176 @@
+"""Playing the cards: what may be played, and who takes the trick."""
+
+from simcore.engine.cards import (
+    CLUBS,
+    NO_CARD,
+    Card,
+    Cards,
+    first,
+    is_one_card,
+    last,
+    narrow,
+    only_if,
+    prefer,
+    suit_of,
+)
+from simcore.engine.rulebook import (
+    IDENTICAL_CANCEL,
+    IDENTICAL_FIRST,
+    LEAD_ANY_CLUB,
+    LEAD_DEALER,
+    LEAD_LOWEST_CLUB,
+    Rulebook,
+)
+from simcore.engine.seats import seat_after
+from simcore.engine.state import NOBODY, PLAY, Game, HaltError, ask, refuse, remove_cards
+from simcore.engine.view import Table
+from simcore.native.primitives import inline, where
+
+
+def legal_leads(rules: Rulebook, hand: Cards, allowed: Cards, locked: Cards) -> Cards:
+    """`allowed` is what the opening lead and the first trick leave of the hand."""
+    return narrow(allowed, ~only_if(hand & ~rules.free_leads != 0, locked))
+
+
+def legal_follows(hand: Cards, suit_led: Cards, barred: Cards) -> Cards:
+    return narrow(narrow(hand, suit_led), ~barred)
+
+
+def opening_cards(rules: Rulebook, hand: Cards) -> Cards:
+    """What the opening lead and the first trick leave the first leader, who has the lowest club."""
+    if rules.opening_lead == LEAD_LOWEST_CLUB:
+        hand = narrow(hand, first(hand & CLUBS))
+    elif rules.opening_lead == LEAD_ANY_CLUB:
+        hand = narrow(hand, CLUBS)
+    return narrow(hand, ~rules.barred)
+
+
+def locked_after(rules: Rulebook, played: Cards) -> Cards:
+    return only_if(played & rules.breakers == 0, rules.locked)
+
+
+def top_card(rules: Rulebook, cards: Cards, suit_led: Cards) -> Card:
+    """The highest trump, or else the highest card of the suit led."""
+    return last(prefer(cards & rules.trumps, cards & suit_led))
+
+
+def winning_card(table: Table) -> Card:
+    """The card that takes the trick as it stands; NO_CARD if none does."""
+    cancelled = only_if(table.rules.identical == IDENTICAL_CANCEL, table.trick_twice)
+    return top_card(table.rules, table.trick & ~cancelled, table.suit_led)
+
+
+@inline
+def trick_winner(table: Table, players: int, two_decks: bool) -> int:
+    """The seat that takes the trick as it stands, or NOBODY."""
+    card = winning_card(table) if two_decks else top_card(table.rules, table.trick, table.suit_led)
+    if card == NO_CARD:
+        return NOBODY
+    start, place = table.trick_number * players, 0
+    for turn in range(players):
+        place = where(table.plays[start + turn] == card, turn, place)
+        if (
+            two_decks
+            and table.rules.identical == IDENTICAL_FIRST
+            and table.plays[start + place] == card
+        ):
+            break
+    return seat_after(table.leader, place, players)
+
+
+def opening_leader(game: Game) -> int:
+    rules, dealer = game.table.rules, game.table.dealer
+    if rules.opening_lead == LEAD_DEALER:
+        return dealer
+    leader = seat_after(dealer, 1, rules.players)
+    if rules.opening_lead in (LEAD_LOWEST_CLUB, LEAD_ANY_CLUB):
+        held = NO_CARD
+        for seat in range(rules.players):
+            held |= game.seats[seat].hand
+        for turn in range(rules.players, 0, -1):
+            seat = seat_after(dealer, turn, rules.players)
+            leader = where(game.seats[seat].hand & first(held & CLUBS) != 0, seat, leader)
+    return leader
+
+
+def play_tricks(game: Game) -> None:
+    rules = game.table.rules
+    if rules.deck_twice:
+        _play_tricks(game, rules.players, True)
+    elif rules.players == 4:  # the usual table gets a copy of its own, with its loops unrolled
+        _play_tricks(game, 4, False)
+    else:
+        _play_tricks(game, rules.players, False)
+
+
+@inline
+def _play_tricks(game: Game, players: int, two_decks: bool) -> None:
+    table, rules = game.table, game.table.rules
+    leader = winner = opening_leader(game)
+    held_cards = held_twice = held_tricks = 0
+    for number in range(rules.hand_size):
+        if game.stop[0]:
+            raise HaltError
+        _play_trick(game, number, leader, players, two_decks)
+        winner = trick_winner(table, players, two_decks)
+        if two_decks:
+            table.played_twice |= table.trick_twice | table.played & table.trick
+            held_twice |= table.trick_twice | held_cards & table.trick
+        table.played |= table.trick
+        held_cards |= table.trick
+        held_tricks += 1
+        if two_decks and winner == NOBODY:
+            game.counters.held_over += 1
+            if number < rules.hand_size - 1:
+                continue
+            winner = leader
+        if two_decks:
+            table.taken_twice[winner] |= held_twice | table.taken[winner] & held_cards
+        table.taken[winner] |= held_cards
+        table.tricks[winner] += held_tricks
+        held_cards = held_twice = held_tricks = 0
+        leader = seat_after(leader, 1, players) if rules.lead_rotates else winner
+    game.last_winner = winner
+
+
+@inline
+def _play_trick(game: Game, number: int, leader: int, players: int, two_decks: bool) -> None:
+    table, rules = game.table, game.table.rules
+    barred = only_if(number == 0, rules.barred)
+    table.trick_number = number
+    table.leader = table.leaders[number] = leader
+    table.trick = table.trick_twice = table.suit_led = NO_CARD
+    table.barred = barred
+    table.locked = locked_after(rules, table.played)
+    table.leading = True
+
+    hand = game.seats[leader].hand
+    allowed = hand if number else opening_cards(rules, hand)
+    legal = legal_leads(rules, hand, allowed, table.locked)
+    suit_led = suit_of(_play_card(game, leader, legal, number * players, 0, two_decks))
+    table.suit_led = suit_led
+    table.leading = False
+    for turn in range(1, players):
+        seat = seat_after(leader, turn, players)
+        legal = legal_follows(game.seats[seat].hand, suit_led, barred)
+        card = _play_card(game, seat, legal, number * players, turn, two_decks)
+        table.voids[seat] |= only_if(card & suit_led == 0, suit_led)
+
+
+@inline
+def _play_card(game: Game, seat: int, legal: Cards, start: int, turn: int, two_decks: bool) -> Card:
+    table, own = game.table, game.seats[seat]
+    table.position = turn
+    table.play_count = start + turn
+    own.legal = legal
+    card = ask(game, seat, PLAY)
+    if card & legal == 0 or not is_one_card(card):
+        refuse(game, seat, PLAY, card)
+    if two_decks:
+        remove_cards(own, card)
+        table.trick_twice |= table.trick & card
+    else:
+        own.hand ^= card
+    table.trick |= card
+    table.plays[start + turn] = card
+    return card

@@ -1,0 +1,50 @@
+"""Writing files so that a crash or a full disk leaves the old content whole."""
+
+import contextlib
+import errno
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from simcore.errors import InputError
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns the system's refusal into a message."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+        fix = "free some space" if is_full else "choose another place"
+        raise InputError(f"cannot write {path}: {error.strerror or error}; {fix}") from None
+
+
+def check_writable(path: Path, overwrite: bool) -> None:
+    """Refuse now what would fail, or destroy something, after the games are played."""
+    with writing(path):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name a file")
+        if path.is_file() and not overwrite:
+            raise InputError(f"{path} exists; choose another name, or add --force to overwrite it")
+        if path.is_file():
+            path.open("ab").close()
+        elif not path.exists():
+            folder = next(parent for parent in path.absolute().parents if parent.exists())
+            tempfile.TemporaryFile(dir=folder).close()

@@ -1,0 +1,37 @@
+"""The version of what users store: rule files, records, results and checkpoints."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from simcore.errors import InputError, brief
+from simcore.text import decoded, whole_number
+
+VERSION = "0.1.0"
+FORMAT = 1
+
+
+def check_format(given: object, what: str) -> None:
+    number = whole_number(given)
+    if number is None or number < 1:
+        raise InputError(f"the {what}'s format must be {FORMAT}, not {brief(given)}")
+    if number > FORMAT:
+        raise InputError(
+            f"this {what} has format {number}, which is newer than this tricksim reads "
+            f"(format {FORMAT}); upgrade tricksim"
+        )
+
+
+def read_document(path: Path, what: str) -> dict[str, Any]:
+    """A JSON file that tricksim wrote."""
+    try:
+        with path.open("rb") as file:
+            document = json.load(decoded(file))
+    except OSError as error:
+        raise InputError(f"cannot read the {what} {path}: {error.strerror}") from None
+    except (ValueError, RecursionError):
+        document = None
+    if not isinstance(document, dict) or "format" not in document:
+        raise InputError(f"the {what} {path} is damaged or cut short; restore it, or play it again")
+    check_format(document["format"], what)
+    return document

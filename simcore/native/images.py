@@ -1,0 +1,93 @@
+"""What compiling gives, and its cache on disk."""
+
+import contextlib
+import functools
+import hashlib
+import json
+import os
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import llvmlite
+import platformdirs
+
+from simcore.files import replace_file
+from simcore.native import target
+from simcore.native.units import Unit
+
+_KEPT_FILES = 400
+
+
+@dataclass(frozen=True)
+class Image:
+    """An object file. `needs_runtime`: it calls numba's helpers, to allocate for instance."""
+
+    code: bytes
+    needs_runtime: bool
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a unit cannot be compiled."""
+
+    file: str
+    line: int
+    reason: str
+    details: str = ""
+
+
+def encode(result: Image | Obstacle) -> bytes:
+    """A checksum, one line of JSON, then the code."""
+    if isinstance(result, Image):
+        body = json.dumps({"needs_runtime": result.needs_runtime}).encode() + b"\n" + result.code
+    else:
+        body = json.dumps(asdict(result)).encode() + b"\n"
+    return hashlib.sha256(body).digest() + body
+
+
+def decode(data: bytes) -> Image | Obstacle | None:
+    """None if the data is damaged."""
+    checksum, body = data[:32], data[32:]
+    if hashlib.sha256(body).digest() != checksum:
+        return None
+    header, _, code = body.partition(b"\n")
+    return Image(code, **json.loads(header)) if code else Obstacle(**json.loads(header))
+
+
+@functools.cache
+def _toolchain() -> bytes:
+    """All that machine code depends on besides its unit."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    setting = target.processor(), os.environ.get("NUMBA_BOUNDSCHECK")
+    return hashlib.sha256(
+        sources + f"{setting}{llvmlite.__version__}{sys.version}".encode()
+    ).digest()
+
+
+def cache_key(unit: Unit) -> str:
+    return hashlib.sha256(_toolchain() + unit.fingerprint().encode()).hexdigest()[:32]
+
+
+def _folder() -> Path:
+    chosen = os.environ.get("TRICKSIM_CACHE")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("tricksim")
+
+
+def read(key: str) -> Image | Obstacle | None:
+    path = _folder() / f"{key}.unit"
+    with contextlib.suppress(OSError):
+        os.utime(path)  # marks it as in use
+    try:
+        return decode(path.read_bytes())
+    except OSError:
+        return None
+
+
+def write(key: str, result: Image | Obstacle) -> None:
+    """Keep the result if the cache allows it: failing costs only another compile."""
+    with contextlib.suppress(OSError):
+        _folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+        replace_file(_folder() / f"{key}.unit", encode(result))
+        for unused in sorted(_folder().glob("*.unit"), key=os.path.getmtime)[:-_KEPT_FILES]:
+            unused.unlink()

@@ -1,0 +1,130 @@
+"""Gives the addresses of a unit's entries, from the cache or by compiling."""
+
+import base64
+import contextlib
+import json
+import logging
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import llvmlite.binding as llvm
+
+from simcore.errors import TricksimError
+from simcore.machine import usable_cores
+from simcore.native import images, target
+from simcore.native.images import Image, Obstacle
+from simcore.native.units import Unit
+
+Addresses = dict[str, int]
+
+_MOST_COMPILERS = 4
+_lock = threading.RLock()
+_results: dict[str, Image | Obstacle] = {}
+_loaded: dict[str, llvm.ExecutionEngine] = {}  # holds the code in memory
+_log = logging.getLogger("tricksim")
+
+
+def is_ready(unit: Unit) -> bool:
+    key = images.cache_key(unit)
+    if key not in _results and (cached := images.read(key)):
+        _results[key] = cached
+    return key in _results
+
+
+def prepare(units: Sequence[Unit], notice: str) -> None:
+    """Compile those of the units that the cache lacks, several at a time, in the order given."""
+    with _lock:
+        missing = [unit for unit in units if not is_ready(unit)]
+        if not missing:
+            return
+        _log.warning(notice)
+        queue = iter(missing)
+        count = min(len(missing), usable_cores(), _MOST_COMPILERS)
+        with ThreadPoolExecutor(count) as pool, contextlib.ExitStack() as stack:
+            compilers = [stack.enter_context(_Compiler.started()) for _ in range(count)]
+            for job in [pool.submit(compiler.work_through, queue) for compiler in compilers]:
+                job.result()
+
+
+def load(unit: Unit, name: str) -> Addresses | Obstacle:
+    with _lock:
+        prepare([unit], f"Compiling {name}.")
+        key = images.cache_key(unit)
+        result = _results[key]
+        if isinstance(result, Obstacle):
+            return result
+        if key not in _loaded:
+            _loaded[key] = _link(result)
+        return {entry: _loaded[key].get_function_address(entry) for entry in unit.entries}
+
+
+def load_built_in(unit: Unit, name: str) -> Addresses:
+    """As `load`, for our own code, which must compile."""
+    result = load(unit, name)
+    if isinstance(result, Obstacle):
+        raise TricksimError(f"this version of numba cannot compile {name}:\n{result.details}")
+    return result
+
+
+def _link(image: Image) -> llvm.ExecutionEngine:
+    if image.needs_runtime:
+        import numba
+
+        numba.njit(lambda: len([0]))()  # compiling anything makes numba publish its helpers
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(image.code))
+    engine.finalize_object()
+    return engine
+
+
+class _Compiler:
+    """One child process that runs `build`."""
+
+    def __init__(self, process: subprocess.Popen[bytes], errors: int) -> None:
+        self._process, self._errors = process, errors
+
+    @classmethod
+    @contextlib.contextmanager
+    def started(cls) -> Iterator["_Compiler"]:
+        # -P keeps the working folder off the path, so that a user's files shadow nothing.
+        ours = str(Path(__file__).parents[2])
+        program = (
+            f"import sys; sys.path.append({ours!r}); import {__package__}.build as b; b.serve()"
+        )
+        environment = os.environ | {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0"}
+        with (
+            tempfile.TemporaryFile() as errors,
+            subprocess.Popen(
+                [sys.executable, "-P", "-c", program],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env=environment,
+                bufsize=0,
+            ) as process,
+        ):
+            try:
+                yield cls(process, errors.fileno())
+            finally:
+                process.kill()
+
+    def work_through(self, units: Iterator[Unit]) -> None:
+        assert self._process.stdin and self._process.stdout
+        answers = open(self._process.stdout.fileno(), "rb", closefd=False)  # noqa: SIM115
+        for unit in units:
+            with contextlib.suppress(OSError):  # a dead process is reported below
+                self._process.stdin.write(json.dumps(unit.recipe).encode() + b"\n")
+            result = images.decode(base64.b64decode(answers.readline()))
+            if result is None:
+                os.lseek(self._errors, 0, os.SEEK_SET)
+                details = os.read(self._errors, 20_000).decode(errors="replace")
+                raise TricksimError(f"the compiler's process failed:\n{details}")
+            key = images.cache_key(unit)
+            _results[key] = result
+            images.write(key, result)

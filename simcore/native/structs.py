@@ -1,0 +1,61 @@
+"""Fixed-layout records that Python and compiled code both read, declared by annotations."""
+
+import ctypes
+import inspect
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin
+
+Item = TypeVar("Item")
+
+
+class Array(Protocol[Item]):
+    """Items in a row. `Annotated[Array[int], 6]` is six in place; a bare `Array` is a pointer."""
+
+    def __getitem__(self, index: int, /) -> Item: ...
+
+    def __setitem__(self, index: int, item: Item, /) -> None: ...
+
+
+class Struct(ctypes.Structure):
+    """The base of every record. Compiled code passes one by its address."""
+
+    # The fields that stay writable where the record as a whole is read-only.
+    _writable: ClassVar[tuple[str, ...]] = ()
+
+
+Record = TypeVar("Record", bound=Struct)
+
+_SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+
+def _ctype(annotation: Any) -> Any:
+    if get_origin(annotation) is Annotated:
+        array, length = get_args(annotation)
+        return _ctype(get_args(array)[0]) * length
+    if get_origin(annotation) is Array:
+        return ctypes.POINTER(_ctype(get_args(annotation)[0]))
+    return _SCALARS.get(annotation, annotation)
+
+
+def struct(cls: type[Record]) -> type[Record]:
+    """Lay out the annotated fields of a class in memory."""
+    cls._fields_ = [(name, _ctype(kind)) for name, kind in inspect.get_annotations(cls).items()]
+    return cls
+
+
+def fields(cls: type[Struct]) -> dict[str, Any]:
+    """The ctypes type of each field, by name."""
+    return {field[0]: field[1] for field in cls._fields_}
+
+
+def offsets(kind: Any, path: str = "", start: int = 0) -> Iterator[tuple[str, int]]:
+    """The dotted path and byte offset of every number in a record, such as `bids.3.made`."""
+    if issubclass(kind, Struct):
+        for name, part in fields(kind).items():
+            yield from offsets(part, f"{path}{name}.", start + getattr(kind, name).offset)
+    elif issubclass(kind, ctypes.Array):
+        item: Any = kind._type_
+        for index in range(len(kind())):
+            yield from offsets(item, f"{path}{index}.", start + index * ctypes.sizeof(item))
+    else:
+        yield path.removesuffix("."), start

@@ -1,0 +1,129 @@
+"""A unit is a set of functions compiled together, and all that they reach."""
+
+import ctypes
+import dis
+import hashlib
+import inspect
+import pickle
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from simcore.native import primitives
+from simcore.native.structs import Struct, fields
+
+
+@dataclass(frozen=True)
+class ReadOnly:
+    """An argument that shows the fields of several records as its own, and guards them.
+
+    Indexes are checked, and only a record's `_writable` fields can be changed. `links` names
+    attributes that are records at the address held in a field: name -> (field, record).
+    """
+
+    parts: tuple[type[Struct], ...]
+    links: tuple[tuple[str, str, type[Struct]], ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A function that takes one record and returns an integer."""
+
+    function: Callable[..., Any]
+    argument: type[Struct] | ReadOnly
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`recipe` lets the compiler's process make the same unit: `module:function`, then its text."""
+
+    recipe: tuple[str, ...]
+    entries: Mapping[str, Entry] = field(repr=False)
+
+    def functions(self) -> list[FunctionType]:
+        return [value for _, value in self._reached() if _has_source(value)]
+
+    def fingerprint(self) -> str:
+        """A hash of all that the machine code depends on: code, constants and layouts."""
+        digest = hashlib.sha256()
+        for name, entry in self.entries.items():
+            digest.update(f"{name}{_describe(entry.argument)}".encode())
+        for name, value in self._reached():
+            digest.update(f"{name}={_describe(value)};".encode(errors="replace"))
+        return digest.hexdigest()
+
+    def _reached(self) -> Iterator[tuple[str, object]]:
+        pending: list[tuple[str, object]] = [(n, e.function) for n, e in self.entries.items()]
+        seen = set()
+        while pending:
+            name, value = pending.pop()
+            if inspect.isfunction(value) and value in seen:
+                yield name, f"{value.__module__}.{value.__qualname__}"
+                continue
+            yield name, value
+            if inspect.isfunction(value) and _has_source(value):
+                seen.add(value)
+                pending.extend(_references(value))
+            elif type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
+                pending.append((name, value.py_func))
+
+
+def _has_source(value: object) -> bool:
+    """Whether this is compiled from its own code; numba has its own form of the others."""
+    if not inspect.isfunction(value):
+        return False
+    module = value.__module__ or ""
+    built_in = module.partition(".")[0] in {"numpy", "numba", "random", "math", "heapq"}
+    return not built_in and module != primitives.__name__
+
+
+def _references(function: FunctionType) -> Iterator[tuple[str, object]]:
+    """The globals, attributes of modules and enclosed values that a function reads."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    scope = function.__globals__ | {name: cell.cell_contents for name, cell in cells}
+    for code in _nested(function.__code__):
+        value: object = None
+        for step in dis.get_instructions(code):
+            if step.opname in {"LOAD_GLOBAL", "LOAD_DEREF"} and step.argval in scope:
+                value = scope[step.argval]
+            elif step.opname in {"LOAD_ATTR", "LOAD_METHOD"} and isinstance(value, ModuleType):
+                value = getattr(value, step.argval, None)
+            else:
+                value = value if step.opname == "EXTENDED_ARG" else None
+                continue
+            yield step.argval, value
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _describe(value: Any) -> str:
+    """A text that changes whenever the value would compile differently."""
+    if inspect.isfunction(value):
+        return _describe((value.__code__, value.__defaults__, "always_inline" in vars(value)))
+    if isinstance(value, CodeType):
+        parts = value.co_code, value.co_exceptiontable, value.co_consts, value.co_names
+        return _describe((*parts, value.co_varnames, value.co_argcount))
+    if isinstance(value, ReadOnly):
+        return _describe((value.parts, value.links))
+    if isinstance(value, tuple):
+        return f"{getattr(value, '_fields', '')}({','.join(map(_describe, value))})"
+    if isinstance(value, frozenset):
+        return str(sorted(map(_describe, value)))
+    if isinstance(value, type) and issubclass(value, Struct):
+        return _describe((value._writable, *fields(value).items()))
+    if isinstance(value, type) and issubclass(value, ctypes.Array | ctypes._Pointer):
+        return f"{value.__name__}[{_describe(vars(value)['_type_'])}]"
+    if isinstance(value, ModuleType | type):
+        members = getattr(value, "__members__", None) or getattr(value, "_fields", None)
+        return f"{value.__name__}{members}"
+    if isinstance(value, int | float | str | bytes | None):
+        return repr(value)
+    if type(value).__module__ == "numpy":
+        return hashlib.sha256(pickle.dumps(value)).hexdigest()
+    return f"{type(value).__name__} {getattr(value, '__name__', '')}"

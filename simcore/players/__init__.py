@@ -1,0 +1,1 @@
+"""The strategy contract, and how compiled, Python and outside players take a seat."""

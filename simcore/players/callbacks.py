@@ -1,0 +1,65 @@
+"""Python functions behind the engine's function pointers."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+from simcore.engine.view import Seat, Table, View
+from simcore.errors import brief
+from simcore.native.primitives import FAILED, Callback
+
+Decider = Callable[[View], Any]
+
+_SEAT_START = ctypes.sizeof(Table)
+_SEAT_SIZE = ctypes.sizeof(Seat)
+_MEMORY: Any = vars(Seat)["memory"]
+
+
+class AnswerError(Exception):
+    """A player's answer cannot be used. The text continues the sentence "The strategy …"."""
+
+
+def copy_view(table_address: int, seat_address: int) -> View:
+    view = View()
+    start = ctypes.addressof(view)
+    ctypes.memmove(start, table_address, _SEAT_START)
+    ctypes.memmove(start + _SEAT_START, seat_address, _SEAT_SIZE)
+    return view
+
+
+class Callbacks:
+    """Keeps the callbacks of one worker alive, and the exception that the last of them raised."""
+
+    def __init__(self) -> None:
+        self.error: BaseException | None = None
+        self._alive: list[Any] = []
+
+    def address_of(self, decide: Decider, params: object = None) -> int:
+        def answer(table_address: int, seat_address: int) -> int:
+            try:
+                view = copy_view(table_address, seat_address)
+                view.params = params
+                choice = _as_word(decide(view))
+                _keep_private_state(view, seat_address)
+            except BaseException as error:  # ctypes would print it and carry on
+                self.error = error
+                return FAILED
+            return choice
+
+        self._alive.append(Callback(answer))
+        return ctypes.cast(self._alive[-1], ctypes.c_void_p).value or 0
+
+
+def _as_word(choice: Any) -> int:
+    if isinstance(choice, bool) or not hasattr(choice, "__index__") or abs(int(choice)) >= 2**63:
+        raise AnswerError(
+            f"returned {brief(choice)} ({type(choice).__name__}), which is not a card or a bid"
+        )
+    return int(choice)
+
+
+def _keep_private_state(view: View, seat_address: int) -> None:
+    """Of all that a strategy may write to its copy, only its stream and its memory last."""
+    Seat.from_address(seat_address).stream.state = view.stream.state
+    source = ctypes.addressof(view) + _SEAT_START + _MEMORY.offset
+    ctypes.memmove(seat_address + _MEMORY.offset, source, _MEMORY.size)

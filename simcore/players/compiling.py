@@ -1,0 +1,59 @@
+"""Compiles a strategy when it can be, and says why when it cannot."""
+
+import dis
+import inspect
+import linecache
+import logging
+from pathlib import Path
+from types import ModuleType
+
+from simcore.engine import kernel
+from simcore.native import loader
+from simcore.native.images import Obstacle
+from simcore.native.loader import Addresses
+from simcore.native.units import Unit
+from simcore.players import sources
+
+_INTERACTIVE = {"print", "input", "breakpoint", "open"}
+_log = logging.getLogger("tricksim")
+
+
+def prepare_built_ins(needed: list[Unit]) -> None:
+    """The first run compiles all that is built in, so that no later line-up has to."""
+    if not all(map(loader.is_ready, needed)):
+        units = [kernel.unit(), *map(sources.unit, sources.built_in().values())]
+        units.sort(key=lambda unit: -len(unit.functions()))
+        loader.prepare(units, "Compiling the engine for this computer. This is done once.")
+
+
+def compile_strategy(origin: str) -> Addresses | None:
+    """None if it has to run as plain Python."""
+    unit, name = sources.unit(origin), Path(origin).name
+    if sources.is_built_in(origin):
+        prepare_built_ins([unit])
+        return loader.load_built_in(unit, name)
+    result = _plain_obstacle(unit) or loader.load(unit, name)
+    if not isinstance(result, Obstacle):
+        return result
+    linecache.checkcache(result.file)
+    code = linecache.getline(result.file, result.line).strip()
+    place = f"{Path(result.file).name}, line {result.line}"
+    _log.warning("%s runs as plain Python, since %s (%s: %s)", name, result.reason, place, code)
+    return None
+
+
+def _plain_obstacle(unit: Unit) -> Obstacle | None:
+    """What is known without trying to keep a strategy from compiling, or from being the same."""
+    for name, entry in unit.entries.items():
+        if not inspect.isfunction(entry.function):
+            return Obstacle(unit.recipe[1], 1, f"{name} is not a plain function")
+    for function in unit.functions():
+        for step in dis.get_instructions(function):
+            if step.opname != "LOAD_GLOBAL" or not step.positions:
+                continue
+            value = function.__globals__.get(step.argval)
+            is_random = isinstance(value, ModuleType) and value.__name__ == "random"
+            if is_random or (value is None and step.argval in _INTERACTIVE):
+                line = step.positions.lineno or 1
+                return Obstacle(function.__code__.co_filename, line, f"it uses {step.argval}")
+    return None

@@ -1,0 +1,73 @@
+"""A strategy's declared parameters."""
+
+import math
+import types
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from simcore.errors import InputError, brief, unknown
+from simcore.native.structs import Struct, struct
+from simcore.text import as_name, whole_number
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number that users may set and `tune` may search. It is whole if all three bounds are.
+
+    `game` is "hearts" or "spades" if it matters in only one. `tune` leaves it alone unless
+    `tunable`.
+    """
+
+    default: float
+    low: float
+    high: float
+    about: str = ""
+    game: str | None = None
+    tunable: bool = True
+
+    def __post_init__(self) -> None:
+        if not (self.low <= self.default <= self.high and math.isfinite(self.high - self.low)):
+            raise ValueError("a Parameter is (default, low, high), with the default in that range")
+
+    @property
+    def is_whole(self) -> bool:
+        return all(isinstance(number, int) for number in (self.default, self.low, self.high))
+
+
+def read_values(declared: Mapping[str, Parameter], given: Mapping[str, object]) -> dict[str, float]:
+    """Every parameter's value: as given, or else its default."""
+    values = {name: parameter.default for name, parameter in declared.items()}
+    spellings = {as_name(name): name for name in declared}
+    for written, text in given.items():
+        name = spellings.get(as_name(written))
+        if name is None:
+            raise unknown("parameter", written, declared)
+        values[name] = _read_value(name, declared[name], text)
+    return values
+
+
+def _read_value(name: str, parameter: Parameter, text: object) -> float:
+    try:
+        number = whole_number(text) if parameter.is_whole else float(str(text))
+    except ValueError:
+        number = None
+    if number is None or not parameter.low <= number <= parameter.high:
+        kind = "a whole number" if parameter.is_whole else "a number"
+        raise InputError(
+            f"{name} must be {kind} from {parameter.low} to {parameter.high}, not {brief(text)}"
+        )
+    return number
+
+
+def layout(declared: Mapping[str, Parameter]) -> type[Struct]:
+    """The record that a strategy reads as `view.params`."""
+    return _layout(
+        tuple((name, int if item.is_whole else float) for name, item in declared.items())
+    )
+
+
+@cache
+def _layout(kinds: tuple[tuple[str, type], ...]) -> type[Struct]:
+    body = {"__annotations__": dict(kinds)}
+    return struct(types.new_class("Params", (Struct,), exec_body=lambda space: space.update(body)))

@@ -1,0 +1,1 @@
+"""Game records: JSON Lines, one game a line."""

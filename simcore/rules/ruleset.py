@@ -1,0 +1,166 @@
+"""A complete rule set, built from a preset and changes to it."""
+
+import functools
+import os
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from simcore import limits
+from simcore.errors import InputError, brief, unknown
+from simcore.formats import check_format
+from simcore.rules.conflicts import check_playable
+from simcore.rules.kinds import Choice
+from simcore.rules.schema import KEYS
+from simcore.rules.syntax import parse_toml, typed_value
+from simcore.text import as_name, decoded
+
+RulesSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+Settings: TypeAlias = Iterable[tuple[str, Any]]
+
+DEFAULT_PRESET = "spardame"
+_PRESETS = Path(__file__).with_name("presets")
+
+
+class _KeyedError(InputError):
+    """Remembers the key at fault, so that its line in a file can be named."""
+
+    def __init__(self, key: str, message: object) -> None:
+        super().__init__(str(message))
+        self.key = key
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """`values` has every key of the game. `name` is what the user called it."""
+
+    name: str
+    base: str
+    values: dict[str, Any]
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[key]
+
+    @property
+    def sides(self) -> int:
+        return int(self["players"] // self["team_size"])
+
+    def changed(self, settings: Settings) -> "RuleSet":
+        """With these keys changed. Whether it can be played is for `checked` to say."""
+        values = dict(self.values)
+        for key, value in settings:
+            try:
+                _apply(values, key, value)
+            except InputError as error:
+                raise _KeyedError(key, error) from None
+        return replace(self, values=values)
+
+    def checked(self) -> "RuleSet":
+        check_playable(self.values)
+        return self
+
+    def differences(self, other: "RuleSet | None" = None) -> dict[str, str]:
+        """The settings that turn the other rule set, or else the base, into this one."""
+        theirs = _flat((other or preset(self.base)).values)
+        ours = _flat(self.values)
+        return {key: typed_value(value) for key, value in ours.items() if theirs.get(key) != value}
+
+
+def _flat(values: dict[str, Any]) -> dict[str, Any]:
+    points = {f"points.{name}": worth for name, worth in values.get("points", {}).items()}
+    return {key: value for key, value in values.items() if key != "points"} | points
+
+
+def _apply(values: dict[str, Any], written: str, value: Any) -> None:
+    head, _, part = str(written).partition(".")
+    name, game = as_name(head), values["game"]
+    if name not in KEYS[game]:
+        other = next((family for family in KEYS if name in KEYS[family]), None)
+        if other:
+            raise InputError(f"{name} is a key of {other}, but game is {game}; leave it out")
+        raise unknown("rule key", head, KEYS[game])
+    try:
+        read = KEYS[game][name].kind.read({part: value} if part else value)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if name == "game" and read != game:
+        raise InputError(f"game cannot change from {game} to {read}; start from the base '{read}'")
+    values[name] = values[name] | read if name == "points" else read
+
+
+def preset_descriptions() -> dict[str, str]:
+    paths = sorted(_PRESETS.glob("*.toml"), key=lambda path: path.stem)
+    return {path.stem: path.read_text("utf-8").splitlines()[0].lstrip("# ") for path in paths}
+
+
+@functools.cache
+def preset(written: str) -> RuleSet:
+    name = as_name(written).replace("_", "-").replace("spar-dame", "spardame")
+    if name not in preset_descriptions():
+        raise unknown("preset", written, preset_descriptions())
+    table = tomllib.loads((_PRESETS / f"{name}.toml").read_text("utf-8"))
+    if "base" in table:
+        values = preset(table.pop("base")).values
+    else:
+        values = {key.name: key.default for key in KEYS[table["game"]].values()} | table
+    return RuleSet(name, name, values).changed(table.items())
+
+
+def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:
+    """A rule file's keys, or those of a record."""
+    settings: dict[str, Any] = {}
+    for written, value in table.items():
+        head, dot, part = str(written).partition(".")
+        key = as_name(head) + dot + part
+        if key in settings and not (key == "points" and isinstance(value, Mapping)):
+            raise _KeyedError(key, f"{key} is given twice; keep one")
+        settings[key] = {**settings[key], **value} if isinstance(settings.get(key), dict) else value
+    check_format(settings.pop("format", 1), "rule file")
+    key = "base" if "base" in settings else "game"
+    if key not in settings:
+        stray = next(iter(settings.keys() - KEYS["hearts"].keys() - KEYS["spades"].keys()), None)
+        hint = f" in place of {brief(stray)}" if stray else ""
+        raise InputError(f'no preset to start from; add base = "{DEFAULT_PRESET}" or another{hint}')
+    try:
+        start = settings.pop("base") if key == "base" else Choice(*KEYS).read(settings["game"])
+        base = preset(str(start))
+    except InputError as error:
+        raise _KeyedError(key, f"{key}: {error}") from None
+    return replace(base, name=name or base.name).changed(settings.items())
+
+
+def _from_file(path: Path) -> RuleSet:
+    try:
+        with path.open("rb") as file:
+            text = decoded(file).read(limits.RULE_FILE_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the rule file {path}: {error.strerror}") from None
+    try:
+        if len(text) > limits.RULE_FILE_CHARACTERS:
+            raise InputError(f"a rule file has at most {limits.RULE_FILE_CHARACTERS:,} characters")
+        return from_table(parse_toml(text), path.stem)
+    except _KeyedError as error:
+        raise InputError(f"{path}: {_line_of(error.key, text)}{error}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _line_of(key: str, text: str) -> str:
+    for number, line in enumerate(text.split("\n"), 1):
+        if as_name(re.split(r"[=.\]]", re.sub(r"[\[\"']", "", line))[0]) == key.partition(".")[0]:
+            return f"line {number}: "
+    return ""
+
+
+def read_rules(source: RulesSource) -> RuleSet:
+    """A preset's name, a file's path, or a table like a file's. Not yet checked."""
+    if isinstance(source, Mapping):
+        return from_table(source)
+    text = os.fspath(source)
+    looks_like_path = not isinstance(source, str) or re.search(r"[./\\]", text)
+    if looks_like_path or (text not in preset_descriptions() and os.path.isfile(text)):
+        return _from_file(Path(text).expanduser())
+    return preset(text)

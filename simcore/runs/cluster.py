@@ -1,0 +1,229 @@
+"""The same chunks on Dask distributed."""
+
+import contextlib
+import functools
+import logging
+import os
+import secrets
+import tempfile
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from simcore import limits
+from simcore.errors import InputError, TricksimError
+from simcore.formats import VERSION
+from simcore.players import sources
+from simcore.players.seating import Bench
+from simcore.players.specs import Strategy
+from simcore.runs.experiment import Experiment
+from simcore.runs.identity import engine_hash, strategy_files
+from simcore.runs.worker import Chunk, Worker, engine
+from simcore.text import parse_count
+
+_LOCAL = "local:"
+_CONNECT_SECONDS = 10
+_LOOPBACK = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    """All that a worker needs. `files` has each strategy file with its helpers, by relative path."""
+
+    token: str
+    version: str
+    experiment: Experiment
+    files: dict[str, dict[str, bytes]]
+
+
+def _version() -> str:
+    return f"{VERSION} ({engine_hash()[:8]})"
+
+
+@contextlib.contextmanager
+def connect(address: str) -> Iterator[Any]:
+    """A client of the scheduler at an address, or of `local:N` new worker processes."""
+    try:
+        import dask
+        import distributed
+    except ImportError:
+        raise InputError("--cluster needs Dask; install it with: pip install distributed") from None
+    api: Any = distributed
+    settings = {
+        "distributed.scheduler.allowed-failures": 20,
+        "distributed.worker.profile.enabled": False,
+    }
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(dask.config.set(settings))
+        target = address
+        if address.lower().startswith(_LOCAL):
+            size = parse_count(address[len(_LOCAL) :], "the N of --cluster local:N", limits.THREADS)
+            engine()  # compiled once here, not by every worker
+            target = stack.enter_context(_local_cluster(api, size))
+        try:
+            client = stack.enter_context(
+                api.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+            )
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise InputError(
+                f"no Dask scheduler with workers at {address} ({error}); start one, or use local:N"
+            ) from None
+        yield client
+
+
+@contextlib.contextmanager
+def _local_cluster(api: Any, size: int) -> Iterator[Any]:
+    cluster = api.LocalCluster(
+        n_workers=size,
+        threads_per_worker=1,
+        host=_LOOPBACK,
+        dashboard_address=f"{_LOOPBACK}:0",
+        scheduler_kwargs={"dashboard": False},
+        memory_limit=0,
+        silence_logs=logging.CRITICAL,
+    )
+    try:
+        yield cluster
+    finally:
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        cluster.close()
+
+
+class Cluster:
+    def __init__(self, client: Any, experiment: Experiment) -> None:
+        self._client = client
+        travelling = {
+            each.origin: each for each in experiment.strategies if sources.is_file(each.origin)
+        }
+        files = {origin: _pack(strategy) for origin, strategy in travelling.items()}
+        self._parcel = _Parcel(secrets.token_hex(8), _version(), experiment, files)
+        for address, outcome in client.run(_get_ready, self._parcel, on_error="return").items():
+            if isinstance(outcome, TricksimError):
+                raise type(outcome)(f"the worker at {address}: {outcome}")
+            if isinstance(outcome, BaseException):
+                raise InputError(
+                    f"the worker at {address} cannot play ({outcome!r}); install tricksim {VERSION} there"
+                )
+        self.size = max(sum(client.nthreads().values()), 1)
+
+    def submit(self, first_block: int, blocks: int) -> "_Remote":
+        return _Remote(self._client.submit(_play, self._parcel, first_block, blocks, pure=False))
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):  # a worker that is gone has nothing to release
+            self._client.run(_release, self._parcel.token, on_error="ignore")
+
+
+@dataclass(frozen=True)
+class _Remote:
+    future: Any
+
+    def result(self, timeout: float) -> Chunk:
+        finished = threading.Event()
+        if not self.future.done():
+            self.future.add_done_callback(lambda _: finished.set())
+            if not finished.wait(timeout):
+                raise TimeoutError
+        try:
+            outcome: Chunk | TricksimError = self.future.result()
+        except BaseException as error:  # Dask cancels with an exception outside `Exception`
+            raise TricksimError(f"the cluster failed: {error!r}") from None
+        if isinstance(outcome, TricksimError):
+            raise outcome
+        return outcome
+
+
+def _pack(strategy: Strategy) -> dict[str, bytes]:
+    folder = Path(strategy.origin).parent
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in strategy_files(strategy)
+    }
+
+
+class _Station:
+    """One experiment in a worker's process, with a `Worker` for each of its threads."""
+
+    def __init__(self, parcel: _Parcel) -> None:
+        if parcel.version != _version():
+            raise InputError(
+                f"it has tricksim {_version()}, not {parcel.version}; install the same"
+            )
+        threadpool_limits(1)
+        logging.getLogger("tricksim").setLevel(logging.ERROR)
+        self._folder = tempfile.TemporaryDirectory(prefix="tricksim-")
+        moved = {
+            origin: self._unpack(n, files) for n, (origin, files) in enumerate(parcel.files.items())
+        }
+        arms = tuple(
+            replace(
+                arm,
+                entrants=tuple(
+                    replace(e, origin=moved.get(e.origin, e.origin)) for e in arm.entrants
+                ),
+            )
+            for arm in parcel.experiment.arms
+        )
+        self._experiment = replace(parcel.experiment, arms=arms)
+        self._bench = Bench(self._experiment.strategies, self._experiment.options)
+        self._workers: dict[int, Worker] = {}
+        # Plain Python may keep state in its module, so its threads take turns.
+        self._turn = threading.Lock() if self._bench.has_plain_python else contextlib.nullcontext()
+        engine()
+
+    def _unpack(self, number: int, files: dict[str, bytes]) -> str:
+        paths = [Path(self._folder.name, str(number), name) for name in files]
+        for path, content in zip(paths, files.values(), strict=True):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return os.fspath(paths[0])
+
+    def play(self, first_block: int, blocks: int) -> Chunk:
+        thread = threading.get_ident()
+        if thread not in self._workers:
+            self._workers[thread] = Worker(self._experiment, self._bench)
+        with self._turn:
+            return self._workers[thread].play(first_block, blocks)
+
+    def close(self) -> None:
+        for worker in list(self._workers.values()):
+            worker.close()
+        self._folder.cleanup()
+
+
+_stations: dict[str, _Station | None] = {}  # None once released
+_lock = threading.Lock()
+
+
+def _station(parcel: _Parcel) -> _Station:
+    with _lock:
+        if parcel.token not in _stations:
+            _stations[parcel.token] = _Station(parcel)
+        station = _stations[parcel.token]
+    if station is None:
+        raise TricksimError("the study is over")
+    return station
+
+
+async def _get_ready(parcel: _Parcel) -> None:
+    import asyncio
+
+    await asyncio.to_thread(functools.partial(_station, parcel))
+
+
+def _play(parcel: _Parcel, first_block: int, blocks: int) -> Chunk | TricksimError:
+    """Our errors come back as values, which keeps Dask from logging them."""
+    try:
+        return _station(parcel).play(first_block, blocks)
+    except TricksimError as error:
+        return error
+
+
+def _release(token: str) -> None:
+    station, _stations[token] = _stations.get(token), None
+    if station:
+        station.close()

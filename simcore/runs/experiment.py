@@ -1,0 +1,88 @@
+"""What is to be played: arms of rules and seatings, all advancing block by block."""
+
+import functools
+import hashlib
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simcore.errors import InputError
+from simcore.players.seating import PlayerOptions
+from simcore.players.specs import Strategy
+from simcore.rules.ruleset import RuleSet
+from simcore.runs.columns import columns_for
+
+Seats = tuple[int, ...]  # the entrant at each seat
+SEATINGS = ("rotate", "all", "fixed")
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One rule set and line-up. A block is one sequence of deals, played in each seating.
+
+    Counts are kept by entrant. Several entrants may be one strategy.
+    """
+
+    rules: RuleSet
+    entrants: tuple[Strategy, ...]
+    seatings: tuple[Seats, ...]
+    seed: int
+    single_hands: bool = False
+    starting_hands: bool = False
+    first_game: tuple[int, int] = (0, 0)  # the block and seating whose streams it starts from
+
+    @functools.cached_property
+    def strategy_names(self) -> list[str]:
+        return list(dict.fromkeys(entrant.name for entrant in self.entrants))
+
+    @functools.cached_property
+    def columns(self) -> dict[str, int]:
+        """The place of each counter in a block's row."""
+        names = columns_for(self.rules, len(self.entrants), self.starting_hands)
+        return {name: place for place, name in enumerate(names)}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`pairs` are the arms whose figures will be compared, as (later, earlier)."""
+
+    arms: tuple[Arm, ...]
+    pairs: tuple[tuple[int, int], ...] = ()
+    options: PlayerOptions = PlayerOptions()  # noqa: RUF009 (frozen)
+    scalar: bool = False
+    records: bool = False
+    hand_rows: bool = False
+
+    @property
+    def strategies(self) -> list[Strategy]:
+        return list({each.name: each for arm in self.arms for each in arm.entrants}.values())
+
+
+def derive_seed(seed: int, purpose: str) -> int:
+    """One way only, so that a strategy's stream cannot be traced back to the deals."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:8], "big") >> 1
+
+
+def lineup_arm(
+    rules: RuleSet,
+    lineup: Sequence[Strategy],
+    seating: str,
+    seed: int,
+    single_hands: bool,
+    starting_hands: bool = False,
+) -> Arm:
+    players = rules["players"]
+    if players % len(lineup):
+        sizes = " or ".join(str(size) for size in range(1, players + 1) if players % size == 0)
+        raise InputError(
+            f"{len(lineup)} strategies cannot fill {players} seats evenly; give {sizes}"
+        )
+    entrants = {strategy.name: strategy for strategy in lineup}
+    seats = tuple(list(entrants).index(lineup[seat % len(lineup)].name) for seat in range(players))
+    orders = {
+        "rotate": [seats[-shift:] + seats[:-shift] for shift in range(players)],
+        "all": list(itertools.permutations(seats)),
+        "fixed": [seats],
+    }[seating]
+    seatings = tuple(dict.fromkeys(orders))
+    return Arm(rules, tuple(entrants.values()), seatings, seed, single_hands, starting_hands)

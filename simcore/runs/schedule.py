@@ -1,0 +1,105 @@
+"""Hands out chunks of blocks, and gives their results back in order."""
+
+import collections
+import queue
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future
+from typing import Protocol
+
+from threadpoolctl import threadpool_limits
+
+from simcore.players.seating import Bench
+from simcore.runs.experiment import Experiment
+from simcore.runs.worker import Chunk, Worker
+
+_CHUNK_SECONDS = 0.08
+_CHUNK_CELLS = 500_000  # blocks times columns, which bounds a chunk's memory
+_TICK_SECONDS = 0.05
+_FIRST_LOOK = 32
+
+
+class Pending(Protocol):
+    def result(self, timeout: float) -> Chunk: ...
+
+
+class Crew(Protocol):
+    """Whatever plays chunks."""
+
+    size: int
+
+    def submit(self, first_block: int, blocks: int) -> Pending: ...
+
+    def close(self) -> None: ...
+
+
+class Threads:
+    """Daemon threads, so that a strategy that never returns cannot keep the program alive."""
+
+    def __init__(self, experiment: Experiment, size: int) -> None:
+        bench = Bench(experiment.strategies, experiment.options)
+        # Plain Python holds the interpreter's lock, and may keep state in its module.
+        self.size = 1 if bench.has_plain_python else size
+        self._workers = [Worker(experiment, bench) for _ in range(self.size)]
+        self._tasks: queue.SimpleQueue[tuple[Future[Chunk], int, int] | None] = queue.SimpleQueue()
+        self._one_blas_thread = threadpool_limits(1)
+        self._threads = [
+            threading.Thread(target=self._work, args=(worker,), daemon=True)
+            for worker in self._workers
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def submit(self, first_block: int, blocks: int) -> Future[Chunk]:
+        future: Future[Chunk] = Future()
+        self._tasks.put((future, first_block, blocks))
+        return future
+
+    def _work(self, worker: Worker) -> None:
+        while task := self._tasks.get():
+            future, first_block, blocks = task
+            try:
+                future.set_result(worker.play(first_block, blocks))
+            except Exception as error:
+                future.set_exception(error)
+                return
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+            self._tasks.put(None)
+        for thread in self._threads:
+            thread.join(0.3 / self.size)
+        self._one_blas_thread.restore_original_limits()
+
+
+def next_look(blocks: int) -> int:
+    """The next block count at which a study looks at its result. They lie a fifth apart."""
+    look = _FIRST_LOOK
+    while look <= blocks:
+        look += look // 5
+    return look
+
+
+def chunks(crew: Crew, experiment: Experiment, start: int, stop: int) -> Iterator[Chunk | None]:
+    """The blocks from `start` to `stop`. A chunk ends at every look; None is a tick of waiting."""
+    most = max(_CHUNK_CELLS // max(len(arm.columns) for arm in experiment.arms), 1)
+    most = max(min(most, 4 * most // len(experiment.arms)), 1)
+    size = 1
+    pending: collections.deque[Pending] = collections.deque()
+    while start < stop or pending:
+        while start < stop and len(pending) < 2 * crew.size + 1:
+            share = -((start - stop) // crew.size)  # so that all finish at about the same time
+            blocks = min(
+                size, next_look(start) - start, max(share, min(size // 8 + 1, stop - start))
+            )
+            pending.append(crew.submit(start, blocks))
+            start += blocks
+        try:
+            chunk = pending[0].result(timeout=_TICK_SECONDS)
+        except TimeoutError:
+            yield None
+            continue
+        pending.popleft()
+        size = min(int(chunk.tally.blocks * _CHUNK_SECONDS / (chunk.seconds + 1e-6)) + 1, most)
+        yield chunk

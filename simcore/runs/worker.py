@@ -1,0 +1,146 @@
+"""Plays chunks. A chunk's result depends on nothing but the experiment and its range of blocks."""
+
+import ctypes
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from simcore.engine import kernel
+from simcore.engine.counters import Histograms
+from simcore.engine.kernel import HandLog, Job
+from simcore.engine.rulebook import MAX_HANDS, MAX_SEATS
+from simcore.engine.state import Player
+from simcore.errors import TricksimError
+from simcore.native import loader
+from simcore.native.primitives import FAILED, Callback
+from simcore.players.compiling import prepare_built_ins
+from simcore.players.seating import Bench, Seating
+from simcore.records.writing import hand_rows, record_lines
+from simcore.rules.lower import lower
+from simcore.runs.columns import counter_places, histogram_shifts
+from simcore.runs.experiment import Arm, Experiment, derive_seed
+from simcore.runs.failures import strategy_failure
+from simcore.runs.tally import Integers, Tally
+
+_LOG_SIZE = 2 * MAX_HANDS
+
+
+class StoppedError(TricksimError):
+    """The chunk was abandoned because the run is over."""
+
+
+@dataclass
+class Chunk:
+    tally: Tally
+    seconds: float
+    records: bytes = b""
+    hand_rows: list[dict[str, Integers]] = field(default_factory=list)
+
+
+def engine() -> dict[str, Any]:
+    """The engine's entries, ready to call with a record's address."""
+    unit = kernel.unit()
+    prepare_built_ins([unit])
+    addresses = loader.load_built_in(unit, "the engine")
+    return {name: Callback(address) for name, address in addresses.items()}
+
+
+class Worker:
+    """Used by one thread at a time, except for `close`."""
+
+    def __init__(self, experiment: Experiment, bench: Bench) -> None:
+        self._experiment, self._seating = experiment, Seating(bench)
+        self._play_games = engine()["play_games"]
+        self._stop = ctypes.c_bool()
+        self._job: Any = Job()
+        self._job.game.stop = ctypes.pointer(self._stop)
+        self._job.counter_words = _words_at(ctypes.addressof(self._job.game.counters))
+        self._bins = np.frombuffer(self._job.histograms, np.int64)
+        if experiment.records or experiment.hand_rows:
+            self._log = (HandLog * _LOG_SIZE)()
+            self._job.log, self._job.log_size = self._log, _LOG_SIZE
+        self._tables = [self._lay_table(arm) for arm in experiment.arms]
+
+    def _lay_table(self, arm: Arm) -> tuple[Any, ...]:
+        players = []
+        for seats in arm.seatings:
+            for seat, entrant in enumerate(seats):
+                player = self._seating.player(arm.entrants[entrant], seat, arm.rules)
+                player.entrant = entrant
+                player.strategy = arm.strategy_names.index(arm.entrants[entrant].name)
+                players.append(player)
+        places = [counter_places()[name] for name in arm.columns]
+        book = lower(arm.rules)
+        lineups, columns = (
+            (Player * len(players))(*players),
+            (ctypes.c_int64 * len(places))(*places),
+        )
+        return book, lineups, columns, histogram_shifts(book)
+
+    def play(self, first_block: int, blocks: int) -> Chunk:
+        started, experiment = time.perf_counter(), self._experiment
+        rows, bins, lines, hands = [], [], [], []
+        for number, arm in enumerate(experiment.arms):
+            seatings = len(arm.seatings)
+            rows.append(np.zeros((blocks, len(arm.columns)), np.int64))
+            games = range(first_block * seatings, (first_block + blocks) * seatings)
+            for log in self._play_arm(number, games, rows[-1]):
+                if experiment.records:
+                    lines += [(game // seatings, line) for game, line in record_lines(arm, log)]
+                if experiment.hand_rows:
+                    hands.append(hand_rows(number, arm, log))
+            bins.append(self._take_bins())
+        lines.sort(key=lambda numbered: numbered[0])
+        records = "".join(line for _, line in lines).encode()
+        tally = Tally.of_rows(experiment, rows, bins)
+        return Chunk(tally, time.perf_counter() - started, records, hands)
+
+    def _play_arm(self, number: int, games: range, rows: Integers) -> Iterator[Any]:
+        """Yields the log of hands each time it is full."""
+        job, arm = self._job, self._experiment.arms[number]
+        job.game.table.rules, job.lineups, job.columns, shifts = self._tables[number]
+        _scale(job.histograms, *shifts)
+        job.deal_key, job.choice_key = (
+            derive_seed(arm.seed, "deals"),
+            derive_seed(arm.seed, "choices"),
+        )
+        job.seating_count, job.column_count = len(arm.seatings), len(arm.columns)
+        job.cycles_by_block, job.counts_starting_hands = arm.single_hands, arm.starting_hands
+        job.block_offset, job.seating_offset = arm.first_game
+        job.next_game, job.end_game = games.start, games.stop
+        job.first_block, job.rows = games.start // len(arm.seatings), _words_at(rows.ctypes.data)
+        ctypes.memset(job.counter_words, 0, ctypes.sizeof(job.game.counters))
+        while job.next_game < job.end_game:
+            job.log_count = 0
+            if self._play_games(ctypes.addressof(job), None) == FAILED:
+                if self._stop.value:
+                    raise StoppedError
+                raise strategy_failure(arm, job.game, self._seating, self._experiment.options)
+            if job.log_count:
+                yield np.frombuffer(self._log, np.dtype(HandLog), job.log_count)
+
+    def _take_bins(self) -> Counter[int]:
+        _scale(self._job.histograms, 0, 0)
+        (used,) = (self._bins != 0).nonzero()
+        bins = Counter(dict(zip(used.tolist(), self._bins[used].tolist(), strict=True)))
+        self._bins[used] = 0
+        return bins
+
+    def close(self) -> None:
+        self._stop.value = True
+        self._seating.close()
+
+
+def _words_at(address: int) -> Any:
+    return ctypes.cast(address, ctypes.POINTER(ctypes.c_int64))
+
+
+def _scale(histograms: Histograms, hand_shift: int, total_shift: int) -> None:
+    histograms.winning_margin.shift = total_shift
+    for strategy in range(MAX_SEATS):
+        histograms.hand_scores[strategy].shift = hand_shift
+        histograms.final_scores[strategy].shift = total_shift

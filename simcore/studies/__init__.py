@@ -1,0 +1,1 @@
+"""The questions that tricksim answers, and the statistics that answer them."""

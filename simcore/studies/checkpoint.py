@@ -1,0 +1,165 @@
+"""A study's state on disk, from which it can be finished or extended."""
+
+import contextlib
+import hashlib
+import hmac
+import json
+import os
+import secrets
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from simcore.errors import InputError
+from simcore.files import replace_file, writing
+from simcore.formats import FORMAT, VERSION, read_document
+from simcore.players import sources
+from simcore.runs.experiment import Experiment
+from simcore.runs.identity import engine_hash, strategy_hash
+from simcore.runs.schedule import Crew, chunks
+from simcore.runs.tally import Tally
+from simcore.studies.study import Json, Progress, Request, Study
+
+CHECKPOINT = "checkpoint.json"
+_RECORD_SAMPLE = 2**16
+
+
+@dataclass
+class Checkpoint:
+    """`witness` is the tally of the first seconds. An engine that repeats it plays as ours did."""
+
+    request: Request
+    progress: Progress
+    columns: list[list[str]]
+    engine: str
+    strategies: list[str]
+    witness: Json | None = None
+    record: str | None = None
+    record_size: int = 0
+    record_end: str = ""
+    signature: str = ""
+
+    @classmethod
+    def start(cls, study: Study, progress: Progress) -> "Checkpoint":
+        hashes = [strategy_hash(strategy) for strategy in study.request.strategies]
+        return cls(study.request, progress, _columns(study), engine_hash(), hashes)
+
+    def write(self, folder: Path) -> None:
+        tally = self.progress.tally
+        if self.witness is None and tally.blocks and self.request.kind != "tune":
+            self.witness = _evidence(tally)
+        self.signature = _sign(self)
+        progress = vars(self.progress) | {"tally": tally.to_json()}
+        state = vars(self) | {"request": self.request.to_json(), "progress": progress}
+        document = {
+            "format": FORMAT,
+            "version": VERSION,
+            "checksum": _checksum(state),
+            "state": state,
+        }
+        with writing(folder / CHECKPOINT):
+            replace_file(folder / CHECKPOINT, json.dumps(document, separators=(",", ":")).encode())
+
+    @classmethod
+    def read(cls, folder: Path) -> "Checkpoint":
+        path = folder / CHECKPOINT
+        if not path.is_file():
+            raise InputError(
+                f"{folder} has no {CHECKPOINT}; only a study run with --out can be resumed"
+            )
+        document = read_document(path, "checkpoint")
+        state = document.get("state")
+        with contextlib.suppress(KeyError, TypeError, ValueError):
+            if isinstance(state, dict) and document["checksum"] == _checksum(state):
+                tally = Tally.from_json(state["progress"]["tally"])
+                progress = Progress(**state["progress"] | {"tally": tally})
+                return cls(
+                    **state | {"request": Request.from_json(state["request"]), "progress": progress}
+                )
+        raise InputError(f"the checkpoint {path} is damaged; start the study again with --force")
+
+    def note_record(self, path: Path | None, size: int) -> None:
+        if path and path.is_file():
+            self.record, self.record_size = str(path.absolute()), size
+            self.record_end = self._end_of_record()
+
+    def owns_record(self) -> bool:
+        """Whether the file holds what was written, and may therefore be cut back to it."""
+        return self._end_of_record() == self.record_end
+
+    def _end_of_record(self) -> str:
+        with contextlib.suppress(OSError), open(self.record or "", "rb") as file:
+            file.seek(max(self.record_size - _RECORD_SAMPLE, 0))
+            return hashlib.sha256(file.read(min(self.record_size, _RECORD_SAMPLE))).hexdigest()
+        return "missing"
+
+    def check_trusted(self) -> None:
+        """Someone else's checkpoint must not run code or write outside its folder unasked."""
+        foreign = _reach(self)
+        if foreign and not hmac.compare_digest(self.signature.encode(), _sign(self).encode()):
+            raise InputError(
+                f"this checkpoint was not made by you on this computer, and resuming it "
+                f"{' and '.join(foreign)}; add --trust to allow that"
+            )
+
+    def check_same_players(self, study: Study, hire: Callable[[Experiment], Crew]) -> None:
+        for strategy, known in zip(self.request.strategies, self.strategies, strict=True):
+            if strategy_hash(strategy) != known:
+                raise InputError(
+                    f"{strategy.name} has changed since it played; restore it, or start anew"
+                )
+        has_played = self.progress.tally.blocks or self.progress.notes
+        if self.engine != engine_hash() and has_played and not self._repeats_witness(study, hire):
+            raise InputError("tricksim has changed and no longer plays the same games; start anew")
+        self.engine = engine_hash()
+
+    def _repeats_witness(self, study: Study, hire: Callable[[Experiment], Crew]) -> bool:
+        if self.witness is None or self.columns != _columns(study):
+            return False
+        tally = Tally.empty(study.experiment)
+        with contextlib.closing(hire(study.experiment)) as crew:
+            for chunk in filter(None, chunks(crew, study.experiment, 0, self.witness["blocks"])):
+                tally.add(chunk.tally)
+        return _evidence(tally) == self.witness
+
+
+def _columns(study: Study) -> list[list[str]]:
+    return [list(arm.columns) for arm in study.experiment.arms]
+
+
+def _evidence(tally: Tally) -> Json:
+    return {"blocks": tally.blocks, "checksum": _checksum(tally.to_json())}
+
+
+def _checksum(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, separators=(",", ":")).encode()).hexdigest()
+
+
+def _reach(checkpoint: Checkpoint) -> list[str]:
+    return [f"writes to {checkpoint.record}"] * bool(checkpoint.record) + [
+        f"runs {shlex.join(strategy.command) or strategy.origin}"
+        for strategy in checkpoint.request.strategies
+        if strategy.command or not sources.is_built_in(strategy.origin)
+    ]
+
+
+def _sign(checkpoint: Checkpoint) -> str:
+    if not _reach(checkpoint):
+        return ""
+    named = json.dumps([_reach(checkpoint), checkpoint.strategies])
+    return hmac.new(_user_key(), named.encode(), "sha256").hexdigest()
+
+
+def _user_key() -> bytes:
+    """Where none can be kept, a new one each time, so that nothing is trusted."""
+    path, key = platformdirs.user_state_path("tricksim") / "key", secrets.token_bytes(32)
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if not path.exists():
+            replace_file(path, key)
+            os.chmod(path, 0o600)
+        return path.read_bytes() or key
+    return key

@@ -1,0 +1,156 @@
+"""What does this house rule change? Every variant plays the same deals."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from simcore.runs.experiment import lineup_arm
+from simcore.runs.tally import Tally
+from simcore.studies import intervals
+from simcore.studies.duel import Match
+from simcore.studies.figures import Figure, variance
+from simcore.studies.intervals import Estimate
+from simcore.studies.metrics import (
+    POINTS,
+    RATE,
+    SKILL_METRICS,
+    STRATEGY_METRICS,
+    TABLE_METRICS,
+    strategy_figures,
+    table_figures,
+)
+from simcore.studies.run import describe_run, is_precise
+from simcore.studies.study import Json, Progress, Request, Study
+
+METRICS = {"table": TABLE_METRICS, "strategy": STRATEGY_METRICS, "skill": SKILL_METRICS}
+
+# A figure's scope in METRICS, the strategy it is about, and its name.
+FigureKey = tuple[str, str | None, str]
+
+
+@dataclass(frozen=True)
+class _Effect:
+    variant: int
+    key: FigureKey
+    difference: Estimate
+    p_value: float
+    size: float  # in standard deviations of a block, so that unlike figures can be ranked
+    matters: bool
+
+
+class Compare(Study):
+    """With `skill`, the last two strategies duel under each variant, in arms of their own."""
+
+    def __init__(self, request: Request) -> None:
+        lineup, variants, seed = request.strategies, request.variants, request.seed
+        self._match = Match(*lineup[-2:]) if request.settings["skill"] else None
+        lineup = lineup[:-2] if self._match else lineup
+        seating, single_hands = request.settings["seating"], request.single_hands
+        arms = [lineup_arm(rules, lineup, seating, seed, single_hands) for rules in variants]
+        pairs = [(number, 0) for number in range(1, len(variants))]
+        if self._match:
+            arms += [self._match.arm(rules, seed, single_hands) for rules in variants]
+            pairs += [(len(variants) + number, len(variants)) for number, _ in pairs]
+        super().__init__(request, arms, pairs)
+
+    def look(self, progress: Progress) -> bool:
+        arms = (self.counts(progress.tally, n) for n in range(len(self.request.variants)))
+        return is_precise(arms, self.request.settings["precision"])
+
+    def result(self, progress: Progress) -> Json:
+        tally, heading, variants = progress.tally, self.heading(progress), []
+        effects = [e for n in range(1, len(self.request.variants)) for e in self._effects(tally, n)]
+        for number, rules in enumerate(self.request.variants):
+            run = describe_run(self.counts(tally, number), self.request.settings["seating"])
+            shared = {
+                key: value for key, value in heading.items() if key not in ("command", "timing")
+            }
+            variant = {"label": rules.name, "run": shared | {"kind": "run"} | run}
+            own = [effect for effect in effects if effect.variant == number]
+            variant["difference"] = _difference(own) if number else None
+            if self._match:
+                duel = self._match.estimates(
+                    self.counts(tally, len(self.request.variants) + number)
+                )
+                variant["skill"] = {"a": self._match.a.name, "b": self._match.b.name, **duel}
+            variants.append(variant)
+        ranked = self._ranked([effect for effect in effects if effect.matters])
+        return heading | {
+            "grid": self.request.settings["grid"],
+            "effects": ranked,
+            "variants": variants,
+        }
+
+    def _figures(self, tally: Tally, number: int) -> dict[FigureKey, Figure]:
+        counts = self.counts(tally, number)
+        groups: dict[tuple[str, str | None], dict[str, Figure]] = {
+            ("table", None): table_figures(counts)
+        }
+        for entrant, strategy in enumerate(counts.arm.entrants):
+            groups["strategy", strategy.name] = strategy_figures(counts, entrant)
+        if self._match:
+            duel = self.counts(tally, len(self.request.variants) + number)
+            groups["skill", self._match.a.name] = self._match.figures(duel)
+        return {(*group, name): each for group in groups for name, each in groups[group].items()}
+
+    def _effects(self, tally: Tally, number: int) -> Iterator[_Effect]:
+        rules, baseline = self.request.variants[number], self.request.variants[0]
+        ours, theirs = self._figures(tally, number), self._figures(tally, 0)
+        is_one_strategy = len(self.experiment.arms[0].entrants) == 1
+        for key in filter(theirs.__contains__, ours):
+            scope, _, name = key
+            metric = METRICS[scope][name]
+            if metric.unit == POINTS and rules["game"] != baseline["game"]:
+                continue
+            figure = ours[key] - theirs[key]
+            # Alone at the table, a strategy's rates repeat the table's, and its win rate is fixed.
+            is_repeat = scope == "strategy" and is_one_strategy and metric.unit == RATE
+            is_exact = rules.values == baseline.values or (is_repeat and name == "win_rate")
+            is_sampled_rate = metric.unit == RATE and not is_exact
+            difference = (intervals.rate_difference if is_sampled_rate else intervals.mean)(
+                figure, tally
+            )
+            if rules.values == baseline.values:
+                difference = intervals.exactly(0.0)
+            p_value = intervals.p_value(difference, intervals.sample_size(figure, tally))
+            used = any(metric.matters(each.values) for each in (rules, baseline)) or bool(
+                figure.value
+            )
+            matters = used and not is_repeat and difference["value"] is not None
+            size = _standard_size(ours[key], theirs[key], tally) if p_value < 1 else 0.0
+            yield _Effect(number, key, difference, p_value, size, matters)
+
+    def _ranked(self, effects: list[_Effect]) -> list[Json]:
+        """The clear effects first, and among them the largest."""
+        clear = intervals.holm([effect.p_value for effect in effects])
+        order = sorted(
+            zip(effects, clear, strict=True), key=lambda pair: (not pair[1], -pair[0].size)
+        )
+        return [
+            {
+                "variant": effect.variant,
+                **dict(zip(("scope", "strategy", "metric"), effect.key, strict=True)),
+                "difference": effect.difference,
+                "size": effect.size,
+                "clear": is_clear,
+            }
+            for effect, is_clear in order
+        ]
+
+
+def _standard_size(ours: Figure, theirs: Figure, tally: Tally) -> float:
+    spread = math.sqrt((variance(ours, tally) + variance(theirs, tally)) / 2 * tally.blocks)
+    return abs(float((ours - theirs).value or 0)) / spread if spread else 1.0
+
+
+def _difference(effects: list[_Effect]) -> Json:
+    groups: dict[tuple[str, str | None], Json] = {}
+    for effect in effects:
+        groups.setdefault(effect.key[:2], {})[effect.key[2]] = effect.difference
+    difference = {
+        "metrics": groups.pop(("table", None)),
+        "strategies": [
+            {"name": name} | groups[scope, name] for scope, name in groups if scope == "strategy"
+        ],
+    }
+    return difference | {"skill": found for (scope, _), found in groups.items() if scope == "skill"}

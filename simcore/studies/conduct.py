@@ -1,0 +1,117 @@
+"""Plays a study to its end, or until it is interrupted, keeping what it has as it goes."""
+
+import contextlib
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from simcore.engine.rulebook import DEAL_ALL
+from simcore.players import sources
+from simcore.players.seating import STAND_IN, left_out
+from simcore.rules.lower import lower
+from simcore.runs.experiment import Experiment
+from simcore.runs.schedule import Crew, chunks, next_look
+from simcore.runs.sinks import Sinks
+from simcore.studies.study import Progress, Study
+
+_CHECKPOINT_SECONDS = 2.0
+_log = logging.getLogger("tricksim")
+
+
+@dataclass
+class Conductor:
+    """`show` takes the stage, the games played and the part done, if that is known."""
+
+    study: Study
+    progress: Progress
+    hire: Callable[[Experiment], Crew]
+    sinks: Sinks
+    show: Callable[[str, int, float | None], None]
+    checkpoint: Callable[[], None] | None = None
+    scalar: bool = False
+
+    def play(self) -> None:
+        """Leaves `progress.complete` false after Ctrl-C or SIGTERM."""
+        announce_stand_ins(self.study.experiment)
+        interrupted = threading.Event()
+        while not (self.progress.complete or interrupted.is_set()):
+            wanted = {"records": self.sinks.wants_records, "hand_rows": self.sinks.wants_hand_rows}
+            experiment = replace(self.study.experiment, scalar=self.scalar, **wanted)
+            with contextlib.closing(self.hire(experiment)) as crew, _caught_signals(interrupted):
+                self.sinks.open()
+                self._save()
+                try:
+                    if self._play_stage(crew, experiment, interrupted):
+                        self.progress.complete = not self.study.advance(self.progress)
+                except Exception:
+                    if not interrupted.is_set():  # a signal reaches the players' processes too
+                        raise
+                self._save()
+
+    def _play_stage(self, crew: Crew, experiment: Experiment, interrupted: threading.Event) -> bool:
+        study, progress, tally = self.study, self.progress, self.progress.tally
+        progress.threads = crew.size
+        started, saved = time.perf_counter() - progress.seconds, time.perf_counter()
+        for chunk in chunks(crew, experiment, tally.blocks, study.last_block):
+            if chunk:
+                look = next_look(tally.blocks)
+                self.sinks.write(chunk)
+                tally.add(chunk.tally)
+            progress.seconds = time.perf_counter() - started
+            if chunk and tally.blocks == look and study.look(progress):
+                return True
+            if study.seconds and progress.seconds >= study.seconds and tally.blocks > 1:
+                return True
+            if interrupted.is_set():
+                return False
+            if time.perf_counter() - saved > _CHECKPOINT_SECONDS:
+                self._save()
+                saved = time.perf_counter()
+            self.show(study.stage, tally.blocks * study.games_per_block, self._part_done())
+        return True
+
+    def _part_done(self) -> float | None:
+        if self.study.request.games:
+            return self.progress.tally.blocks / self.study.last_block
+        return self.study.seconds and self.progress.seconds / self.study.seconds
+
+    def _save(self) -> None:
+        if self.checkpoint:
+            self.sinks.flush()
+            self.checkpoint()
+
+
+@contextlib.contextmanager
+def _caught_signals(interrupted: threading.Event) -> Iterator[None]:
+    """Only note the signal, so that a tally is never left half added."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    before = {number: signal.signal(number, lambda *_: interrupted.set()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def announce_stand_ins(experiment: Experiment) -> None:
+    books = [
+        lower(rules) for rules in {arm.rules.name: arm.rules for arm in experiment.arms}.values()
+    ]
+    asked = {
+        "pass_cards": any(
+            book.pass_cards or (book.team_size == 2 and book.blind_exchange + book.nil_exchange)
+            for book in books
+        ),
+        "bid": any(book.is_spades for book in books),
+        "blind": any(book.offers_blind_nil or book.offers_blind_six for book in books),
+        "draw": any(book.deal != DEAL_ALL for book in books),
+    }
+    for origin, name in {each.origin: each.name for each in experiment.strategies}.items():
+        if origin and not sources.is_built_in(origin):
+            missing = ", ".join(decision for decision in left_out(origin) if asked[decision])
+            if missing:
+                _log.warning("%s has no %s, so %s decides there.", name, missing, STAND_IN)

@@ -1,0 +1,153 @@
+"""Is A stronger than B, and by how much?"""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+from simcore.engine.counters import WHOLE_WIN
+from simcore.players.specs import Strategy
+from simcore.rules.ruleset import RuleSet
+from simcore.runs.experiment import Arm
+from simcore.studies import intervals
+from simcore.studies.figures import Counts, Figure, total
+from simcore.studies.intervals import Estimate
+from simcore.studies.metrics import advantage_sign, strategy_figures
+from simcore.studies.study import Json, Progress, Request, Study
+from simcore.studies.summary import describe_play, strategy_estimates
+
+ELO_SCALE = 400 / math.log(10)
+MARGIN = 0.01
+MAX_GAMES = 1_000_000
+
+
+def duel_arm(rules: RuleSet, one: Strategy, other: Strategy, seed: int, single_hands: bool) -> Arm:
+    """Every way to give the sides to the two, except all to one.
+
+    Entrant 2k is `one` and 2k + 1 is `other`, in the games where `one` has k + 1 sides.
+    """
+    seatings = []
+    for owners in itertools.product((0, 1), repeat=rules.sides):
+        if 0 < owners.count(0) < rules.sides:
+            mix = 2 * (owners.count(0) - 1)
+            seatings.append(tuple(mix + owner for owner in owners) * rules["team_size"])
+    return Arm(rules, (one, other) * (rules.sides - 1), tuple(seatings), seed, single_hands)
+
+
+@dataclass(frozen=True)
+class Match:
+    """A against B. They are seated in the order of their names, so swapping them mirrors it."""
+
+    a: Strategy
+    b: Strategy
+
+    @property
+    def _a_place(self) -> int:
+        return int(self.a.name > self.b.name)
+
+    def arm(self, rules: RuleSet, seed: int, single_hands: bool) -> Arm:
+        pair = (self.b, self.a) if self._a_place else (self.a, self.b)
+        return duel_arm(rules, *pair, seed, single_hands)
+
+    def entrants(self, counts: Counts) -> tuple[list[int], list[int]]:
+        """Of A and of B, each from the mix in which it is alone."""
+        first, second = (list(range(place, len(counts.arm.entrants), 2)) for place in (0, 1))
+        return (second[::-1], first) if self._a_place else (first, second[::-1])
+
+    def figures(self, counts: Counts) -> dict[str, Figure]:
+        return match_figures(counts, *self.entrants(counts))
+
+    def estimates(self, counts: Counts, anytime: bool = False) -> dict[str, Estimate]:
+        figures = self.figures(counts)
+        share = intervals.rate(figures["win_share"], counts.tally, anytime)
+        return {
+            "win_share": share,
+            "advantage": intervals.mean(figures["advantage"], counts.tally, anytime),
+            "elo": _as_elo(share, counts.count("games")),
+        }
+
+    def describe(self, counts: Counts, margin: float, anytime: bool = False) -> Json:
+        found = self.estimates(counts, anytime)
+        names = self.a.name, self.b.name
+        entrants = self.entrants(counts)
+        return {
+            "a": names[0],
+            "b": names[1],
+            "verdict": verdict(found, margin, counts.arm.single_hands),
+            "margin": margin,
+            "anytime": anytime,
+            **found,
+            "strategies": [
+                {"name": name, **strategy_estimates(counts, *own)}
+                for name, own in zip(names, entrants, strict=True)
+            ],
+            "alone": [
+                {"name": name, **strategy_estimates(counts, own[0])}
+                for name, own in zip(names, entrants, strict=True)
+                if counts.arm.rules.sides > 2
+            ],
+        }
+
+
+def match_figures(counts: Counts, a: list[int], b: list[int]) -> dict[str, Figure]:
+    rules = counts.arm.rules
+    wins = total(counts[f"entrants.{entrant}.wins"] for entrant in a)
+    points = [strategy_figures(counts, *own)["points_per_hand"] for own in (a, b)]
+    return {
+        "win_share": wins / counts["games"] / int(WHOLE_WIN * rules["team_size"]),
+        "advantage": (points[0] - points[1]) * advantage_sign(rules.values),
+    }
+
+
+def finite_share(share: float, games: int) -> float:
+    """Half a win is kept for the loser, so that a rating stays finite."""
+    least = 0.5 / (games + 1)
+    return min(max(share, least), 1 - least)
+
+
+def _as_elo(share: Estimate, games: int) -> Estimate:
+    def elo(bound: float | None) -> float | None:
+        if bound is None:
+            return None
+        kept = finite_share(bound, games)
+        return ELO_SCALE * (math.log(kept) - math.log(1 - kept))
+
+    return {"value": elo(share["value"]), "low": elo(share["low"]), "high": elo(share["high"])}
+
+
+def verdict(found: dict[str, Estimate], margin: float, by_points: bool) -> str:
+    """Single hands are played for points, and games for the win."""
+    judged, level = (found["advantage"], 0.0) if by_points else (found["win_share"], 0.5)
+    low, high = found["win_share"]["low"], found["win_share"]["high"]
+    if judged["low"] is None or judged["high"] is None or low is None or high is None:
+        return "undecided"
+    if judged["low"] > level or judged["high"] < level:
+        return "a" if judged["low"] > level else "b"
+    return "equal" if 0.5 - margin <= low and high <= 0.5 + margin else "undecided"
+
+
+class Duel(Study):
+    def __init__(self, request: Request) -> None:
+        self._match = Match(*request.strategies)
+        self._anytime = request.games is None
+        arm = self._match.arm(request.variants[0], request.seed, request.single_hands)
+        super().__init__(request, [arm], [])
+
+    @property
+    def seconds(self) -> None:
+        return None
+
+    def look(self, progress: Progress) -> bool:
+        counts = self.counts(progress.tally)
+        found = self._match.estimates(counts, anytime=True)
+        progress.notes.append({"games": counts.count("games"), **found})
+        judged = verdict(found, self.request.settings["margin"], self.request.single_hands)
+        return self._anytime and judged != "undecided"
+
+    def result(self, progress: Progress) -> Json:
+        counts, settings = self.counts(progress.tally), self.request.settings
+        heading = self.heading(progress)
+        if self._anytime:
+            limit = ("--max-games", settings["max_games"]) * (settings["max_games"] != MAX_GAMES)
+            heading = self.request.heading(progress.complete, progress.timing, *limit)
+        duel = self._match.describe(counts, settings["margin"], self._anytime)
+        return heading | duel | {"looks": progress.notes} | describe_play(counts)

@@ -1,0 +1,132 @@
+"""What every study has: a request, the arms it plays, a rule for stopping, and a result."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any
+
+from simcore import limits
+from simcore.formats import FORMAT, VERSION
+from simcore.players.seating import PlayerOptions
+from simcore.players.specs import Strategy
+from simcore.rules.ruleset import RuleSet
+from simcore.runs.commands import command_line
+from simcore.runs.experiment import Arm, Experiment
+from simcore.runs.tally import Tally
+from simcore.studies.figures import Counts
+
+Json = dict[str, Any]
+
+DEFAULT_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that decides a result. `words` repeat it, once the length and the seed are added."""
+
+    kind: str
+    variants: tuple[RuleSet, ...]
+    strategies: tuple[Strategy, ...]
+    words: tuple[str, ...]
+    seed: int
+    games: int | None = None
+    single_hands: bool = False
+    options: PlayerOptions = PlayerOptions()  # noqa: RUF009 (frozen)
+    settings: Json = field(default_factory=dict)  # of this kind of study
+
+    def to_json(self) -> Json:
+        return dataclasses.asdict(self)
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Request":
+        parts = {
+            "variants": tuple(RuleSet(**rules) for rules in data["variants"]),
+            "strategies": tuple(
+                Strategy(**each | {"command": tuple(each["command"])})
+                for each in data["strategies"]
+            ),
+            "words": tuple(data["words"]),
+            "options": PlayerOptions(**data["options"]),
+        }
+        return cls(**data | parts)
+
+    def heading(self, complete: bool, timing: Json, *length: object) -> Json:
+        """The fields that every result starts with."""
+        return {
+            "format": FORMAT,
+            "kind": self.kind,
+            "version": VERSION,
+            "seed": self.seed,
+            "command": command_line(self.kind, *self.words, *length, "--seed", self.seed),
+            "complete": complete,
+            "timing": timing,
+        }
+
+
+@dataclass
+class Progress:
+    """How far a study has come: all that a checkpoint keeps. `notes` are the study's own."""
+
+    tally: Tally
+    notes: list[Json] = field(default_factory=list)
+    seconds: float = 0.0
+    threads: int = 0
+    complete: bool = False
+
+    @property
+    def timing(self) -> Json:
+        return {"seconds": self.seconds, "threads": self.threads}
+
+
+class Study(ABC):
+    """Subclasses say what to play and what to make of it."""
+
+    def __init__(self, request: Request, arms: list[Arm], pairs: list[tuple[int, int]]) -> None:
+        self.request = request
+        self.experiment = Experiment(tuple(arms), tuple(pairs), request.options)
+
+    @property
+    def games_per_block(self) -> int:
+        return len(self.experiment.arms[0].seatings)
+
+    @property
+    def last_block(self) -> int:
+        """Where it ends at the latest."""
+        games = self.request.games or self.request.settings.get("max_games") or limits.GAMES
+        return -(-games // self.games_per_block)
+
+    @property
+    def seconds(self) -> float | None:
+        """How long to play when nothing else sets an end."""
+        has_end = self.request.games or self.request.settings.get("precision")
+        return None if has_end else DEFAULT_SECONDS
+
+    @property
+    def stage(self) -> str:
+        return "playing"
+
+    def look(self, progress: Progress) -> bool:
+        """Called at fixed block counts. Whether enough is known."""
+        return False
+
+    def advance(self, progress: Progress) -> bool:
+        """Called when the experiment is played out. Whether another has taken its place."""
+        return False
+
+    def restore(self, notes: list[Json]) -> None:
+        """Take up the experiment that follows these notes."""
+        return
+
+    def counts(self, tally: Tally, arm: int = 0) -> Counts:
+        return Counts(tally, arm, self.experiment.arms[arm])
+
+    def heading(self, progress: Progress) -> Json:
+        flag = "--hands" if self.request.single_hands else "--games"
+        games = progress.tally.blocks * self.games_per_block
+        return self.request.heading(progress.complete, progress.timing, flag, games)
+
+    @abstractmethod
+    def result(self, progress: Progress) -> Json: ...
+
+    def starting_hands(self, progress: Progress) -> Json | None:
+        return None

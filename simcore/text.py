@@ -1,0 +1,87 @@
+"""Reading text as people save and type it."""
+
+import codecs
+import io
+import re
+from decimal import Decimal
+from typing import BinaryIO
+
+from simcore.errors import InputError, brief
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u2212\u2013\u2014", "-")
+    | dict.fromkeys("\u00a0\u202f\u2009", " ")
+    | dict.fromkeys("\ufeff\u200b\x1a", "")
+)
+_MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,_ ][0-9]{3})+")
+
+
+def _read_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("tricksim-1252", _read_as_windows_1252)
+
+
+def decoded(stream: BinaryIO) -> io.TextIOWrapper:
+    """The stream as text: UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends."""
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    start = buffered.peek(4)[:4]
+    encoding = next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
+    if encoding == "utf-8-sig" and b"\0" in start[:2]:
+        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return io.TextIOWrapper(buffered, encoding, errors="tricksim-1252")
+
+
+def plain_punctuation(text: str) -> str:
+    """Undo what a word processor does to quotes, minus signs and spaces."""
+    return text.translate(_TYPOGRAPHY)
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that a name cannot steer the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
+
+
+def as_name(text: object) -> str:
+    """A key or a word in its one spelling: lower case, with underscores."""
+    return re.sub(r"[-\s]+", "_", str(text).strip().lower())
+
+
+def whole_number(value: object) -> int | None:
+    """The number that an integer or its text stands for, or None."""
+    if isinstance(value, bool):
+        return None
+    if hasattr(value, "__index__"):
+        return int(value.__index__())
+    text = plain_punctuation(value).strip() if isinstance(value, str) else ""
+    if len(text) < 40 and (re.fullmatch(r"[+-]?[0-9]+", text) or _GROUPED.fullmatch(text)):
+        return int(re.sub(r"[,_ ]", "", text))
+    return None
+
+
+def parse_count(value: object, what: str, most: int, least: int = 1) -> int:
+    """A count written as 1000000, 1e6, 1_000_000, 1,000,000 or 1M."""
+    number: int | Decimal | None = whole_number(value)
+    text = str(value).strip().lower() if number is None else ""
+    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,9})?(?:e\+?[0-9]{1,2})?) ?([kmbg]?)", text)
+    # 1.000 is one in England and a thousand in Norway.
+    if match and not re.fullmatch(r"[0-9]+\.000", text):
+        number = Decimal(match[1]) * _MULTIPLIERS[match[2]]
+    if number is None or number != int(number):
+        raise InputError(
+            f"{what} must be a whole number such as 5000, 5k or 1M, not {brief(value)}"
+        )
+    if not least <= number <= most:
+        raise InputError(f"{what} must be from {least} to {most:,}, not {brief(value)}")
+    return int(number)

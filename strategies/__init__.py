@@ -1,0 +1,1 @@
+"""The built-in strategies. Each module or folder here is one, found by its name."""

@@ -1,0 +1,27 @@
+"""Always the highest legal card. Passes its lowest cards, and bids 3."""
+
+from simcore.engine.cards import Card, Cards, highest
+from simcore.engine.view import NO_BID, View
+from simcore.players.kit import lowest_cards, nearest_bid
+
+LANES = True
+
+
+def play(view: View) -> Card:
+    return highest(view.legal)
+
+
+def pass_cards(view: View) -> Cards:
+    return lowest_cards(view.legal, view.count)
+
+
+def bid(view: View) -> int:
+    return nearest_bid(view, 3)
+
+
+def blind(view: View) -> int:
+    return NO_BID
+
+
+def draw(view: View) -> Card:
+    return highest(view.legal)

@@ -1,0 +1,27 @@
+"""Always the lowest legal card. Passes its highest cards, and bids 2."""
+
+from simcore.engine.cards import Card, Cards, lowest
+from simcore.engine.view import NO_BID, View
+from simcore.players.kit import highest_cards, nearest_bid
+
+LANES = True
+
+
+def play(view: View) -> Card:
+    return lowest(view.legal)
+
+
+def pass_cards(view: View) -> Cards:
+    return highest_cards(view.legal, view.count)
+
+
+def bid(view: View) -> int:
+    return nearest_bid(view, 2)
+
+
+def blind(view: View) -> int:
+    return NO_BID
+
+
+def draw(view: View) -> Card:
+    return lowest(view.legal)

@@ -1,0 +1,103 @@
+"""A study's result, and saving and loading it."""
+
+import functools
+import json
+import pathlib
+from typing import TYPE_CHECKING, Any
+
+from reports import folder as folders
+from reports.outline import outline
+from reports.terminal import as_text
+from simcore.errors import unknown
+from tricksim._options import Path
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+
+class Result:
+    """`data` is the JSON. Each table in `tables`, and else each field of `data`, is an attribute."""
+
+    def __init__(self, data: dict[str, Any], starting_hands: dict[str, Any] | None = None) -> None:
+        self.data = data
+        self._starting_hands = starting_hands
+
+    @property
+    def _whole(self) -> dict[str, Any]:
+        return self.data | {"starting_hands": self._starting_hands or {}}
+
+    @functools.cached_property
+    def tables(self) -> "dict[str, DataFrame]":
+        from reports.frames import frames
+
+        return frames(self._whole)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "data":
+            raise AttributeError(name)
+        is_plain = name in self.data and not isinstance(self.data[name], list | dict)
+        if not is_plain and name in self.tables:
+            return self.tables[name]
+        if name in self.data:
+            return self.data[name]
+        raise AttributeError(str(unknown("table or field", name, [*self.tables, *self.data])))
+
+    def to_json(self) -> str:
+        return json.dumps(self.data, allow_nan=False)
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """The chart of this name, or else the main one."""
+        from reports.charts import charts
+
+        drawn = charts(self._whole)
+        chosen = name or next(iter(drawn), "main")
+        if chosen not in drawn:
+            raise unknown("chart", chosen, drawn)
+        return drawn[chosen]()
+
+    def save(self, folder: Path, force: bool = False) -> None:
+        """Write the result, its tables, its charts and its report."""
+        out = pathlib.Path(folder).expanduser()
+        with folders.claim(out, force):
+            self._write(out, with_report=True)
+            (out / folders.CHECKPOINT).unlink(missing_ok=True)  # of the result it replaced
+
+    def _write(self, out: pathlib.Path, with_report: bool) -> None:
+        folders.write_result(out, self.data, self._starting_hands)
+        if with_report:
+            folders.write_report(out, self._whole, "html")
+
+    def __str__(self) -> str:
+        return as_text(outline(self._whole))
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        from reports.page import fragment
+
+        return fragment(outline(self._whole))
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C or SIGTERM stopped a study. `result` holds what was known by then."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+def load(folder: Path) -> Result:
+    """A result that was saved in a folder."""
+    return Result(*folders.read_result(pathlib.Path(folder).expanduser()))
+
+
+def report(folder: Path, format: str = "html") -> pathlib.Path:
+    """Make a saved result's tables, charts and report again. Returns the report's path."""
+    kind = {"markdown": "md"}.get(format.lower(), format.lower())
+    if kind not in ("html", "md"):
+        raise unknown("format", format, ["html", "md"])
+    result, out = load(folder), pathlib.Path(folder).expanduser()
+    out = out.parent if out.is_file() else out
+    with folders.claim(out, force=True), folders.reading(out):
+        return folders.write_report(out, result._whole, kind)

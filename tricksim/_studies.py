@@ -1,0 +1,224 @@
+"""The five studies, as functions."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Unpack
+
+from simcore import limits
+from simcore.errors import InputError, brief, unknown
+from simcore.rules.ruleset import DEFAULT_PRESET, RuleSet, RulesSource
+from simcore.rules.syntax import parse_variation, toml_value
+from simcore.runs.commands import flagged, setting_words
+from simcore.runs.experiment import SEATINGS
+from simcore.studies import duel as duels
+from simcore.studies import tune as tuning
+from simcore.studies.study import Json
+from simcore.text import as_name, parse_count
+from tricksim._options import (
+    Count,
+    Options,
+    Path,
+    Specs,
+    make_request,
+    read_fraction,
+    read_strategies,
+    with_settings,
+)
+from tricksim._playing import play
+from tricksim._result import Result
+
+_DEFAULT_PLAYER = "heuristic"
+
+
+def run(
+    rules: RulesSource = DEFAULT_PRESET,
+    players: Specs = _DEFAULT_PLAYER,
+    *,
+    seating: str = "rotate",
+    precision: float | str | None = None,
+    only_game: str | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """What happens when these strategies play under these rules?"""
+    chosen, lineup = with_settings(rules, options.get("set")), read_strategies(players)
+    first_game = (0, 0)
+    if only_game is not None:
+        first_game, seating = _read_game(only_game), "fixed"
+        options["games" if options.get("hands") is None else "hands"] = 1
+    settings = _lineup_settings(seating, precision)
+    settings |= {"first_game": first_game, "starting_hands": options.get("out") is not None}
+    words = [chosen.base, *setting_words(chosen), *flagged("-p", (each.name for each in lineup))]
+    words += ["--only-game", only_game] if only_game else _seating_words(settings)
+    return play(make_request("run", [chosen], lineup, words, options, settings), options)
+
+
+def compare(
+    rules: RulesSource | Sequence[RulesSource] = DEFAULT_PRESET,
+    players: Specs = _DEFAULT_PLAYER,
+    *,
+    vary: Mapping[str, Sequence[Any]] | Sequence[str] | None = None,
+    skill: Specs | None = None,
+    seating: str = "rotate",
+    precision: float | str | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """What does a house rule change? The first variant is the baseline."""
+    named = list(rules) if isinstance(rules, list | tuple) else [rules]
+    starts = [with_settings(source, options.get("set")) for source in named]
+    axes = _read_axes(vary)
+    variants = _variants(starts, axes)
+    lineup = read_strategies(players)
+    rivals = read_strategies(_split_pair(skill)) if skill else ()
+    settings = _lineup_settings(seating, precision)
+    settings |= {"skill": bool(rivals), "grid": axes if len(starts) == 1 else {}}
+    words = _compared_words(named, starts, options)
+    words += flagged("--vary", (f"{key}={','.join(values)}" for key, values in axes.items()))
+    words += flagged("-p", (each.name for each in lineup)) + _seating_words(settings)
+    words += ["--skill", ",".join(each.name for each in rivals)] * bool(rivals)
+    return play(
+        make_request("compare", variants, lineup + rivals, words, options, settings), options
+    )
+
+
+def duel(
+    a: Path,
+    b: Path,
+    rules: RulesSource = DEFAULT_PRESET,
+    *,
+    margin: float | str = duels.MARGIN,
+    max_games: Count = duels.MAX_GAMES,
+    **options: Unpack[Options],
+) -> Result:
+    """Is A stronger than B? It stops when it knows, unless `games` or `hands` fixes the length."""
+    chosen, pair = with_settings(rules, options.get("set")), read_strategies([a, b])
+    settings = {
+        "margin": read_fraction(margin, "--margin"),
+        "max_games": parse_count(max_games, "--max-games", limits.GAMES),
+    }
+    words = [*(each.name for each in pair), *_rules_words(chosen)]
+    words += flagged("--margin", {settings["margin"]} - {duels.MARGIN})
+    return play(make_request("duel", [chosen], pair, words, options, settings), options)
+
+
+def tournament(
+    strategies: Sequence[Path], rules: RulesSource = DEFAULT_PRESET, **options: Unpack[Options]
+) -> Result:
+    """How do these rank? `games` is for each pair."""
+    chosen, field = with_settings(rules, options.get("set")), read_strategies(strategies)
+    names = [each.name for each in field]
+    if not 2 <= len(names) <= limits.TOURNAMENT_STRATEGIES:
+        raise InputError(f"a tournament takes 2 to {limits.TOURNAMENT_STRATEGIES} strategies")
+    for name in filter(lambda name: names.count(name) > 1, names):
+        raise InputError(f"{name} is entered twice; name each strategy once")
+    words = [*names, *_rules_words(chosen)]
+    return play(make_request("tournament", [chosen], field, words, options, {}), options)
+
+
+def tune(
+    strategy: Path,
+    rules: RulesSource = DEFAULT_PRESET,
+    *,
+    against: Path | None = None,
+    generations: Count = tuning.GENERATIONS,
+    only: Sequence[str] = (),
+    **options: Unpack[Options],
+) -> Result:
+    """Which parameter values play best? `games` is for each candidate."""
+    chosen = with_settings(rules, options.get("set"))
+    pair = read_strategies([strategy, against or strategy])
+    if options.get("games") is None and options.get("hands") is None:
+        options["games"] = tuning.GAMES
+    names = [
+        name.strip()
+        for text in ([only] if isinstance(only, str) else only)
+        for name in text.split(",")
+    ]
+    settings = {"generations": parse_count(generations, "--generations", 10_000), "only": names}
+    words = [pair[0].name, *_rules_words(chosen), "--against", pair[1].name]
+    words += flagged("--generations", [settings["generations"]]) + flagged("--only", names)
+    return play(make_request("tune", [chosen], pair, words, options, settings), options)
+
+
+def _rules_words(rules: RuleSet) -> list[str]:
+    return ["--rules", rules.base, *setting_words(rules)]
+
+
+def _lineup_settings(seating: str, precision: float | str | None) -> Json:
+    if as_name(seating) not in SEATINGS:
+        raise unknown("seating", seating, SEATINGS)
+    wanted = None if precision is None else read_fraction(precision, "--precision")
+    return {"seating": as_name(seating), "precision": wanted}
+
+
+def _seating_words(settings: Json) -> list[str]:
+    return flagged("--seating", {settings["seating"]} - {SEATINGS[0]})
+
+
+def _read_game(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,12})(?:\.([0-9]{1,3}))?", str(text))
+    if not match:
+        raise InputError(f"--only-game takes BLOCK.SEATING, such as 17.2; not {brief(text)}")
+    return int(match[1]), int(match[2] or 0)
+
+
+def _read_axes(vary: Mapping[str, Sequence[Any]] | Sequence[str] | None) -> dict[str, list[str]]:
+    """Each key's values, as they would be typed."""
+    if isinstance(vary, Mapping):
+        listed = [
+            (key, values if isinstance(values, list | tuple | range) else [values])
+            for key, values in vary.items()
+        ]
+    else:
+        listed = [*map(parse_variation, [vary] if isinstance(vary, str) else vary or ())]
+    axes = {key: [_as_typed(value) for value in values] for key, values in listed}
+    if len({as_name(key) for key in axes}) < len(listed):
+        raise InputError("--vary names a key twice; list all its values in one")
+    return axes
+
+
+def _as_typed(value: Any) -> str:
+    if isinstance(value, list | tuple | dict | bool):
+        return toml_value(value)
+    return toml_value(value) if "," in str(value) else str(value)
+
+
+def _variants(starts: list[RuleSet], axes: dict[str, list[str]]) -> list[RuleSet]:
+    size = len(starts) * math.prod(map(len, axes.values()))
+    if size < 2:
+        raise InputError(
+            "compare needs two variants: name two rule sets, or add --vary moon=add,none"
+        )
+    if size > limits.VARIANTS:
+        raise InputError(
+            f"{size:,} variants are more than the {limits.VARIANTS} allowed; vary less"
+        )
+    variants = []
+    for start, *values in itertools.product(starts, *axes.values()):
+        changes = [f"{key}={value}" for key, value in zip(axes, values, strict=True)]
+        rules = with_settings({"base": start.base} | start.values, changes)
+        variants.append(replace(rules, name=" ".join([start.name] * (len(starts) > 1) + changes)))
+    return variants
+
+
+def _compared_words(named: list[Any], starts: list[RuleSet], options: Options) -> list[str]:
+    if len(starts) == 1:
+        return [starts[0].base, *setting_words(starts[0])]
+    settings = options.get("set") or ()
+    if isinstance(settings, Mapping):
+        settings = [f"{key}={_as_typed(value)}" for key, value in settings.items()]
+    names = ["FILE.toml" if isinstance(source, Mapping) else os.fspath(source) for source in named]
+    return names + flagged("--set", settings)
+
+
+def _split_pair(skill: Specs) -> Specs:
+    """A comma also parts a strategy's parameters, but those have the form key=value."""
+    pair = re.split(r",(?!\s*[\w-]+\s*=)", skill) if isinstance(skill, str) else skill
+    if not isinstance(pair, Sequence) or len(pair) != 2:
+        raise InputError(
+            f"--skill takes two strategies, such as heuristic,random; not {brief(skill)}"
+        )
+    return pair
