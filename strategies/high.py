@@ -4,8 +4,6 @@ from simcore.engine.cards import Card, Cards, highest
 from simcore.engine.view import NO_BID, View
 from simcore.players.kit import lowest_cards, nearest_bid
 
-LANES = True
-
 
 def play(view: View) -> Card:
     return highest(view.legal)
@@ -25,3 +23,6 @@ def blind(view: View) -> int:
 
 def draw(view: View) -> Card:
     return highest(view.legal)
+
+
+LANES = {"play": play, "pass_cards": pass_cards}

@@ -5,8 +5,6 @@ from simcore.engine.rulebook import DEAL_DRAW_ONE
 from simcore.engine.view import NO_BID, View
 from simcore.players.kit import nearest_bid, random_below, random_card, random_cards
 
-LANES = True
-
 
 def play(view: View) -> Card:
     return random_card(view, view.legal)
@@ -29,3 +27,6 @@ def draw(view: View) -> Card:
     if view.rules.deal == DEAL_DRAW_ONE and random_below(view, 2):
         return NO_CARD
     return random_card(view, view.legal)
+
+
+LANES = {"play": play, "pass_cards": pass_cards}

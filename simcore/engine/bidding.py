@@ -11,7 +11,7 @@ BLIND_SIX_TRICKS = 6
 
 def is_nil(bid: int) -> bool:
     """Whether the bid is a nil, blind or not."""
-    return bid == NIL or bid == BLIND_NIL  # noqa: PLR1714 (compiles to less than `in`)
+    return (bid == NIL) | (bid == BLIND_NIL)
 
 
 def offer_blind_bids(game: Game) -> None:
@@ -32,15 +32,11 @@ def offer_blind_bids(game: Game) -> None:
 
 
 def _take_blind_bid(game: Game, seat: int) -> None:
-    table, rules, own = game.table, game.table.rules, game.seats[seat]
-    bid = ask(game, seat, BLIND)
-    if bid == BLIND_SIX and own.may_blind_six:
-        for partner in range(own.side, rules.players, rules.sides):
-            table.bids[partner] = 0
-        table.contracts[own.side] = BLIND_SIX_TRICKS
-    elif not (bid == NO_BID or (bid == BLIND_NIL and own.may_blind_nil)):
+    own, bid = game.seats[seat], ask(game, seat, BLIND)
+    if (bid == BLIND_SIX and own.may_blind_six) or (bid == BLIND_NIL and own.may_blind_nil):
+        place_bid(game.table, seat, bid)
+    elif bid != NO_BID:
         refuse(game, seat, BLIND, bid)
-    table.bids[seat] = bid
 
 
 def take_bids(game: Game) -> None:
@@ -50,16 +46,24 @@ def take_bids(game: Game) -> None:
         if table.bids[seat] != NO_BID:
             continue
         own = game.seats[seat]
-        is_last = is_last_bidder(table, seat)
-        _set_legal_bids(table, own, is_last)
+        set_legal_bids(table, own)
         bid = ask(game, seat, BID)
         if not (own.min_bid <= bid <= own.max_bid or (bid == NIL and own.may_nil)):
             refuse(game, seat, BID, bid)
-        if rules.team_bidding and not is_last:
-            table.estimates[seat] = bid
-            bid = 0
-        table.bids[seat] = bid
-        table.contracts[own.side] += max(bid, 0)
+        place_bid(table, seat, bid)
+
+
+def place_bid(table: Table, seat: int, bid: int) -> None:
+    rules, side = table.rules, table.rules.side_of[seat]
+    if bid == BLIND_SIX:
+        for partner in range(side, rules.players, rules.sides):
+            table.bids[partner] = 0
+        table.contracts[side] = BLIND_SIX_TRICKS
+    elif rules.team_bidding and not is_last_bidder(table, seat):
+        table.estimates[seat] = bid
+        bid = 0
+    table.bids[seat] = bid
+    table.contracts[side] += max(bid, 0)
 
 
 def is_last_bidder(table: Table, seat: int) -> bool:
@@ -71,9 +75,9 @@ def is_last_bidder(table: Table, seat: int) -> bool:
     return True
 
 
-def _set_legal_bids(table: Table, own: Seat, is_last: bool) -> None:
+def set_legal_bids(table: Table, own: Seat) -> None:
     """The legal numbers run from `min_bid` to `max_bid`; there are none if that is empty."""
-    rules = table.rules
+    rules, is_last = table.rules, is_last_bidder(table, own.seat)
     low, high, may_nil = rules.min_bid, rules.hand_size, rules.offers_nil
     if rules.bid_rule == BID_FREE:
         lacking = rules.min_team_bid - table.contracts[own.side]

@@ -7,7 +7,19 @@ the jokers, so spades stay out of the plane that holds the sign bit.
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from simcore.native.primitives import count_bits, each_bit, highest_bit, lowest_index, where
+from simcore.native.primitives import (
+    count_bits,
+    each_bit,
+    fold_planes,
+    highest_bit,
+    keep_if,
+    lower_in_plane,
+    lowest_bit,
+    lowest_index,
+    plane_of,
+    repeat_plane,
+    where,
+)
 
 Card: TypeAlias = int
 Cards: TypeAlias = int
@@ -28,8 +40,6 @@ THREES, FOURS, FIVES, SIXES, SEVENS, EIGHTS, NINES, TENS, JACKS, QUEENS, KINGS, 
 )
 STANDARD_DECK = CLUBS * TWOS
 HIGH_DEUCE, LITTLE_JOKER, BIG_JOKER = ((ACES & SPADES) << step for step in (1, 2, 3))
-
-_WHOLE_PLANE = 0xFFFF
 
 
 def count(cards: Cards) -> int:
@@ -54,12 +64,12 @@ def narrow(cards: Cards, wanted: Cards) -> Cards:
 
 def only_if(condition: int, cards: Cards) -> Cards:
     """The cards if the condition holds, otherwise none."""
-    return where(condition, cards, NO_CARD)
+    return keep_if(condition, cards)
 
 
 def first(cards: Cards) -> Card:
     """The first card that `each` gives. Within one suit, the quickest way to the lowest."""
-    return cards & -cards
+    return lowest_bit(cards)
 
 
 def last(cards: Cards) -> Card:
@@ -78,35 +88,29 @@ def index_of(card: Card) -> int:
 
 def rank_of(card: Card) -> int:
     """2 to 14 for the two to the ace; 15 for a high deuce, 16 and 17 for the jokers."""
-    return (lowest_index(card) & PLANE - 1) + 2
+    return count_bits(lower_in_plane(card)) + 2
 
 
 def suit_of(card: Card) -> Cards:
     """Every card of this card's suit."""
-    return _WHOLE_PLANE << (lowest_index(card) & 3 * PLANE) & ALL_CARDS
-
-
-def _ranks(cards: Cards) -> int:
-    """The four planes laid over each other."""
-    pairs = cards | cards >> 2 * PLANE
-    return (pairs | pairs >> PLANE) & _WHOLE_PLANE
+    return plane_of(card) & ALL_CARDS
 
 
 def lowest(cards: Cards) -> Card:
     """The card of lowest rank (clubs, diamonds, spades, hearts among equals), or NO_CARD."""
-    return first(cards & first(_ranks(cards)) * TWOS)
+    return first(cards & repeat_plane(first(fold_planes(cards))))
 
 
 def highest(cards: Cards) -> Card:
     """The card of highest rank (hearts, spades, diamonds, clubs among equals), or NO_CARD."""
-    return last(cards & last(_ranks(cards)) * TWOS)
+    return last(cards & repeat_plane(last(fold_planes(cards))))
 
 
 def above(card: Card) -> Cards:
     """The higher cards of this card's suit."""
-    return suit_of(card) & -card & ~card
+    return suit_of(card) & ~(lower_in_plane(card) | card)
 
 
 def below(card: Card) -> Cards:
     """The lower cards of this card's suit."""
-    return only_if(card != 0, suit_of(card) & card - 1)
+    return lower_in_plane(card)

@@ -1,10 +1,11 @@
 """Dealing, and the draw that takes its place between two players."""
 
 from simcore.engine.cards import NO_CARD, count, is_one_card
-from simcore.engine.rulebook import DEAL_ALL, DEAL_DRAW_TWO
+from simcore.engine.rulebook import DEAL_ALL, DEAL_DRAW_TWO, Rulebook
 from simcore.engine.seats import seat_after
 from simcore.engine.state import DRAW, Game, Holding, ask, refuse
-from simcore.engine.streams import draw_below, draw_card, draw_cards
+from simcore.engine.streams import Stream, draw_below, draw_card, draw_cards
+from simcore.engine.view import BySeat
 from simcore.native.primitives import nth_bit
 
 
@@ -16,14 +17,20 @@ def deal(game: Game) -> None:
     elif rules.deck_twice:
         _deal_two_decks(game)
     else:
-        deck = rules.deck
-        for seat in range(rules.players - 1):
-            game.dealt[seat].cards = draw_cards(game.shuffle, deck, rules.hand_size)
-            deck ^= game.dealt[seat].cards
-        game.dealt[rules.players - 1].cards = deck
+        deal_one_deck(rules, game.shuffle, game.hands)
+        for seat in range(rules.players):
+            game.dealt[seat].cards = game.hands[seat]
     if rules.face_up:
         for seat in range(rules.players):
             game.face_up[seat] = _first_dealt(game, game.dealt[seat], rules.face_up)
+
+
+def deal_one_deck(rules: Rulebook, shuffle: Stream, hands: BySeat) -> None:
+    deck = rules.deck
+    for seat in range(rules.players - 1):
+        hands[seat] = draw_cards(shuffle, deck, rules.hand_size)
+        deck ^= hands[seat]
+    hands[rules.players - 1] = deck
 
 
 def pick_up(game: Game) -> None:

@@ -12,7 +12,7 @@ from simcore.engine.state import PLAY, Game
 from simcore.engine.streams import derive, draw_below
 from simcore.engine.trick import play_tricks
 from simcore.engine.view import NO_BID, BySide
-from simcore.native.primitives import clear, count_bits, where
+from simcore.native.primitives import clear, count_bits, multiply_add, where
 
 _FIRST_DEALER = -1  # the counter of its stream; hands count from 0
 
@@ -29,6 +29,7 @@ def start_game(game: Game) -> None:
         own = game.seats[seat]
         own.seat, own.side = seat, rules.side_of[seat]
         own.params_address = game.players[seat].params[PLAY]
+        own.stand_in_address = game.players[seat].stand_in_address
         clear(own.memory)
 
 
@@ -38,7 +39,7 @@ def start_hand(game: Game, place_in_cycle: int) -> None:
     table.trick = table.trick_twice = table.suit_led = table.played = table.played_twice = NO_CARD
     table.leader = table.position = table.trick_number = table.play_count = 0
     table.locked, table.barred, table.leading = rules.locked, rules.barred, False
-    table.pass_offset = rules.pass_cycle[place_in_cycle % rules.pass_cycle_length]
+    table.pass_offset = pass_offset(rules, place_in_cycle)
     clear(table.voids)
     clear(table.tricks)
     clear(table.taken)
@@ -52,11 +53,20 @@ def start_hand(game: Game, place_in_cycle: int) -> None:
     for seat in range(MAX_SEATS):
         table.bids[seat] = NO_BID
     game.shuffle.state = derive(game.deal_key, table.hand_number)
+    game.choices.state = choice_stream(game.choice_key, table.hand_number, False)
     for seat in range(rules.players):
         own = game.seats[seat]
         own.legal = own.passed = own.received = own.discarded = NO_CARD
         own.min_bid, own.max_bid, own.may_nil = 0, 0, False
-        own.stream.state = derive(game.choice_key, table.hand_number * MAX_SEATS + seat)
+
+
+def pass_offset(rules: Rulebook, place_in_cycle: int) -> int:
+    return rules.pass_cycle[place_in_cycle % rules.pass_cycle_length]
+
+
+def choice_stream(choice_key: int, hand_number: int, in_play: bool) -> int:
+    """One for the decisions before the first trick, and one for the cards."""
+    return derive(choice_key, multiply_add(hand_number, 2, 1 if in_play else 0))
 
 
 def prepare_hand(game: Game) -> None:
@@ -93,6 +103,7 @@ def score_hand(game: Game) -> None:
 
 def play_dealt_hand(game: Game) -> None:
     prepare_hand(game)
+    game.choices.state = choice_stream(game.choice_key, game.table.hand_number, True)
     play_tricks(game)
     score_hand(game)
 

@@ -58,7 +58,6 @@ class Job(Struct):
     log: Array[HandLog]
     log_size: int  # 0 for no log
     log_count: int
-    counter_words: Array[int]  # `game.counters` as plain numbers
     game: Game
 
 
@@ -81,10 +80,10 @@ def place_in_cycle(job: Job, game: Game) -> int:
     return game.table.hand_number
 
 
-def add_to_row(job: Job, game: Game, words: Array[int]) -> None:
+def add_to_row(job: Job, game: Game) -> None:
     """Move a finished game's counters to its block's row."""
     start = (game.number // job.seating_count - job.first_block) * job.column_count
-    columns, rows = job.columns, job.rows
+    columns, rows, words = job.columns, job.rows, game.counter_words
     for column in range(job.column_count):
         place = columns[column]
         rows[start + column] += words[place]
@@ -114,7 +113,7 @@ def play_games(job: Job) -> int:
                 break
             pass_the_deal(game)
         count_game(game, job.histograms, first_dealer)
-        add_to_row(job, game, job.counter_words)
+        add_to_row(job, game)
     return 0
 
 

@@ -63,6 +63,7 @@ class Rulebook(Struct):
 
     point_cards: Cards
     bonus_cards: Cards
+    heavy_cards: Cards  # worth a seventh of a deck's points or more, as the queen of spades is
     point_group_count: int
     point_groups: Annotated[Array[PointGroup], 52]
     values: Annotated[Array[int], 65]  # by `index_of`; NO_CARD is worth nothing

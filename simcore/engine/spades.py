@@ -21,7 +21,7 @@ def contract_tricks(table: Table, side: int) -> int:
     rules, tricks = table.rules, 0
     for member in range(rules.team_size):
         seat = side + member * rules.sides
-        counts = rules.failed_nil_tricks == NIL_TRICKS_CONTRACT or not is_nil(table.bids[seat])
+        counts = (rules.failed_nil_tricks == NIL_TRICKS_CONTRACT) | (is_nil(table.bids[seat]) == 0)
         tricks += where(counts, table.tricks[seat], 0)
     return tricks
 

@@ -5,7 +5,7 @@ from typing import Annotated, NoReturn
 from simcore.engine.cards import Cards
 from simcore.engine.counters import Counters
 from simcore.engine.rulebook import MAX_HANDS, MAX_SEATS
-from simcore.engine.streams import Stream
+from simcore.engine.streams import Stream, branch_off
 from simcore.engine.view import BySeat, BySide, Seat, Table
 from simcore.native.primitives import call, inline
 from simcore.native.structs import Array, Struct, struct
@@ -27,6 +27,9 @@ class Player(Struct):
 
     functions: Annotated[Array[int], len(DECISIONS)]
     params: Annotated[Array[int], len(DECISIONS)]
+    lane_play: int  # 0 if it has no lane form
+    lane_pass: int
+    stand_in_address: int  # of the player with which it may imagine the others
     entrant: int  # whose counters it adds to
     strategy: int  # whose histograms
 
@@ -60,12 +63,15 @@ class Game(Struct):
     deal_key: int
     choice_key: int
     shuffle: Stream
+    choices: Stream
     dealt: Annotated[Array[Holding], MAX_SEATS]
     face_up: BySeat
     given: Annotated[Array[Holding], MAX_SEATS]
+    hands: BySeat  # as dealt, then as play begins
     last_winner: int
     scores: BySide
     winners: int  # a bit for each side; 0 while the game goes on
+    counter_words: Array[int]  # `counters` as plain numbers
     counters: Counters
     history: Annotated[Array[BySide], MAX_HANDS]  # the totals after each hand
 
@@ -73,6 +79,7 @@ class Game(Struct):
 @inline
 def ask(game: Game, seat: int, decision: int) -> int:
     player, own = game.players[seat], game.seats[seat]
+    branch_off(game.choices, own.stream)
     if decision == PLAY:
         return call(player.functions[PLAY], game.table, own)
     own.params_address = player.params[decision]  # another strategy may make this decision

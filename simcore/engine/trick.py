@@ -18,12 +18,13 @@ from simcore.engine.rulebook import (
     IDENTICAL_FIRST,
     LEAD_ANY_CLUB,
     LEAD_DEALER,
+    LEAD_LEFT_OF_DEALER,
     LEAD_LOWEST_CLUB,
     Rulebook,
 )
 from simcore.engine.seats import seat_after
 from simcore.engine.state import NOBODY, PLAY, Game, HaltError, ask, refuse, remove_cards
-from simcore.engine.view import Table
+from simcore.engine.view import BySeat, Table
 from simcore.native.primitives import inline, where
 
 
@@ -33,7 +34,8 @@ def legal_leads(rules: Rulebook, hand: Cards, allowed: Cards, locked: Cards) -> 
 
 
 def legal_follows(hand: Cards, suit_led: Cards, barred: Cards) -> Cards:
-    return narrow(narrow(hand, suit_led), ~barred)
+    cards = narrow(hand, suit_led)
+    return narrow(cards, ~barred) if barred else cards
 
 
 def opening_cards(rules: Rulebook, hand: Cards) -> Cards:
@@ -61,35 +63,37 @@ def winning_card(table: Table) -> Card:
 
 
 @inline
-def trick_winner(table: Table, players: int, two_decks: bool) -> int:
-    """The seat that takes the trick as it stands, or NOBODY."""
-    card = winning_card(table) if two_decks else top_card(table.rules, table.trick, table.suit_led)
-    if card == NO_CARD:
-        return NOBODY
+def seat_that_played(table: Table, card: Card, turns: int, players: int, first_wins: bool) -> int:
+    """Who played this card among the trick's first turns, or NOBODY."""
     start, place = table.trick_number * players, 0
-    for turn in range(players):
+    for step in range(turns):
+        turn = turns - 1 - step if first_wins else step
         place = where(table.plays[start + turn] == card, turn, place)
-        if (
-            two_decks
-            and table.rules.identical == IDENTICAL_FIRST
-            and table.plays[start + place] == card
-        ):
-            break
-    return seat_after(table.leader, place, players)
+    return where(card == NO_CARD, NOBODY, seat_after(table.leader, place, players))
 
 
-def opening_leader(game: Game) -> int:
-    rules, dealer = game.table.rules, game.table.dealer
+@inline
+def trick_winner(table: Table, turns: int, players: int, two_decks: bool) -> int:
+    """The seat that takes the trick after so many turns, or NOBODY."""
+    if two_decks:
+        first_wins = table.rules.identical == IDENTICAL_FIRST
+        return seat_that_played(table, winning_card(table), turns, players, first_wins)
+    card = top_card(table.rules, table.trick, table.suit_led)
+    return seat_that_played(table, card, turns, players, False)
+
+
+def opening_leader(table: Table, hands: BySeat) -> int:
+    rules = table.rules
     if rules.opening_lead == LEAD_DEALER:
-        return dealer
-    leader = seat_after(dealer, 1, rules.players)
-    if rules.opening_lead in (LEAD_LOWEST_CLUB, LEAD_ANY_CLUB):
+        return table.dealer
+    leader = seat_after(table.dealer, 1, rules.players)
+    if rules.opening_lead != LEAD_LEFT_OF_DEALER:
         held = NO_CARD
         for seat in range(rules.players):
-            held |= game.seats[seat].hand
+            held |= hands[seat]
         for turn in range(rules.players, 0, -1):
-            seat = seat_after(dealer, turn, rules.players)
-            leader = where(game.seats[seat].hand & first(held & CLUBS) != 0, seat, leader)
+            seat = seat_after(table.dealer, turn, rules.players)
+            leader = where(hands[seat] & first(held & CLUBS) != 0, seat, leader)
     return leader
 
 
@@ -106,13 +110,15 @@ def play_tricks(game: Game) -> None:
 @inline
 def _play_tricks(game: Game, players: int, two_decks: bool) -> None:
     table, rules = game.table, game.table.rules
-    leader = winner = opening_leader(game)
+    for seat in range(players):
+        game.hands[seat] = game.seats[seat].hand
+    leader = winner = opening_leader(table, game.hands)
     held_cards = held_twice = held_tricks = 0
     for number in range(rules.hand_size):
         if game.stop[0]:
             raise HaltError
         _play_trick(game, number, leader, players, two_decks)
-        winner = trick_winner(table, players, two_decks)
+        winner = trick_winner(table, players, players, two_decks)
         if two_decks:
             table.played_twice |= table.trick_twice | table.played & table.trick
             held_twice |= table.trick_twice | held_cards & table.trick

@@ -71,6 +71,7 @@ class Seat(Struct):
     may_blind_nil: bool
     may_blind_six: bool
     params_address: int
+    stand_in_address: int
     memory: Annotated[Array[int], MEMORY_SIZE]
 
 
@@ -78,6 +79,7 @@ if TYPE_CHECKING:
 
     class View(Table, Seat):
         params: Any
+        stand_in: Any
 
 else:
 

@@ -1,6 +1,7 @@
 """The compiler's process: reads a recipe a line, and answers each with a line of base64."""
 
 import base64
+import gc
 import json
 import os
 import pkgutil
@@ -16,6 +17,7 @@ def serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
+    gc.disable()  # the process is short-lived, and collecting takes a tenth of its time
     search_path = list(sys.path)
     for line in recipes:
         factory, *arguments = json.loads(line)

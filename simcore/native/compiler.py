@@ -14,14 +14,19 @@ import numba
 from llvmlite import ir
 from numba.extending import register_jitable
 
-from simcore.native import records, target
+from simcore.native import gathers, records, target, vectors  # noqa: F401 (it teaches numba)
 from simcore.native.images import Image, Obstacle
 from simcore.native.lowering import ADDRESS, WORD
 from simcore.native.primitives import FAILED
 from simcore.native.units import Entry, ReadOnly, Unit
 
-_OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "boundscheck": True}
+_OPTIONS = {
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "boundscheck": True,
+}
 _NEEDS_INTERPRETER = re.compile(r"^_?Py|numba_gil|random_state")
+_IN_THE_C_LIBRARY = {"memset", "memcpy", "memmove", "exp", "log", "pow", "tanh"}
 _known: set[FunctionType] = set()
 
 
@@ -29,9 +34,13 @@ class _NotCompilableError(Exception):
     """numba accepts the function, but its code would not do what Python does."""
 
 
+# Loops here go round a handful of seats, so unrolling those of unknown length only costs.
+llvm.set_option("tricksim", "-unroll-runtime=false")
+
+
 def compile_unit(unit: Unit) -> Image | Obstacle:
     for function in set(unit.functions()) - _known:
-        register_jitable(forceinline="always_inline" in vars(function), **_OPTIONS)(function)
+        register_jitable(**_OPTIONS)(function)
         _known.add(function)
     module = llvm.parse_assembly("")
     for name, entry in unit.entries.items():
@@ -40,6 +49,7 @@ def compile_unit(unit: Unit) -> Image | Obstacle:
         except Exception as error:  # numba reports what it cannot compile in many types
             return _obstacle(entry, error)
     machine = target.machine()
+    _mark_for_inlining(module, unit)
     _optimise(module, machine, exported=set(unit.entries))
     imports = [
         symbol.name
@@ -49,7 +59,7 @@ def compile_unit(unit: Unit) -> Image | Obstacle:
     if any(map(_NEEDS_INTERPRETER.search, imports)):
         first = next(iter(unit.entries.values()))
         return _obstacle(first, _NotCompilableError("it needs the Python interpreter"))
-    return Image(machine.emit_object(module), needs_runtime=bool(imports))
+    return Image(machine.emit_object(module), not _IN_THE_C_LIBRARY.issuperset(imports))
 
 
 def _lower(name: str, entry: Entry) -> llvm.ModuleRef:
@@ -58,7 +68,10 @@ def _lower(name: str, entry: Entry) -> llvm.ModuleRef:
     kind = records.Joined(argument) if isinstance(argument, ReadOnly) else records.Memory(argument)
     dispatcher = numba.njit((kind,), **_OPTIONS)(entry.function)
     compiled = dispatcher.overloads[kind,]
-    if not isinstance(compiled.signature.return_type, numba.types.Integer):
+    returned = compiled.signature.return_type
+    if not (
+        returned == vectors.MASKS if entry.in_lanes else isinstance(returned, numba.types.Integer)
+    ):
         raise _NotCompilableError("it does not always return a card or a whole number")
     if compiled.library.has_dynamic_globals:
         raise _NotCompilableError("it reads a large or changing global")
@@ -80,9 +93,23 @@ def _door(name: str, compiled: Any, kind: Any) -> str:
     status, answer = context.call_conv.call_function(
         builder, inner, returned, [kind], [argument or door.args[0]]
     )
-    answer = context.cast(builder, answer, returned, numba.types.int64)
+    if returned == vectors.MASKS:
+        records.store(context, builder, door.args[1], returned, answer)
+        answer = WORD(0)
+    else:
+        answer = context.cast(builder, answer, returned, numba.types.int64)
     builder.ret(builder.select(status.is_error, WORD(FAILED), answer))
     return str(module)
+
+
+def _mark_for_inlining(module: llvm.ModuleRef, unit: Unit) -> None:
+    names = (
+        function.__name__ for function in unit.functions() if "always_inline" in vars(function)
+    )
+    mangled = tuple(f"{len(name)}{name}B" for name in names)
+    for function in module.functions:
+        if not function.is_declaration and any(name in function.name for name in mangled):
+            function.add_function_attribute("alwaysinline")
 
 
 def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine, exported: set[str]) -> None:
@@ -94,6 +121,7 @@ def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine, exported: set
             symbol.linkage = "internal"
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.inlining_threshold = 1000
+    options.loop_vectorization = False
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
 

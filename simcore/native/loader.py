@@ -64,14 +64,6 @@ def load(unit: Unit, name: str) -> Addresses | Obstacle:
         return {entry: _loaded[key].get_function_address(entry) for entry in unit.entries}
 
 
-def load_built_in(unit: Unit, name: str) -> Addresses:
-    """As `load`, for our own code, which must compile."""
-    result = load(unit, name)
-    if isinstance(result, Obstacle):
-        raise TricksimError(f"this version of numba cannot compile {name}:\n{result.details}")
-    return result
-
-
 def _link(image: Image) -> llvm.ExecutionEngine:
     if image.needs_runtime:
         import numba

@@ -1,6 +1,6 @@
 """The compiled form of each function in `primitives`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -20,12 +20,13 @@ Generator = Callable[..., Any]
 
 
 def teach(
-    function: Any, typer: Callable[..., Any], *kinds: Any
+    function: Any, typer: Callable[..., Any], *kinds: Any, lowered_for: Sequence[Any] = ()
 ) -> Callable[[Generator], Generator]:
     """Compile calls of `function` on `kinds` by a generator(context, builder, signature, args).
 
-    `typer` takes the argument types and gives the signature, or None. This emits the
-    instructions in place, which compiles several times faster than numba's `overload`.
+    `typer` takes the argument types and gives the signature, or None; `lowered_for` lists the
+    kinds of those signatures if they are narrower. This emits the instructions in place, which
+    compiles several times faster than numba's `overload`.
     """
 
     class Template(AbstractTemplate):
@@ -38,7 +39,8 @@ def teach(
     infer_global(function, types.Function(Template))
 
     def register(generate: Generator) -> Generator:
-        lower_builtin(function, *kinds)(generate)
+        for shape in lowered_for or [kinds]:
+            lower_builtin(function, *shape)(generate)
         return generate
 
     return register
@@ -50,15 +52,16 @@ def llvm_call(builder: Any, name: str, *args: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
 
-def _on_words(function: Any) -> Callable[[Generator], None]:
+def _on_words(function: Any) -> Callable[[Generator], Generator]:
     """As `teach`, for a generator(builder, *args) from integers to an integer."""
     arity = function.__code__.co_argcount
 
-    def register(generate: Generator) -> None:
+    def register(generate: Generator) -> Generator:
         words = signature(*[types.int64] * (arity + 1))
         teach(function, lambda *_: words, *[types.Integer] * arity)(
             lambda _context, builder, _signature, args: generate(builder, *args)
         )
+        return generate
 
     return register
 
@@ -74,6 +77,42 @@ def _lowest_bit(builder: Any, bits: Any) -> Any:
 _on_words(primitives.count_bits)(_count_bits)
 _on_words(primitives.shift_down)(lambda builder, bits, places: builder.lshr(bits, places))
 _on_words(primitives.multiply_add)(lambda builder, a, b, c: builder.add(builder.mul(a, b), c))
+
+
+_on_words(primitives.lowest_bit)(_lowest_bit)
+_on_words(primitives.repeat_plane)(
+    lambda builder, bits: builder.mul(bits, WORD(0x0001_0001_0001_0001))
+)
+
+
+@_on_words(primitives.fold_planes)
+def _fold_planes(builder: Any, bits: Any) -> Any:
+    for places in (32, 16):
+        bits = builder.or_(bits, builder.lshr(bits, WORD(places)))
+    return builder.and_(bits, WORD(0xFFFF))
+
+
+@_on_words(primitives.plane_of)
+def _plane_of(builder: Any, bit: Any) -> Any:
+    plane = builder.shl(WORD(0xFFFF), builder.and_(_lowest_index(builder, bit), WORD(48)))
+    return builder.select(builder.icmp_signed("==", bit, WORD(0)), WORD(0), plane)
+
+
+@_on_words(primitives.lower_in_plane)
+def _lower_in_plane(builder: Any, bit: Any) -> Any:
+    return builder.and_(_plane_of(builder, bit), builder.sub(bit, WORD(1)))
+
+
+@_on_words(primitives.quotient)
+def _quotient(builder: Any, dividend: Any, divisor: Any) -> Any:
+    at_least_one = llvm_call(builder, "llvm.smax.i64", divisor, WORD(1))
+    halves = (builder.trunc(number, ir.IntType(32)) for number in (dividend, at_least_one))
+    return builder.sext(builder.sdiv(*halves), WORD)
+
+
+@_on_words(primitives.scale_down)
+def _scale_down(builder: Any, bits: Any, limit: Any) -> Any:
+    return builder.ashr(builder.mul(builder.lshr(bits, WORD(32)), limit), WORD(32))
 
 
 @_on_words(primitives.lowest_index)
@@ -111,25 +150,41 @@ def _where(context: Any, builder: Any, called: Any, args: Any) -> Any:
 _CHOICE = types.int64(types.boolean, types.int64, types.int64)
 for _condition in (types.Boolean, types.Integer):
     teach(primitives.where, lambda *_: _CHOICE, _condition, types.Integer, types.Integer)(_where)
+    teach(
+        primitives.keep_if,
+        lambda *_: types.int64(types.boolean, types.int64),
+        _condition,
+        types.Integer,
+    )(lambda context, builder, called, args: _where(context, builder, called, [*args, WORD(0)]))
 
 
-class _Bits(types.SimpleIteratorType):
-    def __init__(self) -> None:
-        super().__init__("bits", types.int64)
+def _first_argument(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    return args[0]
 
 
-@register_model(_Bits)
-class _BitsModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _Bits) -> None:
-        super().__init__(manager, kind, WORD.as_pointer())
+teach(primitives.anywhere, lambda _: types.boolean(types.boolean), types.Boolean)(_first_argument)
 
 
-@teach(primitives.each_bit, lambda _: _Bits()(types.int64), types.Integer)
-def _each_bit(context: Any, builder: Any, called: Any, args: Any) -> Any:
+class _BitIterator(types.SimpleIteratorType):
+    """The address of the bits that are left."""
+
+
+class _Bits(types.SimpleIterableType):
+    """Held by value, so that a function can return one."""
+
+
+_BITS = _Bits("bits", _BitIterator("bit_iterator", types.int64))
+register_model(_Bits)(lambda *kind: models.PrimitiveModel(*kind, WORD))
+register_model(_BitIterator)(lambda *kind: models.PrimitiveModel(*kind, WORD.as_pointer()))
+teach(primitives.each_bit, lambda _: _BITS(types.int64), types.Integer)(_first_argument)
+
+
+@lower_builtin("getiter", _Bits)
+def _start_bits(context: Any, builder: Any, called: Any, args: Any) -> Any:
     return cgutils.alloca_once_value(builder, args[0])
 
 
-@lower_builtin("iternext", _Bits)
+@lower_builtin("iternext", _BitIterator)
 @iternext_impl(RefType.UNTRACKED)
 def _next_bit(context: Any, builder: Any, called: Any, args: Any, result: Any) -> None:
     rest = builder.load(args[0])

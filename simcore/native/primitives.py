@@ -7,7 +7,7 @@ import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from simcore.native.structs import Struct
+from simcore.native.structs import Array, Record, Struct
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,6 +34,10 @@ def lowest_index(bits: int) -> int:
     return (bits & -bits).bit_length() - 1 if bits else 64
 
 
+def lowest_bit(bits: int) -> int:
+    return bits & -bits
+
+
 def highest_bit(bits: int) -> int:
     """The highest set bit of a number that is not negative; 0 if there is none."""
     return 1 << bits.bit_length() >> 1
@@ -54,6 +58,31 @@ def each_bit(bits: int) -> Iterator[int]:
         bits &= bits - 1
 
 
+def fold_planes(bits: int) -> int:
+    """The four 16-bit planes laid over each other, in the lowest."""
+    return (bits | bits >> 16 | bits >> 32 | bits >> 48) & 0xFFFF
+
+
+def repeat_plane(bits: int) -> int:
+    """The lowest plane in all four."""
+    return multiply_add(bits, 0x0001_0001_0001_0001, 0)
+
+
+def plane_of(bit: int) -> int:
+    """The whole plane that holds a single bit; 0 for 0."""
+    return multiply_add(0xFFFF, 1 << (lowest_index(bit) & 48), 0) if bit else 0
+
+
+def lower_in_plane(bit: int) -> int:
+    """The bits below a single bit, within its plane."""
+    return plane_of(bit) & bit - 1
+
+
+def scale_down(bits: int, limit: int) -> int:
+    """The upper half of 64 bits, as a number from 0 to limit - 1."""
+    return shift_down(bits, 32) * limit >> 32
+
+
 def multiply_add(a: int, b: int, c: int) -> int:
     """a * b + c, wrapped to a signed 64-bit number."""
     return ((a * b + c + 2**63) & _WORD) - 2**63
@@ -67,6 +96,50 @@ def shift_down(bits: int, places: int) -> int:
 def where(condition: int, then: int, otherwise: int) -> int:
     """A choice without a branch, for conditions that a processor cannot predict."""
     return then if condition else otherwise
+
+
+def keep_if(condition: int, bits: int) -> int:
+    return bits if condition else 0
+
+
+def anywhere(condition: int) -> bool:
+    """Whether the condition holds, in any lane if there are lanes. It lets work be skipped."""
+    return bool(condition)
+
+
+def quotient(dividend: int, divisor: int) -> int:
+    """Rounded toward zero, for numbers of 16 bits. A divisor below 1 counts as 1."""
+    return int(dividend / max(divisor, 1))
+
+
+def _compiled_only(*_: Any) -> Any:
+    raise NotImplementedError("lanes exist only in compiled code")
+
+
+def unpack(lanes: int, array: Array[int]) -> None:
+    """Write each lane to its place in an array."""
+    _compiled_only()
+
+
+def pack_numbers(array: Array[int]) -> int:
+    return int(_compiled_only())
+
+
+def pack_masks(array: Array[int]) -> int:
+    return int(_compiled_only())
+
+
+def pack_words(array: Array[int]) -> int:
+    return int(_compiled_only())
+
+
+def local(layout: type[Record]) -> Record:
+    """A record of zeros that lasts until the calling function returns."""
+    return layout()
+
+
+def address_of(memory: Any) -> int:
+    return ctypes.addressof(memory)
 
 
 def clear(memory: Any) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, config
+from numba.core.imputils import lower_constant
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
@@ -14,18 +15,21 @@ from numba.extending import (
     lower_setattr_generic,
     models,
     register_model,
+    typeof_impl,
 )
 
 from simcore.native import primitives
 from simcore.native.lowering import ADDRESS, WORD, teach
 from simcore.native.structs import Struct, fields
 from simcore.native.units import ReadOnly
+from simcore.native.vectors import IN_MEMORY, Vector
 
 # The ctypes types that are loaded as values; all others are handled by their address.
 VALUES: dict[Any, Any] = {
     ctypes.c_int64: types.int64,
     ctypes.c_double: types.float64,
     ctypes.c_bool: types.boolean,
+    **IN_MEMORY,
 }
 
 
@@ -88,7 +92,7 @@ def _typed(context: Any, builder: Any, address: Any, kind: Any) -> Any:
     return builder.bitcast(address, context.get_data_type(kind).as_pointer())
 
 
-def _load(context: Any, builder: Any, address: Any, kind: Any) -> Any:
+def load(context: Any, builder: Any, address: Any, kind: Any) -> Any:
     if not isinstance(kind, Memory):
         return context.unpack_value(builder, kind, _typed(context, builder, address, kind), align=1)
     if issubclass(kind.layout, ctypes._Pointer):
@@ -96,7 +100,7 @@ def _load(context: Any, builder: Any, address: Any, kind: Any) -> Any:
     return address
 
 
-def _store(context: Any, builder: Any, address: Any, kind: Any, value: Any) -> None:
+def store(context: Any, builder: Any, address: Any, kind: Any, value: Any) -> None:
     context.pack_value(builder, kind, value, _typed(context, builder, address, kind), align=1)
 
 
@@ -106,7 +110,7 @@ def _field_address(builder: Any, kind: Memory, record: Any, name: str) -> Any:
 
 @lower_getattr_generic(Memory)
 def _get_field(context: Any, builder: Any, kind: Memory, record: Any, name: str) -> Any:
-    return _load(context, builder, _field_address(builder, kind, record, name), kind.field(name))
+    return load(context, builder, _field_address(builder, kind, record, name), kind.field(name))
 
 
 @lower_getattr_generic(Joined)
@@ -126,7 +130,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     if isinstance(kind, Joined) or isinstance(wanted, Memory) or not kind.writable:
         raise NotImplementedError(f"{name} is read-only")
     value = context.cast(builder, args[1], given, wanted)
-    _store(context, builder, _field_address(builder, kind, args[0], name), wanted, value)
+    store(context, builder, _field_address(builder, kind, args[0], name), wanted, value)
 
 
 def _item_address(context: Any, builder: Any, kind: Memory, array: Any, index: Any) -> Any:
@@ -165,16 +169,16 @@ def _writing(kind: Memory, _index: Any, value: Any) -> Any:
 @teach(operator.getitem, _reading, Memory, types.Integer)
 def _get_item(context: Any, builder: Any, called: Any, args: Any) -> Any:
     address = _item_address(context, builder, called.args[0], *args)
-    return _load(context, builder, address, called.return_type)
+    return load(context, builder, address, called.return_type)
 
 
 def _set_item(context: Any, builder: Any, called: Any, args: Any) -> Any:
     address = _item_address(context, builder, called.args[0], *args[:2])
-    _store(context, builder, address, called.args[2], args[2])
+    store(context, builder, address, called.args[2], args[2])
     return context.get_dummy_value()
 
 
-for _value in (types.Number, types.Boolean):
+for _value in (types.Number, types.Boolean, Vector):
     teach(operator.setitem, _writing, Memory, types.Integer, _value)(_set_item)
 
 
@@ -200,3 +204,31 @@ def _copy(context: Any, builder: Any, called: Any, args: Any) -> Any:
 def _call(context: Any, builder: Any, called: Any, args: Any) -> Any:
     shape = ir.FunctionType(WORD, [ADDRESS, ADDRESS])
     return builder.call(builder.inttoptr(args[0], shape.as_pointer()), args[1:])
+
+
+class _Layout(types.Opaque):
+    """A record's class, as the argument of `local`."""
+
+    def __init__(self, layout: type[Struct]) -> None:
+        self.layout = layout
+        super().__init__(f"class_{id(layout):x}")
+
+
+register_model(_Layout)(models.OpaqueModel)
+lower_constant(_Layout)(lambda context, *_: context.get_dummy_value())
+typeof_impl.register(type(Struct))(lambda layout, _: _Layout(layout))
+
+
+@teach(primitives.local, lambda kind: Memory(kind.layout)(kind), _Layout)
+def _local(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    size = ctypes.sizeof(called.args[0].layout)
+    with builder.goto_entry_block():
+        memory = builder.alloca(ir.IntType(8), size)
+    memory.align = 64
+    cgutils.memset(builder, memory, WORD(size), 0)
+    return memory
+
+
+@teach(primitives.address_of, lambda kind: types.int64(kind), Memory)
+def _address_of(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    return builder.ptrtoint(args[0], WORD)

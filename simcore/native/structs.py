@@ -59,3 +59,15 @@ def offsets(kind: Any, path: str = "", start: int = 0) -> Iterator[tuple[str, in
             yield from offsets(item, f"{path}{index}.", start + index * ctypes.sizeof(item))
     else:
         yield path.removesuffix("."), start
+
+
+def words_at(address: int) -> Any:
+    """The value of an `Array[int]` field that points here."""
+    return ctypes.cast(address, ctypes.POINTER(ctypes.c_int64))
+
+
+def aligned(layout: type[Record]) -> Record:
+    """A record of zeros that starts on a cache line, as vectors prefer."""
+    memory = bytearray(ctypes.sizeof(layout) + 64)
+    start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+    return layout.from_buffer(memory, -start % 64)

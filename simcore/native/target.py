@@ -29,6 +29,11 @@ def has_fast_pdep() -> bool:
     return has_feature("bmi2") and not processor()[0].startswith(_SLOW_PDEP)
 
 
+def has_wide_vectors() -> bool:
+    """Whether whole games are quicker in lanes. They give the same results either way."""
+    return has_feature("avx2") or llvm.get_process_triple().startswith(("aarch64", "arm64"))
+
+
 def machine() -> llvm.TargetMachine:
     name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())

@@ -28,10 +28,14 @@ class ReadOnly:
 
 @dataclass(frozen=True)
 class Entry:
-    """A function that takes one record and returns an integer."""
+    """A function that takes one record and returns an integer.
+
+    With `in_lanes` it returns masks, which are left at the start of its argument's second part.
+    """
 
     function: Callable[..., Any]
     argument: type[Struct] | ReadOnly
+    in_lanes: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,7 +122,7 @@ def _describe(value: Any) -> str:
     if isinstance(value, type) and issubclass(value, Struct):
         return _describe((value._writable, *fields(value).items()))
     if isinstance(value, type) and issubclass(value, ctypes.Array | ctypes._Pointer):
-        return f"{value.__name__}[{_describe(vars(value)['_type_'])}]"
+        return f"{value.__name__}[{_describe(getattr(value, '_type_', None))}]"
     if isinstance(value, ModuleType | type):
         members = getattr(value, "__members__", None) or getattr(value, "_fields", None)
         return f"{value.__name__}{members}"

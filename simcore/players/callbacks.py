@@ -40,7 +40,7 @@ class Callbacks:
                 view = copy_view(table_address, seat_address)
                 view.params = params
                 choice = _as_word(decide(view))
-                _keep_private_state(view, seat_address)
+                _keep_memory(view, seat_address)
             except BaseException as error:  # ctypes would print it and carry on
                 self.error = error
                 return FAILED
@@ -58,8 +58,7 @@ def _as_word(choice: Any) -> int:
     return int(choice)
 
 
-def _keep_private_state(view: View, seat_address: int) -> None:
-    """Of all that a strategy may write to its copy, only its stream and its memory last."""
-    Seat.from_address(seat_address).stream.state = view.stream.state
+def _keep_memory(view: View, seat_address: int) -> None:
+    """Of all that a strategy may write to its copy, only its memory lasts."""
     source = ctypes.addressof(view) + _SEAT_START + _MEMORY.offset
     ctypes.memmove(seat_address + _MEMORY.offset, source, _MEMORY.size)

@@ -4,10 +4,13 @@ import dis
 import inspect
 import linecache
 import logging
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from simcore.engine import kernel
+from simcore.engine import kernel, lane_games
+from simcore.engine.lane_play import MEMORIES
+from simcore.errors import TricksimError
 from simcore.native import loader
 from simcore.native.images import Obstacle
 from simcore.native.loader import Addresses
@@ -18,20 +21,53 @@ _INTERACTIVE = {"print", "input", "breakpoint", "open"}
 _log = logging.getLogger("tricksim")
 
 
-def prepare_built_ins(needed: list[Unit]) -> None:
+def prepare_built_ins(needed: Unit) -> None:
     """The first run compiles all that is built in, so that no later line-up has to."""
-    if not all(map(loader.is_ready, needed)):
-        units = [kernel.unit(), *map(sources.unit, sources.built_in().values())]
-        units.sort(key=lambda unit: -len(unit.functions()))
-        loader.prepare(units, "Compiling the engine for this computer. This is done once.")
+    if not loader.is_ready(needed):
+        origins = sources.built_in().values()
+        units = [
+            kernel.unit(),
+            lane_games.unit(),
+            *map(sources.unit, origins),
+            *map(sources.lane_unit, origins),
+        ]
+        largest_first = sorted((u for u in units if u.entries), key=lambda u: -len(u.functions()))
+        loader.prepare(largest_first, "Compiling the engine for this computer. This is done once.")
+
+
+def load_built_in(unit: Unit, name: str) -> Addresses:
+    prepare_built_ins(unit)
+    result = loader.load(unit, name)
+    if isinstance(result, Obstacle):
+        raise TricksimError(f"this version of numba cannot compile {name}:\n{result.details}")
+    return result
+
+
+@dataclass(frozen=True)
+class LaneForms:
+    """`has_memories`: whether they read any of MEMORIES."""
+
+    addresses: Addresses
+    has_memories: bool
+
+
+def compile_lane_forms(origin: str) -> LaneForms | None:
+    unit, name = sources.lane_unit(origin), Path(origin).name
+    if not unit.entries:
+        return None
+    result = load_built_in(unit, name) if sources.is_built_in(origin) else loader.load(unit, name)
+    if isinstance(result, Obstacle):
+        _log.warning("%s runs without lanes, since line %s has no lane form.", name, result.line)
+        return None
+    read = {name for function in unit.functions() for name in function.__code__.co_names}
+    return LaneForms(result, bool(read & MEMORIES))
 
 
 def compile_strategy(origin: str) -> Addresses | None:
     """None if it has to run as plain Python."""
     unit, name = sources.unit(origin), Path(origin).name
     if sources.is_built_in(origin):
-        prepare_built_ins([unit])
-        return loader.load_built_in(unit, name)
+        return load_built_in(unit, name)
     result = _plain_obstacle(unit) or loader.load(unit, name)
     if not isinstance(result, Obstacle):
         return result

@@ -27,9 +27,7 @@ def winning_card(view: View) -> Card:
 
 def winning_seat(view: View) -> int:
     """The seat that is taking the trick so far; NOBODY if none is."""
-    if view.rules.deck_twice:
-        return trick.trick_winner(view, view.rules.players, True)
-    return trick.trick_winner(view, view.rules.players, False)
+    return trick.trick_winner(view, view.position, view.rules.players, view.rules.deck_twice != 0)
 
 
 def winners(view: View) -> Cards:
@@ -52,6 +50,8 @@ def is_last_to_play(view: View) -> bool:
 def unseen(view: View) -> Cards:
     """The cards that another player may still hold, those that this seat passed included."""
     seen = view.hand | view.played | view.trick | view.discarded
+    if not view.rules.deck_twice:
+        return view.rules.deck & ~seen
     twice = view.twice | view.played_twice | view.trick_twice
     twice |= view.hand & (view.played | view.trick) | view.played & view.trick
     return view.rules.deck & ~seen | view.rules.deck_twice & ~twice
@@ -70,7 +70,7 @@ def points(view: View, cards: Cards) -> int:
 def points_on_table(view: View) -> int:
     """What the trick is worth so far in Hearts."""
     total = points_in(view.rules, view.trick)
-    return total + points_in(view.rules, view.trick_twice) if view.trick_twice else total
+    return total + points_in(view.rules, view.trick_twice) if view.rules.deck_twice else total
 
 
 def seat_to_left(view: View, steps: int) -> int:

@@ -12,7 +12,7 @@ from simcore.native.loader import Addresses
 from simcore.native.structs import Struct
 from simcore.players import parameters, sources
 from simcore.players.callbacks import Callbacks, Decider
-from simcore.players.compiling import compile_strategy
+from simcore.players.compiling import LaneForms, compile_lane_forms, compile_strategy
 from simcore.players.outside import OutsideBot
 from simcore.players.specs import Strategy, read_strategy
 from simcore.rules.ruleset import RuleSet
@@ -28,20 +28,28 @@ class PlayerOptions:
 
 
 class Bench:
-    """The strategies of a study, compiled once for all its workers."""
+    """The strategies of a study, compiled once for all its workers. None stands for plain Python."""
 
     def __init__(self, strategies: Iterable[Strategy], options: PlayerOptions) -> None:
         self.options = options
         self.compiled: dict[str, Addresses | None] = {}
-        for origin in dict.fromkeys(strategy.origin for strategy in strategies if strategy.origin):
+        self.lane_forms: dict[str, LaneForms | None] = {}
+        origins = [strategy.origin for strategy in strategies if strategy.origin]
+        if any(left_out(origin) or imagines_others(origin) for origin in origins):
+            origins.append(stand_in().origin)
+        for origin in dict.fromkeys(origins):
             is_forced = options.python and not sources.is_built_in(origin)
             self.compiled[origin] = None if is_forced else compile_strategy(origin)
-            if left_out(origin) and stand_in().origin not in self.compiled:
-                self.compiled[stand_in().origin] = compile_strategy(stand_in().origin)
+            self.lane_forms[origin] = compile_lane_forms(origin) if self.compiled[origin] else None
 
     @property
     def has_plain_python(self) -> bool:
         return None in self.compiled.values()
+
+
+def imagines_others(origin: str) -> bool:
+    """Whether the strategy plays hands out with `view.stand_in`."""
+    return bool(getattr(sources.load(origin), "USES_STAND_IN", False))
 
 
 @functools.cache
@@ -60,7 +68,7 @@ def python_decider(strategy: Strategy, decision: int) -> tuple[Decider, object]:
     module = sources.load(strategy.origin)
     names = list(strategy.values)
     values = [getattr(_params(strategy), name) for name in names]
-    params = collections.namedtuple("params", names, rename=True)(*values)  # type: ignore[misc]  # noqa: PYI024
+    params = collections.namedtuple("params", names, rename=True)(*values)  # type: ignore[misc]
     return sources.decisions(module)[DECISIONS[decision]], params
 
 
@@ -92,6 +100,12 @@ class Seating:
                     player.functions[decision] = self.callbacks.address_of(decide)
                 else:
                     self._connect(player, strategy, decision)
+            if forms := self._bench.lane_forms.get(strategy.origin):
+                player.lane_play = forms.addresses.get("play", 0)
+                player.lane_pass = forms.addresses.get("pass_cards", 0)
+            if strategy.origin and imagines_others(strategy.origin):
+                self.player(stand_in(), seat, rules)
+                player.stand_in_address = ctypes.addressof(self._players[STAND_IN])
         return Player.from_buffer_copy(self._players[key])
 
     def _bot(self, strategy: Strategy, seat: int) -> OutsideBot:

@@ -13,9 +13,11 @@ from types import ModuleType
 from typing import Any
 
 from simcore import limits
-from simcore.engine.state import DECISIONS
+from simcore.engine.lane_play import LaneSeat, LaneTable
+from simcore.engine.state import DECISIONS, Player
 from simcore.engine.view import Seat, Table
 from simcore.errors import InputError, StrategyError
+from simcore.native.structs import Struct
 from simcore.native.units import Entry, ReadOnly, Unit
 from simcore.players import parameters
 from simcore.players.parameters import Parameter
@@ -149,7 +151,25 @@ def summary(module: ModuleType) -> str:
 
 def unit(origin: str) -> Unit:
     module = load(origin)
-    params = parameters.layout(declared_parameters(module))
-    view = ReadOnly((Table, Seat), links=(("params", "params_address", params),))
+    links = (_params_link(module), ("stand_in", "stand_in_address", Player))
+    view = ReadOnly((Table, Seat), links)
     entries = {name: Entry(function, view) for name, function in decisions(module).items()}
     return Unit((f"{__name__}:unit", origin), entries)
+
+
+def lane_unit(origin: str) -> Unit:
+    """The functions that the strategy lists in LANES, compiled for vectors. It may be empty."""
+    module = load(origin)
+    view = ReadOnly((LaneTable, LaneSeat), (_params_link(module),))
+    listed = getattr(module, "LANES", None)
+    forms = listed if isinstance(listed, dict) else {}
+    entries = {
+        name: Entry(forms[name], view, in_lanes=True)
+        for name in ("play", "pass_cards")
+        if name in forms
+    }
+    return Unit((f"{__name__}:lane_unit", origin), entries)
+
+
+def _params_link(module: ModuleType) -> tuple[str, str, type[Struct]]:
+    return "params", "params_address", parameters.layout(declared_parameters(module))

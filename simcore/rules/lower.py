@@ -84,6 +84,8 @@ def _lower_hearts(rules: RuleSet, book: Rulebook, deck: list[Card]) -> None:
     points = book.point_cards = sum(cards for value, cards in groups.items() if value > 0)
     book.bonus_cards = sum(groups.values()) - points
     book.moon_value = sum(book.values[index_of(card)] for card in deck if card & points) or NEVER
+    in_one_deck = sum(book.values[index_of(card)] for card in each(points))
+    book.heavy_cards = sum(cards for value, cards in groups.items() if 7 * value >= in_one_deck > 0)
     book.barred = NO_CARD if rules["first_trick_points"] else points
     book.locked = {"points": points, "hearts": HEARTS, NONE: NO_CARD}[rules["locked_leads"]]
     book.breakers = HEARTS | (points if rules["queen_breaks"] else NO_CARD)

@@ -15,15 +15,16 @@ from simcore.engine.kernel import HandLog, Job
 from simcore.engine.rulebook import MAX_HANDS, MAX_SEATS
 from simcore.engine.state import Player
 from simcore.errors import TricksimError
-from simcore.native import loader
-from simcore.native.primitives import FAILED, Callback
-from simcore.players.compiling import prepare_built_ins
+from simcore.native.primitives import FAILED, Callback, clear
+from simcore.native.structs import words_at
+from simcore.players.compiling import load_built_in
 from simcore.players.seating import Bench, Seating
 from simcore.records.writing import hand_rows, record_lines
 from simcore.rules.lower import lower
 from simcore.runs.columns import counter_places, histogram_shifts
 from simcore.runs.experiment import Arm, Experiment, derive_seed
 from simcore.runs.failures import strategy_failure
+from simcore.runs.lane_runner import LaneRunner
 from simcore.runs.tally import Integers, Tally
 
 _LOG_SIZE = 2 * MAX_HANDS
@@ -43,9 +44,7 @@ class Chunk:
 
 def engine() -> dict[str, Any]:
     """The engine's entries, ready to call with a record's address."""
-    unit = kernel.unit()
-    prepare_built_ins([unit])
-    addresses = loader.load_built_in(unit, "the engine")
+    addresses = load_built_in(kernel.unit(), "the engine")
     return {name: Callback(address) for name, address in addresses.items()}
 
 
@@ -58,11 +57,12 @@ class Worker:
         self._stop = ctypes.c_bool()
         self._job: Any = Job()
         self._job.game.stop = ctypes.pointer(self._stop)
-        self._job.counter_words = _words_at(ctypes.addressof(self._job.game.counters))
+        self._job.game.counter_words = words_at(ctypes.addressof(self._job.game.counters))
         self._bins = np.frombuffer(self._job.histograms, np.int64)
         if experiment.records or experiment.hand_rows:
             self._log = (HandLog * _LOG_SIZE)()
             self._job.log, self._job.log_size = self._log, _LOG_SIZE
+        self._lanes = LaneRunner(self._job, bench)
         self._tables = [self._lay_table(arm) for arm in experiment.arms]
 
     def _lay_table(self, arm: Arm) -> tuple[Any, ...]:
@@ -112,8 +112,15 @@ class Worker:
         job.cycles_by_block, job.counts_starting_hands = arm.single_hands, arm.starting_hands
         job.block_offset, job.seating_offset = arm.first_game
         job.next_game, job.end_game = games.start, games.stop
-        job.first_block, job.rows = games.start // len(arm.seatings), _words_at(rows.ctypes.data)
-        ctypes.memset(job.counter_words, 0, ctypes.sizeof(job.game.counters))
+        job.first_block, job.rows = games.start // len(arm.seatings), words_at(rows.ctypes.data)
+        clear(job.game.counters)
+        if not (self._experiment.scalar or job.log_size) and self._lanes.suits(arm, len(games)):
+            if self._lanes.play(arm):
+                return
+            # A move was refused. The scalar engine can tell where.
+            job.next_game, rows[:] = games.start, 0
+            self._take_bins()
+            _scale(job.histograms, *shifts)
         while job.next_game < job.end_game:
             job.log_count = 0
             if self._play_games(ctypes.addressof(job), None) == FAILED:
@@ -133,10 +140,6 @@ class Worker:
     def close(self) -> None:
         self._stop.value = True
         self._seating.close()
-
-
-def _words_at(address: int) -> Any:
-    return ctypes.cast(address, ctypes.POINTER(ctypes.c_int64))
 
 
 def _scale(histograms: Histograms, hand_shift: int, total_shift: int) -> None:

@@ -1,0 +1,253 @@
+"""Playing many hands at once, one in each vector lane.
+
+All lanes are at the same turn of the same trick, each with its own seat to play. The rules are
+the functions of `trick`, compiled for vectors; only the loop around them is written again.
+"""
+
+from typing import Annotated, Any
+
+from simcore.engine.cards import NO_CARD, Cards, count, only_if, suit_of
+from simcore.engine.rulebook import MAX_PLAYS, MAX_SEATS, Rulebook
+from simcore.engine.seats import seat_after
+from simcore.engine.state import NOBODY, HaltError
+from simcore.engine.streams import branch_off
+from simcore.engine.trick import (
+    legal_follows,
+    legal_leads,
+    locked_after,
+    opening_cards,
+    opening_leader,
+    trick_winner,
+)
+from simcore.engine.view import Table
+from simcore.native.lanes import WIDTH, Masks, Numbers, Words
+from simcore.native.primitives import FAILED, anywhere, call, clear, inline, pack_numbers, where
+from simcore.native.structs import Array, Struct, struct
+
+# Lanes hold 16-bit numbers, so they see totals only up to this; strategies must look no further.
+TOTAL_LIMIT = 10_000
+
+# The fields that are kept up only when a player reads one.
+MEMORIES = frozenset({"seat", "side", "voids", "passed", "discarded"})
+
+MasksBySeat = Annotated[Array[Masks], MAX_SEATS]
+NumbersBySeat = Annotated[Array[Numbers], MAX_SEATS]
+ByLane = Annotated[Array[int], WIDTH]
+BySeatAndLane = Annotated[Array[ByLane], MAX_SEATS]
+
+
+@struct
+class LaneStream(Struct):
+    state: Words
+
+
+@struct
+class LaneTable(Struct):
+    """The fields of `Table` that a lane form may read."""
+
+    trick: Masks
+    trick_twice: Masks
+    suit_led: Masks
+    played: Masks
+    played_twice: Masks
+    leader: Numbers
+    dealer: Numbers
+    voids: MasksBySeat
+    taken: MasksBySeat
+    taken_twice: MasksBySeat
+    tricks: NumbersBySeat
+    bids: NumbersBySeat
+    contracts: NumbersBySeat
+    totals: NumbersBySeat
+    bags: NumbersBySeat
+    plays: Annotated[Array[Masks], MAX_PLAYS]
+    leading: bool
+    position: int
+    trick_number: int
+    barred: Cards
+    rules: Rulebook
+
+
+@struct
+class LaneSeat(Struct):
+    """The same for `Seat`."""
+
+    _writable = ("stream",)
+
+    answer: Masks
+    hand: Masks
+    legal: Masks
+    twice: Masks
+    passed: Masks
+    discarded: Masks
+    stream: LaneStream
+    seat: Numbers
+    side: Numbers
+    count: int
+    params_address: int
+
+
+@struct
+class LanePlayer(Struct):
+    play: int
+    pass_cards: int
+    params_address: int
+
+
+@struct
+class Lanes(Struct):
+    own: LaneSeat
+    hands: MasksBySeat
+    twice: MasksBySeat
+    passed: MasksBySeat
+    discarded: MasksBySeat
+    choices: LaneStream
+    player_at: NumbersBySeat
+    held_cards: Masks  # of tricks that nobody has won yet
+    held_twice: Masks
+    held_tricks: Numbers
+    last_winner: Numbers
+    table: LaneTable
+    player_count: int
+    players: Annotated[Array[LanePlayer], MAX_SEATS]
+    has_memories: bool  # whether a player reads one of MEMORIES
+
+
+@struct
+class Standings(Struct):
+    """Each lane's bids and scores, gathered from plain tables on their way into the lanes."""
+
+    dealer: ByLane
+    bids: BySeatAndLane
+    contracts: BySeatAndLane
+    totals: BySeatAndLane
+    bags: BySeatAndLane
+
+
+def note_standing(standings: Standings, lane: int, table: Table) -> None:
+    rules = table.rules
+    standings.dealer[lane] = table.dealer
+    for side in range(rules.sides):
+        standings.totals[side][lane] = min(max(table.totals[side], -TOTAL_LIMIT), TOTAL_LIMIT)
+    if rules.is_spades:
+        for seat in range(rules.players):
+            standings.bids[seat][lane] = table.bids[seat]
+            standings.contracts[seat][lane] = table.contracts[seat]
+            standings.bags[seat][lane] = min(table.bags[seat], TOTAL_LIMIT)
+
+
+def clear_table(lanes: Lanes, standings: Standings) -> None:
+    """For a new hand in every lane."""
+    table = lanes.table
+    table.dealer = pack_numbers(standings.dealer)
+    for seat in range(table.rules.players):
+        table.bids[seat] = pack_numbers(standings.bids[seat])
+        table.contracts[seat] = pack_numbers(standings.contracts[seat])
+        table.totals[seat] = pack_numbers(standings.totals[seat])
+        table.bags[seat] = pack_numbers(standings.bags[seat])
+        table.voids[seat] = table.taken[seat] = table.taken_twice[seat] = NO_CARD
+    clear(table.tricks)
+    table.trick = table.trick_twice = table.suit_led = table.played = table.played_twice = NO_CARD
+    lanes.held_cards = lanes.held_twice = NO_CARD
+    lanes.held_tricks = table.position = table.trick_number = 0
+
+
+@inline
+def ask_lanes(lanes: Lanes, seat: int, to_pass: bool) -> Cards:
+    """Ask every strategy, and keep in each lane the answer of the one that sits there."""
+    own = lanes.own
+    branch_off(lanes.choices, own.stream)  # type: ignore[arg-type]
+    if lanes.has_memories:
+        own.seat, own.side = seat, lanes.table.rules.side_of[seat]
+    answer = _answer_of(lanes, 0, to_pass)
+    for index in range(1, lanes.player_count):
+        own.stream.state = lanes.choices.state
+        answer = where(lanes.player_at[seat] == index, _answer_of(lanes, index, to_pass), answer)
+    return answer
+
+
+@inline
+def _answer_of(lanes: Lanes, index: int, to_pass: bool) -> Cards:
+    player = lanes.players[index]
+    lanes.own.params_address = player.params_address
+    if call(player.pass_cards if to_pass else player.play, lanes.table, lanes.own) == FAILED:
+        raise HaltError
+    return lanes.own.answer
+
+
+def choose_opening_leaders(lanes: Lanes) -> None:
+    table: Any = lanes.table
+    table.leader = opening_leader(table, lanes.hands)
+
+
+def play_out(lanes: Lanes, first_card: Cards) -> None:
+    """Play to the end of the hand, starting with `first_card` in every lane if one is given."""
+    table, rules = lanes.table, lanes.table.rules
+    while table.trick_number < rules.hand_size:
+        table.barred = only_if(table.trick_number == 0, rules.barred)
+        while table.position < rules.players:
+            _play_card(lanes, first_card)
+            first_card = NO_CARD
+            table.position += 1
+        _gather_trick(lanes)
+        table.position = 0
+        table.trick_number += 1
+
+
+@inline
+def _play_card(lanes: Lanes, given: Cards) -> None:
+    table, rules, own = lanes.table, lanes.table.rules, lanes.own
+    seat = seat_after(table.leader, table.position, rules.players)
+    hand = lanes.hands[seat]
+    if rules.deck_twice:
+        own.twice = lanes.twice[seat]
+    else:  # cheaper than taking each card out of its seat's hand
+        hand &= ~table.played
+    table.leading = table.position == 0
+    if table.leading:
+        allowed = hand if table.trick_number else opening_cards(rules, hand)
+        legal = legal_leads(rules, hand, allowed, locked_after(rules, table.played))
+    else:
+        legal = legal_follows(hand, table.suit_led, table.barred)
+    card = given
+    if not given:
+        own.hand, own.legal = hand, legal
+        if lanes.has_memories:
+            own.passed, own.discarded = lanes.passed[seat], lanes.discarded[seat]
+        card = ask_lanes(lanes, seat, False)
+    if anywhere((card & legal == 0) | (count(card) != 1)):
+        raise HaltError
+    if rules.deck_twice:
+        lanes.hands[seat] = hand ^ card & ~own.twice
+        lanes.twice[seat] = own.twice & ~card
+        table.trick_twice |= table.trick & card
+    if table.leading:
+        table.suit_led = suit_of(card)
+    elif lanes.has_memories:
+        table.voids[seat] |= only_if(card & table.suit_led == 0, table.suit_led)
+    table.trick |= card
+    table.plays[table.trick_number * rules.players + table.position] = card
+
+
+def _gather_trick(lanes: Lanes) -> None:
+    table: Any = lanes.table
+    rules, cards, tricks = table.rules, table.trick, 1
+    winner = trick_winner(table, rules.players, rules.players, rules.deck_twice != 0)
+    next_leader = seat_after(table.leader, 1, rules.players) if rules.lead_rotates else winner
+    if rules.deck_twice:
+        if table.trick_number == rules.hand_size - 1:
+            winner = where(winner == NOBODY, table.leader, winner)
+        is_held = winner == NOBODY
+        twice = lanes.held_twice | table.trick_twice | lanes.held_cards & cards
+        cards, tricks = cards | lanes.held_cards, lanes.held_tricks + 1
+        table.played_twice |= table.trick_twice | table.played & table.trick
+        table.taken_twice[winner] |= twice | table.taken[winner] & cards
+        lanes.held_cards, lanes.held_twice = only_if(is_held, cards), only_if(is_held, twice)
+        lanes.held_tricks = where(is_held, tricks, 0)
+        next_leader = where(is_held, table.leader, next_leader)
+        table.trick_twice = NO_CARD
+    table.taken[winner] |= cards
+    table.tricks[winner] += tricks
+    table.played |= table.trick
+    table.trick = table.suit_led = NO_CARD
+    table.leader, lanes.last_winner = next_leader, winner

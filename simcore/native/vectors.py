@@ -1,0 +1,300 @@
+"""Teaches numba the types of `lanes`, as LLVM vectors that become whatever SIMD the CPU has."""
+
+import itertools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_cast, models, register_model
+
+from simcore.native import lanes, primitives
+from simcore.native.lanes import WIDTH
+from simcore.native.lowering import WORD, llvm_call, teach
+
+SHORTS, LONGS, BITS = (ir.VectorType(ir.IntType(size), WIDTH) for size in (16, 64, 1))
+_INDEX = ir.IntType(32)
+_SCALARS = (types.Integer, types.Boolean)
+
+# A value as a list of vectors: four for masks, one for the others.
+Planes = list[Any]
+
+
+class Vector(types.Type):
+    def __init__(self, name: str, vector: Any, planes: int = 1) -> None:
+        self.vector, self.planes = vector, planes
+        super().__init__(name)
+
+    def unify(self, _context: Any, other: Any) -> Any:
+        return common_type(self, other)
+
+
+NUMBERS, MASKS = Vector("numbers", SHORTS), Vector("masks", SHORTS, planes=4)
+WORDS, FLAGS = Vector("words", LONGS), Vector("flags", BITS)
+IN_MEMORY = {lanes.Numbers: NUMBERS, lanes.Masks: MASKS, lanes.Words: WORDS}
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        super().__init__(manager, kind, ir.ArrayType(kind.vector, kind.planes))
+
+
+def common_type(*kinds: Any) -> Any:
+    """Scalars take on the vector's type, and flags count as 0 and 1 among numbers."""
+    vectors = {kind for kind in kinds if isinstance(kind, Vector)}
+    if not all(isinstance(kind, (Vector, *_SCALARS)) for kind in kinds):
+        return None
+    if vectors <= {FLAGS} and not any(isinstance(kind, types.Integer) for kind in kinds):
+        return FLAGS
+    if vectors <= {FLAGS, NUMBERS}:
+        return NUMBERS
+    return vectors.pop() if len(vectors) == 1 else None
+
+
+def split(builder: Any, value: Any) -> Planes:
+    return [builder.extract_value(value, plane) for plane in range(value.type.count)]
+
+
+def join(builder: Any, planes: Planes) -> Any:
+    return cgutils.pack_array(builder, planes)
+
+
+def _splat(builder: Any, scalar: Any, vector: Any) -> Any:
+    if scalar.type != vector.element:
+        scalar = builder.trunc(scalar, vector.element)
+    one = builder.insert_element(vector(None), scalar, _INDEX(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(_INDEX, WIDTH)(None))
+
+
+def constant(number: int, vector: Any = SHORTS) -> Any:
+    return vector([number] * WIDTH) if number else vector(None)
+
+
+@lower_cast(types.Integer, Vector)
+@lower_cast(types.Boolean, Vector)
+def _from_scalar(context: Any, builder: Any, source: Any, kind: Vector, value: Any) -> Any:
+    word = context.cast(builder, value, source, types.int64)
+    parts = [builder.lshr(word, WORD(16 * plane)) for plane in range(kind.planes)]
+    return join(builder, [_splat(builder, part, kind.vector) for part in parts])
+
+
+@lower_cast(Vector, Vector)
+def _from_flags(context: Any, builder: Any, source: Vector, kind: Vector, value: Any) -> Any:
+    if (source, kind) != (FLAGS, NUMBERS):
+        raise NotImplementedError(f"{source} cannot be used as {kind}")
+    return join(builder, [builder.zext(split(builder, value)[0], SHORTS)])
+
+
+def _define(function: Any, arity: int, typer: Callable[..., Any]) -> Callable[[Any], Any]:
+    """Compile `function` wherever an argument is a vector, by a generator(builder, *planes).
+
+    `typer` gives the result's type and then each argument's, to which it is converted.
+    """
+
+    def signature(*kinds: Any) -> Any:
+        found = typer(*kinds) if any(isinstance(kind, Vector) for kind in kinds) else None
+        return found[0](*found[1:]) if found and all(found) else None
+
+    def register(generate: Any) -> Any:
+        def lower(_context: Any, builder: Any, called: Any, args: Any) -> Any:
+            result = generate(builder, *(split(builder, arg) for arg in args))
+            return join(builder, result) if isinstance(called.return_type, Vector) else result
+
+        teach(function, signature, *[types.Type] * arity, lowered_for=[[Vector] * arity])(lower)
+        return generate
+
+    return register
+
+
+def _fixed(function: Any, result: Any, *kinds: Any) -> Callable[[Any], Any]:
+    def typer(*given: Any) -> Any:
+        fits = all(common_type(a, b) == b for a, b in zip(given, kinds, strict=True))
+        return (result, *kinds) if fits else None
+
+    return _define(function, len(kinds), typer)
+
+
+def _alike(*allowed: Any) -> Callable[..., Any]:
+    def typer(*kinds: Any) -> Any:
+        kind = common_type(*kinds)
+        kind = NUMBERS if kind == FLAGS and FLAGS not in allowed else kind
+        return (kind, *[kind] * len(kinds)) if kind in allowed else None
+
+    return typer
+
+
+def _each_plane(instruction: Callable[..., Any]) -> Callable[..., Planes]:
+    return lambda builder, *values: [
+        instruction(builder, *parts) for parts in zip(*values, strict=True)
+    ]
+
+
+def _intrinsic(name: str) -> Callable[..., Any]:
+    return lambda builder, *args: llvm_call(builder, f"llvm.{name}.v{WIDTH}i16", *args)
+
+
+_B = ir.IRBuilder
+for _functions, _instruction, _allowed in (
+    ((operator.and_, operator.iand), _B.and_, (NUMBERS, MASKS, FLAGS)),
+    ((operator.or_, operator.ior), _B.or_, (NUMBERS, MASKS, FLAGS)),
+    ((operator.xor, operator.ixor), _B.xor, (NUMBERS, MASKS, FLAGS, WORDS)),
+    ((operator.add, operator.iadd), _B.add, (NUMBERS, WORDS)),
+    ((operator.sub, operator.isub), _B.sub, (NUMBERS,)),
+    ((operator.mul, operator.imul), _B.mul, (NUMBERS,)),
+    ((operator.lshift,), _B.shl, (NUMBERS,)),
+    ((operator.rshift,), _B.ashr, (NUMBERS,)),
+    ((primitives.shift_down,), _B.lshr, (WORDS,)),
+    ((min,), _intrinsic("smin"), (NUMBERS,)),
+    ((max,), _intrinsic("smax"), (NUMBERS,)),
+):
+    for _function in _functions:
+        _define(_function, 2, _alike(*_allowed))(_each_plane(_instruction))
+_define(operator.invert, 1, _alike(MASKS))(_each_plane(_B.not_))
+_define(operator.neg, 1, _alike(NUMBERS))(_each_plane(lambda b, x: b.sub(constant(0), x)))
+_define(primitives.multiply_add, 3, _alike(WORDS))(
+    _each_plane(lambda b, x, y, z: b.add(b.mul(x, y), z))
+)
+_count = _intrinsic("ctpop")
+
+
+def _merged(builder: Any, planes: Planes) -> Any:
+    return planes[0] if len(planes) == 1 else builder.or_(planes[0], _merged(builder, planes[1:]))
+
+
+def _is_set(builder: Any, vector: Any) -> Any:
+    return builder.icmp_signed("!=", vector, vector.type(None))
+
+
+def _comparison(symbol: str) -> None:
+    def typer(*kinds: Any) -> Any:
+        found = _alike(*((NUMBERS, MASKS) if symbol in ("==", "!=") else (NUMBERS,)))(*kinds)
+        return found and (FLAGS, *found[1:])
+
+    def generate(builder: Any, a: Planes, b: Planes) -> Planes:
+        if len(a) > 1:
+            a, b = [_merged(builder, _each_plane(_B.xor)(builder, a, b))], [constant(0)]
+        return [builder.icmp_signed(symbol, a[0], b[0])]
+
+    names = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+    _define(getattr(operator, names[symbol]), 2, typer)(generate)
+
+
+for _symbol in ("==", "!=", "<", "<=", ">", ">="):
+    _comparison(_symbol)
+
+
+def _choice(condition: Any, *kinds: Any) -> Any:
+    kind = common_type(*kinds)
+    return (kind, FLAGS, kind, kind) if common_type(condition) == FLAGS else None
+
+
+@_define(primitives.where, 3, _choice)
+def select(builder: Any, condition: Planes, then: Planes, otherwise: Planes) -> Planes:
+    return [builder.select(condition[0], *pair) for pair in zip(then, otherwise, strict=True)]
+
+
+@_fixed(primitives.keep_if, MASKS, FLAGS, MASKS)
+def _keep_if(builder: Any, condition: Planes, bits: Planes) -> Planes:
+    return select(builder, condition, bits, [constant(0)] * 4)
+
+
+@_fixed(primitives.anywhere, types.boolean, FLAGS)
+def anywhere(builder: Any, flags: Planes) -> Any:
+    return _is_set(builder, builder.bitcast(flags[0], ir.IntType(WIDTH)))
+
+
+@_fixed(primitives.count_bits, NUMBERS, MASKS)
+def _count_bits(builder: Any, bits: Planes) -> Planes:
+    a, b, c, d = (_count(builder, plane) for plane in bits)
+    return [builder.add(builder.add(a, b), builder.add(c, d))]
+
+
+def _in_first_plane(builder: Any, planes: Planes, pick: Callable[[Any], Any]) -> Planes:
+    """The bit that `pick` takes from each lane's first plane that is not empty."""
+    chosen, earlier, result = planes[-1], constant(0), []
+    for plane in reversed(planes[:-1]):
+        chosen = builder.select(_is_set(builder, plane), plane, chosen)
+    bit = pick(chosen)
+    for plane in planes:
+        result.append(
+            builder.select(_is_set(builder, earlier), constant(0), builder.and_(bit, plane))
+        )
+        earlier = builder.or_(earlier, plane)
+    return result
+
+
+@_fixed(primitives.lowest_bit, MASKS, MASKS)
+def _lowest_bit(builder: Any, bits: Planes) -> Planes:
+    return _in_first_plane(builder, bits, lambda x: builder.and_(x, builder.sub(constant(0), x)))
+
+
+@_fixed(primitives.highest_bit, MASKS, MASKS)
+def _highest_bit(builder: Any, bits: Planes) -> Planes:
+    def top(plane: Any) -> Any:
+        for places in (1, 2, 4, 8):
+            plane = builder.or_(plane, builder.lshr(plane, constant(places)))
+        return builder.xor(plane, builder.lshr(plane, constant(1)))
+
+    return _in_first_plane(builder, bits[::-1], top)[::-1]
+
+
+@_fixed(primitives.nth_bit, MASKS, MASKS, NUMBERS)
+def _nth_bit(builder: Any, bits: Planes, wanted: Planes) -> Planes:
+    plane, n, before, reached = bits[0], wanted[0], constant(0), [constant(1, BITS)]
+    for lower, higher in itertools.pairwise(bits):
+        before = builder.add(before, _count(builder, lower))
+        reached.append(builder.icmp_signed(">=", wanted[0], before))
+        plane = builder.select(reached[-1], higher, plane)
+        n = builder.select(reached[-1], builder.sub(wanted[0], before), n)
+    # Find the widest run of low bits that holds no more than n of the plane's.
+    bit = constant(1)
+    for width in (8, 4, 2, 1):
+        further = builder.shl(bit, constant(width))
+        passed = _count(builder, builder.and_(plane, builder.sub(further, constant(1))))
+        bit = builder.select(builder.icmp_signed("<=", passed, n), further, bit)
+    found = builder.and_(bit, plane)
+    is_here = [builder.xor(a, b) for a, b in itertools.pairwise([*reached, constant(0, BITS)])]
+    return [builder.select(here, found, constant(0)) for here in is_here]
+
+
+_fixed(primitives.fold_planes, MASKS, MASKS)(lambda b, bits: [_merged(b, bits), *[constant(0)] * 3])
+_fixed(primitives.repeat_plane, MASKS, MASKS)(lambda _, bits: [bits[0]] * 4)
+_fixed(primitives.plane_of, MASKS, MASKS)(_each_plane(lambda b, x: b.sext(_is_set(b, x), SHORTS)))
+_fixed(primitives.lower_in_plane, MASKS, MASKS)(
+    _each_plane(lambda builder, bit: _intrinsic("usub.sat")(builder, bit, constant(1)))
+)
+
+
+@_fixed(primitives.scale_down, NUMBERS, WORDS, NUMBERS)
+def _scale_down(builder: Any, bits: Planes, limit: Planes) -> Planes:
+    half = constant(32, LONGS)
+    product = builder.mul(builder.lshr(bits[0], half), builder.zext(limit[0], LONGS))
+    return [builder.trunc(builder.lshr(product, half), SHORTS)]
+
+
+@_fixed(primitives.quotient, NUMBERS, NUMBERS, NUMBERS)
+def _quotient(builder: Any, dividend: Planes, divisor: Planes) -> Planes:
+    """No processor divides vectors of integers, but for 16 bits floats give the same."""
+    floats = ir.VectorType(ir.FloatType(), WIDTH)
+    a, b = dividend[0], _intrinsic("smax")(builder, divisor[0], constant(1))
+    return [
+        builder.fptosi(builder.fdiv(builder.sitofp(a, floats), builder.sitofp(b, floats)), SHORTS)
+    ]
+
+
+def to_words(builder: Any, kind: Vector, planes: Planes) -> Any:
+    """One 64-bit number a lane."""
+    if kind != MASKS:
+        return planes[0] if kind == WORDS else builder.sext(planes[0], LONGS)
+    wide = (builder.zext(plane, LONGS) for plane in planes)
+    return _merged(builder, [builder.shl(w, constant(16 * n, LONGS)) for n, w in enumerate(wide)])
+
+
+def from_words(builder: Any, kind: Vector, words: Any) -> Planes:
+    if kind == WORDS:
+        return [words]
+    shifted = (builder.lshr(words, constant(16 * plane, LONGS)) for plane in range(kind.planes))
+    return [builder.trunc(part, SHORTS) for part in shifted]

@@ -1,0 +1,63 @@
+"""Plays a job in vector lanes, where the rules and every player allow it."""
+
+import ctypes
+import functools
+from typing import Any
+
+from simcore.engine import lane_games
+from simcore.engine.lane_games import LaneJob
+from simcore.engine.lane_play import LanePlayer
+from simcore.engine.rulebook import DEAL_ALL
+from simcore.engine.state import PLAY
+from simcore.native import target
+from simcore.native.lanes import WIDTH
+from simcore.native.primitives import FAILED, Callback, clear
+from simcore.native.structs import aligned, words_at
+from simcore.players.compiling import load_built_in
+from simcore.players.seating import Bench
+from simcore.runs.experiment import Arm
+
+
+class LaneRunner:
+    """The job is set up for the arm before either method is called."""
+
+    def __init__(self, job: Any, bench: Bench) -> None:
+        self._job, self._bench = job, bench
+
+    def suits(self, arm: Arm, games: int) -> bool:
+        rules = self._job.game.table.rules
+        is_plain_deal = rules.deal == DEAL_ALL and not (rules.deck_twice or rules.face_up)
+        players = self._players(arm).values()
+        have_forms = all(p.lane_play and (p.lane_pass or not rules.pass_cards) for p in players)
+        return is_plain_deal and have_forms and games >= WIDTH // 2 and target.has_wide_vectors()
+
+    def play(self, arm: Arm) -> bool:
+        """Whether all went well."""
+        work, entry = self._kernel
+        rules, players = self._job.game.table.rules, self._players(arm)
+        forms = [self._bench.lane_forms[entrant.origin] for entrant in arm.entrants]
+        for part in (work.lanes, work.standings, work.strategies, work.pass_offsets):
+            clear(part)
+        work.lanes.table.rules, work.lanes.player_count = rules, len(players)
+        work.lanes.has_memories = any(form and form.has_memories for form in forms)
+        for index, player in players.items():
+            work.lanes.players[index] = LanePlayer(
+                player.lane_play, player.lane_pass, player.params[PLAY]
+            )
+        for game in work.games:
+            game.table.rules = rules
+            clear(game.counters)
+        return bool(entry(ctypes.addressof(work), None) != FAILED)
+
+    def _players(self, arm: Arm) -> dict[int, Any]:
+        seats = self._job.lineups[: len(arm.seatings) * arm.rules["players"]]
+        return {player.strategy: player for player in seats}
+
+    @functools.cached_property
+    def _kernel(self) -> tuple[Any, Any]:
+        work: Any = aligned(LaneJob)
+        work.job = ctypes.pointer(self._job)
+        for game in work.games:
+            game.counter_words = words_at(ctypes.addressof(game.counters))
+        (address,) = load_built_in(lane_games.unit(), "the engine").values()
+        return work, Callback(address)

@@ -1,0 +1,30 @@
+"""A good club player: counts cards and voids, and reads the rules from its view.
+
+Its card play and its pass in Hearts also run in vector lanes, where `search` uses them to play
+hands out. So they never branch on the cards: each piece of advice gives a card or NO_CARD, and
+`prefer` takes the first that has one. `anywhere` only skips advice that nobody needs.
+"""
+
+from simcore.engine.cards import Card, Cards, count
+from simcore.engine.view import View
+from simcore.native.primitives import anywhere
+from strategies.heuristic.hearts_passing import pass_in_hearts
+from strategies.heuristic.hearts_play import play_hearts
+from strategies.heuristic.parameters import PARAMETERS, STYLES
+from strategies.heuristic.spades_bidding import bid, blind, draw, exchange
+from strategies.heuristic.spades_play import play_spades
+
+__all__ = ["LANES", "PARAMETERS", "STYLES", "bid", "blind", "draw", "pass_cards", "play"]
+
+
+def play(view: View) -> Card:
+    if not anywhere(count(view.legal) > 1):
+        return view.legal
+    return play_spades(view) if view.rules.is_spades else play_hearts(view)
+
+
+def pass_cards(view: View) -> Cards:
+    return exchange(view) if view.rules.is_spades else pass_in_hearts(view)
+
+
+LANES = {"play": play, "pass_cards": pass_in_hearts}

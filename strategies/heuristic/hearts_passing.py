@@ -1,0 +1,58 @@
+"""The pass in Hearts."""
+
+from simcore.engine.cards import (
+    Cards,
+    above,
+    below,
+    count,
+    first,
+    last,
+    lowest,
+    narrow,
+    prefer,
+    rank_of,
+)
+from simcore.engine.view import View
+from simcore.native.primitives import anywhere, inline, where
+from strategies.heuristic.hearts_play import jacks
+from strategies.heuristic.moons import HONOURS, has_moons, weak_spots
+from strategies.heuristic.odds import Offer, cheapest
+
+
+def pass_in_hearts(view: View) -> Cards:
+    kept = view.legal
+    for left in range(view.count, 0, -1):
+        kept ^= cheapest(_give, view, kept, 0, left)[0]
+    if has_moons(view) and anywhere(count(view.legal & HONOURS) >= 5):
+        strongest = _keep_for_moon(view)
+        spots = weak_spots(view, strongest, view.rules.deck & ~strongest)
+        shoots = (count(view.legal & HONOURS) >= 5) & (spots <= view.params.moon_daring_pass)
+        kept = where(shoots, strongest, kept)
+    return view.legal ^ kept
+
+
+def _keep_for_moon(view: View) -> Cards:
+    """Low point cards go first, since each would give a point away; then the other low cards."""
+    kept = view.legal
+    for _ in range(view.count):
+        kept ^= lowest(narrow(kept, view.rules.point_cards & ~HONOURS))
+    return kept
+
+
+@inline
+def _give(view: View, cards: Cards, _: Cards, suit: Cards, left: int) -> Offer:
+    """The top of a suit, when `left` cards are still to go."""
+    rules, params = view.rules, view.params
+    queen, jack = first(rules.heavy_cards & suit), first(jacks(view) & suit)
+    card = prefer(first(cards & rules.heavy_cards), last(narrow(cards, ~(jack | above(jack)))))
+    if queen:  # the cards under her are guards, and stay
+        worry = where(card & rules.heavy_cards != 0, params.pass_queen, params.pass_catcher)
+        worry -= params.pass_per_guard * count(cards & below(queen)) + 3000 * (
+            card & below(queen) != 0
+        )
+    else:
+        worry = 10 * rank_of(card) + params.pass_unguarded * rank_of(first(cards))
+        worry += params.pass_void * (count(cards) <= left) - params.pass_length * count(cards)
+        worry += params.pass_hearts * (card & rules.point_cards != 0)
+        worry -= 200 * (card & (jack | above(jack)) != 0)
+    return card, -worry
