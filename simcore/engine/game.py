@@ -8,7 +8,7 @@ from simcore.engine.passing import exchange_for_nils, pass_round
 from simcore.engine.rulebook import MAX_SEATS, NEVER, Rulebook
 from simcore.engine.seats import seat_after
 from simcore.engine.spades import score_spades
-from simcore.engine.state import PLAY, Game
+from simcore.engine.state import Game, take_seat
 from simcore.engine.streams import derive, draw_below
 from simcore.engine.trick import play_tricks
 from simcore.engine.view import NO_BID, BySide
@@ -26,11 +26,7 @@ def start_game(game: Game) -> None:
     game.shuffle.state = derive(game.deal_key, _FIRST_DEALER)
     table.dealer = draw_below(game.shuffle, rules.players)
     for seat in range(rules.players):
-        own = game.seats[seat]
-        own.seat, own.side = seat, rules.side_of[seat]
-        own.params_address = game.players[seat].params[PLAY]
-        own.stand_in_address = game.players[seat].stand_in_address
-        clear(own.memory)
+        take_seat(game, seat)
 
 
 def start_hand(game: Game, place_in_cycle: int) -> None:

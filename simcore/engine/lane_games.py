@@ -6,7 +6,7 @@ passing in Hearts and the tricks are done for all lanes at once.
 
 from typing import Annotated
 
-from simcore.engine.cards import NO_CARD, count, only_if
+from simcore.engine.cards import NO_CARD, only_if
 from simcore.engine.deal import deal_one_deck
 from simcore.engine.game import (
     choice_stream,
@@ -23,19 +23,18 @@ from simcore.engine.lane_play import (
     Lanes,
     LaneStream,
     Standings,
-    ask_lanes,
     choose_opening_leaders,
+    choose_pass,
     clear_table,
+    hand_over_passes,
     note_standing,
     play_out,
 )
-from simcore.engine.seats import seat_after
 from simcore.engine.state import Game, HaltError
 from simcore.engine.streams import derive
 from simcore.engine.tally import count_game, count_hand, count_starting_hands
 from simcore.native.lanes import WIDTH
 from simcore.native.primitives import (
-    anywhere,
     pack_masks,
     pack_numbers,
     pack_words,
@@ -149,21 +148,11 @@ def _bid(work: LaneJob) -> None:
 
 
 def _pass(work: LaneJob) -> None:
-    lanes, own, rules = work.lanes, work.lanes.own, work.lanes.table.rules
-    offsets = pack_numbers(work.pass_offsets)
+    lanes, offsets = work.lanes, pack_numbers(work.pass_offsets)
     _start_choices(work, False)
-    own.count, own.passed = rules.pass_cards, NO_CARD
-    lanes.table.leading, lanes.table.barred = False, rules.barred
-    for seat in range(rules.players):
-        own.hand = own.legal = lanes.hands[seat]
-        cards = ask_lanes(lanes, 0 * offsets + seat, True)
-        if anywhere((cards & ~own.hand != 0) | (count(cards) != own.count)):
-            raise HaltError
-        lanes.passed[seat] = only_if(offsets != 0, cards)
-    for seat in range(rules.players):
-        giver = seat_after(seat, rules.players - offsets, rules.players)
-        lanes.hands[seat] = lanes.hands[seat] ^ lanes.passed[seat] | lanes.passed[giver]
-    own.count = 0
+    for seat in range(lanes.table.rules.players):
+        lanes.passed[seat] = only_if(offsets != 0, choose_pass(lanes, seat))
+    hand_over_passes(lanes, offsets)
 
 
 def _play(work: LaneJob) -> None:

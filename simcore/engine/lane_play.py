@@ -175,6 +175,27 @@ def _answer_of(lanes: Lanes, index: int, to_pass: bool) -> Cards:
     return lanes.own.answer
 
 
+def choose_pass(lanes: Lanes, seat: int) -> Cards:
+    own, table = lanes.own, lanes.table
+    own.hand = own.legal = lanes.hands[seat]
+    own.twice, own.passed, own.count = lanes.twice[seat], NO_CARD, table.rules.pass_cards
+    table.leading, table.barred = False, table.rules.barred
+    cards = ask_lanes(lanes, 0 * table.dealer + seat, True)
+    if anywhere((cards & ~own.hand != 0) | (count(cards) != min(count(own.hand), own.count))):
+        raise HaltError
+    own.count = 0
+    return cards
+
+
+def hand_over_passes(lanes: Lanes, offsets: int) -> None:
+    players = lanes.table.rules.players
+    for seat in range(players):
+        given, twice = lanes.passed[seat], lanes.twice[seat]
+        kept = lanes.hands[seat] ^ given & ~twice
+        received = lanes.passed[seat_after(seat, players - offsets, players)]
+        lanes.hands[seat], lanes.twice[seat] = kept | received, twice & ~given | kept & received
+
+
 def choose_opening_leaders(lanes: Lanes) -> None:
     table: Any = lanes.table
     table.leader = opening_leader(table, lanes.hands)

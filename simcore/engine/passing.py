@@ -1,6 +1,6 @@
 """Cards changing hands: the pass in Hearts, and the exchange after a nil in Spades."""
 
-from simcore.engine.cards import NO_CARD, count
+from simcore.engine.cards import NO_CARD, Cards, count
 from simcore.engine.seats import seat_after
 from simcore.engine.state import PASS, Game, add_cards, ask, refuse, remove_cards
 from simcore.engine.view import BLIND_NIL, NIL, Table
@@ -12,7 +12,7 @@ def pass_round(game: Game) -> None:
     for seat in range(players):
         _choose(game, seat, table.rules.pass_cards)
     for seat in range(players):
-        _hand_over(game, seat, seat_after(seat, table.pass_offset, players))
+        hand_over(game, seat, seat_after(seat, table.pass_offset, players))
     if table.rules.face_up:
         for seat in range(players):
             giver = seat_after(seat, players - table.pass_offset, players)
@@ -38,20 +38,20 @@ def exchange_for_nils(game: Game) -> None:
         size = exchange_size(table, seat)
         if size:
             partner = seat_after(seat, rules.sides, rules.players)
-            _give(game, seat, partner, size)
-            _give(game, partner, seat, size)
+            give(game, seat, partner, size)
+            give(game, partner, seat, size)
 
 
-def _give(game: Game, giver: int, receiver: int, size: int) -> None:
+def give(game: Game, giver: int, receiver: int, size: int) -> None:
     _choose(game, giver, size)
-    _hand_over(game, giver, receiver)
+    hand_over(game, giver, receiver)
     moved = game.table.shown[giver] & game.given[giver].cards
     game.table.shown[giver] ^= moved
     game.table.shown[receiver] |= moved
 
 
 def _choose(game: Game, seat: int, size: int) -> None:
-    own, given = game.seats[seat], game.given[seat]
+    own = game.seats[seat]
     while size:
         own.legal, own.count = own.hand, min(size, count(own.hand))
         cards = ask(game, seat, PASS)
@@ -59,15 +59,20 @@ def _choose(game: Game, seat: int, size: int) -> None:
         fewest = 1 if game.table.rules.deck_twice else own.count
         if cards & ~own.hand or not fewest <= count(cards) <= own.count:
             refuse(game, seat, PASS, cards)
-        remove_cards(own, cards)
-        given.twice |= given.cards & cards
-        given.cards |= cards
-        own.passed = given.cards
+        set_aside(game, seat, cards)
         size -= count(cards)
     own.legal, own.count = NO_CARD, 0
 
 
-def _hand_over(game: Game, giver: int, receiver: int) -> None:
+def set_aside(game: Game, seat: int, cards: Cards) -> None:
+    own, given = game.seats[seat], game.given[seat]
+    remove_cards(own, cards)
+    given.twice |= given.cards & cards
+    given.cards |= cards
+    own.passed = given.cards
+
+
+def hand_over(game: Game, giver: int, receiver: int) -> None:
     given = game.given[giver]
     add_cards(game.seats[receiver], given.cards, given.twice)
     game.seats[receiver].received = given.cards

@@ -7,7 +7,7 @@ from simcore.engine.counters import Counters
 from simcore.engine.rulebook import MAX_HANDS, MAX_SEATS
 from simcore.engine.streams import Stream, branch_off
 from simcore.engine.view import BySeat, BySide, Seat, Table
-from simcore.native.primitives import call, inline
+from simcore.native.primitives import call, clear, inline
 from simcore.native.structs import Array, Struct, struct
 
 # What a strategy decides, by the names of its functions.
@@ -74,6 +74,13 @@ class Game(Struct):
     counter_words: Array[int]  # `counters` as plain numbers
     counters: Counters
     history: Annotated[Array[BySide], MAX_HANDS]  # the totals after each hand
+
+
+def take_seat(game: Game, seat: int) -> None:
+    own, player = game.seats[seat], game.players[seat]
+    own.seat, own.side = seat, game.table.rules.side_of[seat]
+    own.params_address, own.stand_in_address = player.params[PLAY], player.stand_in_address
+    clear(own.memory)
 
 
 @inline

@@ -7,8 +7,18 @@ import os
 import pkgutil
 import sys
 
+from numba.core.codegen import JITCodeLibrary
+
 from simcore.native import images
 from simcore.native.compiler import compile_unit
+
+
+def _skip_discarded_work() -> None:
+    """numba would also optimise each function and make machine code of it, which nothing here
+    runs. Should these private names change, compiling only gets slower."""
+    for name in ("_optimize_functions", "_optimize_final_module", "_finalize_specific"):
+        setattr(JITCodeLibrary, name, lambda *_: None)
+    JITCodeLibrary.get_pointer_to_function = lambda library, _: library._ensure_finalized() or 0
 
 
 def serve() -> None:
@@ -18,6 +28,7 @@ def serve() -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     gc.disable()  # the process is short-lived, and collecting takes a tenth of its time
+    _skip_discarded_work()
     search_path = list(sys.path)
     for line in recipes:
         factory, *arguments = json.loads(line)

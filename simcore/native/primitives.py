@@ -138,18 +138,16 @@ def local(layout: type[Record]) -> Record:
     return layout()
 
 
-def address_of(memory: Any) -> int:
-    return ctypes.addressof(memory)
-
-
 def clear(memory: Any) -> None:
     """Fill a record or an array with zeros."""
     ctypes.memset(ctypes.addressof(memory), 0, ctypes.sizeof(memory))
 
 
 def copy(target: Any, source: Any) -> None:
-    """Copy a record or an array over another of its type."""
-    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), ctypes.sizeof(source))
+    """Copy a record or an array over another of its type, or from that part of a joined record."""
+    parts = [name for name, kind, *_ in getattr(source, "_fields_", ()) if kind is type(target)]
+    source = getattr(source, parts[0]) if parts else source
+    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), ctypes.sizeof(target))
 
 
 def call(address: int, first: Struct, second: Struct) -> int:

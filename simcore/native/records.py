@@ -188,13 +188,20 @@ def _clear(context: Any, builder: Any, called: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _copying(to: Memory, source: Memory) -> Any:
-    return types.none(to, source) if to.writable and to.layout is source.layout else None
+def _copying(to: Memory, source: Any) -> Any:
+    parts = source.parts if isinstance(source, Joined) else [source]
+    fits = any(to.layout is getattr(part, "layout", None) for part in parts)
+    return types.none(to, source) if to.writable and fits else None
 
 
-@teach(primitives.copy, _copying, Memory, Memory)
+@teach(primitives.copy, _copying, Memory, types.Type)
 def _copy(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    cgutils.raw_memcpy(builder, *args, WORD(ctypes.sizeof(called.args[0].layout)), 1)
+    (to, kind), source = called.args, args[1]
+    if isinstance(kind, Joined):
+        source = builder.extract_value(
+            source, [part.layout for part in kind.parts].index(to.layout)
+        )
+    cgutils.raw_memcpy(builder, args[0], source, WORD(ctypes.sizeof(to.layout)), 1)
     return context.get_dummy_value()
 
 
@@ -227,8 +234,3 @@ def _local(context: Any, builder: Any, called: Any, args: Any) -> Any:
     memory.align = 64
     cgutils.memset(builder, memory, WORD(size), 0)
     return memory
-
-
-@teach(primitives.address_of, lambda kind: types.int64(kind), Memory)
-def _address_of(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    return builder.ptrtoint(args[0], WORD)

@@ -71,6 +71,7 @@ def expected_tricks(view: View, hand: Cards, twice: Cards) -> float:
             ruffs += max(outside / holders - params.ruff_length - length, 0)
     usual = (copies * count(deck & SPADES) - trumps) / holders
     tricks += params.long_trumps * max(trumps - usual, 0) + params.each_trump * trumps
+    tricks -= params.drawn_rival * (rules.deal != DEAL_ALL)
     return float(tricks + params.ruffs * min(ruffs, max(trumps - 1, 0)))
 
 

@@ -1,0 +1,41 @@
+"""Samples deals that fit all it knows, and plays every choice out on them.
+
+The play-outs run in vector lanes, with `heuristic` at every seat. The budget is a count of deals,
+so a seed repeats.
+"""
+
+from simcore.engine.cards import Card, Cards
+from simcore.engine.state import BID, BLIND, DRAW, PASS, PLAY
+from simcore.engine.view import View
+from simcore.players.parameters import Parameter
+from strategies.search.trials import choose
+
+USES_STAND_IN = True
+
+PARAMETERS = {
+    "samples": Parameter(192, 1, 100_000, "deals to try, rounded up to 32s", tunable=False),
+    "inference": Parameter(1.2, 0.0, 4.0, "how far it reads the others' cards from their play"),
+    "trust_bids": Parameter(1.0, 0.0, 3.0, "and from their bids", game="spades"),
+    "habit": Parameter(1.0, 0.0, 10.0, "how much it favours what heuristic would do"),
+    "greed": Parameter(0.3, 0.0, 2.0, "what a point is worth beside the chance to win"),
+}
+
+
+def play(view: View) -> Card:
+    return choose(view, PLAY)
+
+
+def pass_cards(view: View) -> Cards:
+    return choose(view, PASS)
+
+
+def bid(view: View) -> int:
+    return choose(view, BID)
+
+
+def blind(view: View) -> int:
+    return choose(view, BLIND)
+
+
+def draw(view: View) -> Card:
+    return choose(view, DRAW)
