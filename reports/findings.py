@@ -19,13 +19,13 @@ def runs_of(result: Json) -> list[Json]:
     """The parts of a result that each have their own rules and games."""
     if result["kind"] == "compare":
         return [variant["run"] for variant in result["variants"]]
-    if result["kind"] == "tune":
-        return [result["confirmation"]] if result["confirmation"] else []
+    if result["kind"] in ("tune", "advice"):
+        return [result["confirmation"]] if result.get("confirmation") else []
     return [result]
 
 
 def has_games(result: Json) -> bool:
-    return result["kind"] == "tune" or bool(runs_of(result)[0]["games"])
+    return result["kind"] in ("tune", "advice") or bool(runs_of(result)[0]["games"])
 
 
 def findings(result: Json) -> list[str]:
@@ -130,18 +130,31 @@ def _of_tuning(result: Json) -> Iterator[str]:
     yield f"The spec{' to use' * (duel['verdict'] == 'a')}: {result['spec']}"
 
 
+def move_text(move: object) -> str:
+    return " ".join(move) if isinstance(move, list) else str(move).replace("_", " ")
+
+
+def _of_advice(result: Json) -> Iterator[str]:
+    best, *others = result["choices"]
+    verb = {"blind": "Choose", "draw": "Take"}.get(result["ask"], result["ask"].capitalize())
+    close = [move_text(each["move"]) for each in others if each["behind"]["low"] <= 0][:3]
+    doubt = f" As good, as far as these deals show: {', '.join(close)}." * bool(close)
+    yield f"{verb} {move_text(best['move'])}, for {show(best['points'])} points this hand.{doubt}"
+
+
 _FINDINGS = {
     "run": _of_run,
     "compare": _of_comparison,
     "duel": _of_duel,
     "tournament": _of_tournament,
     "tune": _of_tuning,
+    "advice": _of_advice,
 }
 
 
 def warnings(result: Json) -> list[str]:
     found = []
-    if not result["complete"]:
+    if not result.get("complete", True):
         found.append(
             "Unfinished: the study was interrupted, and these figures cover what was played."
         )

@@ -18,7 +18,7 @@ RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
     "strategies metrics counts distributions position pass bid halfway_lead bid_tricks card "
     "suit_length queen_guards nil_by_highest_spade differences skill summary alone looks ratings "
-    "pairs parameters generations"
+    "pairs parameters generations choices"
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length halfway_lead position pass bid_tricks "

@@ -22,7 +22,7 @@ def show_games(
     games = hands = 0
     shown = []
     for game in replay_file(file):
-        if page and hands < _HANDS_ON_A_PAGE:
+        if page and hands < _HANDS_ON_A_PAGE and game.course:
             shown.append(game)
         games, hands = games + 1, hands + len(game.course)
         if as_json:
@@ -38,7 +38,8 @@ def show_games(
     if not as_json:
         yield f"{counted(games, 'game')} ({counted(hands, 'hand')}): every move and score is right."
         if page:
-            yield f"Wrote {page} with {'the first ' * (len(shown) < games)}{counted(len(shown), 'game')}."
+            part = "the first " * (len(shown) < games)
+            yield f"Wrote {page} with {part}{counted(len(shown), 'game')}."
 
 
 def _joined(items: Iterable[object]) -> str:

@@ -33,7 +33,8 @@ def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) ->
     rows = [[entry["name"], entry["about"]] for entry in chosen]
     table = sheet_text(Sheet("", ["Strategy", "How it plays"], rows, 2))
     if name is None:
-        return f"{table}\n\nParameters: tricksim strategies NAME. Your own: tricksim strategies --new NAME"
+        hints = "Parameters: tricksim strategies NAME. Your own: tricksim strategies --new NAME"
+        return f"{table}\n\n{hints}"
     rows = [
         [
             each["name"],

@@ -35,12 +35,12 @@ def outline(result: Json) -> Outline:
         else [],
         rules=_rules(result),
         method=list(_method(result)),
-        command=result["command"],
+        command=result.get("command", ""),
     )
 
 
 def _changes(run: Json) -> list[str]:
-    implied = ("max_hands", "target") if run["single_hands"] else ()
+    implied = ("max_hands", "target") if run.get("single_hands") else ()
     return [f"{key}={value}" for key, value in run["changes"].items() if key not in implied]
 
 
@@ -63,6 +63,9 @@ def strategy_names(result: Json) -> list[str]:
 
 
 def _played(result: Json) -> str:
+    if result["kind"] == "advice":
+        deals = counted(result["choices"][0]["samples"], "deal")
+        return f"Seat {result['seat']}; {deals} played out by heuristic; seed {result['seed']}."
     runs, seconds = runs_of(result), result["timing"]["seconds"]
     games, hands = (sum(run[key] for run in runs) for key in ("games", "hands"))
     amount = f"{counted(games, 'game')} ({counted(hands, 'hand')})"
@@ -86,8 +89,8 @@ def _rules(result: Json) -> Sheet:
 
 def _method(result: Json) -> Iterator[str]:
     yield (
-        "Each figure is followed by its 95% interval. A block is one sequence of deals, played once "
-        "in each seating, and the intervals come from the variance between blocks."
+        "Each figure is followed by its 95% interval. A block is one sequence of deals, played "
+        "once in each seating, and the intervals come from the variance between blocks."
     )
     if result["kind"] == "compare":
         yield (

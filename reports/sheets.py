@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from reports.findings import effect_label, effect_sentence
+from reports.findings import effect_label, effect_sentence, move_text
 from reports.numbers import show
 from simcore.studies.compare import METRICS
 from simcore.studies.metrics import RATE, STRATEGY_METRICS, TABLE_METRICS, Metric, of_game
@@ -12,6 +12,7 @@ from simcore.studies.metrics import RATE, STRATEGY_METRICS, TABLE_METRICS, Metri
 Json = dict[str, Any]
 
 _CLEAR_EFFECTS_SHOWN = 12
+_CHOICES_SHOWN = 30
 _VARIANTS_SIDE_BY_SIDE = 4
 
 
@@ -190,10 +191,27 @@ def _of_tuning(result: Json) -> Iterator[Sheet]:
     yield Sheet("The search's centre", ["Generation", metric.label], rows, is_detail=True)
 
 
+def _of_advice(result: Json) -> Iterator[Sheet]:
+    choices = result["choices"]
+    rows = [
+        [
+            move_text(each["move"]),
+            show(each["points"]),
+            show(each["edge"], signed=True),
+            show(each["behind"]),
+        ]
+        for each in choices[:_CHOICES_SHOWN]
+    ]
+    part = f" ({len(rows)} of {len(choices):,}; --json has all)" * (len(rows) < len(choices))
+    header = ["Choice", "Own points", "Edge over the others", "Behind the best"]
+    yield Sheet(f"Choices, best first{part}", header, rows)
+
+
 _SHEETS = {
     "run": _of_run,
     "compare": _of_comparison,
     "duel": _of_duel,
     "tournament": _of_tournament,
     "tune": _of_tuning,
+    "advice": _of_advice,
 }

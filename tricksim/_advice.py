@@ -1,1 +1,50 @@
-def advise(): ...
+"""Advice on one position."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path as FilePath
+from typing import Any
+
+from simcore.errors import InputError
+from simcore.formats import FORMAT, VERSION
+from simcore.players.protocol import ASKS
+from simcore.records.positions import read_position
+from simcore.records.reading import Fields, read_object, read_rules_field
+from simcore.rules.ruleset import DEFAULT_PRESET, RulesSource
+from simcore.studies.advice import SAMPLES, rate_choices
+from simcore.text import parse_count
+from tricksim._options import Count, Path, Settings, read_seed, with_settings
+from tricksim._result import Result
+
+_MOST_SAMPLES = 10**7
+
+
+def advise(
+    position: Path | Mapping[str, Any] | None = None,
+    *,
+    rules: RulesSource | None = None,
+    set: Settings | None = None,
+    samples: Count = SAMPLES,
+    seed: int | str | None = None,
+    **fields: Any,
+) -> Result:
+    """Rate every choice in a position: a file or table as outside bots get, or its fields."""
+    if position is None and not fields:
+        raise InputError(
+            'advise needs a position: a file, or --hand "2C QS ..." and what was played'
+        )
+    is_file = not (position is None or isinstance(position, Mapping))
+    stated = read_object(FilePath(position).expanduser()) if is_file else dict(position or {})  # type: ignore[arg-type]
+    given = Fields(stated, "a position")
+    own_rules = given.optional("rules", lambda value: read_rules_field(value)[0] if value else None)
+    start = {"base": own_rules.base} | own_rules.values if own_rules else DEFAULT_PRESET
+    chosen = with_settings(rules or start, set).checked()
+    used_seed = read_seed(given.rest.get("seed") if seed is None else seed)
+    found = read_position(given.rest | fields, chosen)
+    choices = rate_choices(
+        found, chosen, parse_count(samples, "--samples", _MOST_SAMPLES), used_seed
+    )
+    heading = {"format": FORMAT, "kind": "advice", "version": VERSION, "seed": used_seed}
+    asked = {"base": chosen.base, "changes": chosen.differences(), "rules": chosen.values}
+    asked |= {"ask": ASKS[found.decision], "seat": found.seat}  # type: ignore[dict-item]
+    return Result(heading | asked | {"choices": [asdict(choice) for choice in choices]})

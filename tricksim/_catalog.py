@@ -23,7 +23,7 @@ def rules(rules: RulesSource = DEFAULT_PRESET, set: Settings | None = None) -> d
 
 def strategies() -> list[dict[str, Any]]:
     """Each strategy that has a name: its name, what it does, and its parameters."""
-    listed = []
+    listed: list[dict[str, Any]] = []
     for name, origin in (
         sources.built_in()
         | {k: v for k, v in sources.installed().items() if k not in sources.built_in()}

@@ -9,6 +9,7 @@ from reports import folder as folders
 from reports.outline import outline
 from reports.terminal import as_text
 from simcore.errors import unknown
+from simcore.studies.checkpoint import CHECKPOINT
 from tricksim._options import Path
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Result:
-    """`data` is the JSON. Each table in `tables`, and else each field of `data`, is an attribute."""
+    """`data` is the JSON. Its fields, and the tables in `tables`, are also attributes."""
 
     def __init__(self, data: dict[str, Any], starting_hands: dict[str, Any] | None = None) -> None:
         self.data = data
@@ -61,7 +62,7 @@ class Result:
         out = pathlib.Path(folder).expanduser()
         with folders.claim(out, force):
             self._write(out, with_report=True)
-            (out / folders.CHECKPOINT).unlink(missing_ok=True)  # of the result it replaced
+            (out / CHECKPOINT).unlink(missing_ok=True)  # of the result it replaced
 
     def _write(self, out: pathlib.Path, with_report: bool) -> None:
         folders.write_result(out, self.data, self._starting_hands)

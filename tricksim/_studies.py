@@ -67,7 +67,7 @@ def compare(
     **options: Unpack[Options],
 ) -> Result:
     """What does a house rule change? The first variant is the baseline."""
-    named = list(rules) if isinstance(rules, list | tuple) else [rules]
+    named: list[Any] = list(rules) if isinstance(rules, list | tuple) else [rules]
     starts = [with_settings(source, options.get("set")) for source in named]
     axes = _read_axes(vary)
     variants = _variants(starts, axes)
@@ -197,7 +197,7 @@ def _variants(starts: list[RuleSet], axes: dict[str, list[str]]) -> list[RuleSet
             f"{size:,} variants are more than the {limits.VARIANTS} allowed; vary less"
         )
     variants = []
-    for start, *values in itertools.product(starts, *axes.values()):
+    for start, values in itertools.product(starts, itertools.product(*axes.values())):
         changes = [f"{key}={value}" for key, value in zip(axes, values, strict=True)]
         rules = with_settings({"base": start.base} | start.values, changes)
         variants.append(replace(rules, name=" ".join([start.name] * (len(starts) > 1) + changes)))

@@ -16,19 +16,23 @@ def is_nil(bid: int) -> bool:
 
 def offer_blind_bids(game: Game) -> None:
     table, rules = game.table, game.table.rules
-    best = table.totals[0]
-    for side in range(1, rules.sides):
-        best = max(best, table.totals[side])
     for turn in range(rules.players):
         seat = seat_after(table.dealer, turn + 1, rules.players)
         own = game.seats[seat]
-        if table.bids[seat] != NO_BID or best - table.totals[own.side] < rules.blind_deficit:
-            continue
-        own.may_blind_nil = rules.offers_blind_nil
-        own.may_blind_six = rules.offers_blind_six and turn < rules.sides
+        set_blind_offers(table, own)
         if own.may_blind_nil or own.may_blind_six:
             _take_blind_bid(game, seat)
         own.may_blind_nil = own.may_blind_six = False
+
+
+def set_blind_offers(table: Table, own: Seat) -> None:
+    rules, best = table.rules, table.totals[0]
+    for side in range(1, rules.sides):
+        best = max(best, table.totals[side])
+    may = table.bids[own.seat] == NO_BID and best - table.totals[own.side] >= rules.blind_deficit
+    turn = seat_after(own.seat, rules.players - 1 - table.dealer, rules.players)
+    own.may_blind_nil = may and rules.offers_blind_nil
+    own.may_blind_six = may and rules.offers_blind_six and turn < rules.sides
 
 
 def _take_blind_bid(game: Game, seat: int) -> None:

@@ -68,6 +68,8 @@ class Game(Struct):
     face_up: BySeat
     given: Annotated[Array[Holding], MAX_SEATS]
     hands: BySeat  # as dealt, then as play begins
+    held: Holding  # the tricks that nobody has won yet
+    held_tricks: int
     last_winner: int
     scores: BySide
     winners: int  # a bit for each side; 0 while the game goes on

@@ -109,47 +109,57 @@ def play_tricks(game: Game) -> None:
 
 @inline
 def _play_tricks(game: Game, players: int, two_decks: bool) -> None:
-    table, rules = game.table, game.table.rules
     for seat in range(players):
         game.hands[seat] = game.seats[seat].hand
-    leader = winner = opening_leader(table, game.hands)
-    held_cards = held_twice = held_tricks = 0
-    for number in range(rules.hand_size):
+    leader = opening_leader(game.table, game.hands)
+    for number in range(game.table.rules.hand_size):
         if game.stop[0]:
             raise HaltError
         _play_trick(game, number, leader, players, two_decks)
-        winner = trick_winner(table, players, players, two_decks)
-        if two_decks:
-            table.played_twice |= table.trick_twice | table.played & table.trick
-            held_twice |= table.trick_twice | held_cards & table.trick
-        table.played |= table.trick
-        held_cards |= table.trick
-        held_tricks += 1
-        if two_decks and winner == NOBODY:
+        leader = gather_trick(game, leader, players, two_decks)
+
+
+@inline
+def open_trick(table: Table, number: int, leader: int) -> None:
+    table.trick_number = number
+    table.leader = table.leaders[number] = leader
+    table.trick = table.trick_twice = table.suit_led = NO_CARD
+    table.barred = only_if(number == 0, table.rules.barred)
+    table.locked = locked_after(table.rules, table.played)
+    table.leading = True
+
+
+@inline
+def gather_trick(game: Game, leader: int, players: int, two_decks: bool) -> int:
+    """Give the full trick to its winner. Returns who leads next."""
+    table, rules, held = game.table, game.table.rules, game.held
+    winner, cards, tricks = trick_winner(table, players, players, two_decks), table.trick, 1
+    if two_decks:
+        table.played_twice |= table.trick_twice | table.played & cards
+        held.twice |= table.trick_twice | held.cards & cards
+        held.cards |= cards
+        game.held_tricks += 1
+    table.played |= cards
+    if two_decks:
+        if winner == NOBODY:
             game.counters.held_over += 1
-            if number < rules.hand_size - 1:
-                continue
+            if table.trick_number < rules.hand_size - 1:
+                return leader
             winner = leader
-        if two_decks:
-            table.taken_twice[winner] |= held_twice | table.taken[winner] & held_cards
-        table.taken[winner] |= held_cards
-        table.tricks[winner] += held_tricks
-        held_cards = held_twice = held_tricks = 0
-        leader = seat_after(leader, 1, players) if rules.lead_rotates else winner
+        cards, tricks = held.cards, game.held_tricks
+        table.taken_twice[winner] |= held.twice | table.taken[winner] & cards
+        held.cards = held.twice = game.held_tricks = 0
+    table.taken[winner] |= cards
+    table.tricks[winner] += tricks
     game.last_winner = winner
+    return seat_after(leader, 1, players) if rules.lead_rotates else winner
 
 
 @inline
 def _play_trick(game: Game, number: int, leader: int, players: int, two_decks: bool) -> None:
     table, rules = game.table, game.table.rules
-    barred = only_if(number == 0, rules.barred)
-    table.trick_number = number
-    table.leader = table.leaders[number] = leader
-    table.trick = table.trick_twice = table.suit_led = NO_CARD
-    table.barred = barred
-    table.locked = locked_after(rules, table.played)
-    table.leading = True
-
+    open_trick(table, number, leader)
+    barred = table.barred
     hand = game.seats[leader].hand
     allowed = hand if number else opening_cards(rules, hand)
     legal = legal_leads(rules, hand, allowed, table.locked)

@@ -13,7 +13,7 @@ from simcore.native.lowering import WORD, teach
 from simcore.native.records import Memory, load, store
 from simcore.native.vectors import LONGS, MASKS, NUMBERS, WORDS, Vector
 
-# These arrays go by seat or side. The places past the usual four are tried only when one is asked for.
+# These arrays go by seat or side. Places past the usual four are tried only when asked for.
 _USUAL_PLACES = 4
 
 
@@ -57,7 +57,7 @@ def _gather(context: Any, builder: Any, called: Any, args: Any) -> Any:
         planes = (vectors.split(builder, each) for each in (value, builder.load(result)))
         builder.store(vectors.join(builder, vectors.select(builder, asking, *planes)), result)
 
-    _each_place(builder, called.args[0], *args, take)
+    _each_place(builder, called.args[0], args[0], args[1], take)
     return builder.load(result)
 
 
@@ -82,11 +82,11 @@ def _scatter(context: Any, builder: Any, called: Any, args: Any) -> Any:
             vectors.join(builder, vectors.select(builder, asking, *planes)),
         )
 
-    _each_place(builder, called.args[0], *args[:2], put)
+    _each_place(builder, called.args[0], args[0], args[1], put)
     return context.get_dummy_value()
 
 
-@teach(primitives.unpack, lambda value, array: types.none(value, array), Vector, Memory)
+@teach(primitives.unpack, types.none, Vector, Memory)
 def _unpack(context: Any, builder: Any, called: Any, args: Any) -> Any:
     words = vectors.to_words(builder, called.args[0], vectors.split(builder, args[0]))
     builder.store(words, builder.bitcast(args[1], LONGS.as_pointer()), align=8)

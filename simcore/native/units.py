@@ -8,7 +8,7 @@ import pickle
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from simcore.native import primitives
 from simcore.native.structs import Struct, fields
@@ -73,7 +73,7 @@ class Unit:
                 pending.append((name, value.py_func))
 
 
-def _has_source(value: object) -> bool:
+def _has_source(value: object) -> TypeGuard[FunctionType]:
     """Whether this is compiled from its own code; numba has its own form of the others."""
     if not inspect.isfunction(value):
         return False

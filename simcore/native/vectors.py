@@ -198,7 +198,7 @@ def select(builder: Any, condition: Planes, then: Planes, otherwise: Planes) -> 
 
 @_fixed(primitives.keep_if, MASKS, FLAGS, MASKS)
 def _keep_if(builder: Any, condition: Planes, bits: Planes) -> Planes:
-    return select(builder, condition, bits, [constant(0)] * 4)
+    return [builder.select(condition[0], plane, constant(0)) for plane in bits]
 
 
 @_fixed(primitives.anywhere, types.boolean, FLAGS)

@@ -28,7 +28,7 @@ class PlayerOptions:
 
 
 class Bench:
-    """The strategies of a study, compiled once for all its workers. None stands for plain Python."""
+    """The strategies of a study, compiled once for all its workers. None means plain Python."""
 
     def __init__(self, strategies: Iterable[Strategy], options: PlayerOptions) -> None:
         self.options = options

@@ -1,4 +1,4 @@
-"""What `-p` takes: `name`, `name:key=value,…`, `path/to/file.py[:key=value,…]` or `exec:COMMAND`."""
+"""A spec: `name`, `name:key=value,…`, `path/to/file.py[:key=value,…]` or `exec:COMMAND`."""
 
 import os
 import re

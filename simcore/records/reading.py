@@ -57,11 +57,7 @@ def read_records(path: Path) -> Iterator[Record]:
     """The path `-` is standard input."""
     found = False
     try:
-        with (
-            contextlib.nullcontext(sys.stdin.buffer)
-            if str(path) == "-"
-            else path.open("rb") as file
-        ):
+        with _opened(path) as file:
             is_packed = file.peek(2)[:2] == _GZIP_MARK  # type: ignore[attr-defined]
             stream: BinaryIO = gzip.open(file) if is_packed else file  # type: ignore[assignment]  # noqa: SIM115
             for line, text in _entries(decoded(stream)):
@@ -81,6 +77,24 @@ def read_records(path: Path) -> Iterator[Record]:
         ) from None
     if not found:
         raise InputError(f"{path} holds no game; record some with --record")
+
+
+def read_object(path: Path) -> Any:
+    """A file of one JSON value. The path `-` is standard input."""
+    try:
+        with _opened(path) as file:
+            text = decoded(file).read(limits.RULE_FILE_CHARACTERS + 1)
+        if len(text) > limits.RULE_FILE_CHARACTERS:
+            raise InputError(f"a position has at most {limits.RULE_FILE_CHARACTERS:,} characters")
+        return parse_json(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _opened(path: Path) -> contextlib.AbstractContextManager[BinaryIO]:
+    return contextlib.nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
 
 
 def _entries(text: TextIO) -> Iterator[tuple[int, str]]:

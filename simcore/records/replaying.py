@@ -90,7 +90,7 @@ def _seat_dealer(game: Any, hand: Hand, number: int) -> None:
         pass_the_deal(game)
         if hand.dealer != game.table.dealer:
             raise IllegalRecordError(
-                f"seat {hand.dealer} deals, but it is the turn of seat {game.table.dealer} (next_dealer)"
+                f"seat {hand.dealer} deals, but seat {game.table.dealer} is next (next_dealer)"
             )
     game.table.dealer = hand.dealer
 

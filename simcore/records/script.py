@@ -18,14 +18,15 @@ from simcore.runs.worker import engine
 
 class Script:
     def __init__(self) -> None:
-        self.game: Any = Game()
-        self.game.stop = ctypes.pointer(ctypes.c_bool())
+        game: Any = Game()
+        game.stop = ctypes.pointer(ctypes.c_bool())
+        self.game = game
         self.trick_winners: list[int] = []
-        self._table = self.game.table
+        self._table: Any = game.table
         self._play_given_hand = engine()["play_given_hand"]
         answers = {PLAY: self._play, PASS: self._pass, BID: self._bid, BLIND: self._blind}
         self._callbacks = {decision: Callback(answer) for decision, answer in answers.items()}
-        for player in self.game.players:
+        for player in game.players:
             for decision, callback in self._callbacks.items():
                 player.functions[decision] = ctypes.cast(callback, ctypes.c_void_p).value
 
@@ -106,7 +107,8 @@ class Script:
             )
             return f"seat {seat} passes {_listed(cards)}, but {cause}"
         if refusal.decision != PLAY:
-            return f"seat {seat} bids {bid_name(refusal.answer)}, but {why_not_bid(view, refusal.answer)}"
+            cause = why_not_bid(view, refusal.answer)
+            return f"seat {seat} bids {bid_name(refusal.answer)}, but {cause}"
         place = f"trick {view.trick_number + 1}, seat {seat}"
         if refusal.answer == NO_CARD:
             return f"{place}: the plays stop here, but a hand must be played to its end"

@@ -72,7 +72,7 @@ def _spades(rules: Values) -> Iterator[str]:
         if rules["team_size"] == 2 and bid in offered:
             yield from _at_most_a_hand(rules, exchange)
     if "blind_six" in offered and hand_size(rules) < BLIND_SIX_TRICKS:
-        yield f"blind_six needs six tricks, but remove leaves {hand_size(rules)}; set blind_six=none"
+        yield f"blind_six needs six tricks, and remove leaves {hand_size(rules)}; remove fewer"
 
 
 def offered_bids(rules: Values) -> set[str]:

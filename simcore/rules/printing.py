@@ -12,7 +12,7 @@ def rule_file(rules: RuleSet) -> str:
     """A commented TOML file that loads again to the same rules."""
     lines = [f"format = {FORMAT}", f'base = "{rules.base}"']
     for name, key in KEYS[rules["game"]].items():
-        comment = textwrap.wrap(key.meaning, 96) + [f"Values: {key.kind.describe()}."]
+        comment = [*textwrap.wrap(key.meaning, 96), f"Values: {key.kind.describe()}."]
         lines += ["", *(f"# {line}" for line in comment), f"{name} = {toml_value(rules[name])}"]
     return "\n".join(lines) + "\n"
 

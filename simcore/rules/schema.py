@@ -52,7 +52,8 @@ COMMON_KEYS = _keys(
         "as far as needed."),
     Key("face_up", Number(0, 13), 0,
         "So many of each player's cards are dealt face up. One that is passed stays face up."),
-    Key("opening_lead", Choice("lowest_club", "any_club", "left_of_dealer", "dealer"), "lowest_club",
+    Key("opening_lead", Choice("lowest_club", "any_club", "left_of_dealer", "dealer"),
+        "lowest_club",
         "Who leads first. lowest_club: whoever holds the lowest club after passing leads it (of "
         "two holders, the first from the dealer's left). any_club: that player leads any club."),
     Key("next_lead", Choice("winner", "rotate"), "winner",

@@ -32,7 +32,7 @@ _LOOPBACK = "127.0.0.1"
 
 @dataclass(frozen=True)
 class _Parcel:
-    """All that a worker needs. `files` has each strategy file with its helpers, by relative path."""
+    """All that a worker needs. `files` has each strategy file with its helpers."""
 
     token: str
     version: str
@@ -107,7 +107,7 @@ class Cluster:
                 raise type(outcome)(f"the worker at {address}: {outcome}")
             if isinstance(outcome, BaseException):
                 raise InputError(
-                    f"the worker at {address} cannot play ({outcome!r}); install tricksim {VERSION} there"
+                    f"the worker at {address} failed ({outcome!r}); it needs tricksim {VERSION}"
                 )
         self.size = max(sum(client.nthreads().values()), 1)
 

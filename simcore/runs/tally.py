@@ -39,7 +39,8 @@ def exact_products(a: Integers, b: Integers) -> Integers:
         return exact_products(b, a).T
     base = 1 << peak_a.bit_length() // 2
     high, low = (exact_products(part, b).astype(object) for part in np.divmod(a, base))
-    return high * base + low
+    products: Integers = high * base + low
+    return products
 
 
 @dataclass

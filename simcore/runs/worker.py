@@ -58,9 +58,11 @@ class Worker:
         self._job: Any = Job()
         self._job.game.stop = ctypes.pointer(self._stop)
         self._job.game.counter_words = words_at(ctypes.addressof(self._job.game.counters))
-        self._bins = np.frombuffer(self._job.histograms, np.int64)
+        self._bins = np.ctypeslib.as_array(
+            words_at(ctypes.addressof(self._job.histograms)), (ctypes.sizeof(Histograms) // 8,)
+        )
         if experiment.records or experiment.hand_rows:
-            self._log = (HandLog * _LOG_SIZE)()
+            self._log: Any = (HandLog * _LOG_SIZE)()
             self._job.log, self._job.log_size = self._log, _LOG_SIZE
         self._lanes = LaneRunner(self._job, bench)
         self._tables = [self._lay_table(arm) for arm in experiment.arms]

@@ -76,9 +76,8 @@ class Checkpoint:
             if isinstance(state, dict) and document["checksum"] == _checksum(state):
                 tally = Tally.from_json(state["progress"]["tally"])
                 progress = Progress(**state["progress"] | {"tally": tally})
-                return cls(
-                    **state | {"request": Request.from_json(state["request"]), "progress": progress}
-                )
+                parts: Json = {"request": Request.from_json(state["request"]), "progress": progress}
+                return cls(**state | parts)
         raise InputError(f"the checkpoint {path} is damaged; start the study again with --force")
 
     def note_record(self, path: Path | None, size: int) -> None:

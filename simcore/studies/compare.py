@@ -65,7 +65,7 @@ class Compare(Study):
             shared = {
                 key: value for key, value in heading.items() if key not in ("command", "timing")
             }
-            variant = {"label": rules.name, "run": shared | {"kind": "run"} | run}
+            variant: Json = {"label": rules.name, "run": shared | {"kind": "run"} | run}
             own = [effect for effect in effects if effect.variant == number]
             variant["difference"] = _difference(own) if number else None
             if self._match:
@@ -153,4 +153,4 @@ def _difference(effects: list[_Effect]) -> Json:
             {"name": name} | groups[scope, name] for scope, name in groups if scope == "strategy"
         ],
     }
-    return difference | {"skill": found for (scope, _), found in groups.items() if scope == "skill"}
+    return difference | {scope: found for (scope, _), found in groups.items() if scope == "skill"}

@@ -38,8 +38,12 @@ class Conductor:
         announce_stand_ins(self.study.experiment)
         interrupted = threading.Event()
         while not (self.progress.complete or interrupted.is_set()):
-            wanted = {"records": self.sinks.wants_records, "hand_rows": self.sinks.wants_hand_rows}
-            experiment = replace(self.study.experiment, scalar=self.scalar, **wanted)
+            experiment = replace(
+                self.study.experiment,
+                scalar=self.scalar,
+                records=self.sinks.wants_records,
+                hand_rows=self.sinks.wants_hand_rows,
+            )
             with contextlib.closing(self.hire(experiment)) as crew, _caught_signals(interrupted):
                 self.sinks.open()
                 self._save()

@@ -98,13 +98,17 @@ TABLE_METRICS = {
         "suns come {} (more|less) often", HEARTS, lambda rules: rules["sun"]),
     "resets_per_game": Metric(
         "Exact resets a game", NUMBER, _per("resets", "games"),
-        "a game has {} (more|fewer) exact resets", HEARTS, lambda rules: rules["exact_reset"] != NONE),
+        "a game has {} (more|fewer) exact resets", HEARTS,
+        lambda rules: rules["exact_reset"] != NONE),
     "no_tricks_bonus_rate": Metric(
-        "Sides that get the no-tricks bonus", RATE, lambda c: c["no_tricks_bonuses"] / _side_hands(c),
-        "the no-tricks bonus is won {} (more|less) often", HEARTS, lambda rules: rules["no_tricks_bonus"]),
+        "Sides that get the no-tricks bonus", RATE,
+        lambda c: c["no_tricks_bonuses"] / _side_hands(c),
+        "the no-tricks bonus is won {} (more|less) often", HEARTS,
+        lambda rules: rules["no_tricks_bonus"]),
     "doublings_per_hand": Metric(
         "Doubled scores a hand", NUMBER, _per("doublings", "hands"),
-        "a hand has {} (more|fewer) doubled scores", HEARTS, lambda rules: rules["doubler"] != NONE),
+        "a hand has {} (more|fewer) doubled scores", HEARTS,
+        lambda rules: rules["doubler"] != NONE),
     "tricks_bid_per_hand": Metric(
         "Tricks bid a hand, in all", NUMBER, _per("tricks_bid", "hands"),
         "the table bids {} (more|fewer) tricks a hand", SPADES),
@@ -116,7 +120,8 @@ TABLE_METRICS = {
     **_bid_metrics("blind_six", BLIND_SIX, "blind six"),
     "ten_for_200_rate": Metric(
         "Contracts played for 200", RATE, _per("big_contracts", "contracts"),
-        "contracts are played for 200 {} (more|less) often", SPADES, lambda rules: rules["ten_for_200"]),
+        "contracts are played for 200 {} (more|less) often", SPADES,
+        lambda rules: rules["ten_for_200"]),
     "bags_per_hand": Metric(
         "Bags a hand, in all", NUMBER, _per("bags", "hands"),
         "a hand has {} (more|fewer) bags", SPADES),
@@ -126,7 +131,8 @@ TABLE_METRICS = {
         lambda rules: rules["bag_limit"] != NONE and _is_game(rules)),
     "floor_rate": Metric(
         "Games with a side on the floor", RATE, _per("floors", "games"),
-        "games end on the floor {} (more|less) often", SPADES, lambda rules: rules["floor"] != NONE),
+        "games end on the floor {} (more|less) often", SPADES,
+        lambda rules: rules["floor"] != NONE),
     "held_over_per_hand": Metric(
         "Tricks held over a hand", NUMBER, _per("held_over", "hands"),
         "a hand has {} (more|fewer) tricks held over",

@@ -39,7 +39,7 @@ class Request:
 
     @classmethod
     def from_json(cls, data: Json) -> "Request":
-        parts = {
+        parts: Json = {
             "variants": tuple(RuleSet(**rules) for rules in data["variants"]),
             "strategies": tuple(
                 Strategy(**each | {"command": tuple(each["command"])})

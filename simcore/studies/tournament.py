@@ -21,7 +21,8 @@ class Tournament(Study):
 
     def result(self, progress: Progress) -> Json:
         names = [strategy.name for strategy in self.request.strategies]
-        pairs, pairings = [], []
+        pairs: list[Json] = []
+        pairings = []
         for number, match in enumerate(self._matches):
             counts = self.counts(progress.tally, number)
             heading = {"format": FORMAT, "kind": "duel", "seed": counts.arm.seed}

@@ -61,7 +61,7 @@ def jacks(view: View) -> Cards:
 def _danger_of_winning(view: View, suit: Cards, out: Cards, seats: int, voids: int) -> int:
     """What the next seats may throw on a trick of this suit."""
     unknown = chance_void(view.rules.players - 1 - voids, count(out & suit))
-    each = 10 + view.params.queen_fear * (out & view.rules.heavy_cards & ~suit != 0)
+    each: int = 10 + view.params.queen_fear * (out & view.rules.heavy_cards & ~suit != 0)
     return (each * voids + weigh(each, unknown) * (seats - voids)) * (view.barred == 0)
 
 
@@ -128,7 +128,7 @@ def _should_spare(view: View) -> bool:
         best, worst = min(best, total(view, side)), max(worst, total(view, side))
     can_wait = count(view.hand & below(first(view.hand & rules.heavy_cards))) >= 2
     can_wait |= view.hand & rules.heavy_cards == 0
-    aims = (worst >= brink) & (best < own) & can_wait & (view.params.aims > 0)
+    aims: bool = (worst >= brink) & (best < own) & can_wait & (view.params.aims > 0)
     if rules.team_size == 1 and not anywhere(aims):
         return aims
     side = rules.side_of[max(winning_seat(view), 0)]

@@ -73,7 +73,8 @@ def _weakness(view: View, hand: Cards, out: Cards, suit: Cards) -> int:
     tops, rivals = count(masters(hand, out, suit)), count(out & suit)
     rounds_to_clear = quotient(2 * rivals + view.rules.players, view.rules.players)
     stoppers = count(out & above(first(hand & suit)))
-    losers = max(min(min(count(hand & suit) - tops, stoppers), rounds_to_clear - tops), 0)
+    rounds = min(count(hand & suit), rounds_to_clear)
+    losers = max(min(rounds - tops, stoppers), 0)
     has_points = count(suit & view.rules.point_cards & (hand | out)) > 1
     return losers * where(has_points, view.params.moon_heart_weight, 10)
 

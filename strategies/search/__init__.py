@@ -13,11 +13,11 @@ from strategies.search.trials import choose
 USES_STAND_IN = True
 
 PARAMETERS = {
-    "samples": Parameter(192, 1, 100_000, "deals to try, rounded up to 32s", tunable=False),
-    "inference": Parameter(1.2, 0.0, 4.0, "how far it reads the others' cards from their play"),
+    "samples": Parameter(256, 1, 100_000, "deals to try, rounded up to 32s", tunable=False),
+    "inference": Parameter(2.0, 0.0, 4.0, "how far it reads the others' cards from their play"),
     "trust_bids": Parameter(1.0, 0.0, 3.0, "and from their bids", game="spades"),
-    "habit": Parameter(1.0, 0.0, 10.0, "how much it favours what heuristic would do"),
-    "greed": Parameter(0.3, 0.0, 2.0, "what a point is worth beside the chance to win"),
+    "habit": Parameter(2.0, 0.0, 10.0, "how much it favours what heuristic would do"),
+    "greed": Parameter(0.6, 0.0, 2.0, "what a point is worth beside the chance to win"),
 }
 
 

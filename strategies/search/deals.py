@@ -25,7 +25,7 @@ class Deal(Struct):
 
 
 def start_deal(view: View, facts: Knowledge, deal: Deal) -> bool:
-    """Share the pool out at random. Hall's condition steers clear of dead ends; False if no deal fits."""
+    """Share the pool out at random, kept from dead ends by Hall's condition. False if none fits."""
     clear(deal.held)
     pool_size = count(facts.pool[0]) + count(facts.pool[1])
     for group in range(1 << facts.holders):

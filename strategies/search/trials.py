@@ -6,13 +6,11 @@ from simcore.engine.state import BID, BLIND, PASS, PLAY, ask
 from simcore.engine.view import NIL, View
 from simcore.native.lanes import WIDTH
 from simcore.native.primitives import copy, local
+from simcore.players.probing import EDGE, MOVE, POINTS, PROBING, TRIED
 from strategies.search.choices import Choices, list_choices
 from strategies.search.knowledge import gather
 from strategies.search.values import edge, hand_scale, spread_to_come, win_chance
 from strategies.search.worlds import Worlds, imagine, score_lane, seat_stand_ins, try_move
-
-# `advise` asks about one move through the seat's memory: these are the places in it.
-PROBING, MOVE, TRIED, POINTS, EDGE = range(5)
 
 _FINALISTS = 3
 

@@ -1,0 +1,115 @@
+"""Hands a second, beside OpenSpiel and any baseline program, all in one run.
+
+    python benchmarks/speed.py [--baseline PROGRAM] [--rounds 5]
+
+The baseline must print `hands_per_second` and a number. Every case runs once in each round, and
+its best round counts, since a busy machine only ever slows a case down.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import tricksim
+from simcore.rules.deck import hand_size
+from simcore.rules.ruleset import preset_descriptions
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+_SECONDS = 0.6
+
+
+def ours(rules: str, players: object, threads: int = 1, **options: bool) -> Callable[[], float]:
+    games = 40
+
+    def measure() -> float:
+        nonlocal games
+        while True:
+            result = tricksim.run(rules, players, games=games, seed=1, threads=threads, **options)
+            seconds = result.data["timing"]["seconds"]
+            if seconds > _SECONDS / 2:
+                return result.hands / seconds
+            games = int(games * min(_SECONDS / seconds, 30))
+
+    return measure
+
+
+def open_spiel() -> float:
+    """Random play of Hearts, wholly in C++."""
+    import pyspiel
+
+    game, hands = pyspiel.load_game("hearts"), 10_000
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+    started = time.perf_counter()
+    for seed in range(hands):
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+    return hands / (time.perf_counter() - started)
+
+
+def baseline(program: str) -> float:
+    found = re.search(
+        r"hands_per_second\W+([\d.e+]+)", subprocess.check_output([program], text=True)
+    )
+    return float(found[1]) if found else sys.exit(f"{program} printed no hands_per_second")
+
+
+def cases(presets: bool) -> dict[str, Callable[[], float]]:
+    if presets:
+        return {
+            f"{name}, random, scalar": ours(name, "random", scalar=True)
+            for name in preset_descriptions()
+        }
+    found = {"OpenSpiel hearts, random, C++": open_spiel}
+    for rules in ("spardame", "spades"):
+        for player in ("random", "heuristic"):
+            found[f"{rules}, {player}"] = ours(rules, player)
+            found[f"{rules}, {player}, scalar"] = ours(rules, player, scalar=True)
+    low_file, others = EXAMPLES.parent / "strategies" / "low.py", ["random"] * 3
+    return found | {
+        "spardame, random, two threads": ours("spardame", "random", 2),
+        "spardame, random, scalar, two threads": ours("spardame", "random", 2, scalar=True),
+        "spardame, low": ours("spardame", "low"),
+        "spardame, low as a user's file": ours("spardame", low_file),
+        "spardame, one seat of plain Python": ours("spardame", [low_file, *others], python=True),
+        "spardame, one seat of JavaScript": ours(
+            "spardame", [f"exec:node '{EXAMPLES / 'low_bot.js'}'", *others]
+        ),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline", metavar="PROGRAM")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--presets", action="store_true", help="cards a second under every preset")
+    given = parser.parse_args()
+    measures = {"baseline": partial(baseline, given.baseline)} if given.baseline else {}
+    measures |= cases(given.presets)
+    rounds = [{name: measure() for name, measure in measures.items()} for _ in range(given.rounds)]
+    best = {name: max(each[name] for each in rounds) for name in measures}
+    if given.presets:
+        rules = {name: tricksim.rules(name.split(",")[0]) for name in best if "," in name}
+        best = {
+            name: best[name] * each["players"] * hand_size(each) for name, each in rules.items()
+        }
+    yardsticks = [
+        name
+        for name in best
+        if re.match("baseline|OpenSpiel" if not given.presets else "spardame,", name)
+    ]
+    print(
+        f"{'':42}{'cards' if given.presets else 'hands':>10}/s  times {', times '.join(yardsticks)}"
+    )
+    for name, rate in best.items():
+        print(
+            f"{name:42}{rate:12,.0f}"
+            + "".join(f"{rate / best[other]:10.2f}" for other in yardsticks)
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""Every chart that a result has, by name, the main one first."""
+
+import io
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from reports.charts import comparisons, play, starting_hands, strength
+from reports.charts.style import STYLE
+from reports.findings import has_games
+
+_DOTS_PER_INCH = 130
+
+_OF_KIND = {
+    "run": (play.of_run, starting_hands.of_run),
+    "compare": (comparisons.of_comparison,),
+    "duel": (strength.of_duel, play.of_scores),
+    "tournament": (strength.of_tournament,),
+    "advice": (),
+    "tune": (strength.of_tuning,),
+}
+
+
+@dataclass(frozen=True)
+class Rendered:
+    title: str
+    png: bytes
+    svg: bytes
+
+
+def charts(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
+    """Each is drawn only when it is called."""
+    listers = _OF_KIND[result["kind"]] if has_games(result) else ()
+    return {name: partial(_styled, draw) for lister in listers for name, draw in lister(result)}
+
+
+def _styled(draw: Callable[[], Figure]) -> Figure:
+    with matplotlib.rc_context(STYLE):
+        return draw()
+
+
+def render(draw: Callable[[], Figure]) -> Rendered:
+    figure, png, svg = draw(), io.BytesIO(), io.BytesIO()
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(png, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
+        figure.set_layout_engine("none")  # it is laid out already
+        figure.savefig(
+            svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
+    return Rendered(str(figure.get_label()), png.getvalue(), svg.getvalue())

@@ -1,0 +1,182 @@
+"""The one look of all charts, and the shapes that they share."""
+
+import itertools
+import math
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from reports.outline import strategy_names
+from simcore.text import printable
+
+Json: TypeAlias = dict[str, Any]
+Listing: TypeAlias = Iterator[tuple[str, Callable[[], Figure]]]
+
+INK, GREY = "#222222", "#8a8a8a"
+# Okabe and Ito's colours, then some of Paul Tol's; both sets are safe for colour-blind readers.
+COLOURS = (
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"),
+    *("#332288", "#882255", "#999933", "#44AA99", "#661100", "#777777"),
+)
+LINES = ("-", "--", "-.", ":")
+STYLE: Any = {
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.titlesize": 10,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "svg.hashsalt": "tricksim",
+    "text.parse_math": False,
+    "text.usetex": False,
+}
+_WIDTH = 6.8
+_MOST_BINS = 60
+
+
+def colours_of(result: Json) -> dict[str, str]:
+    return dict(zip(strategy_names(result), itertools.cycle(COLOURS)))
+
+
+def short(name: object, width: int = 28, lines: int = 2) -> str:
+    """Wrapped, and if need be cut in the middle, since long names often differ at the end."""
+    text, room = printable(str(name)), width * lines
+    if len(text) > room:
+        text = f"{text[: room // 2 - 1]}…{text[-room // 2 + 1 :]}"
+    wrapped = textwrap.wrap(text, width)
+    if len(wrapped) > lines:
+        wrapped = [text[start : start + width] for start in range(0, len(text), width)]
+    return "\n".join(wrapped)
+
+
+def canvas(
+    title: str, height: float = 3.4, rows: int = 1, columns: int = 1, **more: Any
+) -> tuple[Figure, list[Axes]]:
+    figure = Figure((_WIDTH, height), layout="constrained")
+    figure.set_label(title)
+    figure.suptitle(
+        short(title, 66), x=0.012, ha="left", fontsize=11.5, fontweight="bold", color=INK
+    )
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **more).flat)
+
+
+def bounds(estimates: Sequence[Mapping[str, Any]]) -> Any:
+    """Values, lows and highs as three arrays, with NaN for what is unknown."""
+    return np.array(
+        [[each[part] for each in estimates] for part in ("value", "low", "high")], float
+    ).reshape(3, -1)
+
+
+def as_percent(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(PercentFormatter(1))
+
+
+def whole_ticks(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+
+
+def rows_with_intervals(
+    axes: Axes,
+    labels: Sequence[str],
+    estimates: Sequence[Json],
+    colours: Sequence[str],
+    level: float | None,
+) -> None:
+    """A dot and its interval for each label, from the top down."""
+    values, lows, highs = bounds(estimates)
+    places = np.arange(len(labels))
+    axes.hlines(places, lows, highs, colors=colours, linewidth=2)
+    axes.scatter(values, places, c=colours, s=30, zorder=3)
+    axes.set_yticks(places, [short(label) for label in labels])
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(5))
+    if level is not None:
+        axes.axvline(level, color=GREY, linewidth=1, linestyle="--")
+
+
+def points_with_intervals(
+    axes: Axes,
+    places: Sequence[Any],
+    estimates: Sequence[Json],
+    colour: str = COLOURS[0],
+    **more: Any,
+) -> Any:
+    values, lows, highs = bounds(estimates)
+    options: Json = {"marker": "o", "markersize": 4, "linestyle": "none"} | more
+    return axes.errorbar(places, values, [values - lows, highs - values], color=colour, **options)
+
+
+def legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    """Below the chart, which grows to make room."""
+    columns = 2 if max(map(len, labels)) > 14 else 4
+    texts = [short(label, 38) for label in labels]
+    lines = math.ceil(len(texts) / columns) * max(text.count("\n") + 1 for text in texts)
+    figure.set_figheight(figure.get_figheight() + 0.19 * lines)
+    figure.legend(handles, texts, loc="outside lower center", ncols=columns)
+
+
+def histograms(axes: Axes, found: Sequence[Json], colours: Sequence[str]) -> list[Any]:
+    """Shares over common bins. The rarest ends are left out, so that the bulk can be seen."""
+    reaches = []
+    for each in found:
+        below = np.cumsum(each["counts"]) / sum(each["counts"])
+        reaches += np.take(each["values"], np.searchsorted(below, [0.0005, 0.9995])).tolist()
+    step, low, high = max(each["bin_width"] for each in found), min(reaches), max(reaches)
+    steps = (size * 10**power for power in itertools.count() for size in (1, 2, 5))
+    width = step * next(size for size in steps if (high - low) / (size * step) <= _MOST_BINS)
+    edges = np.arange(low // width * width, high + width + 1, width) - 0.5
+    handles = []
+    for number, (each, colour) in enumerate(zip(found, colours, strict=False)):
+        shares = np.histogram(each["values"], edges, weights=each["counts"])[0] / sum(
+            each["counts"]
+        )
+        axes.stairs(shares, edges, color=colour, fill=True, alpha=0.3 / len(found))
+        handles.append(
+            axes.stairs(shares, edges, color=colour, linewidth=1.5, linestyle=LINES[number % 4])
+        )
+    whole_ticks(axes.xaxis)
+    as_percent(axes.yaxis)
+    return handles
+
+
+def heat_map(
+    figure: Figure, axes: Axes, cells: Any, texts: Sequence[Sequence[str]], label: str, **scale: Any
+) -> Any:
+    """Cells with their figures written in, where those fit."""
+    mesh = axes.pcolormesh(cells, edgecolors="white", linewidth=0.5, **scale)
+    axes.invert_yaxis()
+    axes.grid(False)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    longest = max(len(line) for row in texts for text in row for line in text.split("\n"))
+    size = min(9.0, 420 / (cells.shape[1] * max(longest, 2)))
+    for (row, column), value in np.ndenumerate(cells):
+        if size >= 5.5 and texts[row][column] and not np.isnan(value):
+            is_dark = np.dot(mesh.to_rgba(value)[:3], (0.3, 0.59, 0.11)) < 0.5
+            colour = "white" if is_dark else INK
+            axes.text(
+                column + 0.5,
+                row + 0.5,
+                texts[row][column],
+                ha="center",
+                va="center",
+                size=size,
+                color=colour,
+                in_layout=False,
+            )
+    return figure.colorbar(mesh, label=label, aspect=30)
+
+
+def centred(count: int) -> Any:
+    return np.arange(count) + 0.5

@@ -1,0 +1,37 @@
+"""An outline as Markdown, beside its charts' files."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from reports.outline import Outline
+from reports.sheets import Sheet
+from simcore.text import printable
+
+if TYPE_CHECKING:
+    from reports.charts import Rendered
+
+
+def _escaped(text: str) -> str:
+    one_line = printable(text).replace("\n", " ").replace("&", "&amp;").replace("<", "&lt;")
+    return re.sub(r"([\\`*\[\]>|$~#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", one_line)
+
+
+def _table(sheet: Sheet) -> str:
+    rule = ["---" if n < sheet.text_columns else "---:" for n in range(len(sheet.header))]
+    rows = [map(_escaped, sheet.header), rule, *(map(_escaped, row) for row in sheet.rows)]
+    return f"## {_escaped(sheet.title)}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def document(outline: Outline, charts: "Mapping[str, Rendered]") -> str:
+    parts = [
+        f"# {_escaped(outline.title)}",
+        _escaped(" ".join(outline.findings)),
+        _escaped(outline.played),
+    ]
+    parts += [f"> **Warning:** {_escaped(warning)}" for warning in outline.warnings]
+    parts += [f"![{_escaped(chart.title)}]({name}.png)" for name, chart in charts.items()]
+    parts += map(_table, [*outline.sheets, outline.rules])
+    command = printable(outline.command).replace("\n", "\n    ")
+    parts += ["## Method", _escaped(" ".join(outline.method)), "To repeat it:", f"    {command}"]
+    return "\n\n".join(parts) + "\n"

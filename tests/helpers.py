@@ -1,0 +1,92 @@
+import ctypes
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import tricksim
+from simcore.engine.state import DECISIONS
+from simcore.players.callbacks import copy_view
+from simcore.players.protocol import move_name
+from simcore.players.seating import python_decider
+from simcore.players.specs import read_strategy
+from simcore.records.positions import read_position
+from simcore.rules.ruleset import preset_descriptions, read_rules
+
+ROOT = Path(__file__).parents[1]
+COMMAND = str(Path(sys.executable).with_name("tricksim"))
+PRESETS = list(preset_descriptions())
+BUILT_IN = ["random", "low", "high", "heuristic", "search:samples=32"]
+
+
+def cli(*words, env=None, **more):
+    command = [COMMAND, *map(str, words)]
+    done = subprocess.run(
+        command,
+        capture_output=True,
+        text=True,
+        env=os.environ | (env or {}),
+        timeout=300,
+        check=False,
+        **more,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def cli_json(*words, **more):
+    done = cli(*words, "--json", **more)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def start(*words):
+    command = [COMMAND, *map(str, words)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def untimed(result):
+    data = getattr(result, "data", result)
+    return {key: value for key, value in data.items() if key != "timing"}
+
+
+def recorded(rules, players="random", seed=1, **options):
+    tricksim.run(rules, players, seed=seed, record="games.jsonl", force=True, **options)
+    return [json.loads(line) for line in Path("games.jsonl").read_text().splitlines()]
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return name
+
+
+def covers(estimate, value, stretch=1.0):
+    """Whether the value lies in the interval, widened for tests that must not hang on luck."""
+    reach = max(estimate["high"] - estimate["value"], estimate["value"] - estimate["low"])
+    return abs(estimate["value"] - value) <= stretch * reach
+
+
+def view_of(rules="spardame", **fields):
+    position = read_position(fields, read_rules(rules).checked())
+    game = position.game
+    view = copy_view(ctypes.addressof(game.table), ctypes.addressof(game.seats[position.seat]))
+    return view, position.decision
+
+
+def choice(spec="heuristic", rules="spardame", **fields):
+    """What a strategy does in a position, run as plain Python."""
+    view, decision = view_of(rules, **fields)
+    decide, view.params = python_decider(read_strategy(spec), decision)
+    assert DECISIONS[decision] == decide.__name__
+    return move_name(int(decide(view)), decision)

@@ -1,0 +1,154 @@
+"""Compiled code does what its Python says, and the cache never serves stale or damaged code."""
+
+import ctypes
+import os
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import pytest
+
+from simcore.engine import cards
+from simcore.native import images, loader, primitives
+from simcore.native.primitives import Callback, pack_masks, pack_numbers, unpack
+from simcore.native.structs import Array, Struct, struct
+from simcore.native.units import Entry, Unit
+from tests.helpers import ROOT, cli, cli_json, start, untimed, write
+
+Row = Annotated[Array[int], 32]
+
+
+@struct
+class Sheet(Struct):
+    sets: Row
+    numbers: Row
+    results: Annotated[Array[Row], 12]
+
+
+def answers(held, number):
+    card = cards.highest(held)
+    return (
+        cards.lowest(held), card, cards.first(held), cards.last(held), cards.above(cards.lowest(held)),
+        cards.below(card), cards.suit_of(card), primitives.nth_bit(held, number),
+        cards.narrow(held, cards.SPADES),
+    ), (cards.count(held), cards.rank_of(card), primitives.quotient(number * 70 - 99, cards.count(held)))  # fmt: skip
+
+
+def one_by_one(sheet):
+    for lane in range(32):
+        sets, numbers = answers(sheet.sets[lane], sheet.numbers[lane])
+        for place, result in enumerate(sets + numbers):
+            sheet.results[place][lane] = result
+    return 0
+
+
+def in_lanes(sheet):
+    sets, numbers = answers(pack_masks(sheet.sets), pack_numbers(sheet.numbers))
+    for place in range(9):
+        unpack(sets[place], sheet.results[place])
+    for place in range(3):
+        unpack(numbers[place], sheet.results[9 + place])
+    return 0
+
+
+def unit():
+    entries = {function.__name__: Entry(function, Sheet) for function in (one_by_one, in_lanes)}
+    return Unit((f"{__name__}:unit",), entries)
+
+
+def test_python_scalar_code_and_lanes_agree_on_the_primitives():
+    chance = random.Random(1)
+    for address in loader.load(unit(), "the test").values():
+        for density in range(7):
+            sheet = Sheet()
+            for lane in range(32):
+                sheet.sets[lane], sheet.numbers[lane] = cards.ALL_CARDS, chance.randrange(14)
+                for _ in range(density):
+                    sheet.sets[lane] &= chance.getrandbits(63)
+            expected = Sheet.from_buffer_copy(sheet)
+            one_by_one(expected)
+            assert Callback(address)(ctypes.addressof(sheet), None) == 0
+            assert [list(row) for row in sheet.results] == [list(row) for row in expected.results]
+
+
+BOT = (
+    "import tricksim as ts\nfrom picker import pick\ndef play(view):\n    return pick(view.legal)\n"
+)
+PICKER = "import tricksim as ts\ndef pick(cards):\n    return ts.{}(cards)\n"
+RUN = ("run", "--set", "pass_cards=0", "--games", 50, "--seed", 1, "-p")
+
+
+def test_a_file_compiles_once_and_again_when_a_helper_is_edited():
+    write("bot.py", BOT)
+    for word, twin in (("lowest", "low"), ("highest", "high")):
+        write("picker.py", PICKER.format(word) + f"# {os.getcwd()}\nassert pick\n")
+        assert cli_json(*RUN, "bot.py")["metrics"] == cli_json(*RUN, twin)["metrics"]
+        assert "ompiling" not in cli(*RUN, "bot.py").stderr
+
+
+def test_a_new_lineup_or_rule_compiles_nothing():
+    done = cli(
+        "run",
+        "spades-6p",
+        "--set",
+        "bag_limit=7",
+        "-p",
+        "search",
+        "-p",
+        "high",
+        "-p",
+        "bold",
+        "--hands",
+        1,
+    )
+    assert (done.returncode, "ompiling" in done.stderr) == (0, False)
+
+
+@pytest.fixture
+def cache():
+    shutil.copytree(images._folder(), "cache", ignore=shutil.ignore_patterns("*.draft"))
+    return Path("cache").absolute()
+
+
+def test_an_edited_built_in_source_never_runs_stale_code(cache):
+    for package in ("simcore", "strategies", "reports", "tricksim"):
+        shutil.copytree(ROOT / package, package, ignore=shutil.ignore_patterns("__pycache__"))
+    low = Path("strategies/low.py")
+    low.write_text(low.read_text().replace("nearest_bid(view, 2)", "nearest_bid(view, 5)"))
+    program = "import tricksim; print(tricksim.run('spades', 'low', hands=9).bid['bid'].tolist())"
+    env = os.environ | {"TRICKSIM_CACHE": str(cache)}
+    assert subprocess.check_output([sys.executable, "-c", program], env=env, text=True) == "[5]\n"
+
+
+@pytest.mark.parametrize("damage", [b"", b"\0" * 5000])
+def test_a_damaged_cache_costs_a_compile(cache, damage):
+    from simcore.players import sources
+
+    (cache / f"{images.cache_key(sources.unit('strategies.low'))}.unit").write_bytes(damage)
+    env = {"TRICKSIM_CACHE": str(cache)}
+    assert "Compiling" in cli(*RUN, "low", env=env).stderr
+    assert untimed(cli_json(*RUN, "low", env=env)) == untimed(cli_json(*RUN, "low"))
+
+
+def test_a_cache_that_cannot_be_written_costs_a_compile(cache):
+    from simcore.players import sources
+
+    entry = cache / f"{images.cache_key(sources.unit('strategies.low'))}.unit"
+    entry.unlink()
+    entry.mkdir()  # this stops root too, which file modes do not
+    assert untimed(cli_json(*RUN, "low", env={"TRICKSIM_CACHE": str(cache)})) == untimed(
+        cli_json(*RUN, "low")
+    )
+
+
+def test_two_first_runs_at_once(cache, monkeypatch):
+    from simcore.players import sources
+
+    (cache / f"{images.cache_key(sources.unit('strategies.low'))}.unit").unlink()
+    monkeypatch.setenv("TRICKSIM_CACHE", str(cache))
+    runs = [start(*RUN, "low") for _ in range(2)]
+    assert [(run.communicate(), run.returncode)[1] for run in runs] == [0, 0]
+    assert "ompiling" not in cli(*RUN, "low").stderr

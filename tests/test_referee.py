@@ -1,0 +1,219 @@
+"""The compiled engine against the independent referee."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import strategies as st
+
+import tricksim
+from simcore.rules.schema import KEYS
+from tests.helpers import BUILT_IN, PRESETS, ROOT, cli_json, recorded, untimed
+from tests.referee import FoulError, Referee
+
+GAMBLER = str(ROOT / "tests" / "gambler.py")
+
+
+def judge(records, rules=None):
+    events = Counter()
+    for record in records:
+        Referee(rules or record["rules"], events).judge(record)
+    return events
+
+
+def play_and_judge(rules, players, games, seed=1):
+    result = tricksim.run(
+        rules, players, games=games, seed=seed, seating="fixed", record="games.jsonl", force=True
+    )
+    records = [json.loads(line) for line in Path("games.jsonl").read_text().splitlines()]
+    events = judge(records)
+    assert len(records) == result.games
+    assert {name: result.data["counts"][name] for name in events} == events
+    assert list(tricksim.replay("games.jsonl")) == records
+    return result, records
+
+
+@pytest.mark.parametrize("preset", ["spardame", "hearts", "spades"])
+def test_a_thousand_games_and_their_statistics(preset):
+    result, records = play_and_judge(preset, ["heuristic", "random"], 1000)
+    hands = [hand for record in records for hand in record["hands"]]
+    sides = len(records[0]["totals"])
+    own = range(0, sides, 2)
+    found = result.data["strategies"][0]
+    wins = sum((side in r["winners"]) / len(r["winners"]) for r in records for side in own)
+    assert found["win_rate"]["value"] == pytest.approx(wins / len(own) / 1000)
+    points = sum(hand["scores"][side] for hand in hands for side in own)
+    assert found["points_per_hand"]["value"] == pytest.approx(points / len(own) / len(hands))
+    lengths = result.data["distributions"]["game_length"]
+    assert dict(zip(lengths["values"], lengths["counts"], strict=True)) == Counter(
+        len(r["hands"]) for r in records
+    )
+    scores = result.data["distributions"]["hand_scores"][0]
+    seen = Counter(hand["scores"][seat % sides] for hand in hands for seat in (0, 2))
+    assert dict(zip(scores["values"], scores["counts"], strict=True)) == seen
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_strategy_plays_every_preset(preset):
+    players = tricksim.rules(preset)["players"]
+    lineup = [*BUILT_IN, GAMBLER] * 2
+    for start in range(0, 6, players):
+        play_and_judge({"base": preset, "max_hands": 6}, lineup[start : start + players], 6)
+
+
+def choices(**options):
+    return {key: st.sampled_from(values) for key, values in options.items()}
+
+
+BOTH = choices(
+    decks=[1, 1, 2], identical=["cancel", "first", "last"], face_up=[0, 0, 2, 7],
+    opening_lead=["lowest_club", "any_club", "left_of_dealer", "dealer"], next_lead=["winner", "rotate"],
+    next_dealer=["left", "last_trick"], target=[26, 50, 150, "none"], tie=["share", "play_on"],
+)  # fmt: skip
+HEARTS = choices(
+    points=[{"JD": -10}, {"2C": 3, "C": 1}, {"H": 0}, {"H": 0, "QS": 0}, {"S": 2, "2H": -1, "D": 1}],
+    pass_cards=[0, 1, 2, 5], pass_cycle=[["right"], ["across", "left"], ["none", "left", "left"]],
+    first_trick_points=[True], locked_leads=["points", "none"], queen_breaks=[True], sun=[True],
+    lead_hearts_instead_of_queen=[True], moon=["subtract", "choose", "none"], no_tricks_bonus=[5],
+    doubler=["TC", "QS"], exact_reset=[0, 13],
+)  # fmt: skip
+SPADES = choices(
+    min_bid=[0, 2], min_team_bid=[4], bidding=["single", "team"], nil=[50, 0, "none"], blind_nil=[100, "none"],
+    bid_rule=["free", "free", "mirror", "whiz", "suicide"], blind_exchange=[0, 1], nil_exchange=[2],
+    blind_six=[120], blind_deficit=[30], failed_nil_tricks=["contract", "ignored"], ten_for_200=[True],
+    set_penalty=["short", "zero"], bag_points=[0, -10], bag_limit=[1, 3, "none"], bag_penalty=[0, 50],
+    floor=[-150], locked_leads=["none"], jokers=[True], high_deuce=[True],
+)  # fmt: skip
+
+
+@st.composite
+def rule_sets(draw):
+    game = draw(st.sampled_from(["hearts", "spades"]))
+    tables = [(3, 1), (4, 1), (4, 2), (5, 1), (6, 1), (6, 2), (6, 3)] + [(2, 1)] * (
+        game == "spades"
+    )
+    players, team_size = draw(st.sampled_from(tables))
+    rules = {"game": game, "players": players, "team_size": team_size, "max_hands": 4}
+    rules |= draw(
+        st.fixed_dictionaries({}, optional=BOTH | (HEARTS if game == "hearts" else SPADES))
+    )
+    if players == 2:
+        rules["deal"] = draw(st.sampled_from(["draw_one", "draw_two"]))
+    elif draw(st.booleans()):
+        size = (52 + 2 * rules.get("jokers", False)) * rules.get("decks", 1)
+        rules["remove"] = ["2C", "QS", "3C", "5H", "2S", "AD"][: size % players or players]
+    try:
+        return tricksim.rules(rules)
+    except tricksim.InputError:
+        assume(False)
+
+
+@settings(max_examples=400, suppress_health_check=list(HealthCheck))
+@given(rule_sets(), st.lists(st.sampled_from([*BUILT_IN, *[GAMBLER] * 4]), min_size=6, max_size=6))
+def test_any_rule_set(rules, lineup):
+    play_and_judge(rules, lineup[: rules["players"]], 2)
+
+
+@settings(max_examples=80, suppress_health_check=list(HealthCheck))
+@given(rule_sets(), st.lists(st.sampled_from(BUILT_IN[:4]), min_size=6, max_size=6))
+def test_lanes_and_scalar_code_agree_on_any_rule_set(rules, lineup):
+    lanes, scalar = (
+        tricksim.run(rules, lineup[: rules["players"]], games=500, seed=2, scalar=scalar)
+        for scalar in (False, True)
+    )
+    assert untimed(lanes) == untimed(scalar)
+
+
+# For each key: the rules to start from, and a value that must change the games.
+HEARTS_CASES = {
+    "players": 5, "team_size": 2, "decks": 2, "remove": ["2C", "2D", "2H", "2S"], "face_up": 3,
+    "opening_lead": "any_club", "next_lead": "rotate", "next_dealer": "last_trick", "target": 50,
+    "tie": "play_on", "max_hands": 3, "points": {"JD": -10}, "pass_cards": 2, "pass_cycle": ["right"],
+    "first_trick_points": True, "locked_leads": "none", "queen_breaks": True, "moon": "subtract",
+    "sun": True, "no_tricks_bonus": 5, "doubler": "TC", "exact_reset": 50,
+}  # fmt: skip
+SPADES_CASES = {
+    "min_bid": 0, "bidding": "team", "nil": 50, "blind_nil": 100, "blind_exchange": 2, "nil_exchange": 1,
+    "blind_six": 120, "failed_nil_tricks": "contract", "set_penalty": "short", "ten_for_200": True,
+    "bag_points": 0, "bag_limit": 5, "bag_penalty": 50, "floor": -200, "locked_leads": "none",
+    "jokers": True, "high_deuce": True,
+}  # fmt: skip
+CASES = [
+    *(({"base": "hearts"}, key, value) for key, value in HEARTS_CASES.items()),
+    *(({"base": "spades", "max_hands": 8}, key, value) for key, value in SPADES_CASES.items()),
+    ({"base": "cancellation-hearts"}, "identical", "last"),
+    ({"base": "hearts", "points": {"S": 1, "D": 1}}, "lead_hearts_instead_of_queen", True),
+    # These narrow the choice, so the case is games without them, judged with them.
+    ({"base": "spades", "min_team_bid": 4, "max_hands": 8}, "min_team_bid", 0),
+    ({"base": "spades", "blind_deficit": 100, "max_hands": 8}, "blind_deficit", 0),
+    *(
+        ({"base": "spades", "bid_rule": rule, "max_hands": 8}, "bid_rule", "free")
+        for rule in ("mirror", "whiz", "suicide")
+    ),
+]
+
+
+@pytest.mark.parametrize(("start", "key", "value"), CASES)
+def test_a_key_is_not_ignored(start, key, value):
+    rare = key in ("sun", "tie", "lead_hearts_instead_of_queen")
+    records = recorded(
+        start | {key: (start.get(key, {}) | value) if key == "points" else value},
+        GAMBLER,
+        games=400 if rare else 60,
+    )
+    judge(records)
+    with pytest.raises((FoulError, IndexError, ValueError)):
+        judge(records, tricksim.rules(start))
+    judge(recorded(start, GAMBLER, games=20))
+
+
+def test_the_two_draws_differ():
+    one, two = (
+        recorded({"base": "spades-2p", "deal": deal}, "high", hands=20)
+        for deal in ("draw_one", "draw_two")
+    )
+    aces = [
+        sum(card[0] == "A" for r in games for cards in r["hands"][0]["deal"] for card in cards)
+        for games in (one, two)
+    ]
+    assert aces[0] < 55 < aces[1]  # of 80: `high` keeps any one card, but the better of two
+
+
+def test_every_key_has_a_case():
+    assert {key for _, key, _ in CASES} | {"game", "deal"} == KEYS["hearts"].keys() | KEYS[
+        "spades"
+    ].keys()
+
+
+def test_single_hands_cycle_through_the_passes():
+    records = recorded("spardame", hands=8)
+    assert [r["hands"][0]["pass"] for r in records] == ["left", "right", "across", "none"] * 2
+    for number, record in enumerate(records):
+        Referee(record["rules"]).judge(record, first_pass=number)
+    assert list(tricksim.replay("games.jsonl")) == records
+
+
+def test_another_processor_and_bounds_checks_give_the_same_games():
+    """Without pdep and wide vectors, and with every index of the engine checked."""
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
+    for rules in (
+        ["spardame"],
+        ["cancellation-hearts"],
+        ["spades-jjd", "--set", "decks=2"],
+        ["spades-2p"],
+    ):
+        words = [
+            "run",
+            *rules,
+            "-p",
+            "search:samples=32",
+            "-p",
+            "random",
+            "--hands",
+            8,
+            "--seed",
+            3,
+        ]
+        assert untimed(cli_json(*words, env=plain)) == untimed(cli_json(*words))
