@@ -59,7 +59,7 @@ class Table:
             ]
             game.seats[seat].hand = game.seats[seat].twice = game.seats[seat].count = 0
         start_game(game)
-        game.table.totals[1] = 90 if self.rules["game"] == "hearts" else 300
+        game.table.totals[1] = 90 if self.rules["game"] == "hearts" else 300 * (game.deal_key % 2)
         start_hand(game, 0)
         deal(game)
         arrange(game)
@@ -72,7 +72,7 @@ class Table:
     ("rules", "decisions"),
     [
         ("spardame", {"pass_cards", "play"}),
-        ({"base": "spades-face-up", "nil_exchange": 2}, {"blind", "bid", "play"}),
+        ({"base": "spades-face-up", "nil_exchange": 2, "blind_nil": 20}, {"blind", "bid", "play"}),
     ],
 )
 def test_swapping_two_hidden_cards(spec, rules, decisions):

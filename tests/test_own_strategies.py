@@ -43,7 +43,7 @@ def test_compiled_and_plain_python_give_the_same_games(bot, rules):
 @pytest.mark.parametrize(
     ("source", "line"),
     [
-        ((ROOT / "examples/plain_python.py").read_text(), "options = "),
+        ((ROOT / "examples/plain_python.py").read_text(), "return max"),
         (LOW.replace("    return", "    print('thinking')\n    return"), "print"),
         (
             LOW.replace("def play", "SEEN = {}\ndef play").replace(
@@ -91,7 +91,8 @@ def test_awkward_names_and_folders():
     write("reports/__init__.py", "raise SystemExit('the wrong reports')")
     words = [word for spec in specs for word in ("-p", spec)]
     found = cli_json("run", *words, "--games", 400, "--seed", 1, "--out", "out")["strategies"]
-    assert [entry["win_rate"]["value"] > 0.25 for entry in found] == [True, False, True, False]
+    moons = [entry["moon_rate"]["value"] for entry in found]
+    assert max(moons[0], moons[2]) < min(moons[1], moons[3])
     script = subprocess.run(
         [sys.executable, write("study.py", "import tricksim")],
         capture_output=True,

@@ -132,7 +132,7 @@ HEARTS_CASES = {
     "opening_lead": "any_club", "next_lead": "rotate", "next_dealer": "last_trick", "target": 50,
     "tie": "play_on", "max_hands": 3, "points": {"JD": -10}, "pass_cards": 2, "pass_cycle": ["right"],
     "first_trick_points": True, "locked_leads": "none", "queen_breaks": True, "moon": "subtract",
-    "sun": True, "no_tricks_bonus": 5, "doubler": "TC", "exact_reset": 50,
+    "no_tricks_bonus": 5, "doubler": "TC", "exact_reset": 50,
 }  # fmt: skip
 SPADES_CASES = {
     "min_bid": 0, "bidding": "team", "nil": 50, "blind_nil": 100, "blind_exchange": 2, "nil_exchange": 1,
@@ -144,6 +144,7 @@ CASES = [
     *(({"base": "hearts"}, key, value) for key, value in HEARTS_CASES.items()),
     *(({"base": "spades", "max_hands": 8}, key, value) for key, value in SPADES_CASES.items()),
     ({"base": "cancellation-hearts"}, "identical", "last"),
+    ({"base": "hearts", "players": 6, "team_size": 3}, "sun", True),
     ({"base": "hearts", "points": {"S": 1, "D": 1}}, "lead_hearts_instead_of_queen", True),
     # These narrow the choice, so the case is games without them, judged with them.
     ({"base": "spades", "min_team_bid": 4, "max_hands": 8}, "min_team_bid", 0),

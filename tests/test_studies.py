@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -161,7 +162,9 @@ def test_a_comparison_finds_the_effect_and_says_it():
     assert difference["high"] - difference["low"] < base["high"] - base["low"]
     row = result.differences.set_index("metric").loc["hands_per_game"]
     assert row["clear"]
-    assert row["sentence"].startswith("games run 0.3") and row["sentence"].endswith("hands longer")
+    assert re.fullmatch(
+        rf"games run {difference['value']:.3f} ± 0.0\d+ hands longer", row["sentence"]
+    )
 
 
 def test_other_games_and_tables_are_compared_on_what_they_share():
@@ -265,9 +268,9 @@ def test_one_block_or_a_strategy_that_never_wins(study, games):
 
 def test_tuning_mends_a_bad_parameter():
     result = tricksim.tune(
-        "heuristic:boldness=1.5", "spades", only=["boldness"], generations=10, games=300, seed=1
+        "heuristic:boldness=2", "spades", only=["boldness"], generations=10, games=300, seed=1
     ).data
-    assert result["parameters"][0]["tuned"] < 0.8
+    assert result["parameters"][0]["tuned"] < 1.0
     assert result["confirmation"]["verdict"] == "a"
     assert tricksim.run("spades", result["spec"], games=1).games == 1
 

@@ -1,5 +1,6 @@
 """The engine's doors: play a range of games, or one hand that is already dealt."""
 
+import functools
 from typing import Annotated
 
 from simcore.engine.cards import Card
@@ -141,6 +142,7 @@ def play_given_hand(game: Game) -> int:
     return 0
 
 
+@functools.cache
 def unit() -> Unit:
     entries = {
         "play_games": Entry(play_games, Job),

@@ -4,6 +4,7 @@ Each lane is an ordinary `Game`, which bids, scores and counts by the ordinary c
 passing in Hearts and the tricks are done for all lanes at once.
 """
 
+import functools
 from typing import Annotated
 
 from simcore.engine.cards import NO_CARD, only_if
@@ -187,5 +188,6 @@ def _finish_hand(work: LaneJob, lane: int) -> bool:
     return game.winners != 0
 
 
+@functools.cache
 def unit() -> Unit:
     return Unit((f"{__name__}:unit",), {"play_games_in_lanes": Entry(play_games_in_lanes, LaneJob)})

@@ -5,12 +5,13 @@ import gc
 import json
 import os
 import pkgutil
-import sys
 
 from numba.core.codegen import JITCodeLibrary
 
+from simcore.errors import TricksimError
 from simcore.native import images
 from simcore.native.compiler import compile_unit
+from simcore.native.images import Obstacle
 
 
 def _skip_discarded_work() -> None:
@@ -23,16 +24,21 @@ def _skip_discarded_work() -> None:
 
 def serve() -> None:
     # A strategy file may print or read while it is imported.
-    recipes, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    gc.disable()  # the process is short-lived, and collecting takes a tenth of its time
+    gc.set_threshold(100_000)  # collecting as often as usual takes a tenth of the time
     _skip_discarded_work()
-    search_path = list(sys.path)
-    for line in recipes:
-        factory, *arguments = json.loads(line)
-        result = compile_unit(pkgutil.resolve_name(factory)(*arguments))
+    for line in requests:
+        fingerprint, factory, *arguments = json.loads(line)
+        try:
+            unit = pkgutil.resolve_name(factory)(*arguments)
+        except TricksimError:
+            unit = None
+        if unit and unit.fingerprint == fingerprint:
+            result = compile_unit(unit)
+        else:
+            result = Obstacle(arguments[0] if arguments else factory, 1, images.UNSTEADY)
         answers.write(base64.b64encode(images.encode(result)) + b"\n")
         answers.flush()
-        sys.path[:] = search_path

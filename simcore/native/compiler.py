@@ -39,7 +39,7 @@ llvm.set_option("tricksim", "-unroll-runtime=false")
 
 
 def compile_unit(unit: Unit) -> Image | Obstacle:
-    for function in set(unit.functions()) - _known:
+    for function in set(unit.functions) - _known:
         register_jitable(**_OPTIONS)(function)
         _known.add(function)
     module = llvm.parse_assembly("")
@@ -103,9 +103,7 @@ def _door(name: str, compiled: Any, kind: Any) -> str:
 
 
 def _mark_for_inlining(module: llvm.ModuleRef, unit: Unit) -> None:
-    names = (
-        function.__name__ for function in unit.functions() if "always_inline" in vars(function)
-    )
+    names = (function.__name__ for function in unit.functions if "always_inline" in vars(function))
     mangled = tuple(f"{len(name)}{name}B" for name in names)
     for function in module.functions:
         if not function.is_declaration and any(name in function.name for name in mangled):

@@ -16,6 +16,9 @@ from simcore.files import replace_file
 from simcore.native import target
 from simcore.native.units import Unit
 
+# The compiler must see the very code that the cache key stands for.
+UNSTEADY = "its code or constants differ from one import to the next"
+
 _KEPT_FILES = 400
 
 
@@ -66,7 +69,7 @@ def _toolchain() -> bytes:
 
 
 def cache_key(unit: Unit) -> str:
-    return hashlib.sha256(_toolchain() + unit.fingerprint().encode()).hexdigest()[:32]
+    return hashlib.sha256(_toolchain() + unit.fingerprint.encode()).hexdigest()[:32]
 
 
 def _folder() -> Path:
@@ -86,6 +89,8 @@ def read(key: str) -> Image | Obstacle | None:
 
 def write(key: str, result: Image | Obstacle) -> None:
     """Keep the result if the cache allows it: failing costs only another compile."""
+    if isinstance(result, Obstacle) and result.reason == UNSTEADY:
+        return
     with contextlib.suppress(OSError):
         _folder().mkdir(parents=True, exist_ok=True, mode=0o700)
         replace_file(_folder() / f"{key}.unit", encode(result))

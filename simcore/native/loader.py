@@ -23,7 +23,6 @@ from simcore.native.units import Unit
 
 Addresses = dict[str, int]
 
-_MOST_COMPILERS = 4
 _lock = threading.RLock()
 _results: dict[str, Image | Obstacle] = {}
 _loaded: dict[str, llvm.ExecutionEngine] = {}  # holds the code in memory
@@ -37,24 +36,22 @@ def is_ready(unit: Unit) -> bool:
     return key in _results
 
 
-def prepare(units: Sequence[Unit], notice: str) -> None:
-    """Compile those of the units that the cache lacks, several at a time, in the order given."""
+def prepare(batches: Sequence[Sequence[Unit]], notice: str) -> None:
+    """Compile what the cache lacks. The units of a batch share a process, and so their work."""
     with _lock:
-        missing = [unit for unit in units if not is_ready(unit)]
+        missing = [[unit for unit in batch if not is_ready(unit)] for batch in batches]
+        missing = [batch for batch in missing if batch]
         if not missing:
             return
         _log.warning(notice)
-        queue = iter(missing)
-        count = min(len(missing), usable_cores(), _MOST_COMPILERS)
-        with ThreadPoolExecutor(count) as pool, contextlib.ExitStack() as stack:
-            compilers = [stack.enter_context(_Compiler.started()) for _ in range(count)]
-            for job in [pool.submit(compiler.work_through, queue) for compiler in compilers]:
-                job.result()
+        with ThreadPoolExecutor(usable_cores()) as pool, contextlib.ExitStack() as stack:
+            compilers = [stack.enter_context(_Compiler.started()) for _ in missing]
+            list(pool.map(_Compiler.work_through, compilers, missing))
 
 
 def load(unit: Unit, name: str) -> Addresses | Obstacle:
     with _lock:
-        prepare([unit], f"Compiling {name}.")
+        prepare([[unit]], f"Compiling {name}.")
         key = images.cache_key(unit)
         result = _results[key]
         if isinstance(result, Obstacle):
@@ -87,7 +84,7 @@ class _Compiler:
         # -P keeps the working folder off the path, so that a user's files shadow nothing.
         ours = str(Path(__file__).parents[2])
         program = (
-            f"import sys; sys.path.append({ours!r}); import {__package__}.build as b; b.serve()"
+            f"import sys; sys.path.insert(0, {ours!r}); import {__package__}.build as b; b.serve()"
         )
         environment = os.environ | {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0"}
         with (
@@ -106,12 +103,14 @@ class _Compiler:
             finally:
                 process.kill()
 
-    def work_through(self, units: Iterator[Unit]) -> None:
+    def work_through(self, units: Sequence[Unit]) -> None:
         assert self._process.stdin and self._process.stdout
         answers = open(self._process.stdout.fileno(), "rb", closefd=False)  # noqa: SIM115
         for unit in units:
             with contextlib.suppress(OSError):  # a dead process is reported below
-                self._process.stdin.write(json.dumps(unit.recipe).encode() + b"\n")
+                self._process.stdin.write(
+                    json.dumps([unit.fingerprint, *unit.recipe]).encode() + b"\n"
+                )
             result = images.decode(base64.b64decode(answers.readline()))
             if result is None:
                 os.lseek(self._errors, 0, os.SEEK_SET)

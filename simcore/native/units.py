@@ -2,6 +2,7 @@
 
 import ctypes
 import dis
+import functools
 import hashlib
 import inspect
 import pickle
@@ -45,9 +46,11 @@ class Unit:
     recipe: tuple[str, ...]
     entries: Mapping[str, Entry] = field(repr=False)
 
+    @functools.cached_property
     def functions(self) -> list[FunctionType]:
         return [value for _, value in self._reached() if _has_source(value)]
 
+    @functools.cached_property
     def fingerprint(self) -> str:
         """A hash of all that the machine code depends on: code, constants and layouts."""
         digest = hashlib.sha256()
@@ -86,24 +89,35 @@ def _references(function: FunctionType) -> Iterator[tuple[str, object]]:
     """The globals, attributes of modules and enclosed values that a function reads."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     scope = function.__globals__ | {name: cell.cell_contents for name, cell in cells}
-    for code in _nested(function.__code__):
-        value: object = None
-        for step in dis.get_instructions(code):
-            if step.opname in {"LOAD_GLOBAL", "LOAD_DEREF"} and step.argval in scope:
-                value = scope[step.argval]
-            elif step.opname in {"LOAD_ATTR", "LOAD_METHOD"} and isinstance(value, ModuleType):
-                value = getattr(value, step.argval, None)
-            else:
-                value = value if step.opname == "EXTENDED_ARG" else None
-                continue
-            yield step.argval, value
+    for name, *attributes in _dotted_names(function.__code__):
+        if name in scope:
+            yield name, (value := scope[name])
+            for attribute in attributes:
+                if not isinstance(value, ModuleType):
+                    break
+                yield attribute, (value := getattr(value, attribute, None))
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
+@functools.cache
+def _dotted_names(code: CodeType) -> list[tuple[str, ...]]:
+    """Each outer name that the code loads, with the attributes that it takes from it."""
+    chains: list[tuple[str, ...]] = []
+    is_open = False
+    for step in dis.get_instructions(code):
+        if step.opname in {"LOAD_GLOBAL", "LOAD_DEREF"}:
+            chains, is_open = [*chains, (step.argval,)], True
+        elif is_open and step.opname in {"LOAD_ATTR", "LOAD_METHOD"}:
+            chains[-1] += (step.argval,)
+        elif step.opname != "EXTENDED_ARG":
+            is_open = False
+    for inner in code.co_consts:
+        chains += _dotted_names(inner) if isinstance(inner, CodeType) else []
+    return list(dict.fromkeys(chains))
+
+
+@functools.cache
+def _describe_layout(layout: type[Struct]) -> str:
+    return _describe((layout._writable, *fields(layout).items()))
 
 
 def _describe(value: Any) -> str:
@@ -120,7 +134,7 @@ def _describe(value: Any) -> str:
     if isinstance(value, frozenset):
         return str(sorted(map(_describe, value)))
     if isinstance(value, type) and issubclass(value, Struct):
-        return _describe((value._writable, *fields(value).items()))
+        return _describe_layout(value)
     if isinstance(value, type) and issubclass(value, ctypes.Array | ctypes._Pointer):
         return f"{value.__name__}[{_describe(getattr(value, '_type_', None))}]"
     if isinstance(value, ModuleType | type):

@@ -18,28 +18,30 @@ from simcore.native.units import Unit
 from simcore.players import sources
 
 _INTERACTIVE = {"print", "input", "breakpoint", "open"}
+_SUSPECTS = _INTERACTIVE | {"random"}
 _log = logging.getLogger("tricksim")
 
 
 def prepare_built_ins(needed: Unit) -> None:
     """The first run compiles all that is built in, so that no later line-up has to."""
     if not loader.is_ready(needed):
-        origins = sources.built_in().values()
-        units = [
-            kernel.unit(),
-            lane_games.unit(),
-            *map(sources.unit, origins),
-            *map(sources.lane_unit, origins),
-        ]
-        largest_first = sorted((u for u in units if u.entries), key=lambda u: -len(u.functions()))
-        loader.prepare(largest_first, "Compiling the engine for this computer. This is done once.")
+        with_engine = [kernel.unit(), lane_games.unit()]
+        others: list[Unit] = []
+        for origin in sources.built_in().values():
+            units = [
+                each for each in (sources.unit(origin), sources.lane_unit(origin)) if each.entries
+            ]
+            (with_engine if sources.uses_stand_in(origin) else others).extend(units)
+        loader.prepare(
+            [with_engine, others], "Compiling the engine for this computer. This is done once."
+        )
 
 
 def load_built_in(unit: Unit, name: str) -> Addresses:
     prepare_built_ins(unit)
     result = loader.load(unit, name)
     if isinstance(result, Obstacle):
-        raise TricksimError(f"this version of numba cannot compile {name}:\n{result.details}")
+        raise TricksimError(f"cannot compile {name}: {result.details or result.reason}")
     return result
 
 
@@ -59,7 +61,7 @@ def compile_lane_forms(origin: str) -> LaneForms | None:
     if isinstance(result, Obstacle):
         _log.warning("%s runs without lanes, since line %s has no lane form.", name, result.line)
         return None
-    read = {name for function in unit.functions() for name in function.__code__.co_names}
+    read = {name for function in unit.functions for name in function.__code__.co_names}
     return LaneForms(result, bool(read & MEMORIES))
 
 
@@ -83,7 +85,9 @@ def _plain_obstacle(unit: Unit) -> Obstacle | None:
     for name, entry in unit.entries.items():
         if not inspect.isfunction(entry.function):
             return Obstacle(unit.recipe[1], 1, f"{name} is not a plain function")
-    for function in unit.functions():
+    for function in unit.functions:
+        if _SUSPECTS.isdisjoint(function.__code__.co_names):
+            continue
         for step in dis.get_instructions(function):
             if step.opname != "LOAD_GLOBAL" or not step.positions:
                 continue

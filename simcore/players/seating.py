@@ -35,7 +35,7 @@ class Bench:
         self.compiled: dict[str, Addresses | None] = {}
         self.lane_forms: dict[str, LaneForms | None] = {}
         origins = [strategy.origin for strategy in strategies if strategy.origin]
-        if any(left_out(origin) or imagines_others(origin) for origin in origins):
+        if any(left_out(origin) or sources.uses_stand_in(origin) for origin in origins):
             origins.append(stand_in().origin)
         for origin in dict.fromkeys(origins):
             is_forced = options.python and not sources.is_built_in(origin)
@@ -45,11 +45,6 @@ class Bench:
     @property
     def has_plain_python(self) -> bool:
         return None in self.compiled.values()
-
-
-def imagines_others(origin: str) -> bool:
-    """Whether the strategy plays hands out with `view.stand_in`."""
-    return bool(getattr(sources.load(origin), "USES_STAND_IN", False))
 
 
 @functools.cache
@@ -68,7 +63,7 @@ def python_decider(strategy: Strategy, decision: int) -> tuple[Decider, object]:
     module = sources.load(strategy.origin)
     names = list(strategy.values)
     values = [getattr(_params(strategy), name) for name in names]
-    params = collections.namedtuple("params", names, rename=True)(*values)  # type: ignore[misc]
+    params = collections.namedtuple("params", names, rename=True)(*values)
     return sources.decisions(module)[DECISIONS[decision]], params
 
 
@@ -103,7 +98,7 @@ class Seating:
             if forms := self._bench.lane_forms.get(strategy.origin):
                 player.lane_play = forms.addresses.get("play", 0)
                 player.lane_pass = forms.addresses.get("pass_cards", 0)
-            if strategy.origin and imagines_others(strategy.origin):
+            if strategy.origin and sources.uses_stand_in(strategy.origin):
                 self.player(stand_in(), seat, rules)
                 player.stand_in_address = ctypes.addressof(self._players[STAND_IN])
         return Player.from_buffer_copy(self._players[key])

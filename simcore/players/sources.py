@@ -25,6 +25,7 @@ from simcore.players.parameters import Parameter
 BUILT_IN_PACKAGE = "strategies"
 ENTRY_POINT_GROUP = "tricksim.strategies"
 
+_UNITS_KEPT = 64
 _OUR_PACKAGES = ("tricksim", "simcore", "reports", BUILT_IN_PACKAGE)
 _helpers: dict[str, list[Path]] = {}
 
@@ -145,12 +146,21 @@ def declared_parameters(module: ModuleType) -> dict[str, Parameter]:
     return dict(declared)
 
 
+def uses_stand_in(origin: str) -> bool:
+    """Whether the strategy plays hands out with the engine and `view.stand_in`."""
+    return bool(getattr(load(origin), "USES_STAND_IN", False))
+
+
 def summary(module: ModuleType) -> str:
     return (inspect.getdoc(module) or "").partition("\n")[0]
 
 
 def unit(origin: str) -> Unit:
-    module = load(origin)
+    return _unit(origin, load(origin))
+
+
+@functools.lru_cache(_UNITS_KEPT)
+def _unit(origin: str, module: ModuleType) -> Unit:
     links = (_params_link(module), ("stand_in", "stand_in_address", Player))
     view = ReadOnly((Table, Seat), links)
     entries = {name: Entry(function, view) for name, function in decisions(module).items()}
@@ -159,7 +169,11 @@ def unit(origin: str) -> Unit:
 
 def lane_unit(origin: str) -> Unit:
     """The functions that the strategy lists in LANES, compiled for vectors. It may be empty."""
-    module = load(origin)
+    return _lane_unit(origin, load(origin))
+
+
+@functools.lru_cache(_UNITS_KEPT)
+def _lane_unit(origin: str, module: ModuleType) -> Unit:
     view = ReadOnly((LaneTable, LaneSeat), (_params_link(module),))
     listed = getattr(module, "LANES", None)
     forms = listed if isinstance(listed, dict) else {}

@@ -16,7 +16,7 @@ from simcore.engine.view import View
 from simcore.native.primitives import anywhere, inline, where
 from strategies.heuristic.hearts_play import jacks
 from strategies.heuristic.moons import HONOURS, has_moons, weak_spots
-from strategies.heuristic.odds import Offer, cheapest
+from strategies.heuristic.odds import Offer, all_masters, cheapest
 
 
 def pass_in_hearts(view: View) -> Cards:
@@ -34,8 +34,9 @@ def pass_in_hearts(view: View) -> Cards:
 def _keep_for_moon(view: View) -> Cards:
     """Low point cards go first, since each would give a point away; then the other low cards."""
     kept = view.legal
+    winners = HONOURS | all_masters(kept, view.rules.deck & ~kept)
     for _ in range(view.count):
-        kept ^= lowest(narrow(kept, view.rules.point_cards & ~HONOURS))
+        kept ^= lowest(narrow(kept, view.rules.point_cards & ~winners))
     return kept
 
 
