@@ -6,7 +6,7 @@ from typing import Any
 
 from reports.numbers import counted, magnitude, show
 from simcore.studies.compare import METRICS
-from simcore.studies.intervals import half_width
+from simcore.studies.intervals import FEW_BLOCKS, half_width
 from simcore.studies.metrics import RATE
 
 Json = dict[str, Any]
@@ -166,7 +166,7 @@ def warnings(result: Json) -> list[str]:
     is_decided = result.get("verdict") in ("a", "b", "equal")
     parts = [*runs_of(result), *result.get("pairs", ())]
     rates = [entry["win_rate"] for part in parts for entry in part.get("strategies", ())]
-    is_tiny = any(part["blocks"] < 30 for part in parts)
+    is_tiny = any(part["blocks"] < FEW_BLOCKS for part in parts)
     if not is_decided and (is_tiny or any(half_width(rate) > _WIDE for rate in rates)):
         found.append("The intervals are too wide to conclude much; play more games.")
     return found

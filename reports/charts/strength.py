@@ -105,7 +105,7 @@ def _progress(result: Json) -> Figure:
     )
     handles = {
         "candidates": axes.scatter(
-            tried[:, 0], tried[:, 1], s=6, color=GREY, alpha=0.5, linewidths=0
+            tried[:, 0] + 0.2, tried[:, 1], s=12, color=GREY, alpha=0.5, linewidths=0
         ),
         "search centre": points_with_intervals(
             axes, [s["generation"] for s in steps], [s["score"] for s in steps], linestyle="-"

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from reports.outline import strategy_names
 from simcore.text import printable
@@ -79,7 +79,9 @@ def bounds(estimates: Sequence[Mapping[str, Any]]) -> Any:
 
 def as_percent(axis: Any) -> None:
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_formatter(
+        lambda share, _: f"{round(100 * share, 9) + 0.0:g}%".replace("-", "\N{MINUS SIGN}")
+    )
 
 
 def whole_ticks(axis: Any) -> None:

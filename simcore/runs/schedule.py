@@ -16,7 +16,7 @@ from simcore.runs.worker import Chunk, Worker
 _CHUNK_SECONDS = 0.08
 _CHUNK_CELLS = 500_000  # blocks times columns, which bounds a chunk's memory
 _TICK_SECONDS = 0.05
-_FIRST_LOOK = 32
+_FIRST_LOOK = 10
 
 
 class Pending(Protocol):

@@ -14,6 +14,7 @@ from simcore.runs.experiment import Experiment
 Integers: TypeAlias = NDArray[Any]
 
 _EXACT_IN_FLOAT = 2**53
+_ROWS_IN_CACHE = 256
 _SAFE_IN_INT64 = 2**62
 
 
@@ -30,14 +31,16 @@ def exact_sum(a: Integers, b: Integers) -> Integers:
 
 def exact_products(a: Integers, b: Integers) -> Integers:
     """The matrix a.T @ b. Floating point is fast, and exact while no sum can pass 2**53."""
-    peak_a = _peak(a)
-    peak_b = peak_a if b is a else _peak(b)
-    if peak_a * peak_b * len(a) < _EXACT_IN_FLOAT:
-        left = a.astype(np.float64)
-        return (left.T @ (left if b is a else b.astype(np.float64))).astype(np.int64)
-    if peak_a < peak_b:
+    sums = np.zeros((a.shape[1], b.shape[1]))
+    for start in range(0, len(a), _ROWS_IN_CACHE):
+        left = a[start : start + _ROWS_IN_CACHE].astype(np.float64)
+        sums += left.T @ (left if b is a else b[start : start + _ROWS_IN_CACHE].astype(np.float64))
+    # No partial sum exceeds the largest sum of squares, which saves a pass over the rows.
+    if (sums.max() if b is a else _peak(a) * _peak(b) * len(a)) < _EXACT_IN_FLOAT:
+        return sums.astype(np.int64)
+    if _peak(a) < _peak(b):
         return exact_products(b, a).T
-    base = 1 << peak_a.bit_length() // 2
+    base = 1 << _peak(a).bit_length() // 2
     high, low = (exact_products(part, b).astype(object) for part in np.divmod(a, base))
     products: Integers = high * base + low
     return products

@@ -64,6 +64,7 @@ class Worker:
         if experiment.records or experiment.hand_rows:
             self._log: Any = (HandLog * _LOG_SIZE)()
             self._job.log, self._job.log_size = self._log, _LOG_SIZE
+        self._rows: list[Integers] = []
         self._lanes = LaneRunner(self._job, bench)
         self._tables = [self._lay_table(arm) for arm in experiment.arms]
 
@@ -85,12 +86,11 @@ class Worker:
 
     def play(self, first_block: int, blocks: int) -> Chunk:
         started, experiment = time.perf_counter(), self._experiment
-        rows, bins, lines, hands = [], [], [], []
+        rows, bins, lines, hands = self._empty_rows(blocks), [], [], []
         for number, arm in enumerate(experiment.arms):
             seatings = len(arm.seatings)
-            rows.append(np.zeros((blocks, len(arm.columns)), np.int64))
             games = range(first_block * seatings, (first_block + blocks) * seatings)
-            for log in self._play_arm(number, games, rows[-1]):
+            for log in self._play_arm(number, games, rows[number]):
                 if experiment.records:
                     lines += [(game // seatings, line) for game, line in record_lines(arm, log)]
                 if experiment.hand_rows:
@@ -100,6 +100,16 @@ class Worker:
         records = "".join(line for _, line in lines).encode()
         tally = Tally.of_rows(experiment, rows, bins)
         return Chunk(tally, time.perf_counter() - started, records, hands)
+
+    def _empty_rows(self, blocks: int) -> list[Integers]:
+        """A matrix for each arm. The memory is used again, since fresh pages are slow to touch."""
+        if not self._rows or len(self._rows[0]) < blocks:
+            self._rows = [
+                np.empty((blocks, len(arm.columns)), np.int64) for arm in self._experiment.arms
+            ]
+        for matrix in self._rows:
+            matrix[:blocks] = 0
+        return [matrix[:blocks] for matrix in self._rows]
 
     def _play_arm(self, number: int, games: range, rows: Integers) -> Iterator[Any]:
         """Yields the log of hands each time it is full."""

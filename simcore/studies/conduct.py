@@ -1,5 +1,6 @@
 """Plays a study to its end, or until it is interrupted, keeping what it has as it goes."""
 
+from simcore.studies.intervals import FEW_BLOCKS
 import contextlib
 import logging
 import signal
@@ -65,7 +66,7 @@ class Conductor:
                 self.sinks.write(chunk)
                 tally.add(chunk.tally)
             progress.seconds = time.perf_counter() - started
-            if chunk and tally.blocks == look and study.look(progress):
+            if chunk and tally.blocks == look and study.look(progress) and look >= FEW_BLOCKS:
                 return True
             if study.seconds and progress.seconds >= study.seconds and tally.blocks > 1:
                 return True

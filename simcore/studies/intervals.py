@@ -9,6 +9,7 @@ from simcore.runs.tally import Tally
 from simcore.studies.figures import Figure, variance
 
 ALPHA = 0.05
+FEW_BLOCKS = 30  # with fewer, the variance itself is too uncertain to stop on
 # The confidence sequence is tightest at about ten times this many blocks.
 _SEQUENCE_SCALE = 50
 
