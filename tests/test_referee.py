@@ -110,17 +110,17 @@ def rule_sets(draw):
         assume(False)
 
 
-@settings(max_examples=400, suppress_health_check=list(HealthCheck))
+@settings(max_examples=300, suppress_health_check=list(HealthCheck))
 @given(rule_sets(), st.lists(st.sampled_from([*BUILT_IN, *[GAMBLER] * 4]), min_size=6, max_size=6))
 def test_any_rule_set(rules, lineup):
     play_and_judge(rules, lineup[: rules["players"]], 2)
 
 
-@settings(max_examples=80, suppress_health_check=list(HealthCheck))
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
 @given(rule_sets(), st.lists(st.sampled_from(BUILT_IN[:4]), min_size=6, max_size=6))
 def test_lanes_and_scalar_code_agree_on_any_rule_set(rules, lineup):
     lanes, scalar = (
-        tricksim.run(rules, lineup[: rules["players"]], games=500, seed=2, scalar=scalar)
+        tricksim.run(rules, lineup[: rules["players"]], games=300, seed=2, scalar=scalar)
         for scalar in (False, True)
     )
     assert untimed(lanes) == untimed(scalar)

@@ -57,6 +57,8 @@ def start_hand(game: Game, place_in_cycle: int) -> None:
 
 
 def pass_offset(rules: Rulebook, place_in_cycle: int) -> int:
+    if rules.pass_cycle_length == 4:  # spares a division
+        return rules.pass_cycle[place_in_cycle & 3]
     return rules.pass_cycle[place_in_cycle % rules.pass_cycle_length]
 
 

@@ -4,12 +4,17 @@ from simcore.engine.cards import Cards, count
 from simcore.engine.rulebook import MOON_CHOOSE, MOON_NONE, MOON_SUBTRACT, Rulebook
 from simcore.engine.state import NOBODY, Game
 from simcore.engine.view import Table
+from simcore.native.primitives import inline, where
 
 
 def points_in(rules: Rulebook, cards: Cards) -> int:
     """What one copy of each of these cards is worth, bonus cards included."""
+    return _points_in_groups(rules, cards, rules.point_group_count)
+
+
+def _points_in_groups(rules: Rulebook, cards: Cards, groups: int) -> int:
     points = 0
-    for index in range(rules.point_group_count):
+    for index in range(groups):
         group = rules.point_groups[index]
         points += group.value * count(cards & group.cards)
     return points
@@ -35,17 +40,29 @@ def tricks_taken(table: Table, side: int) -> int:
 
 def score_hearts(game: Game) -> None:
     """Fill `game.scores` and add them to the totals."""
+    rules = game.table.rules
+    if rules.sides == 4 and rules.point_group_count == 2 and not rules.deck_twice:
+        _score(game, 4, True)  # the usual table gets a copy of its own, with its loops unrolled
+    else:
+        _score(game, rules.sides, False)
+
+
+@inline
+def _score(game: Game, sides: int, is_usual: bool) -> None:
     table, rules, scores = game.table, game.table.rules, game.scores
     shooter = NOBODY
-    for side in range(rules.sides):
-        scores[side] = points_taken(table, side, rules.point_cards)
-        if scores[side] == rules.moon_value and rules.moon != MOON_NONE:
-            shooter = side
-    if shooter != NOBODY:
+    for side in range(sides):
+        if is_usual:
+            scores[side] = _points_in_groups(rules, table.taken[side] & rules.point_cards, 2)
+        else:
+            scores[side] = points_taken(table, side, rules.point_cards)
+        shooter = where(scores[side] == rules.moon_value, side, shooter)
+    is_moon = shooter != NOBODY and rules.moon != MOON_NONE
+    if is_moon:
         _score_moon(game, shooter)
     if rules.bonus_cards or rules.no_tricks_bonus or rules.doubler:
-        _score_extras(game, shooter != NOBODY)
-    for side in range(rules.sides):
+        _score_extras(game, is_moon)
+    for side in range(sides):
         table.totals[side] += scores[side]
         if rules.exact_reset != rules.target and table.totals[side] == rules.target:
             table.totals[side] = rules.exact_reset

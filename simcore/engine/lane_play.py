@@ -28,7 +28,7 @@ from simcore.native.structs import Array, Struct, struct
 TOTAL_LIMIT = 10_000
 
 # The fields that are kept up only when a player reads one.
-MEMORIES = frozenset({"seat", "side", "voids", "passed", "discarded"})
+MEMORIES = frozenset({"hand", "seat", "side", "voids", "passed", "discarded"})
 
 MasksBySeat = Annotated[Array[Masks], MAX_SEATS]
 NumbersBySeat = Annotated[Array[Numbers], MAX_SEATS]
@@ -110,6 +110,7 @@ class Lanes(Struct):
     table: LaneTable
     player_count: int
     players: Annotated[Array[LanePlayer], MAX_SEATS]
+    uses_streams: bool  # whether a player draws random numbers
     has_memories: bool  # whether a player reads one of MEMORIES
 
 
@@ -156,12 +157,14 @@ def clear_table(lanes: Lanes, standings: Standings) -> None:
 def ask_lanes(lanes: Lanes, seat: int, to_pass: bool) -> Cards:
     """Ask every strategy, and keep in each lane the answer of the one that sits there."""
     own = lanes.own
-    branch_off(lanes.choices, own.stream)  # type: ignore[arg-type]
+    if lanes.uses_streams:
+        branch_off(lanes.choices, own.stream)  # type: ignore[arg-type]
     if lanes.has_memories:
         own.seat, own.side = seat, lanes.table.rules.side_of[seat]
     answer = _answer_of(lanes, 0, to_pass)
     for index in range(1, lanes.player_count):
-        own.stream.state = lanes.choices.state
+        if lanes.uses_streams:
+            own.stream.state = lanes.choices.state
         answer = where(lanes.player_at[seat] == index, _answer_of(lanes, index, to_pass), answer)
     return answer
 
@@ -232,8 +235,9 @@ def _play_card(lanes: Lanes, given: Cards) -> None:
         legal = legal_follows(hand, table.suit_led, table.barred)
     card = given
     if not given:
-        own.hand, own.legal = hand, legal
+        own.legal = legal
         if lanes.has_memories:
+            own.hand = hand
             own.passed, own.discarded = lanes.passed[seat], lanes.discarded[seat]
         card = ask_lanes(lanes, seat, False)
     if anywhere((card & legal == 0) | (count(card) != 1)):

@@ -30,6 +30,7 @@ class Player(Struct):
     lane_play: int  # 0 if it has no lane form
     lane_pass: int
     stand_in_address: int  # of the player with which it may imagine the others
+    padding: int  # to 128 bytes
     entrant: int  # whose counters it adds to
     strategy: int  # whose histograms
 

@@ -18,7 +18,7 @@ from simcore.engine.seats import seat_after
 from simcore.engine.spades import BIG_CONTRACT, contract_tricks
 from simcore.engine.state import Game
 from simcore.engine.view import BLIND_SIX, NIL, BySide
-from simcore.native.primitives import copy, count_bits, lowest_index, where
+from simcore.native.primitives import copy, count_bits, inline, lowest_index, where
 
 
 def _note(histogram: Histogram, value: int) -> None:
@@ -33,23 +33,32 @@ def _add(cases: Cases, hits: int, amount: int) -> None:
 
 def count_hand(game: Game, histograms: Histograms, moons_before: int) -> None:
     table, rules, counters = game.table, game.table.rules, game.counters
-    points = squares = 0
-    for position in range(rules.players):
-        seat = seat_after(table.dealer, position, rules.players)
-        player, score = game.players[seat], game.scores[rules.side_of[seat]]
-        points += score
-        squares += score * score
-        counters.position_points[position] += score
-        counters.entrants[player.entrant].points += score
-        _note(histograms.hand_scores[player.strategy], score)
-    counters.points += points
-    counters.squared_points += squares
+    if rules.players == 4:  # as in `play_tricks`
+        points = _count_scores(game, histograms, 4)
+    else:
+        points = _count_scores(game, histograms, rules.players)
     counters.leader_points += game.scores[rules.side_of[table.leaders[0]]]
     copy(game.history[table.hand_number], table.totals)
     if rules.is_spades:
         _count_bids(game, histograms)
     else:
         _add(counters.passes[table.pass_offset], counters.moons - moons_before, points)
+
+
+@inline
+def _count_scores(game: Game, histograms: Histograms, players: int) -> int:
+    counters, after_dealer = game.counters, players - game.table.dealer
+    points = squares = 0
+    for seat in range(players):
+        player, score = game.players[seat], game.scores[game.table.rules.side_of[seat]]
+        points += score
+        squares += score * score
+        counters.position_points[seat_after(seat, after_dealer, players)] += score
+        counters.entrants[player.entrant].points += score
+        _note(histograms.hand_scores[player.strategy], score)
+    counters.points += points
+    counters.squared_points += squares
+    return points
 
 
 def _count_bids(game: Game, histograms: Histograms) -> None:

@@ -112,7 +112,10 @@ def _play_tricks(game: Game, players: int, two_decks: bool) -> None:
     for seat in range(players):
         game.hands[seat] = game.seats[seat].hand
     leader = opening_leader(game.table, game.hands)
-    for number in range(game.table.rules.hand_size):
+    # The first trick stands apart, which takes its rules out of the loop.
+    _play_trick(game, 0, leader, players, two_decks)
+    leader = gather_trick(game, leader, players, two_decks)
+    for number in range(1, game.table.rules.hand_size):
         if game.stop[0]:
             raise HaltError
         _play_trick(game, number, leader, players, two_decks)
@@ -159,18 +162,20 @@ def gather_trick(game: Game, leader: int, players: int, two_decks: bool) -> int:
 def _play_trick(game: Game, number: int, leader: int, players: int, two_decks: bool) -> None:
     table, rules = game.table, game.table.rules
     open_trick(table, number, leader)
-    barred = table.barred
-    hand = game.seats[leader].hand
+    barred, hand = only_if(number == 0, rules.barred), game.seats[leader].hand
     allowed = hand if number else opening_cards(rules, hand)
     legal = legal_leads(rules, hand, allowed, table.locked)
-    suit_led = suit_of(_play_card(game, leader, legal, number * players, 0, two_decks))
-    table.suit_led = suit_led
-    table.leading = False
+    trick = _play_card(game, leader, legal, number * players, 0, two_decks)
+    suit_led = suit_of(trick)
+    table.trick, table.suit_led, table.leading = trick, suit_led, False
     for turn in range(1, players):
         seat = seat_after(leader, turn, players)
         legal = legal_follows(game.seats[seat].hand, suit_led, barred)
         card = _play_card(game, seat, legal, number * players, turn, two_decks)
         table.voids[seat] |= only_if(card & suit_led == 0, suit_led)
+        if two_decks:
+            table.trick_twice |= trick & card
+        table.trick = trick = trick | card
 
 
 @inline
@@ -184,9 +189,7 @@ def _play_card(game: Game, seat: int, legal: Cards, start: int, turn: int, two_d
         refuse(game, seat, PLAY, card)
     if two_decks:
         remove_cards(own, card)
-        table.trick_twice |= table.trick & card
     else:
         own.hand ^= card
-    table.trick |= card
     table.plays[start + turn] = card
     return card

@@ -10,7 +10,7 @@ from simcore.native.structs import Array, Struct, struct
 # A bid is a number of tricks or one of these.
 NIL, BLIND_NIL, BLIND_SIX, NO_BID = -1, -2, -3, -4
 
-MEMORY_SIZE = 32
+MEMORY_SIZE = 48
 
 BySeat = Annotated[Array[int], MAX_SEATS]
 BySide = BySeat
@@ -72,6 +72,7 @@ class Seat(Struct):
     may_blind_six: bool
     params_address: int
     stand_in_address: int
+    padding: int  # to 512 bytes, so that a seat is found by a shift
     memory: Annotated[Array[int], MEMORY_SIZE]
 
 

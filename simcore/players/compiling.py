@@ -50,6 +50,7 @@ class LaneForms:
     """`has_memories`: whether they read any of MEMORIES."""
 
     addresses: Addresses
+    uses_streams: bool
     has_memories: bool
 
 
@@ -62,7 +63,7 @@ def compile_lane_forms(origin: str) -> LaneForms | None:
         _log.warning("%s runs without lanes, since line %s has no lane form.", name, result.line)
         return None
     read = {name for function in unit.functions for name in function.__code__.co_names}
-    return LaneForms(result, bool(read & MEMORIES))
+    return LaneForms(result, "stream" in read, bool(read & MEMORIES))
 
 
 def compile_strategy(origin: str) -> Addresses | None:

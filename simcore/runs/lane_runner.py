@@ -39,6 +39,7 @@ class LaneRunner:
         for part in (work.lanes, work.standings, work.strategies, work.pass_offsets):
             clear(part)
         work.lanes.table.rules, work.lanes.player_count = rules, len(players)
+        work.lanes.uses_streams = any(form and form.uses_streams for form in forms)
         work.lanes.has_memories = any(form and form.has_memories for form in forms)
         for index, player in players.items():
             work.lanes.players[index] = LanePlayer(

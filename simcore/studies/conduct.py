@@ -1,6 +1,5 @@
 """Plays a study to its end, or until it is interrupted, keeping what it has as it goes."""
 
-from simcore.studies.intervals import FEW_BLOCKS
 import contextlib
 import logging
 import signal
@@ -16,6 +15,7 @@ from simcore.rules.lower import lower
 from simcore.runs.experiment import Experiment
 from simcore.runs.schedule import Crew, chunks, next_look
 from simcore.runs.sinks import Sinks
+from simcore.studies.intervals import FEW_BLOCKS
 from simcore.studies.study import Progress, Study
 
 _CHECKPOINT_SECONDS = 2.0

@@ -1,0 +1,108 @@
+"""Whatever our parsers are given, they accept it or raise one of our own errors."""
+
+import contextlib
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import tricksim
+from simcore.notation import parse_cards
+from simcore.players.specs import read_strategy
+from simcore.rules.lower import lower
+from simcore.rules.ruleset import read_rules
+from simcore.rules.schema import KEYS
+from simcore.rules.syntax import parse_setting, parse_variation
+from simcore.text import parse_count
+from tests.helpers import ROOT
+
+WORDS = [
+    *KEYS["hearts"], *KEYS["spades"], *"=,.:[]{}\"'#\n -", "none", "auto", "QS", "2C", "BJ", "♠", "10", "0", "2", "6",
+    "-1", "1e9", "9" * 30, "true", "left", "nil", "base", "spades", "search", "samples", "heuristic", ".py", "k", "nan",
+]  # fmt: skip
+TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=2), max_size=8).map("".join)
+SETTINGS = (
+    st.tuples(st.sampled_from([*KEYS["hearts"], *KEYS["spades"], "points.QS"]), TEXTS).map("=".join)
+    | TEXTS
+)
+VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-3, 15)
+    | st.integers()
+    | st.floats()
+    | st.sampled_from(WORDS),
+    lambda inner: (
+        st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(WORDS), inner, max_size=2)
+    ),
+    max_leaves=6,
+)
+fuzz = settings(max_examples=300, suppress_health_check=list(HealthCheck))
+RECORDS = [
+    json.loads(line) for line in (ROOT / "tests/format1/games.jsonl").read_text().splitlines()
+]
+POSITIONS = [
+    {"hand": ["3D", "4D", "4C", "6C", "8C", "2H", "4H", "6H", "3S", "5S", "7S", "QS"], "plays": [[0, "2C"], [1, "AC"], [2, "5C"], [3, "7C"], [1, "KS"]],
+     "rules": {"base": "hearts"}, "seat": 2, "dealer": 1, "totals": [1, 2, 3, 4], "pass": "left", "passed": ["AH", "KH", "AD"],
+     "face_up": [[], ["AS"], [], []], "ask": "play", "seed": 1},
+    {"hand": ["2C", "5C", "KC", "3D", "9D", "AD", "4H", "7H", "QH", "3S", "8S", "TS", "KS"], "rules": {"base": "spades", "players": 4}, "ask": "bid",
+     "bids": [3, "blind_nil", None, None], "dealer": 3, "bags": [0, 9], "estimates": [0, 0, 0, 0], "discarded": [], "legal": []},
+]  # fmt: skip
+
+
+def refusals():
+    return contextlib.suppress(tricksim.TricksimError)
+
+
+@fuzz
+@given(TEXTS)
+def test_cards_counts_and_specs(text):
+    with refusals():
+        assert all(tricksim.count(card) == 1 for card in parse_cards(text))
+    with refusals():
+        assert 1 <= parse_count(text, "--games", 10**12) <= 10**12
+    with refusals():
+        assert read_strategy(text).name
+
+
+@fuzz
+@given(st.sampled_from(["hearts", "spades"]), st.lists(SETTINGS, max_size=3))
+def test_settings_variations_and_files(base, texts):
+    with refusals():
+        assert lower(read_rules(base).changed(map(parse_setting, texts)).checked()).hand_size > 0
+    with refusals():
+        assert all(values for _, values in map(parse_variation, texts))
+    Path("fuzz.toml").write_bytes("\n".join([f"base={base}", *texts]).encode())
+    with refusals():
+        assert tricksim.rules("fuzz.toml")["game"] == base
+
+
+def mutated(data, value):
+    """With one part, at any depth, replaced or removed."""
+    if not (isinstance(value, dict | list) and value and data.draw(st.integers(0, 5))):
+        return data.draw(VALUES)
+    value = value.copy()
+    key = data.draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+    value[key] = mutated(data, value[key])
+    if not data.draw(st.integers(0, 9)):
+        del value[key]
+    return value
+
+
+@fuzz
+@given(st.sampled_from(RECORDS), st.data())
+def test_records(record, data):
+    Path("fuzz.jsonl").write_text(json.dumps(mutated(data, record)))
+    with refusals():
+        assert all("totals" in game for game in tricksim.replay("fuzz.jsonl"))
+
+
+@pytest.mark.parametrize("position", POSITIONS, ids=["play", "bid"])
+@fuzz
+@given(data=st.data())
+def test_positions(position, data):
+    Path("fuzz.json").write_text(json.dumps(mutated(data, position)))
+    with refusals():
+        assert tricksim.advise("fuzz.json", samples=1).data["choices"]

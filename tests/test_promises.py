@@ -1,0 +1,118 @@
+"""What was released must go on working: the public names, and the files that users stored.
+
+Add to these lists and to `format1/`; never take from them.
+"""
+
+import inspect
+import json
+import shutil
+from pathlib import Path
+
+import click
+import pytest
+
+import tricksim
+from cli import tricksim_command
+from tests.helpers import ROOT, untimed, view_of, write
+from tricksim._options import Options
+
+STORED = ROOT / "tests" / "format1"
+PINNED = json.loads((STORED / "surface.json").read_text())
+
+
+def surface():
+    functions = {
+        name: value
+        for name in tricksim.__all__
+        if inspect.isfunction(value := getattr(tricksim, name))
+    }
+    return {
+        "names": sorted(tricksim.__all__),
+        "arguments": {
+            name: list(inspect.signature(function).parameters)
+            for name, function in sorted(functions.items())
+        },
+        "options": sorted(Options.__annotations__),
+        "commands": {
+            name: sorted(
+                flag
+                for each in command.params
+                if isinstance(each, click.Option)
+                for flag in each.opts
+            )
+            for name, command in sorted(tricksim_command.commands.items())
+        },
+    }
+
+
+def test_the_public_surface():
+    assert surface() == PINNED
+
+
+def test_every_documented_field_of_the_view_exists():
+    import re
+
+    text = (ROOT / "docs/writing-a-strategy.md").read_text("utf-8")
+    view, _ = view_of(hand="2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS")
+    for section, owner in (
+        ("## The view", view),
+        ("## The rules", view.rules),
+        ("## The kit", tricksim),
+    ):
+        rows = [
+            line.split("|")[1]
+            for line in text.split(section)[1].split("\n## ")[0].splitlines()
+            if line.startswith("| `")
+        ]
+        names = [name for row in rows for name in re.findall(r"`(\w+)", row)]
+        assert len(names) > 15
+        assert [name for name in names if name != "params" and not hasattr(owner, name)] == []
+
+
+def fields(data, path=""):
+    if isinstance(data, dict):
+        return {found for key, item in data.items() for found in fields(item, f"{path}.{key}")}
+    return fields(data[0], path) if isinstance(data, list) and data else {path}
+
+
+@pytest.mark.parametrize("kind", ["run", "compare", "duel", "tournament", "tune"])
+def test_a_stored_result_opens_and_its_fields_are_still_written(kind):
+    import shlex
+
+    from tests.helpers import cli_json
+
+    shutil.copytree(STORED / kind, "out")
+    stored = tricksim.load("out")
+    assert stored.data == json.loads(Path("out/result.json").read_text())
+    assert stored.data["command"] in tricksim.report("out", "md").read_text()
+    fresh = cli_json(*shlex.split(stored.data["command"])[1:])
+    assert fields(stored.data) <= fields(fresh)
+
+
+def test_a_stored_checkpoint_is_extended():
+    shutil.copytree(STORED / "run", "out")
+    assert untimed(tricksim.resume("out", games=80)) == untimed(
+        tricksim.run("hearts", ["low", "random"], games=80, seed=1)
+    )
+
+
+def test_a_stored_rule_file_and_record_open():
+    rules = tricksim.rules(STORED / "rules.toml")
+    assert (rules["moon"], rules["points"], rules["queen_breaks"]) == (
+        "subtract",
+        {"H": 1, "QS": 13, "JD": -10},
+        True,
+    )
+    stored = [json.loads(line) for line in (STORED / "games.jsonl").read_text().splitlines()]
+    assert [game["hands"] for game in tricksim.replay(STORED / "games.jsonl")] == [
+        game["hands"] for game in stored
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "read"), [("result.json", tricksim.load), ("checkpoint.json", tricksim.resume)]
+)
+def test_a_newer_format_is_named_as_such(name, read):
+    write(f"out/{name}", '{"format": 2}')
+    with pytest.raises(tricksim.InputError, match="newer than this tricksim"):
+        read("out")
