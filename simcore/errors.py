@@ -34,6 +34,8 @@ def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
         name for name in names if typed and (name.startswith(typed) or typed.startswith(name))
     ]
     nearest = close or difflib.get_close_matches(typed, names, n=1, cutoff=0)
+    if not typed and names:
+        return InputError(f"the {what} is empty; give one, such as '{names[0]}'")
     if not nearest:
         return InputError(f"unknown {what} {brief(given)}; there are none")
     choices = f" Choose from {', '.join(names)}." if len(names) <= 8 else ""

@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import unicodedata
 from decimal import Decimal
 from typing import BinaryIO
 
@@ -55,7 +56,7 @@ def printable(text: str) -> str:
 
 def as_name(text: object) -> str:
     """A key or a word in its one spelling: lower case, with underscores."""
-    return re.sub(r"[-\s]+", "_", str(text).strip().lower())
+    return re.sub(r"[-\s]+", "_", unicodedata.normalize("NFKC", str(text)).strip().lower())
 
 
 def whole_number(value: object) -> int | None:

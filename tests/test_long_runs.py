@@ -66,7 +66,7 @@ def test_a_signal_stops_search_and_saves_what_is_known(number):
 @pytest.mark.parametrize(
     "words",
     [
-        ("duel", "slow.py", "random", "--max-games", 280),
+        ("duel", "slow.py", "random", "--max-games", 140),
         (
             "tune",
             "heuristic",

@@ -27,6 +27,7 @@ ENTRY_POINT_GROUP = "tricksim.strategies"
 
 _UNITS_KEPT = 64
 _OUR_PACKAGES = ("tricksim", "simcore", "reports", BUILT_IN_PACKAGE)
+_loaded: dict[str, ModuleType] = {}
 _helpers: dict[str, list[Path]] = {}
 
 
@@ -57,7 +58,7 @@ def installed() -> dict[str, str]:
 
 def forget_files() -> None:
     """Have strategy files run afresh, since they or what they read may have been edited."""
-    _run_file.cache_clear()
+    _loaded.clear()
 
 
 def is_file(origin: str) -> bool:
@@ -69,19 +70,22 @@ def is_built_in(origin: str) -> bool:
 
 
 def load(origin: str) -> ModuleType:
-    """`origin` is a module's name or a file's path."""
-    if is_file(origin):
+    """`origin` is a module's name or a file's path. A file is run once, until `forget_files`."""
+    if origin not in _loaded:
         try:
-            source = Path(origin).read_bytes()
+            source = Path(origin).read_bytes() if is_file(origin) else None
         except OSError as error:
             raise InputError(f"cannot read the strategy {origin}: {error.strerror}") from None
-    try:
-        return _run_file(origin, source) if is_file(origin) else importlib.import_module(origin)
-    except (Exception, SystemExit) as error:
-        raise StrategyError(f"cannot load {origin}: {describe_exception(error, origin)}") from None
+        try:
+            _loaded[origin] = (
+                importlib.import_module(origin) if source is None else _run_file(origin, source)
+            )
+        except (Exception, SystemExit) as error:
+            cause = describe_exception(error, origin)
+            raise StrategyError(f"cannot load {origin}: {cause}") from None
+    return _loaded[origin]
 
 
-@functools.cache
 def _run_file(path: str, source: bytes) -> ModuleType:
     """Under a name of its own, so that a `random.py` shadows nothing."""
     module = ModuleType("tricksim_strategy_" + hashlib.sha256(path.encode()).hexdigest()[:12])
@@ -161,8 +165,8 @@ def unit(origin: str) -> Unit:
 
 @functools.lru_cache(_UNITS_KEPT)
 def _unit(origin: str, module: ModuleType) -> Unit:
-    links = (_params_link(module), ("stand_in", "stand_in_address", Player))
-    view = ReadOnly((Table, Seat), links)
+    stand_in = [("stand_in", "stand_in_address", Player)] * uses_stand_in(origin)
+    view = ReadOnly((Table, Seat), (_params_link(module), *stand_in))
     entries = {name: Entry(function, view) for name, function in decisions(module).items()}
     return Unit((f"{__name__}:unit", origin), entries)
 

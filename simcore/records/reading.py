@@ -121,9 +121,11 @@ def _entries(text: TextIO) -> Iterator[tuple[int, str]]:
 def parse_json(text: str) -> Any:
     try:
         try:
-            return json.loads(text, object_pairs_hook=_fields)
+            return json.loads(text, object_pairs_hook=_fields, parse_float=_decimal)
         except json.JSONDecodeError:
-            return json.loads(plain_punctuation(text), object_pairs_hook=_fields)
+            return json.loads(
+                plain_punctuation(text), object_pairs_hook=_fields, parse_float=_decimal
+            )
     except RecursionError:
         raise InputError("brackets are nested too deeply") from None
     except json.JSONDecodeError as error:
@@ -135,6 +137,12 @@ def parse_json(text: str) -> Any:
         raise
     except ValueError:
         raise InputError("a number has too many digits") from None
+
+
+def _decimal(text: str) -> float:
+    """Other programs write whole numbers as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 _field_name = functools.lru_cache(1000)(as_name)
@@ -179,7 +187,7 @@ class Fields:
 
 
 def read_number(value: Any) -> int:
-    number = int(value) if isinstance(value, float) and value.is_integer() else whole_number(value)
+    number = whole_number(value)
     if number is None or abs(number) > 10**9:
         raise InputError(f"expected a whole number, not {brief(value)}")
     return number
