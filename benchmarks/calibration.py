@@ -93,7 +93,8 @@ def main() -> None:
         wins = seating_saves(rules, ["heuristic", rival], "win_rate", games="40k")
         points = seating_saves(rules, ["heuristic", rival], "points_per_hand", hands="200k")
         print(
-            f"duplicate seating, {rules} against {rival}: {wins:.1f}x fewer games, {points:.1f}x fewer hands"
+            f"duplicate seating, {rules} against {rival}: "
+            f"{wins:.1f}x fewer games, {points:.1f}x fewer hands"
         )
     for rules, vary in (("spardame", "moon=add,subtract"), ("spades", "set_penalty=bid,short")):
         print(f"shared deals, {rules} {vary}: {shared_deals_save(rules, vary):.1f}x fewer games")

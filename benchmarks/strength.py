@@ -30,7 +30,8 @@ def _thinking(data: dict[str, Any], share: float) -> float:
 def duel(a: str, b: str, rules: str, **options: Any) -> None:
     data = tricksim.duel(a, b, rules, seed=SEED, **options).data
     print(
-        f"{a} against {b.replace(ISMCTS, 'ISMCTS')}, {rules} {options}: {show(data['advantage'], signed=True)} points a hand, "
+        f"{a} against {b.replace(ISMCTS, 'ISMCTS')}, {rules} {options}: "
+        f"{show(data['advantage'], signed=True)} points a hand, "
         f"{show(data['win_share'], 'rate')} of the wins, {_thinking(data, 0.5):.2f} ms a move",
         flush=True,
     )
@@ -41,14 +42,16 @@ def heuristic() -> None:
         "strategies"
     ][0]
     print(
-        f"among three random: wins {show(alone['win_rate'], 'rate')}, {show(alone['points_per_hand'])} points a hand"
+        f"among three random: wins {show(alone['win_rate'], 'rate')}, "
+        f"{show(alone['points_per_hand'])} points a hand"
     )
     for guard in ("heuristic", "cautious"):
         shooter = tricksim.run("spardame", ["shooter", guard], games="20k", seed=SEED).data[
             "strategies"
         ][0]
         print(
-            f"each of two shooters against two {guard}: moons in {show(shooter['moon_rate'], 'rate')} of hands"
+            f"each of two shooters against two {guard}: "
+            f"moons in {show(shooter['moon_rate'], 'rate')} of hands"
         )
     spades = tricksim.run("spades", games="40k", seed=SEED).data
     figures = {
@@ -56,7 +59,8 @@ def heuristic() -> None:
         for name in ("set_rate", "nil_rate", "nil_success")
     }
     print(
-        f"spades: {show(spades['metrics']['tricks_bid_per_hand'])} tricks bid, {figures}, {spades['capped']} capped"
+        f"spades: {show(spades['metrics']['tricks_bid_per_hand'])} tricks bid, "
+        f"{figures}, {spades['capped']} capped"
     )
     for rules, switch in (
         ("omnibus", "sees_bonus"),

@@ -1,6 +1,6 @@
 // An outside bot: plays its lowest card, passes its highest, and bids 2.
 //   tricksim duel "exec:node examples/low_bot.js" random
-const readline = require("node:readline");
+const fs = require("node:fs");
 
 const rank = (card) => "23456789TJQKALB".indexOf(card[0]);
 const fromLowest = (cards) => [...cards].sort((a, b) => rank(a) - rank(b));
@@ -11,6 +11,13 @@ function answer({ ask, legal, count }) {
   return legal.includes(2) ? 2 : legal[0];
 }
 
-readline.createInterface({ input: process.stdin }).on("line", (line) => {
-  process.stdout.write(JSON.stringify(answer(JSON.parse(line))) + "\n");
-});
+// Blocking reads are several times faster than readline. No question comes before the last answer.
+const buffer = Buffer.alloc(65536);
+let line = "";
+for (let size; (size = fs.readSync(0, buffer)) > 0; ) {
+  line += buffer.toString("utf8", 0, size);
+  if (line.endsWith("\n")) {
+    fs.writeSync(1, JSON.stringify(answer(JSON.parse(line))) + "\n");
+    line = "";
+  }
+}

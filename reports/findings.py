@@ -47,7 +47,8 @@ def _of_run(run: Json) -> Iterator[str]:
             + ("" if is_ahead else " Their intervals overlap, so neither is clearly ahead.")
         )
     else:
-        yield f"With {best['name']} at every seat, a side scores {show(best['points_per_hand'])} points a hand."
+        points = show(best["points_per_hand"])
+        yield f"With {best['name']} at every seat, a side scores {points} points a hand."
     length = (
         "" if run["single_hands"] else f"A game lasts {show(metrics['hands_per_game'])} hands. "
     )
@@ -94,13 +95,14 @@ def _of_duel(duel: Json) -> Iterator[str]:
     yield {
         "a": f"{a} is stronger than {b}.",
         "b": f"{b} is stronger than {a}.",
-        "equal": f"{a} and {b} are level, to within {duel['margin'] * 100:g} percentage points of the wins.",
+        "equal": f"{a} and {b} are level: each takes 50 ± {duel['margin'] * 100:g}% of the wins.",
         "undecided": f"It is undecided whether {a} or {b} is stronger.",
     }[duel["verdict"]]
     edge = "better" if duel["advantage"]["value"] >= 0 else "worse"
     yield (
-        f"{a} takes {show(duel['win_share'], RATE)} of the wins, does {magnitude(duel['advantage'])} "
-        f"points a hand {edge}, and rates {show(duel['elo'], signed=True)} Elo."
+        f"{a} takes {show(duel['win_share'], RATE)} of the wins, "
+        f"does {magnitude(duel['advantage'])} points a hand {edge}, "
+        f"and rates {show(duel['elo'], signed=True)} Elo."
     )
 
 
@@ -119,7 +121,8 @@ def _of_tournament(result: Json) -> Iterator[str]:
 def _of_tuning(result: Json) -> Iterator[str]:
     duel = result["confirmation"]
     if not duel or not duel["games"]:
-        yield f"After {counted(len(result['generations']), 'generation')}, not yet confirmed: {result['spec']}"
+        done = counted(len(result["generations"]), "generation")
+        yield f"After {done}, not yet confirmed: {result['spec']}"
         return
     outcome = {"a": "beat", "b": "lose to"}.get(duel["verdict"], "do not clearly beat")
     yield (
@@ -161,7 +164,7 @@ def warnings(result: Json) -> list[str]:
     capped = sum(run["capped"] for run in runs_of(result))
     if capped:
         found.append(
-            f"{counted(capped, 'game')} reached max_hands before the target and went to the leader (capped)."
+            f"{counted(capped, 'game')} reached max_hands first, and went to the leader (capped)."
         )
     is_decided = result.get("verdict") in ("a", "b", "equal")
     parts = [*runs_of(result), *result.get("pairs", ())]

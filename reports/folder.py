@@ -22,7 +22,8 @@ _TABLES = (
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length halfway_lead position pass bid_tricks "
-    "card_worth suit_length effects distributions curve heat_map skill convergence ladder pairs progress"
+    "card_worth suit_length effects distributions curve heat_map skill convergence "
+    "ladder pairs progress"
 )
 _REPORT_FILES = {
     "report.html",

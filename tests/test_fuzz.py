@@ -19,9 +19,34 @@ from simcore.text import parse_count
 from tests.helpers import ROOT
 
 WORDS = [
-    *KEYS["hearts"], *KEYS["spades"], *"=,.:[]{}\"'#\n -", "none", "auto", "QS", "2C", "BJ", "♠", "10", "0", "2", "6",
-    "-1", "1e9", "9" * 30, "true", "left", "nil", "base", "spades", "search", "samples", "heuristic", ".py", "k", "nan",
-]  # fmt: skip
+    *KEYS["hearts"],
+    *KEYS["spades"],
+    *"=,.:[]{}\"'#\n -",
+    "none",
+    "auto",
+    "QS",
+    "2C",
+    "BJ",
+    "♠",
+    "10",
+    "0",
+    "2",
+    "6",
+    "-1",
+    "1e9",
+    "9" * 30,
+    "true",
+    "left",
+    "nil",
+    "base",
+    "spades",
+    "search",
+    "samples",
+    "heuristic",
+    ".py",
+    "k",
+    "nan",
+]
 TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=2), max_size=8).map("".join)
 SETTINGS = (
     st.tuples(st.sampled_from([*KEYS["hearts"], *KEYS["spades"], "points.QS"]), TEXTS).map("=".join)
@@ -44,12 +69,31 @@ RECORDS = [
     json.loads(line) for line in (ROOT / "tests/format1/games.jsonl").read_text().splitlines()
 ]
 POSITIONS = [
-    {"hand": ["3D", "4D", "4C", "6C", "8C", "2H", "4H", "6H", "3S", "5S", "7S", "QS"], "plays": [[0, "2C"], [1, "AC"], [2, "5C"], [3, "7C"], [1, "KS"]],
-     "rules": {"base": "hearts"}, "seat": 2, "dealer": 1, "totals": [1, 2, 3, 4], "pass": "left", "passed": ["AH", "KH", "AD"],
-     "face_up": [[], ["AS"], [], []], "ask": "play", "seed": 1},
-    {"hand": ["2C", "5C", "KC", "3D", "9D", "AD", "4H", "7H", "QH", "3S", "8S", "TS", "KS"], "rules": {"base": "spades", "players": 4}, "ask": "bid",
-     "bids": [3, "blind_nil", None, None], "dealer": 3, "bags": [0, 9], "estimates": [0, 0, 0, 0], "discarded": [], "legal": []},
-]  # fmt: skip
+    {
+        "hand": ["3D", "4D", "4C", "6C", "8C", "2H", "4H", "6H", "3S", "5S", "7S", "QS"],
+        "plays": [[0, "2C"], [1, "AC"], [2, "5C"], [3, "7C"], [1, "KS"]],
+        "rules": {"base": "hearts"},
+        "seat": 2,
+        "dealer": 1,
+        "totals": [1, 2, 3, 4],
+        "pass": "left",
+        "passed": ["AH", "KH", "AD"],
+        "face_up": [[], ["AS"], [], []],
+        "ask": "play",
+        "seed": 1,
+    },
+    {
+        "hand": ["2C", "5C", "KC", "3D", "9D", "AD", "4H", "7H", "QH", "3S", "8S", "TS", "KS"],
+        "rules": {"base": "spades", "players": 4},
+        "ask": "bid",
+        "bids": [3, "blind_nil", None, None],
+        "dealer": 3,
+        "bags": [0, 9],
+        "estimates": [0, 0, 0, 0],
+        "discarded": [],
+        "legal": [],
+    },
+]
 
 
 def refusals():

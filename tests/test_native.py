@@ -31,10 +31,20 @@ class Sheet(Struct):
 def answers(held, number):
     card = cards.highest(held)
     return (
-        cards.lowest(held), card, cards.first(held), cards.last(held), cards.above(cards.lowest(held)),
-        cards.below(card), cards.suit_of(card), primitives.nth_bit(held, number),
+        cards.lowest(held),
+        card,
+        cards.first(held),
+        cards.last(held),
+        cards.above(cards.lowest(held)),
+        cards.below(card),
+        cards.suit_of(card),
+        primitives.nth_bit(held, number),
         cards.narrow(held, cards.SPADES),
-    ), (cards.count(held), cards.rank_of(card), primitives.quotient(number * 70 - 99, cards.count(held)))  # fmt: skip
+    ), (
+        cards.count(held),
+        cards.rank_of(card),
+        primitives.quotient(number * 70 - 99, cards.count(held)),
+    )
 
 
 def one_by_one(sheet):

@@ -124,18 +124,30 @@ def late(action):
 
 
 FAILURES = {
-    "raises": (lambda: write("bot.py", late("return 1 // (view.seat - view.seat)")), r"raised ZeroDivisionError.*bot.py, line 4"),
-    "reads out of range": (lambda: write("bot.py", late("return view.voids[view.seat + 6]")), "raised IndexError"),
-    "illegal": (lambda: write("bot.py", late("return ts.lowest(view.played)")), "answered 2C, which is not legal"),
+    "raises": (
+        lambda: write("bot.py", late("return 1 // (view.seat - view.seat)")),
+        r"raised ZeroDivisionError.*bot.py, line 4",
+    ),
+    "reads out of range": (
+        lambda: write("bot.py", late("return view.voids[view.seat + 6]")),
+        "raised IndexError",
+    ),
+    "illegal": (
+        lambda: write("bot.py", late("return ts.lowest(view.played)")),
+        "answered 2C, which is not legal",
+    ),
     "two cards": (lambda: write("bot.py", late("return view.hand")), "which is not legal"),
     "wrong type": (lambda: write("bot.py", late("return 'QS'")), r"returned 'QS' \(str\)"),
     "exits": (lambda: write("bot.py", late("__import__('sys').exit(3)")), "raised SystemExit"),
     "junk": (lambda: outside("print('hello')"), "printed 'hello'"),
     "flood": (lambda: outside("print('x' * 10**7)"), "more than 10,000 bytes"),
-    "wrong answer": (lambda: outside("print('[\"2C\"]')"), r"answered \['2C'\], which is not legal"),
+    "wrong answer": (
+        lambda: outside("print('[\"2C\"]')"),
+        r"answered \['2C'\], which is not legal",
+    ),
     "leaves": (lambda: outside("sys.exit(7)"), "exited with status 7"),
     "hangs": (lambda: outside("os.fork(); time.sleep(100)"), "gave no answer in 1 s"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("kind", FAILURES)

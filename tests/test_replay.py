@@ -51,24 +51,60 @@ def mixed(plays):
 
 
 ILLEGAL = {
-    "revoke": (lambda: mixed("2C 2D"), "line 2, hand 1, trick 1, seat 1 plays 2D, but must follow suit"),
+    "revoke": (
+        lambda: mixed("2C 2D"),
+        "line 2, hand 1, trick 1, seat 1 plays 2D, but must follow suit",
+    ),
     "opening": (lambda: mixed("3C"), "seat 0 plays 3C, but must lead 2C"),
     "barred": (lambda: mixed("2C AC KC QS"), "seat 3 plays QS, but point cards are barred"),
     "locked": (lambda: mixed("2C AC KC 2S KH"), "trick 2, seat 1 plays KH, but .* locked"),
-    "card twice": (lambda: mixed("2C AC KC 2S AC"), "trick 2, seat 1 plays AC, but that card was already"),
+    "card twice": (
+        lambda: mixed("2C AC KC 2S AC"),
+        "trick 2, seat 1 plays AC, but that card was already",
+    ),
     "short": (lambda: mixed("2C AC"), "must be played to its end"),
-    "dealt twice": (lambda: tampered(lambda _, h: h["deal"][0].__setitem__(0, h["deal"][1][0])), "is dealt twice"),
-    "pass not held": (lambda: tampered(lambda _, h: h["passes"][0].__setitem__(0, h["deal"][1][0])), "seat 0 passes .* does not hold"),
-    "pass too few": (lambda: tampered(lambda _, h: h["passes"][2].pop()), "seat 2 passes .* must pass 3"),
-    "direction": (lambda: tampered(lambda r, _: r["hands"][1].update({"pass": "left"})), "hand 2, the pass is 'left'"),
-    "dealer": (lambda: tampered(lambda r, h: r["hands"][1].update(dealer=h["dealer"])), "next_dealer"),
-    "score": (lambda: tampered(lambda _, h: h.update(scores=[1, 1, 1, 23])), "hand 1, the scores are given as"),
-    "totals": (lambda: tampered(lambda r, _: r.update(totals=[0, 0, 0, 0])), "the totals are given as"),
-    "winners": (lambda: tampered(lambda r, _: r.update(winners=[0, 1, 2, 3])), "the winners are given as"),
+    "dealt twice": (
+        lambda: tampered(lambda _, h: h["deal"][0].__setitem__(0, h["deal"][1][0])),
+        "is dealt twice",
+    ),
+    "pass not held": (
+        lambda: tampered(lambda _, h: h["passes"][0].__setitem__(0, h["deal"][1][0])),
+        "seat 0 passes .* does not hold",
+    ),
+    "pass too few": (
+        lambda: tampered(lambda _, h: h["passes"][2].pop()),
+        "seat 2 passes .* must pass 3",
+    ),
+    "direction": (
+        lambda: tampered(lambda r, _: r["hands"][1].update({"pass": "left"})),
+        "hand 2, the pass is 'left'",
+    ),
+    "dealer": (
+        lambda: tampered(lambda r, h: r["hands"][1].update(dealer=h["dealer"])),
+        "next_dealer",
+    ),
+    "score": (
+        lambda: tampered(lambda _, h: h.update(scores=[1, 1, 1, 23])),
+        "hand 1, the scores are given as",
+    ),
+    "totals": (
+        lambda: tampered(lambda r, _: r.update(totals=[0, 0, 0, 0])),
+        "the totals are given as",
+    ),
+    "winners": (
+        lambda: tampered(lambda r, _: r.update(winners=[0, 1, 2, 3])),
+        "the winners are given as",
+    ),
     "after the end": (lambda: tampered(lambda r, h: r["hands"].append(h)), "already over"),
-    "bid": (lambda: tampered(lambda _, h: h["bids"].__setitem__(1, 14), "spades"), "seat 1 bids 14, but may bid only"),
-    "blind bid": (lambda: tampered(lambda _, h: h["bids"].__setitem__(1, "blind_six"), "spades"), "not offered"),
-}  # fmt: skip
+    "bid": (
+        lambda: tampered(lambda _, h: h["bids"].__setitem__(1, 14), "spades"),
+        "seat 1 bids 14, but may bid only",
+    ),
+    "blind bid": (
+        lambda: tampered(lambda _, h: h["bids"].__setitem__(1, "blind_six"), "spades"),
+        "not offered",
+    ),
+}
 
 
 @pytest.mark.parametrize("kind", ILLEGAL)

@@ -15,13 +15,25 @@ from tests.helpers import ROOT, cli, recorded, write
 
 NAMES = ["<b>x<b>", "=1+1", "$x$", "blåbær"]
 STUDIES = {
-    "run": (["run", "spades", "-p", "heuristic", "-p", "random", "--games", 400], "win_rates bid_tricks card_worth halfway_lead"),
-    "compare": (["compare", "--vary", "target=50,100,150", "--skill", "low,high", "--games", 300], "effects curve skill distributions"),
-    "grid": (["compare", "--vary", "moon=add,none", "--vary", "pass_cards=0,3", "--hands", 500], "effects heat_map"),
+    "run": (
+        ["run", "spades", "-p", "heuristic", "-p", "random", "--games", 400],
+        "win_rates bid_tricks card_worth halfway_lead",
+    ),
+    "compare": (
+        ["compare", "--vary", "target=50,100,150", "--skill", "low,high", "--games", 300],
+        "effects curve skill distributions",
+    ),
+    "grid": (
+        ["compare", "--vary", "moon=add,none", "--vary", "pass_cards=0,3", "--hands", 500],
+        "effects heat_map",
+    ),
     "duel": (["duel", "heuristic", "low"], "convergence final_scores"),
     "tournament": (["tournament", "low", "high", "random", "--games", 500], "ladder pairs"),
-    "tune": (["tune", "heuristic", "--only", "shed", "--generations", 2, "--hands", 500], "progress"),
-}  # fmt: skip
+    "tune": (
+        ["tune", "heuristic", "--only", "shed", "--generations", 2, "--hands", 500],
+        "progress",
+    ),
+}
 
 
 @pytest.fixture(scope="module")

@@ -283,7 +283,7 @@ def test_tuning_mends_a_bad_parameter():
         lambda: tricksim.run(games=5, hands=5),
         lambda: tricksim.run(players=["low"] * 3),
         lambda: tricksim.run(gmes=5),
-        lambda: tricksim.compare(),
+        tricksim.compare,
         lambda: tricksim.compare(vary={"target": range(1, 100), "max_hands": range(1, 100)}),
         lambda: tricksim.tournament(["low", "low"]),
         lambda: tricksim.tune("low"),

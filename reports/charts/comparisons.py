@@ -64,11 +64,11 @@ def _leading_effects(result: Json) -> list[Json]:
 
 def _estimate(variant: Json, effect: Json) -> Json | None:
     """The variant's own level of the figure that an effect is about."""
-    places = {"table": variant["run"]["metrics"], "skill": variant.get("skill")}
-    places |= {
-        "strategy": entry
-        for entry in variant["run"]["strategies"]
-        if entry["name"] == effect["strategy"]
+    entries = {entry["name"]: entry for entry in variant["run"]["strategies"]}
+    places = {
+        "table": variant["run"]["metrics"],
+        "strategy": entries.get(effect["strategy"]),
+        "skill": variant.get("skill"),
     }
     found: Json | None = places[effect["scope"]].get(effect["metric"])
     return found

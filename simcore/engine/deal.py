@@ -1,10 +1,9 @@
 """Dealing, and the draw that takes its place between two players."""
 
-from simcore.engine.cards import NO_CARD, count, is_one_card
+from simcore.engine.cards import NO_CARD, count, is_one_card, only_if
 from simcore.engine.rulebook import DEAL_ALL, DEAL_DRAW_TWO, Rulebook
-from simcore.engine.seats import seat_after
 from simcore.engine.state import DRAW, Game, Holding, ask, refuse
-from simcore.engine.streams import Stream, draw_below, draw_card, draw_cards
+from simcore.engine.streams import Stream, draw_below, draw_cards
 from simcore.engine.view import BySeat
 from simcore.native.primitives import nth_bit
 
@@ -74,20 +73,20 @@ def _first_dealt(game: Game, hand: Holding, wanted: int) -> int:
 
 def _draw_hands(game: Game) -> None:
     rules = game.table.rules
-    stock, seat = rules.deck, game.table.dealer
-    while stock:
-        seat = seat_after(seat, 1, rules.players)
+    stock, seat, sees_both = rules.deck, game.table.dealer, rules.deal == DEAL_DRAW_TWO
+    for size in range(count(stock), 0, -2):
+        seat = 1 - seat
         own = game.seats[seat]
-        top = draw_card(game.shuffle, stock)
-        second = draw_card(game.shuffle, stock ^ top)
+        top = nth_bit(stock, draw_below(game.shuffle, size))
+        second = nth_bit(stock ^ top, draw_below(game.shuffle, size - 1))
         stock ^= top | second
-        own.legal = top | second if rules.deal == DEAL_DRAW_TWO else top
+        own.legal = offered = top | only_if(sees_both, second)
         kept = ask(game, seat, DRAW)
-        if kept == NO_CARD and rules.deal != DEAL_DRAW_TWO:
+        if not sees_both and kept == NO_CARD:
             kept = second
-        elif kept & ~own.legal or not is_one_card(kept):
+        elif kept & ~offered or not is_one_card(kept):
             refuse(game, seat, DRAW, kept)
-        own.legal = NO_CARD
         own.hand |= kept
         own.discarded |= (top | second) ^ kept
-        game.dealt[seat].cards = own.hand
+    for seat in range(rules.players):
+        game.seats[seat].legal, game.dealt[seat].cards = NO_CARD, game.seats[seat].hand

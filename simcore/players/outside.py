@@ -33,16 +33,16 @@ class OutsideBot:
         self._asked_at: float | None = None
         self._timed_out = False
         self._second_copies = NO_CARD
+        self._writer = protocol.QuestionWriter()
 
     def decide(self, decision: int, rules_json: str, view: View) -> int:
         if self._second_copies:  # the engine asks again for a card that is passed twice
             cards, self._second_copies = self._second_copies, NO_CARD
             return cards
-        asked = protocol.question(view, decision)
-        asked["seed"] = draw_below(view.stream, 2**31)
-        line = self._exchange(f'{json.dumps(asked)[:-1]}, "rules": {rules_json}}}\n'.encode())
+        seed = draw_below(view.stream, 2**31)
+        line = self._exchange(self._writer.line(view, decision, rules_json, seed))
         try:
-            answer = json.loads(line.decode("utf-8-sig"))
+            answer = json.loads(line.decode().removeprefix("\ufeff"))
         except (ValueError, RecursionError):
             text = brief(line.decode(errors="replace").strip())
             raise AnswerError(f'printed {text}, which is not JSON such as "QS"') from None

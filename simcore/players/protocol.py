@@ -1,5 +1,6 @@
 """A view as the JSON question that an outside bot is asked, and its answer as a move."""
 
+import json
 from typing import Any
 
 from simcore.engine.cards import NO_CARD, Cards
@@ -29,42 +30,76 @@ def legal_answers(view: View, decision: int) -> list[int | str]:
 
 def question(view: View, decision: int) -> dict[str, Any]:
     """All of the question but `rules` and `seed`."""
+    return {
+        **setting(view, decision),
+        "hand": card_names(view.hand, view.twice),
+        "plays": plays_since(view, 0),
+        "legal": legal_answers(view, decision),
+    }
+
+
+def plays_since(view: View, start: int) -> list[tuple[int, str]]:
+    players, leaders, cards = view.rules.players, view.leaders, view.plays
+    return [
+        ((leaders[n // players] + n) % players, NAMES[cards[n]])
+        for n in range(start, view.play_count)
+    ]
+
+
+def setting(view: View, decision: int) -> dict[str, Any]:
+    """The part of a question that stays the same from one trick to the next."""
     rules = view.rules
-    players, sides = rules.players, rules.sides
-    cards: Any = view.plays
-    leaders, totals, bags, bids, estimates = (
-        list(array)  # type: ignore[call-overload]
-        for array in (view.leaders, view.totals, view.bags, view.bids, view.estimates)
-    )
+    seats, sides = range(rules.players), range(rules.sides)
     asked = {
         "format": FORMAT,
         "ask": ASKS[decision],
         "seat": view.seat,
         "dealer": view.dealer,
-        "totals": totals[:sides],
+        "totals": [view.totals[side] for side in sides],
         "hand_number": view.hand_number,
-        "hand": card_names(view.hand, view.twice),
-        "pass": pass_name(view.pass_offset, players),
+        "pass": pass_name(view.pass_offset, rules.players),
         "passed": card_names(view.passed),
         "received": card_names(view.received),
         "bids": [],
-        "plays": [
-            [(leaders[index // players] + index) % players, NAMES[card]]
-            for index, card in enumerate(cards[: view.play_count])
-        ],
-        "legal": legal_answers(view, decision),
         "count": view.count if decision == PASS else 1,
     }
     if rules.is_spades:
-        asked["bids"] = [None if bid == NO_BID else bid_name(bid) for bid in bids[:players]]
-        asked["bags"] = bags[:sides]
+        bids = [view.bids[seat] for seat in seats]
+        asked["bids"] = [None if bid == NO_BID else bid_name(bid) for bid in bids]
+        asked["bags"] = [view.bags[side] for side in sides]
     if rules.team_bidding:
-        asked["estimates"] = estimates[:players]
+        asked["estimates"] = [view.estimates[seat] for seat in seats]
     if rules.face_up:
-        asked["face_up"] = [card_names(view.shown[seat]) for seat in range(players)]
+        asked["face_up"] = [card_names(view.shown[seat]) for seat in seats]
     if rules.deal != DEAL_ALL:
         asked["discarded"] = card_names(view.discarded)
     return asked
+
+
+class QuestionWriter:
+    """One seat's questions as lines. From trick to trick it writes only what is new."""
+
+    def __init__(self) -> None:
+        self._setting = ""
+        self._plays: list[str] = []
+
+    def line(self, view: View, decision: int, rules_json: str, seed: int) -> bytes:
+        if decision != PLAY or view.trick_number == 0:
+            self._setting = f'{json.dumps(setting(view, decision))[:-1]}, "rules": {rules_json}'
+            self._plays = []
+        self._plays += [f'[{seat},"{card}"]' for seat, card in plays_since(view, len(self._plays))]
+        hand = _names_as_json(card_names(view.hand, view.twice))
+        legal = (
+            _names_as_json(card_names(view.legal))
+            if decision == PLAY
+            else json.dumps(legal_answers(view, decision))
+        )
+        news = f'"hand": {hand}, "plays": [{",".join(self._plays)}], "legal": {legal}'
+        return f'{self._setting}, {news}, "seed": {seed}}}\n'.encode()
+
+
+def _names_as_json(names: list[str]) -> str:
+    return '["' + '","'.join(names) + '"]' if names else "[]"
 
 
 def read_move(answer: Any, decision: int, deck: Cards) -> int:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from simcore.engine.cards import Card, Cards, count
-from simcore.engine.rulebook import MAX_SEATS
+from simcore.engine.rulebook import DEAL_ALL, MAX_SEATS
 from simcore.engine.view import BySeat, View
 from simcore.native.primitives import clear, count_bits, lowest_index, nth_bit
 from simcore.native.structs import Array, Struct, struct
@@ -80,6 +80,8 @@ def stir(view: View, facts: Knowledge, deal: Deal, steps: int) -> None:
         layer = random_below(view, DECKS) if facts.pool[1] else 0
         held, others = deal.held[layer], deal.held[1 - layer]
         loose = (held[a] | held[b]) & facts.allowed[a] & facts.allowed[b] & _random_half(view)
+        if view.rules.deal != DEAL_ALL:  # so many cards tell that only small changes are kept
+            loose &= _random_half(view)
         new_a = held[a] & ~loose | random_cards(view, loose, count(held[a] & loose))
         new_b = (held[a] | held[b]) ^ new_a
         for_a = surprise(view, facts, a, new_a | others[a])

@@ -6,11 +6,14 @@ from simcore.engine.bidding import is_nil
 from simcore.engine.cards import (
     ACES,
     ALL_CARDS,
+    FIVES,
     FOURS,
+    JACKS,
     KINGS,
     NO_CARD,
     QUEENS,
     SPADES,
+    TENS,
     THREES,
     TWOS,
     Card,
@@ -145,6 +148,14 @@ def _top_trumps(rules: Rulebook) -> Cards:
     return rules.deck & SPADES & ~below(last(rules.deck & SPADES) >> 2 or first(SPADES))
 
 
+def _appeal_when_drawn(cards: Cards) -> float:
+    """The log of the odds that these were kept and not discarded."""
+    sides = cards & ~SPADES
+    high = 1.2 * count(sides & (ACES | KINGS | QUEENS))
+    high += 0.8 * count(sides & (ACES | KINGS | JACKS | TENS))
+    return 2.0 * count(cards & SPADES) + high - 1.2 * count(sides & (TWOS | THREES | FOURS | FIVES))
+
+
 def surprise(view: View, facts: Knowledge, seat: int, cards: Cards) -> float:
     """How badly these cards fit what the holder did: minus the log of a likelihood."""
     rules, params = view.rules, view.params
@@ -157,7 +168,7 @@ def surprise(view: View, facts: Knowledge, seat: int, cards: Cards) -> float:
     hand, bid = cards | facts.known[seat] | facts.played[seat], view.bids[seat]
     tricks = _strength(rules, hand) * rules.hand_size / _strength(rules, rules.deck)
     if rules.deal != DEAL_ALL:  # it kept the better half of what it saw
-        misfit -= 2 * tricks
+        misfit -= _appeal_when_drawn(cards)
     if not facts.bid_shown[seat]:
         return misfit
     trumps = count(hand & SPADES)

@@ -2,7 +2,7 @@
 
 from simcore.engine.cards import is_one_card
 from simcore.engine.rulebook import NEVER
-from simcore.engine.state import BID, BLIND, PASS, PLAY, ask
+from simcore.engine.state import BID, DRAW, PLAY, ask
 from simcore.engine.view import NIL, View
 from simcore.native.lanes import WIDTH
 from simcore.native.primitives import copy, local
@@ -13,6 +13,7 @@ from strategies.search.values import edge, hand_scale, spread_to_come, win_chanc
 from strategies.search.worlds import Worlds, imagine, score_lane, seat_stand_ins, try_move
 
 _FINALISTS = 3
+_DRAW_CAUTION = 8
 
 
 def choose(view: View, decision: int) -> int:
@@ -29,9 +30,11 @@ def choose(view: View, decision: int) -> int:
         if choices.count == 1:
             return habit
         choices.values[0] = view.params.habit * hand_scale(view.rules)
+        # A draw's worth drowns in the luck of the draws to come, so it takes more to convince.
+        choices.values[0] *= _DRAW_CAUTION if decision == DRAW else 1
     entered = choices.count
     rounds = (view.params.samples + WIDTH - 1) // WIDTH
-    rounds *= 1 if decision in (PLAY, PASS, BLIND) or view.memory[PROBING] else 2
+    rounds *= 2 if decision == BID and not view.memory[PROBING] else 1
     for done in range(1, rounds + 1):
         if not imagine(view, decision, worlds):
             break
