@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from simcore.engine.rulebook import DEAL_ALL
 from simcore.players import sources
 from simcore.players.seating import STAND_IN, left_out
+from simcore.players.specs import split_spec
 from simcore.rules.lower import lower
 from simcore.runs.experiment import Experiment
 from simcore.runs.schedule import Crew, chunks, next_look
@@ -115,8 +116,10 @@ def announce_stand_ins(experiment: Experiment) -> None:
         "blind": any(book.offers_blind_nil or book.offers_blind_six for book in books),
         "draw": any(book.deal != DEAL_ALL for book in books),
     }
-    for origin, name in {each.origin: each.name for each in experiment.strategies}.items():
-        if origin and not sources.is_built_in(origin):
+    for origin, name in {
+        each.origin: split_spec(each.name)[0] for each in experiment.strategies if each.origin
+    }.items():
+        if not sources.is_built_in(origin):
             missing = ", ".join(decision for decision in left_out(origin) if asked[decision])
             if missing:
                 _log.warning("%s has no %s, so %s decides there.", name, missing, STAND_IN)

@@ -55,6 +55,8 @@ def mean(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
         return without_interval(figure)
     value = float(figure.value)
     reach = multiplier(size, anytime) * math.sqrt(variance(figure, tally))
+    if reach == 0 and figure.cases < tally.blocks:  # a few cases that happen to agree prove nothing
+        return without_interval(figure)
     return {"value": value, "low": value - reach, "high": value + reach}
 
 
@@ -76,15 +78,12 @@ def rate(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
 
 def rate_difference(figure: Figure, tally: Tally) -> Estimate:
     """As `mean`, but where no block differed, as far as Wilson allows for a rate never seen."""
-    estimate = mean(figure, tally)
-    value, low, high = estimate["value"], estimate["low"], estimate["high"]
-    if value is None or low is None or high is None:
-        return estimate
-    if low == high:
-        square = multiplier(tally.blocks) ** 2
-        reach = square / (sample_size(figure, tally) + square)
-        low, high = value - reach, value + reach
-    return {"value": value, "low": max(low, -1.0), "high": min(high, 1.0)}
+    size = sample_size(figure, tally)
+    if figure.value is None or size < 2:
+        return without_interval(figure)
+    value, square = float(figure.value), multiplier(tally.blocks) ** 2
+    reach = multiplier(size) * math.sqrt(variance(figure, tally)) or square / (size + square)
+    return {"value": value, "low": max(value - reach, -1.0), "high": min(value + reach, 1.0)}
 
 
 def p_value(estimate: Estimate, size: float) -> float:
