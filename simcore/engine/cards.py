@@ -12,6 +12,7 @@ from simcore.native.primitives import (
     each_bit,
     fold_planes,
     highest_bit,
+    is_one_bit,
     keep_if,
     lower_in_plane,
     lowest_bit,
@@ -78,7 +79,7 @@ def last(cards: Cards) -> Card:
 
 
 def is_one_card(cards: Cards) -> bool:
-    return count_bits(cards) == 1
+    return is_one_bit(cards)
 
 
 def index_of(card: Card) -> int:

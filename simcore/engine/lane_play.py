@@ -6,7 +6,7 @@ the functions of `trick`, compiled for vectors; only the loop around them is wri
 
 from typing import Annotated, Any
 
-from simcore.engine.cards import NO_CARD, Cards, count, only_if, suit_of
+from simcore.engine.cards import NO_CARD, Cards, count, is_one_card, only_if, suit_of
 from simcore.engine.rulebook import MAX_PLAYS, MAX_SEATS, Rulebook
 from simcore.engine.seats import seat_after
 from simcore.engine.state import NOBODY, HaltError
@@ -20,7 +20,7 @@ from simcore.engine.trick import (
     trick_winner,
 )
 from simcore.engine.view import Table
-from simcore.native.lanes import WIDTH, Masks, Numbers, Words
+from simcore.native.lanes import WIDTH, Masks, Numbers
 from simcore.native.primitives import FAILED, anywhere, call, clear, inline, pack_numbers, where
 from simcore.native.structs import Array, Struct, struct
 
@@ -38,7 +38,7 @@ BySeatAndLane = Annotated[Array[ByLane], MAX_SEATS]
 
 @struct
 class LaneStream(Struct):
-    state: Words
+    state: Masks
 
 
 @struct
@@ -233,23 +233,26 @@ def _play_card(lanes: Lanes, given: Cards) -> None:
         legal = legal_leads(rules, hand, allowed, locked_after(rules, table.played))
     else:
         legal = legal_follows(hand, table.suit_led, table.barred)
-    card = given
+    # What is needed afterwards is read again from the seat, since a call keeps no vector.
+    own.legal, card = legal, given
+    if lanes.has_memories or rules.deck_twice:
+        own.hand, own.passed, own.discarded = hand, lanes.passed[seat], lanes.discarded[seat]
     if not given:
-        own.legal = legal
-        if lanes.has_memories:
-            own.hand = hand
-            own.passed, own.discarded = lanes.passed[seat], lanes.discarded[seat]
         card = ask_lanes(lanes, seat, False)
-    if anywhere((card & legal == 0) | (count(card) != 1)):
+    if anywhere((card & own.legal == 0) | (is_one_card(card) == 0)):
         raise HaltError
+    seat = seat_after(table.leader, table.position, rules.players)
     if rules.deck_twice:
-        lanes.hands[seat] = hand ^ card & ~own.twice
-        lanes.twice[seat] = own.twice & ~card
         table.trick_twice |= table.trick & card
+        for each in range(rules.players):
+            lanes.hands[each] ^= only_if(seat == each, card & ~own.twice)
+            lanes.twice[each] &= ~only_if(seat == each, card)
     if table.leading:
         table.suit_led = suit_of(card)
     elif lanes.has_memories:
-        table.voids[seat] |= only_if(card & table.suit_led == 0, table.suit_led)
+        void = only_if(card & table.suit_led == 0, table.suit_led)
+        for each in range(rules.players):
+            table.voids[each] |= only_if(seat == each, void)
     table.trick |= card
     table.plays[table.trick_number * rules.players + table.position] = card
 
@@ -266,13 +269,15 @@ def _gather_trick(lanes: Lanes) -> None:
         twice = lanes.held_twice | table.trick_twice | lanes.held_cards & cards
         cards, tricks = cards | lanes.held_cards, lanes.held_tricks + 1
         table.played_twice |= table.trick_twice | table.played & table.trick
-        table.taken_twice[winner] |= twice | table.taken[winner] & cards
+        for seat in range(rules.players):
+            table.taken_twice[seat] |= only_if(winner == seat, twice | table.taken[seat] & cards)
         lanes.held_cards, lanes.held_twice = only_if(is_held, cards), only_if(is_held, twice)
         lanes.held_tricks = where(is_held, tricks, 0)
         next_leader = where(is_held, table.leader, next_leader)
         table.trick_twice = NO_CARD
-    table.taken[winner] |= cards
-    table.tricks[winner] += tricks
+    for seat in range(rules.players):
+        table.taken[seat] |= only_if(winner == seat, cards)
+        table.tricks[seat] += where(winner == seat, tricks, 0)
     table.played |= table.trick
     table.trick = table.suit_led = NO_CARD
     table.leader, lanes.last_winner = next_leader, winner

@@ -68,7 +68,7 @@ def seat_that_played(table: Table, card: Card, turns: int, players: int, first_w
     start, place = table.trick_number * players, 0
     for step in range(turns):
         turn = turns - 1 - step if first_wins else step
-        place = where(table.plays[start + turn] == card, turn, place)
+        place = where(table.plays[start + turn] & card != 0, turn, place)
     return where(card == NO_CARD, NOBODY, seat_after(table.leader, place, players))
 
 

@@ -26,6 +26,7 @@ _OPTIONS = {
     "boundscheck": True,
 }
 _NEEDS_INTERPRETER = re.compile(r"^_?Py|numba_gil|random_state")
+_FUNCTION = re.compile(r"^(define [^\n]*)( \{\n.*?^\})", re.MULTILINE | re.DOTALL)
 _IN_THE_C_LIBRARY = {"memset", "memcpy", "memmove", "exp", "log", "pow", "tanh"}
 _known: set[FunctionType] = set()
 
@@ -59,7 +60,7 @@ def compile_unit(unit: Unit) -> Image | Obstacle:
     if any(map(_NEEDS_INTERPRETER.search, imports)):
         first = next(iter(unit.entries.values()))
         return _obstacle(first, _NotCompilableError("it needs the Python interpreter"))
-    return Image(machine.emit_object(module), not _IN_THE_C_LIBRARY.issuperset(imports))
+    return Image(machine.emit_object(_with_aligned_stacks(module)), not _IN_THE_C_LIBRARY.issuperset(imports))
 
 
 def _lower(name: str, entry: Entry) -> llvm.ModuleRef:
@@ -122,6 +123,16 @@ def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine, exported: set
     options.loop_vectorization = False
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
+
+
+def _with_aligned_stacks(module: llvm.ModuleRef) -> llvm.ModuleRef:
+    """LLVM aligns the vectors that it sets aside only in a function that has a frame pointer."""
+
+    def mark(function: re.Match[str]) -> str:
+        head, body = function.groups()
+        return head + ' "frame-pointer"="all"' * (str(vectors.SHORTS) in body) + body
+
+    return llvm.parse_assembly(_FUNCTION.sub(mark, str(module)))
 
 
 def _obstacle(entry: Entry, error: Exception) -> Obstacle:

@@ -2,7 +2,6 @@
 
 import ctypes
 import operator
-from collections.abc import Callable, Iterator
 from typing import Any
 
 from numba import types
@@ -10,7 +9,7 @@ from numba.core import cgutils
 
 from simcore.native import primitives, vectors
 from simcore.native.lowering import WORD, teach
-from simcore.native.records import Memory, load, store
+from simcore.native.records import Memory, load
 from simcore.native.vectors import LONGS, MASKS, NUMBERS, WORDS, Vector
 
 # These arrays go by seat or side. Places past the usual four are tried only when asked for.
@@ -22,25 +21,6 @@ def _item(kind: Memory) -> Any:
     return kind.part(kind.layout._type_) if is_array else None
 
 
-def _each_place(
-    builder: Any, kind: Memory, array: Any, index: Any, visit: Callable[[Any, Any], None]
-) -> None:
-    """Calls `visit` with each item's address and the lanes that ask for it."""
-    (wanted,) = vectors.split(builder, index)
-
-    def places(numbers: range) -> Iterator[tuple[Any, Any]]:
-        for place in numbers:
-            address = builder.gep(array, [WORD(place * ctypes.sizeof(kind.layout._type_))])
-            yield address, [builder.icmp_signed("==", wanted, vectors.constant(place))]
-
-    for place in places(range(min(kind.layout._length_, _USUAL_PLACES))):
-        visit(*place)
-    is_beyond = builder.icmp_signed(">=", wanted, vectors.constant(_USUAL_PLACES))
-    with cgutils.if_unlikely(builder, vectors.anywhere(builder, [is_beyond])):
-        for place in places(range(_USUAL_PLACES, kind.layout._length_)):
-            visit(*place)
-
-
 def _gathering(kind: Memory, index: Vector) -> Any:
     result = vectors.common_type(_item(kind))
     return result(kind, NUMBERS) if result and index == NUMBERS else None
@@ -49,41 +29,23 @@ def _gathering(kind: Memory, index: Vector) -> Any:
 @teach(operator.getitem, _gathering, Memory, Vector)
 def _gather(context: Any, builder: Any, called: Any, args: Any) -> Any:
     """A lane whose index is out of range gets 0."""
-    item, kind = _item(called.args[0]), called.return_type
+    (array, index), layout, kind = args, called.args[0].layout, called.return_type
+    item, (wanted,) = _item(called.args[0]), vectors.split(builder, index)
     result = cgutils.alloca_once_value(builder, context.get_constant_null(kind))
 
-    def take(address: Any, asking: Any) -> None:
-        value = context.cast(builder, load(context, builder, address, item), item, kind)
-        planes = (vectors.split(builder, each) for each in (value, builder.load(result)))
-        builder.store(vectors.join(builder, vectors.select(builder, asking, *planes)), result)
+    def take(places: range) -> None:
+        for place in places:
+            address = builder.gep(array, [WORD(place * ctypes.sizeof(layout._type_))])
+            value = context.cast(builder, load(context, builder, address, item), item, kind)
+            asking = [builder.icmp_signed("==", wanted, vectors.constant(place))]
+            planes = (vectors.split(builder, each) for each in (value, builder.load(result)))
+            builder.store(vectors.join(builder, vectors.select(builder, asking, *planes)), result)
 
-    _each_place(builder, called.args[0], args[0], args[1], take)
+    take(range(min(layout._length_, _USUAL_PLACES)))
+    is_beyond = builder.icmp_signed(">=", wanted, vectors.constant(_USUAL_PLACES))
+    with cgutils.if_unlikely(builder, vectors.anywhere(builder, [is_beyond])):
+        take(range(_USUAL_PLACES, layout._length_))
     return builder.load(result)
-
-
-def _scattering(kind: Memory, index: Vector, value: Any) -> Any:
-    item = _item(kind)
-    fits = kind.writable and index == NUMBERS and vectors.common_type(item, value) == item
-    return types.none(kind, NUMBERS, item) if fits else None
-
-
-@teach(operator.setitem, _scattering, Memory, Vector, types.Type)
-def _scatter(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    item = called.args[2]
-
-    def put(address: Any, asking: Any) -> None:
-        old = load(context, builder, address, item)
-        planes = (vectors.split(builder, each) for each in (args[2], old))
-        store(
-            context,
-            builder,
-            address,
-            item,
-            vectors.join(builder, vectors.select(builder, asking, *planes)),
-        )
-
-    _each_place(builder, called.args[0], args[0], args[1], put)
-    return context.get_dummy_value()
 
 
 @teach(primitives.unpack, types.none, Vector, Memory)

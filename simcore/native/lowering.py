@@ -85,6 +85,11 @@ _on_words(primitives.repeat_plane)(
 )
 
 
+@teach(primitives.is_one_bit, lambda _: types.boolean(types.int64), types.Integer)
+def _is_one_bit(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    return builder.icmp_signed("==", _count_bits(builder, args[0]), WORD(1))
+
+
 @_on_words(primitives.fold_planes)
 def _fold_planes(builder: Any, bits: Any) -> Any:
     for places in (32, 16):
@@ -110,9 +115,18 @@ def _quotient(builder: Any, dividend: Any, divisor: Any) -> Any:
     return builder.sext(builder.sdiv(*halves), WORD)
 
 
+_on_words(primitives.hundredths)(lambda builder, number: _quotient(builder, number, WORD(100)))
+
+
 @_on_words(primitives.scale_down)
 def _scale_down(builder: Any, bits: Any, limit: Any) -> Any:
-    return builder.ashr(builder.mul(builder.lshr(bits, WORD(32)), limit), WORD(32))
+    return builder.ashr(builder.mul(builder.and_(bits, WORD(primitives.LOW_HALF)), limit), WORD(32))
+
+
+@_on_words(primitives.multiply_carry)
+def _multiply_carry(builder: Any, bits: Any, factor: Any) -> Any:
+    low, high = builder.and_(bits, WORD(primitives.LOW_HALF)), builder.lshr(bits, WORD(32))
+    return builder.add(builder.mul(low, builder.shl(factor, WORD(16))), high)
 
 
 @_on_words(primitives.lowest_index)

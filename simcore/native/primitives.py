@@ -16,7 +16,7 @@ FAILED = -(2**63)
 
 Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 
-_WORD = 2**64 - 1
+_WORD, LOW_HALF = 2**64 - 1, 2**32 - 1
 
 
 def inline(function: Function) -> Function:
@@ -27,6 +27,10 @@ def inline(function: Function) -> Function:
 
 def count_bits(bits: int) -> int:
     return (bits & _WORD).bit_count()
+
+
+def is_one_bit(bits: int) -> bool:
+    return count_bits(bits) == 1
 
 
 def lowest_index(bits: int) -> int:
@@ -79,8 +83,13 @@ def lower_in_plane(bit: int) -> int:
 
 
 def scale_down(bits: int, limit: int) -> int:
-    """The upper half of 64 bits, as a number from 0 to limit - 1."""
-    return shift_down(bits, 32) * limit >> 32
+    """The lower half of 64 bits, as a number from 0 to limit - 1."""
+    return (bits & LOW_HALF) * limit >> 32
+
+
+def multiply_carry(bits: int, factor: int) -> int:
+    """The lower half times `factor << 16`, plus the upper half. The factor has 16 bits."""
+    return multiply_add(bits & LOW_HALF, factor << 16, shift_down(bits, 32))
 
 
 def multiply_add(a: int, b: int, c: int) -> int:
@@ -110,6 +119,11 @@ def anywhere(condition: int) -> bool:
 def quotient(dividend: int, divisor: int) -> int:
     """Rounded toward zero, for numbers of 16 bits. A divisor below 1 counts as 1."""
     return int(dividend / max(divisor, 1))
+
+
+def hundredths(number: int) -> int:
+    """As `quotient(number, 100)`, which in lanes is slower."""
+    return quotient(number, 100)
 
 
 def _compiled_only(*_: Any) -> Any:

@@ -25,6 +25,7 @@ class Struct(ctypes.Structure):
 
 Record = TypeVar("Record", bound=Struct)
 
+_CACHE_LINE = 64
 _SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
@@ -37,9 +38,24 @@ def _ctype(annotation: Any) -> Any:
     return _SCALARS.get(annotation, annotation)
 
 
+def _holds_vectors(kind: Any) -> bool:
+    if issubclass(kind, Struct):
+        return any(map(_holds_vectors, fields(kind).values()))
+    is_array = issubclass(kind, ctypes.Array)
+    return is_array and (kind._type_ is ctypes.c_int16 or _holds_vectors(kind._type_))
+
+
 def struct(cls: type[Record]) -> type[Record]:
-    """Lay out the annotated fields of a class in memory."""
-    cls._fields_ = [(name, _ctype(kind)) for name, kind in inspect.get_annotations(cls).items()]
+    """Lay out the annotated fields of a class in memory.
+
+    Those with vectors come first and fill whole cache lines, since a vector across two is slow.
+    """
+    parts = [(name, _ctype(kind)) for name, kind in inspect.get_annotations(cls).items()]
+    parts.sort(key=lambda part: not _holds_vectors(part[1]))
+    if any(_holds_vectors(kind) for _, kind in parts):
+        size = ctypes.sizeof(type("Unpadded", (Struct,), {"_fields_": parts}))
+        parts.append(("padding", ctypes.c_bool * (-size % _CACHE_LINE)))
+    cls._fields_ = parts
     return cls
 
 
@@ -68,6 +84,6 @@ def words_at(address: int) -> Any:
 
 def aligned(layout: type[Record]) -> Record:
     """A record of zeros that starts on a cache line, as vectors prefer."""
-    memory = bytearray(ctypes.sizeof(layout) + 64)
+    memory = bytearray(ctypes.sizeof(layout) + _CACHE_LINE)
     start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
-    return layout.from_buffer(memory, -start % 64)
+    return layout.from_buffer(memory, -start % _CACHE_LINE)

@@ -1,5 +1,6 @@
 """Teaches numba the types of `lanes`, as LLVM vectors that become whatever SIMD the CPU has."""
 
+import functools
 import itertools
 import operator
 from collections.abc import Callable
@@ -10,12 +11,12 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_cast, models, register_model
 
-from simcore.native import lanes, primitives
+from simcore.native import lanes, primitives, target
 from simcore.native.lanes import WIDTH
 from simcore.native.lowering import WORD, llvm_call, teach
 
 SHORTS, LONGS, BITS = (ir.VectorType(ir.IntType(size), WIDTH) for size in (16, 64, 1))
-_INDEX = ir.IntType(32)
+_BYTES, _INDEX = ir.VectorType(ir.IntType(8), 2 * WIDTH), ir.IntType(32)
 _SCALARS = (types.Integer, types.Boolean)
 
 # A value as a list of vectors: four for masks, one for the others.
@@ -82,7 +83,9 @@ def _from_scalar(context: Any, builder: Any, source: Any, kind: Vector, value: A
 
 
 @lower_cast(Vector, Vector)
-def _from_flags(context: Any, builder: Any, source: Vector, kind: Vector, value: Any) -> Any:
+def _from_vector(context: Any, builder: Any, source: Vector, kind: Vector, value: Any) -> Any:
+    if (source, kind) == (WORDS, MASKS):
+        return join(builder, from_words(builder, kind, split(builder, value)[0]))
     if (source, kind) != (FLAGS, NUMBERS):
         raise NotImplementedError(f"{source} cannot be used as {kind}")
     return join(builder, [builder.zext(split(builder, value)[0], SHORTS)])
@@ -157,7 +160,9 @@ _define(operator.neg, 1, _alike(NUMBERS))(_each_plane(lambda b, x: b.sub(constan
 _define(primitives.multiply_add, 3, _alike(WORDS))(
     _each_plane(lambda b, x, y, z: b.add(b.mul(x, y), z))
 )
-_count = _intrinsic("ctpop")
+_define(primitives.hundredths, 1, _alike(NUMBERS))(
+    _each_plane(lambda builder, x: builder.sdiv(x, constant(100)))
+)
 
 
 def _merged(builder: Any, planes: Planes) -> Any:
@@ -206,10 +211,33 @@ def anywhere(builder: Any, flags: Planes) -> Any:
     return _is_set(builder, builder.bitcast(flags[0], ir.IntType(WIDTH)))
 
 
-@_fixed(primitives.count_bits, NUMBERS, MASKS)
-def _count_bits(builder: Any, bits: Planes) -> Planes:
-    a, b, c, d = (_count(builder, plane) for plane in bits)
-    return [builder.add(builder.add(a, b), builder.add(c, d))]
+def _count_by_byte(builder: Any, plane: Any) -> Any:
+    counts = llvm_call(builder, f"llvm.ctpop.v{2 * WIDTH}i8", builder.bitcast(plane, _BYTES))
+    return builder.bitcast(counts, SHORTS)
+
+
+def _count(builder: Any, planes: Planes) -> Any:
+    if target.has_feature("avx512bitalg"):
+        return functools.reduce(builder.add, (_intrinsic("ctpop")(builder, x) for x in planes))
+    # Other processors count by bytes, whose two halves are best added up only once.
+    counts = functools.reduce(builder.add, (_count_by_byte(builder, x) for x in planes))
+    return builder.lshr(builder.mul(counts, constant(0x0101)), constant(8))
+
+
+_fixed(primitives.count_bits, NUMBERS, MASKS)(lambda builder, bits: [_count(builder, bits)])
+
+
+@_fixed(primitives.is_one_bit, FLAGS, MASKS)
+def _is_one_bit(builder: Any, bits: Planes) -> Planes:
+    """Only for a single bit is the planes' sum the lowest bit of them all."""
+    total = functools.reduce(functools.partial(_intrinsic("uadd.sat"), builder), bits)
+    merged = _merged(builder, bits)
+    is_lowest = builder.icmp_signed("==", total, _lowest(builder, merged))
+    return [builder.and_(is_lowest, _is_set(builder, merged))]
+
+
+def _lowest(builder: Any, plane: Any) -> Any:
+    return builder.and_(plane, builder.sub(constant(0), plane))
 
 
 def _in_first_plane(builder: Any, planes: Planes, pick: Callable[[Any], Any]) -> Planes:
@@ -228,7 +256,7 @@ def _in_first_plane(builder: Any, planes: Planes, pick: Callable[[Any], Any]) ->
 
 @_fixed(primitives.lowest_bit, MASKS, MASKS)
 def _lowest_bit(builder: Any, bits: Planes) -> Planes:
-    return _in_first_plane(builder, bits, lambda x: builder.and_(x, builder.sub(constant(0), x)))
+    return _in_first_plane(builder, bits, functools.partial(_lowest, builder))
 
 
 @_fixed(primitives.highest_bit, MASKS, MASKS)
@@ -243,21 +271,29 @@ def _highest_bit(builder: Any, bits: Planes) -> Planes:
 
 @_fixed(primitives.nth_bit, MASKS, MASKS, NUMBERS)
 def _nth_bit(builder: Any, bits: Planes, wanted: Planes) -> Planes:
-    plane, n, before, reached = bits[0], wanted[0], constant(0), [constant(1, BITS)]
-    for lower, higher in itertools.pairwise(bits):
-        before = builder.add(before, _count(builder, lower))
+    plane, passed, reached = bits[0], constant(0), [constant(1, BITS)]
+    for place in range(1, len(bits)):
+        before = _count(builder, bits[:place])
         reached.append(builder.icmp_signed(">=", wanted[0], before))
-        plane = builder.select(reached[-1], higher, plane)
-        n = builder.select(reached[-1], builder.sub(wanted[0], before), n)
-    # Find the widest run of low bits that holds no more than n of the plane's.
-    bit = constant(1)
-    for width in (8, 4, 2, 1):
-        further = builder.shl(bit, constant(width))
-        passed = _count(builder, builder.and_(plane, builder.sub(further, constant(1))))
-        bit = builder.select(builder.icmp_signed("<=", passed, n), further, bit)
-    found = builder.and_(bit, plane)
+        plane = builder.select(reached[-1], bits[place], plane)
+        passed = builder.select(reached[-1], before, passed)
+    found = _nth_in_plane(builder, plane, builder.sub(wanted[0], passed))
     is_here = [builder.xor(a, b) for a, b in itertools.pairwise([*reached, constant(0, BITS)])]
     return [builder.select(here, found, constant(0)) for here in is_here]
+
+
+def _nth_in_plane(builder: Any, plane: Any, n: Any) -> Any:
+    """Keeps the byte that holds the bit, then its half, then drops the bits below."""
+    for lower in (0x00FF, 0x0F0F):
+        part = builder.and_(plane, constant(lower))
+        below = _count_by_byte(builder, part) if lower == 0x00FF else _count(builder, [part])
+        is_lower = builder.icmp_signed("<", n, below)
+        plane = builder.select(is_lower, part, builder.xor(plane, part))
+        n = builder.select(is_lower, n, builder.sub(n, below))
+    for dropped in range(4):
+        minus_one = builder.sext(builder.icmp_signed(">", n, constant(dropped)), SHORTS)
+        plane = builder.and_(plane, builder.add(plane, minus_one))
+    return _lowest(builder, plane)
 
 
 _fixed(primitives.fold_planes, MASKS, MASKS)(lambda b, bits: [_merged(b, bits), *[constant(0)] * 3])
@@ -268,11 +304,25 @@ _fixed(primitives.lower_in_plane, MASKS, MASKS)(
 )
 
 
-@_fixed(primitives.scale_down, NUMBERS, WORDS, NUMBERS)
+def _multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Planes:
+    """The two planes of a * b + c, all without signs."""
+    wide = ir.VectorType(ir.IntType(32), WIDTH)
+    product = builder.mul(builder.zext(a, wide), builder.zext(b, wide))
+    high = builder.trunc(builder.lshr(product, constant(16, wide)), SHORTS)
+    low = builder.add(builder.mul(a, b), c)
+    return [low, builder.add(high, builder.zext(builder.icmp_unsigned("<", low, c), SHORTS))]
+
+
+@_fixed(primitives.scale_down, NUMBERS, MASKS, NUMBERS)
 def _scale_down(builder: Any, bits: Planes, limit: Planes) -> Planes:
-    half = constant(32, LONGS)
-    product = builder.mul(builder.lshr(bits[0], half), builder.zext(limit[0], LONGS))
-    return [builder.trunc(builder.lshr(product, half), SHORTS)]
+    _, carry = _multiply_add(builder, bits[0], limit[0], constant(0))
+    return _multiply_add(builder, bits[1], limit[0], carry)[1:]
+
+
+@_fixed(primitives.multiply_carry, MASKS, MASKS, NUMBERS)
+def _multiply_carry(builder: Any, bits: Planes, factor: Planes) -> Planes:
+    second, carry = _multiply_add(builder, bits[0], factor[0], bits[3])
+    return [bits[2], second, *_multiply_add(builder, bits[1], factor[0], carry)]
 
 
 @_fixed(primitives.quotient, NUMBERS, NUMBERS, NUMBERS)

@@ -5,7 +5,7 @@ hands out. So they never branch on the cards: each piece of advice gives a card 
 `prefer` takes the first that has one. `anywhere` only skips advice that nobody needs.
 """
 
-from simcore.engine.cards import Card, Cards, count
+from simcore.engine.cards import Card, Cards, is_one_card
 from simcore.engine.view import View
 from simcore.native.primitives import anywhere
 from strategies.heuristic.hearts_passing import pass_in_hearts
@@ -18,7 +18,7 @@ __all__ = ["LANES", "PARAMETERS", "STYLES", "bid", "blind", "draw", "pass_cards"
 
 
 def play(view: View) -> Card:
-    if not anywhere(count(view.legal) > 1):
+    if not anywhere(is_one_card(view.legal) == 0):
         return view.legal
     return play_spades(view) if view.rules.is_spades else play_hearts(view)
 

@@ -18,7 +18,7 @@ from simcore.engine.cards import (
 )
 from simcore.engine.lane_play import TOTAL_LIMIT
 from simcore.engine.view import View
-from simcore.native.primitives import inline, quotient, where
+from simcore.native.primitives import hundredths, inline, quotient, where
 from simcore.players.kit import seat_to_left
 
 # A suit's candidate among some cards, and what playing it costs.
@@ -32,7 +32,7 @@ def percent(part: int, whole: int) -> int:
 
 
 def weigh(weight: int, chance: int) -> int:
-    return quotient(weight * chance, 100)
+    return hundredths(weight * chance)
 
 
 def chance_void(holders: int, cards: int) -> int:
