@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 import tricksim
+from simcore.engine.streams import Stream, branch_off, derive, draw_below
 from tests.helpers import covers, recorded
 
 
@@ -63,3 +64,20 @@ def test_openspiel_agrees_on_legal_moves_and_scores():
             plays.append([state.current_player(), card])
             state.apply_action(actions.index(card))
         assert [26 - points for points in state.returns()] == hand["scores"]
+
+
+@pytest.mark.parametrize("kind", ["within a decision", "across decisions", "across hands"])
+def test_draws_in_a_row_are_independent(kind):
+    source, stream, triples = Stream(), Stream(), Counter()
+    for hand in range(20_000):
+        triple = []
+        for draw in range(3):
+            if draw == 0 or kind == "across hands":
+                source.state = derive(1, 3 * hand + draw)
+            if draw == 0 or kind != "within a decision":
+                branch_off(source, stream)
+            triple.append(draw_below(stream, 10))
+        triples[tuple(triple)] += 1
+    assert len(triples) == 1000
+    chi_square = sum((seen - 20) ** 2 / 20 for seen in triples.values())
+    assert abs(chi_square - 999) < 4 * math.sqrt(2 * 999)

@@ -25,11 +25,12 @@ Row = Annotated[Array[int], 32]
 class Sheet(Struct):
     sets: Row
     numbers: Row
-    results: Annotated[Array[Row], 12]
+    results: Annotated[Array[Row], 16]
 
 
 def answers(held, number):
     card = cards.highest(held)
+    stirred = primitives.multiply_carry(primitives.multiply_carry(~held, 62019), 60129)
     return (
         cards.lowest(held),
         card,
@@ -40,10 +41,14 @@ def answers(held, number):
         cards.suit_of(card),
         primitives.nth_bit(held, number),
         cards.narrow(held, cards.SPADES),
+        stirred,
     ), (
         cards.count(held),
         cards.rank_of(card),
         primitives.quotient(number * 70 - 99, cards.count(held)),
+        primitives.hundredths(number * 70 - 399),
+        primitives.scale_down(stirred, number * 2500),
+        primitives.where(cards.is_one_card(held), 1, number * 0),
     )
 
 
@@ -57,10 +62,10 @@ def one_by_one(sheet):
 
 def in_lanes(sheet):
     sets, numbers = answers(pack_masks(sheet.sets), pack_numbers(sheet.numbers))
-    for place in range(9):
+    for place in range(10):
         unpack(sets[place], sheet.results[place])
-    for place in range(3):
-        unpack(numbers[place], sheet.results[9 + place])
+    for place in range(6):
+        unpack(numbers[place], sheet.results[10 + place])
     return 0
 
 
@@ -72,7 +77,7 @@ def unit():
 def test_python_scalar_code_and_lanes_agree_on_the_primitives():
     chance = random.Random(1)
     for address in loader.load(unit(), "the test").values():
-        for density in range(7):
+        for density in list(range(7)) * 20:
             sheet = Sheet()
             for lane in range(32):
                 sheet.sets[lane], sheet.numbers[lane] = cards.ALL_CARDS, chance.randrange(14)

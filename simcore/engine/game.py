@@ -32,6 +32,8 @@ def start_game(game: Game) -> None:
 def start_hand(game: Game, place_in_cycle: int) -> None:
     """Wipe every trace of the last hand, which in duplicate play may have been this very deal."""
     table, rules = game.table, game.table.rules
+    if table.play_count:  # hands played in lanes leave none
+        clear(table.plays)
     table.trick = table.trick_twice = table.suit_led = table.played = table.played_twice = NO_CARD
     table.leader = table.position = table.trick_number = table.play_count = 0
     table.locked, table.barred, table.leading = rules.locked, rules.barred, False
@@ -43,7 +45,6 @@ def start_hand(game: Game, place_in_cycle: int) -> None:
     clear(table.shown)
     clear(table.estimates)
     clear(table.contracts)
-    clear(table.plays)
     clear(table.leaders)
     clear(game.given)
     for seat in range(MAX_SEATS):

@@ -7,7 +7,7 @@ the functions of `trick`, compiled for vectors; only the loop around them is wri
 from typing import Annotated, Any
 
 from simcore.engine.cards import NO_CARD, Cards, count, is_one_card, only_if, suit_of
-from simcore.engine.rulebook import MAX_PLAYS, MAX_SEATS, Rulebook
+from simcore.engine.rulebook import DEAL_ALL, MAX_PLAYS, MAX_SEATS, Rulebook
 from simcore.engine.seats import seat_after
 from simcore.engine.state import NOBODY, HaltError
 from simcore.engine.streams import branch_off
@@ -160,7 +160,8 @@ def ask_lanes(lanes: Lanes, seat: int, to_pass: bool) -> Cards:
     if lanes.uses_streams:
         branch_off(lanes.choices, own.stream)  # type: ignore[arg-type]
     if lanes.has_memories:
-        own.seat, own.side = seat, lanes.table.rules.side_of[seat]
+        rules = lanes.table.rules
+        own.seat, own.side = seat, seat if rules.team_size == 1 else rules.side_of[seat]
     answer = _answer_of(lanes, 0, to_pass)
     for index in range(1, lanes.player_count):
         if lanes.uses_streams:
@@ -236,7 +237,9 @@ def _play_card(lanes: Lanes, given: Cards) -> None:
     # What is needed afterwards is read again from the seat, since a call keeps no vector.
     own.legal, card = legal, given
     if lanes.has_memories or rules.deck_twice:
-        own.hand, own.passed, own.discarded = hand, lanes.passed[seat], lanes.discarded[seat]
+        own.hand, own.passed = hand, lanes.passed[seat]
+    if rules.deal != DEAL_ALL:
+        own.discarded = lanes.discarded[seat]
     if not given:
         card = ask_lanes(lanes, seat, False)
     if anywhere((card & own.legal == 0) | (is_one_card(card) == 0)):

@@ -60,7 +60,9 @@ def compile_unit(unit: Unit) -> Image | Obstacle:
     if any(map(_NEEDS_INTERPRETER.search, imports)):
         first = next(iter(unit.entries.values()))
         return _obstacle(first, _NotCompilableError("it needs the Python interpreter"))
-    return Image(machine.emit_object(_with_aligned_stacks(module)), not _IN_THE_C_LIBRARY.issuperset(imports))
+    return Image(
+        machine.emit_object(_with_aligned_stacks(module)), not _IN_THE_C_LIBRARY.issuperset(imports)
+    )
 
 
 def _lower(name: str, entry: Entry) -> llvm.ModuleRef:

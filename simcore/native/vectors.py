@@ -328,11 +328,24 @@ def _multiply_carry(builder: Any, bits: Planes, factor: Planes) -> Planes:
 @_fixed(primitives.quotient, NUMBERS, NUMBERS, NUMBERS)
 def _quotient(builder: Any, dividend: Planes, divisor: Planes) -> Planes:
     """No processor divides vectors of integers, but for 16 bits floats give the same."""
-    floats = ir.VectorType(ir.FloatType(), WIDTH)
-    a, b = dividend[0], _intrinsic("smax")(builder, divisor[0], constant(1))
-    return [
-        builder.fptosi(builder.fdiv(builder.sitofp(a, floats), builder.sitofp(b, floats)), SHORTS)
-    ]
+    pairs, floats = (ir.VectorType(item, WIDTH // 2) for item in (_INDEX, ir.FloatType()))
+    sixteen, upper = pairs([16] * pairs.count), pairs([-1 << 16] * pairs.count)
+
+    def as_floats(numbers: Any) -> Planes:
+        """Every second lane times 2**16, then the others: nothing moves across the vector."""
+        both = builder.bitcast(numbers, pairs)
+        return [
+            builder.sitofp(x, floats)
+            for x in (builder.shl(both, sixteen), builder.and_(both, upper))
+        ]
+
+    at_least_one = _intrinsic("smax")(builder, divisor[0], constant(1))
+    low, high = (
+        builder.fptosi(builder.fdiv(*pair), pairs)
+        for pair in zip(as_floats(dividend[0]), as_floats(at_least_one), strict=True)
+    )
+    both = builder.or_(builder.and_(low, builder.not_(upper)), builder.shl(high, sixteen))
+    return [builder.bitcast(both, SHORTS)]
 
 
 def to_words(builder: Any, kind: Vector, planes: Planes) -> Any:

@@ -46,10 +46,15 @@ def play_hearts(view: View) -> Card:
         voids = voids_among_next(view, view.rules.players - 1)
         return prefer(card, cheapest(_lead, view, view.legal, out, voids)[0])
     can_follow = view.legal & view.suit_led != 0
+    has_choice_of_points = view.legal & view.rules.heavy_cards != 0
+    has_choice_of_points |= (can_follow == 0) & (view.legal & view.rules.point_cards != 0)
+    spared = NO_CARD
+    if anywhere(has_choice_of_points):
+        spared = only_if(_should_spare(view), view.rules.point_cards)
     if anywhere(can_follow):
-        card = prefer(card, only_if(can_follow, _follow(view, out)))
+        card = prefer(card, _follow(view, out, spared) & view.suit_led)
     if anywhere(card == NO_CARD):
-        card = prefer(card, _discard(view, out))
+        card = prefer(card, _discard(view, out, spared))
     return card
 
 
@@ -89,7 +94,7 @@ def _lead(view: View, cards: Cards, out: Cards, suit: Cards, known_voids: Cards)
     return card, cost
 
 
-def _follow(view: View, out: Cards) -> Card:
+def _follow(view: View, out: Cards, spared: Cards) -> Card:
     rules, params, suit, taking = view.rules, view.params, view.suit_led, winners(view)
     behind, pot = rules.players - 1 - view.position, points_on_table(view)
     queen = only_if(behind > 0, first(out & suit & rules.heavy_cards))
@@ -100,8 +105,7 @@ def _follow(view: View, out: Cards) -> Card:
         urgent = prefer(only_if(keeps_prize, prize), only_if(pot < 0, last(taking & clean)))
         legal = narrow(narrow(legal, ~jacks(view)), ~above(first(out & jacks(view))))
     ducks = legal & ~taking
-    if anywhere(ducks & rules.heavy_cards != 0):
-        urgent = prefer(urgent, only_if(_should_spare(view) == 0, last(ducks & rules.heavy_cards)))
+    urgent = prefer(urgent, last(ducks & rules.heavy_cards & ~spared))
 
     # Shed a high card while that is safe, and worth more than the lead will cost.
     high, low_height = last(legal & clean & taking), height(first(legal), out)
@@ -135,9 +139,8 @@ def _should_spare(view: View) -> bool:
     return (side == view.side) | (aims & (total(view, side) >= brink))
 
 
-def _discard(view: View, out: Cards) -> Card:
-    legal = narrow(view.legal, ~jacks(view))
-    legal = narrow(legal, ~only_if(_should_spare(view), view.rules.point_cards))
+def _discard(view: View, out: Cards, spared: Cards) -> Card:
+    legal = narrow(narrow(view.legal, ~jacks(view)), ~spared)
     return prefer(highest(legal & view.rules.heavy_cards), cheapest(_drop, view, legal, out, 0)[0])
 
 

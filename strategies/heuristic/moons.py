@@ -26,7 +26,7 @@ from simcore.engine.rulebook import MOON_NONE
 from simcore.engine.view import View
 from simcore.native.primitives import anywhere, inline, quotient, where
 from simcore.players.kit import is_last_to_play, winners, winning_seat
-from strategies.heuristic.odds import all_masters, masters, percent
+from strategies.heuristic.odds import all_masters, masters
 
 HONOURS = ACES | KINGS | QUEENS | JACKS
 
@@ -46,7 +46,7 @@ def moon_advice(view: View, out: Cards) -> Card:
     has_all, card = lowest_taker == highest_taker, NO_CARD
     queen_is_taken = view.played & rules.heavy_cards != 0
 
-    is_strong = percent(count(view.hand & HONOURS), count(view.hand)) >= params.moon_honours
+    is_strong = 100 * count(view.hand & HONOURS) >= params.moon_honours * count(view.hand)
     may_shoot = (has_all & (highest_taker == view.side)) | ((highest_taker < 0) & is_strong)
     if anywhere(may_shoot):
         daring = params.moon_daring + params.moon_commitment * queen_is_taken
@@ -54,8 +54,8 @@ def moon_advice(view: View, out: Cards) -> Card:
         if anywhere(shoots):
             card = only_if(shoots, _play_for_moon(view, out))
 
-    progress = percent(count(view.played & rules.point_cards), count(rules.point_cards))
-    is_alarming = progress + params.alarm_queen * queen_is_taken >= params.alarm
+    alarm = params.alarm - params.alarm_queen * queen_is_taken
+    is_alarming = 100 * count(view.played & rules.point_cards) >= alarm * count(rules.point_cards)
     must_stop = has_all & (highest_taker != view.side) & is_alarming
     if anywhere(must_stop):
         card |= only_if(must_stop, _play_against_moon(view, highest_taker, out))
