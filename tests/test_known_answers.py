@@ -1,5 +1,6 @@
 """Figures that are known from elsewhere, and OpenSpiel as a second opinion."""
 
+import itertools
 import math
 from collections import Counter
 
@@ -66,18 +67,16 @@ def test_openspiel_agrees_on_legal_moves_and_scores():
         assert [26 - points for points in state.returns()] == hand["scores"]
 
 
-@pytest.mark.parametrize("kind", ["within a decision", "across decisions", "across hands"])
-def test_draws_in_a_row_are_independent(kind):
-    source, stream, triples = Stream(), Stream(), Counter()
-    for hand in range(20_000):
-        triple = []
-        for draw in range(3):
-            if draw == 0 or kind == "across hands":
-                source.state = derive(1, 3 * hand + draw)
-            if draw == 0 or kind != "within a decision":
+def test_draws_are_independent_within_and_across_decisions_and_hands():
+    source, stream, rows = Stream(), Stream(), []
+    for pair in range(20_000):
+        rows.append([])
+        for hand, decisions in ((2 * pair, 3), (2 * pair + 1, 1)):
+            source.state = derive(1, hand)
+            for _ in range(decisions):
                 branch_off(source, stream)
-            triple.append(draw_below(stream, 10))
-        triples[tuple(triple)] += 1
-    assert len(triples) == 1000
-    chi_square = sum((seen - 20) ** 2 / 20 for seen in triples.values())
-    assert abs(chi_square - 999) < 4 * math.sqrt(2 * 999)
+                rows[-1] += [draw_below(stream, 10) for _ in range(3)]
+    for triple in itertools.combinations(zip(*rows, strict=True), 3):
+        seen = Counter(zip(*triple, strict=True))
+        chi_square = sum(times * times for times in seen.values()) / 20 - len(rows)
+        assert abs(chi_square - 999) < 4.5 * math.sqrt(2 * 999)

@@ -30,7 +30,7 @@ class Sheet(Struct):
 
 def answers(held, number):
     card = cards.highest(held)
-    stirred = primitives.multiply_carry(primitives.multiply_carry(~held, 62019), 60129)
+    stirred = primitives.multiply_carry(~held ^ primitives.drop_plane(held), 60129)
     return (
         cards.lowest(held),
         card,

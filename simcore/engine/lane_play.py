@@ -10,7 +10,7 @@ from simcore.engine.cards import NO_CARD, Cards, count, is_one_card, only_if, su
 from simcore.engine.rulebook import DEAL_ALL, MAX_PLAYS, MAX_SEATS, Rulebook
 from simcore.engine.seats import seat_after
 from simcore.engine.state import NOBODY, HaltError
-from simcore.engine.streams import branch_off
+from simcore.engine.streams import branch_off, rewind
 from simcore.engine.trick import (
     legal_follows,
     legal_leads,
@@ -165,7 +165,7 @@ def ask_lanes(lanes: Lanes, seat: int, to_pass: bool) -> Cards:
     answer = _answer_of(lanes, 0, to_pass)
     for index in range(1, lanes.player_count):
         if lanes.uses_streams:
-            own.stream.state = lanes.choices.state
+            rewind(lanes.choices, own.stream)  # type: ignore[arg-type]
         answer = where(lanes.player_at[seat] == index, _answer_of(lanes, index, to_pass), answer)
     return answer
 

@@ -6,7 +6,14 @@ lanes can repeat it without wide multiplications.
 """
 
 from simcore.engine.cards import Card, Cards, count
-from simcore.native.primitives import multiply_add, multiply_carry, nth_bit, scale_down, shift_down
+from simcore.native.primitives import (
+    drop_plane,
+    multiply_add,
+    multiply_carry,
+    nth_bit,
+    scale_down,
+    shift_down,
+)
 from simcore.native.structs import Struct, struct
 
 # For each, m * 2**48 - 1 is a safe prime, which gives a period near 2**63. Among such numbers
@@ -32,7 +39,13 @@ def derive(key: int, counter: int) -> int:
 
 def branch_off(source: Stream, stream: Stream) -> None:
     """Start a stream for one decision, so that what it draws has no bearing on the next."""
-    source.state = stream.state = multiply_carry(source.state, _BRANCH_MULTIPLIER)
+    source.state = multiply_carry(source.state, _BRANCH_MULTIPLIER)
+    rewind(source, stream)
+
+
+def rewind(source: Stream, stream: Stream) -> None:
+    """Back to where it branched off. Unmixed, its second draw would echo the next branch."""
+    stream.state = source.state ^ drop_plane(source.state)
 
 
 def draw_below(stream: Stream, limit: int) -> int:

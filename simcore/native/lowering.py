@@ -80,6 +80,7 @@ _on_words(primitives.multiply_add)(lambda builder, a, b, c: builder.add(builder.
 
 
 _on_words(primitives.lowest_bit)(_lowest_bit)
+_on_words(primitives.drop_plane)(lambda builder, bits: builder.lshr(bits, WORD(16)))
 _on_words(primitives.repeat_plane)(
     lambda builder, bits: builder.mul(bits, WORD(0x0001_0001_0001_0001))
 )

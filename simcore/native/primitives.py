@@ -72,6 +72,11 @@ def repeat_plane(bits: int) -> int:
     return multiply_add(bits, 0x0001_0001_0001_0001, 0)
 
 
+def drop_plane(bits: int) -> int:
+    """Each plane moves down one, and the lowest is lost."""
+    return shift_down(bits, 16)
+
+
 def plane_of(bit: int) -> int:
     """The whole plane that holds a single bit; 0 for 0."""
     return multiply_add(0xFFFF, 1 << (lowest_index(bit) & 48), 0) if bit else 0

@@ -298,6 +298,7 @@ def _nth_in_plane(builder: Any, plane: Any, n: Any) -> Any:
 
 _fixed(primitives.fold_planes, MASKS, MASKS)(lambda b, bits: [_merged(b, bits), *[constant(0)] * 3])
 _fixed(primitives.repeat_plane, MASKS, MASKS)(lambda _, bits: [bits[0]] * 4)
+_fixed(primitives.drop_plane, MASKS, MASKS)(lambda _, bits: [*bits[1:], constant(0)])
 _fixed(primitives.plane_of, MASKS, MASKS)(_each_plane(lambda b, x: b.sext(_is_set(b, x), SHORTS)))
 _fixed(primitives.lower_in_plane, MASKS, MASKS)(
     _each_plane(lambda builder, bit: _intrinsic("usub.sat")(builder, bit, constant(1)))
