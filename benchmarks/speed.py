@@ -20,20 +20,21 @@ from simcore.rules.deck import hand_size
 from simcore.rules.ruleset import preset_descriptions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-_SECONDS = 0.6
 
 
-def ours(rules: str, players: object, threads: int = 1, **options: bool) -> Callable[[], float]:
+def ours(
+    rules: str, players: object, threads: int = 1, seconds: float = 0.6, **options: bool
+) -> Callable[[], float]:
     games = 40
 
     def measure() -> float:
         nonlocal games
         while True:
             result = tricksim.run(rules, players, games=games, seed=1, threads=threads, **options)
-            seconds = result.data["timing"]["seconds"]
-            if seconds > _SECONDS / 2:
-                return result.hands / seconds
-            games = int(games * min(_SECONDS / seconds, 30))
+            taken = result.data["timing"]["seconds"]
+            if taken > seconds / 2:
+                return result.hands / taken
+            games = int(games * min(seconds / taken, 30))
 
     return measure
 
@@ -76,7 +77,9 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
         "spardame, low as a user's file": ours("spardame", low_file),
         "spardame, one seat of plain Python": ours("spardame", [low_file, *others], python=True),
         "spardame, one seat of JavaScript": ours(
-            "spardame", [f"exec:node '{EXAMPLES / 'low_bot.js'}'", *others]
+            "spardame",
+            [f"exec:node '{EXAMPLES / 'low_bot.js'}'", *others],
+            seconds=6,  # Node.js takes a while to start and warm up
         ),
     }
 

@@ -3,11 +3,11 @@
 const fs = require("node:fs");
 
 const rank = (card) => "23456789TJQKALB".indexOf(card[0]);
-const fromLowest = (cards) => [...cards].sort((a, b) => rank(a) - rank(b));
+const byRank = (a, b) => rank(a) - rank(b);
 
 function answer({ ask, legal, count }) {
-  if (ask === "play") return fromLowest(legal)[0];
-  if (ask === "pass") return fromLowest(legal).slice(-count);
+  if (ask === "play") return legal.reduce((low, card) => (byRank(card, low) < 0 ? card : low));
+  if (ask === "pass") return legal.sort(byRank).slice(-count);
   return legal.includes(2) ? 2 : legal[0];
 }
 

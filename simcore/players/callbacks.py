@@ -10,21 +10,13 @@ from simcore.native.primitives import FAILED, Callback
 
 Decider = Callable[[View], Any]
 
-_SEAT_START = ctypes.sizeof(Table)
-_SEAT_SIZE = ctypes.sizeof(Seat)
-_MEMORY: Any = vars(Seat)["memory"]
-
 
 class AnswerError(Exception):
     """A player's answer cannot be used. The text continues the sentence "The strategy …"."""
 
 
 def copy_view(table_address: int, seat_address: int) -> View:
-    view = View()
-    start = ctypes.addressof(view)
-    ctypes.memmove(start, table_address, _SEAT_START)
-    ctypes.memmove(start + _SEAT_START, seat_address, _SEAT_SIZE)
-    return view
+    return View(Table.from_address(table_address), Seat.from_address(seat_address))
 
 
 class Callbacks:
@@ -40,7 +32,8 @@ class Callbacks:
                 view = copy_view(table_address, seat_address)
                 view.params = params
                 choice = _as_word(decide(view))
-                _keep_memory(view, seat_address)
+                # Of all that a strategy may write to its copy, only its memory lasts.
+                Seat.from_address(seat_address).memory = view.memory
             except BaseException as error:  # ctypes would print it and carry on
                 self.error = error
                 return FAILED
@@ -56,9 +49,3 @@ def _as_word(choice: Any) -> int:
             f"returned {brief(choice)} ({type(choice).__name__}), which is not a card or a bid"
         )
     return int(choice)
-
-
-def _keep_memory(view: View, seat_address: int) -> None:
-    """Of all that a strategy may write to its copy, only its memory lasts."""
-    source = ctypes.addressof(view) + _SEAT_START + _MEMORY.offset
-    ctypes.memmove(seat_address + _MEMORY.offset, source, _MEMORY.size)
