@@ -89,8 +89,8 @@ def budget() -> None:
 
 
 def ismcts() -> None:
-    duel("search", ISMCTS, "hearts", hands=420, set=["pass_cards=0"])
-    duel("search", "heuristic", "hearts", hands=1400, set=["pass_cards=0"])
+    duel("search", ISMCTS, "hearts", hands=2800, set=["pass_cards=0"])
+    duel("search", "heuristic", "hearts", hands=2800, set=["pass_cards=0"])
 
 
 if __name__ == "__main__":
