@@ -14,11 +14,13 @@ import numba
 from llvmlite import ir
 from numba.extending import register_jitable
 
-from simcore.native import gathers, records, target, vectors  # noqa: F401 (it teaches numba)
+from simcore.native import gathers, records, target, vector_primitives, vectors  # noqa: F401
 from simcore.native.images import Image, Obstacle
 from simcore.native.lowering import ADDRESS, WORD
 from simcore.native.primitives import FAILED
 from simcore.native.units import Entry, ReadOnly, Unit
+
+# Importing `gathers` and `vector_primitives` is what teaches numba their operations.
 
 _OPTIONS = {
     "no_cpython_wrapper": True,

@@ -1,6 +1,6 @@
 """Operations that compile to an instruction or two, each with its meaning in plain Python.
 
-`lowering` holds the compiled form of every function here; a test keeps the two equal.
+`lowering` and `vector_primitives` hold the compiled forms; a test keeps all three equal.
 """
 
 import ctypes
