@@ -30,6 +30,8 @@ def run_command(line):
         for before, word in zip(["", *words], words, strict=False)
         if word != ">"
     ]
+    if "-p" in words:
+        words = ["search:samples=32" if word == "search" else word for word in words]
     if words[0] == "resume" and "--games" in words:
         words[words.index("--games") + 1] = "56"
     if words[0] in ("run", "compare", "tournament", "tune") and not {
