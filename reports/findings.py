@@ -142,7 +142,10 @@ def _of_advice(result: Json) -> Iterator[str]:
     verb = {"blind": "Choose", "draw": "Take"}.get(result["ask"], result["ask"].capitalize())
     close = [move_text(each["move"]) for each in others if each["behind"]["low"] <= 0][:3]
     doubt = f" As good, as far as these deals show: {', '.join(close)}." * bool(close)
-    yield f"{verb} {move_text(best['move'])}, for {show(best['points'])} points this hand.{doubt}"
+    yield (
+        f"{verb} {move_text(best['move'])}, for {show(best['points'])} points this hand and "
+        f"the best edge over the others.{doubt}"
+    )
 
 
 _FINDINGS = {

@@ -165,7 +165,7 @@ def _duel_cells(duel: Json) -> list[str]:
 
 
 def _of_duel(duel: Json) -> Iterator[Sheet]:
-    yield _strategies("Over all seatings", duel["strategies"], duel)
+    yield _strategies("For one seat, over all seatings", duel["strategies"], duel)
     yield _strategies("Alone among the other", duel["alone"], duel)
     yield _table_metrics([duel], ["Estimate"], is_detail=True)
     yield from _breakdowns(duel)
