@@ -6,7 +6,9 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/tricksim run spardame -p heuristic -p random --games 100k --seed 1
 
+# The tests start the command hundreds of times, so it gets bytecode even where Python writes none.
 test: .venv/installed-dev
+	$(BIN)/python -m compileall -q cli.py tricksim reports simcore strategies
 	$(BIN)/pytest -q -n 2
 
 lint: .venv/installed-dev

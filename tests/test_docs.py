@@ -17,7 +17,6 @@ SHORT = {
     "--games": "28",
     "--hands": "28",
     "--generations": "1",
-    "--samples": "64",
     "--precision": "0.2",
 }
 
@@ -41,6 +40,8 @@ def run_command(line):
         "--only-game",
     } & set(words):
         words += ["--games", "28"]
+    if words[0] == "advise":
+        words += ["--samples", "64"]
     if "--cluster" in words:  # a real scheduler is tried in test_long_runs.py
         words[words.index("--cluster") + 1] = "local:1"
     done = cli(*words)

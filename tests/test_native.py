@@ -104,6 +104,14 @@ def test_a_file_compiles_once_and_again_when_a_helper_is_edited():
         assert "ompiling" not in cli(*RUN, "bot.py").stderr
 
 
+def test_the_line_in_the_way_is_named_afresh_when_the_code_moves():
+    code = "import json\ndef play(view):\n    return json.loads(str(view.legal & -view.legal))\n"
+    for name, comments in (("one.py", 0), ("one.py", 2), ("two.py", 2)):
+        write(name, "# note\n" * comments + code)
+        assert f"({name}, line {3 + comments}: return json" in cli(*RUN, name).stderr
+    assert "ompiling" not in cli(*RUN, "two.py").stderr
+
+
 def test_a_new_lineup_or_rule_compiles_nothing():
     done = cli(
         "run",

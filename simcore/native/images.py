@@ -38,6 +38,7 @@ class Obstacle:
     line: int
     reason: str
     details: str = ""
+    places: str = ""  # the unit's, since `file` and `line` hold only while its code stays put
 
 
 def encode(result: Image | Obstacle) -> bytes:

@@ -11,6 +11,7 @@ import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import llvmlite.binding as llvm
@@ -33,7 +34,8 @@ def is_ready(unit: Unit) -> bool:
     key = images.cache_key(unit)
     if key not in _results and (cached := images.read(key)):
         _results[key] = cached
-    return key in _results
+    result = _results.get(key)
+    return result.places == unit.places if isinstance(result, Obstacle) else result is not None
 
 
 def prepare(batches: Sequence[Sequence[Unit]], notice: str) -> None:
@@ -116,6 +118,8 @@ class _Compiler:
                 os.lseek(self._errors, 0, os.SEEK_SET)
                 details = os.read(self._errors, 20_000).decode(errors="replace")
                 raise TricksimError(f"the compiler's process failed:\n{details}")
+            if isinstance(result, Obstacle):
+                result = replace(result, places=unit.places)
             key = images.cache_key(unit)
             _results[key] = result
             images.write(key, result)

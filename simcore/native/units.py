@@ -5,7 +5,9 @@ import dis
 import functools
 import hashlib
 import inspect
+import os
 import pickle
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import CodeType, FunctionType, ModuleType
@@ -13,6 +15,8 @@ from typing import Any, TypeGuard
 
 from simcore.native import primitives
 from simcore.native.structs import Struct, fields
+
+_STANDARD_LIBRARY = os.path.dirname(inspect.__file__)
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,13 @@ class Unit:
             digest.update(f"{name}={_describe(value)};".encode(errors="replace"))
         return digest.hexdigest()
 
+    @functools.cached_property
+    def places(self) -> str:
+        """A hash of the files and lines where the code stands, which only messages depend on."""
+        codes = (function.__code__ for function in self.functions)
+        found = [(code.co_filename, code.co_firstlineno, code.co_linetable) for code in codes]
+        return hashlib.sha256(ascii(found).encode()).hexdigest()
+
     def _reached(self) -> Iterator[tuple[str, object]]:
         pending: list[tuple[str, object]] = [(n, e.function) for n, e in self.entries.items()]
         seen = set()
@@ -81,8 +92,12 @@ def _has_source(value: object) -> TypeGuard[FunctionType]:
     if not inspect.isfunction(value):
         return False
     module = value.__module__ or ""
-    built_in = module.partition(".")[0] in {"numpy", "numba", "random", "math", "heapq"}
-    return not built_in and module != primitives.__name__
+    package = module.partition(".")[0]
+    # By the path as well, since a user's helper may be named like a standard module.
+    is_standard = package in sys.stdlib_module_names and value.__code__.co_filename.startswith(
+        (_STANDARD_LIBRARY, "<frozen")
+    )
+    return not is_standard and package not in {"numpy", "numba"} and module != primitives.__name__
 
 
 def _references(function: FunctionType) -> Iterator[tuple[str, object]]:
