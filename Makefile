@@ -9,7 +9,7 @@ demo: .venv/installed
 # The tests start the command hundreds of times, so it gets bytecode even where Python writes none.
 test: .venv/installed-dev
 	$(BIN)/python -m compileall -q cli.py tricksim reports simcore strategies
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -33,7 +33,7 @@ def run_command(line):
         words = ["search:samples=32" if word == "search" else word for word in words]
     if words[0] == "resume" and "--games" in words:
         words[words.index("--games") + 1] = "56"
-    if words[0] in ("run", "compare", "tournament", "tune") and not {
+    if words[0] in ("run", "compare", "duel", "tournament", "tune") and not {
         "--games",
         "--hands",
         "--precision",

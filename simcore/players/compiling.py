@@ -11,7 +11,7 @@ from types import ModuleType
 from simcore.engine import kernel, lane_games
 from simcore.engine.lane_play import MEMORIES
 from simcore.errors import TricksimError
-from simcore.native import loader
+from simcore.native import loader, target
 from simcore.native.images import Obstacle
 from simcore.native.loader import Addresses
 from simcore.native.units import Unit
@@ -25,7 +25,7 @@ _log = logging.getLogger("tricksim")
 def prepare_built_ins(needed: Unit) -> None:
     """The first run compiles all that is built in, so that no later line-up has to."""
     if not loader.is_ready(needed):
-        with_engine = [kernel.unit(), lane_games.unit()]
+        with_engine = [kernel.unit(), *[lane_games.unit()] * target.has_wide_vectors()]
         others: list[Unit] = []
         for origin in sources.built_in().values():
             units = [

@@ -95,14 +95,17 @@ class Counts:
 
 def variance(figure: Figure, tally: Tally) -> float:
     """Needs two blocks or more."""
-    blocks, result = tally.blocks, Fraction(0)
-    for (arm, place), slope in figure.gradient.items():
+    # Whole numbers over one denominator are much quicker than fractions.
+    scale = math.lcm(*(slope.denominator for slope in figure.gradient.values()))
+    slopes = {column: int(slope * scale) for column, slope in figure.gradient.items()}
+    blocks, result = tally.blocks, 0
+    for (arm, place), slope in slopes.items():
         own_sum = int(tally.sums[arm][place])
-        for (other, other_place), other_slope in figure.gradient.items():
+        for (other, other_place), other_slope in slopes.items():
             if (arm, other) in tally.products:
                 product = int(tally.products[arm, other][place, other_place])
             else:
                 product = int(tally.products[other, arm][other_place, place])
             spread = blocks * product - own_sum * int(tally.sums[other][other_place])
             result += slope * other_slope * spread
-    return float(result / (blocks - 1))
+    return result / (scale * scale * (blocks - 1))
