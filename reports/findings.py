@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from reports.numbers import counted, magnitude, show
+from simcore.formats import Json
 from simcore.studies.compare import METRICS
 from simcore.studies.intervals import FEW_BLOCKS, half_width
 from simcore.studies.metrics import RATE
-
-Json = dict[str, Any]
 
 _WIDE = 0.05
 _MOST_SENTENCES = 3

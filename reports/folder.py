@@ -4,15 +4,12 @@ import contextlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from reports.outline import outline
 from simcore.errors import InputError
 from simcore.files import check_writable, replace_file, writing
-from simcore.formats import FORMAT, read_document
+from simcore.formats import FORMAT, Json, read_document
 from simcore.studies.checkpoint import CHECKPOINT
-
-Json = dict[str, Any]
 
 RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (

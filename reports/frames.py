@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from reports.findings import effect_sentence, move_text, runs_of
+from simcore.formats import Json
 
-Json = dict[str, Any]
 Rows = list[Json]
 
 _DUEL_FIELDS = ("a", "b", "verdict", "games", "hands", "win_share", "advantage", "elo")

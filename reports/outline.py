@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from reports import sheets
 from reports.findings import findings, has_games, runs_of, warnings
 from reports.numbers import counted
 from reports.sheets import Sheet
-
-Json = dict[str, Any]
+from simcore.formats import Json
 
 
 @dataclass(frozen=True)

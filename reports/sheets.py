@@ -6,10 +6,9 @@ from typing import Any
 
 from reports.findings import effect_label, effect_sentence, move_text
 from reports.numbers import show
+from simcore.formats import Json
 from simcore.studies.compare import METRICS
 from simcore.studies.metrics import RATE, STRATEGY_METRICS, TABLE_METRICS, Metric, of_game
-
-Json = dict[str, Any]
 
 _CLEAR_EFFECTS_SHOWN = 12
 _CHOICES_SHOWN = 30

@@ -7,6 +7,8 @@ from typing import Any
 from simcore.errors import InputError, brief
 from simcore.text import decoded, whole_number
 
+Json = dict[str, Any]
+
 VERSION = "0.1.0"
 FORMAT = 1
 
@@ -22,7 +24,7 @@ def check_format(given: object, what: str) -> None:
         )
 
 
-def read_document(path: Path, what: str) -> dict[str, Any]:
+def read_document(path: Path, what: str) -> Json:
     """A JSON file that tricksim wrote."""
     try:
         with path.open("rb") as file:

@@ -8,12 +8,13 @@ from typing import Any, TypeAlias, TypedDict
 
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
+from simcore.formats import Json
 from simcore.players import sources
 from simcore.players.seating import MOVE_TIMEOUT, PlayerOptions
 from simcore.players.specs import Strategy, read_strategy
 from simcore.rules.ruleset import RuleSet, RulesSource, read_rules
 from simcore.rules.syntax import parse_setting
-from simcore.studies.study import Json, Request
+from simcore.studies.study import Request
 from simcore.text import parse_count, whole_number
 
 Path: TypeAlias = str | os.PathLike[str]

@@ -10,13 +10,13 @@ from typing import Any, Unpack
 
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
+from simcore.formats import Json
 from simcore.rules.ruleset import DEFAULT_PRESET, RuleSet, RulesSource
 from simcore.rules.syntax import parse_variation, toml_value
 from simcore.runs.commands import flagged, setting_words
 from simcore.runs.experiment import SEATINGS
 from simcore.studies import duel as duels
 from simcore.studies import tune as tuning
-from simcore.studies.study import Json
 from simcore.text import as_name, parse_count
 from tricksim._options import (
     Count,

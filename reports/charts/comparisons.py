@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from reports.charts.style import (
     COLOURS,
     GREY,
-    Json,
     Listing,
     as_percent,
     canvas,
@@ -23,6 +22,7 @@ from reports.charts.style import (
 )
 from reports.findings import effect_label
 from reports.numbers import show
+from simcore.formats import Json
 from simcore.studies.compare import METRICS
 from simcore.studies.metrics import RATE
 from simcore.text import whole_number

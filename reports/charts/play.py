@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 
 from reports.charts.style import (
     GREY,
-    Json,
     Listing,
     as_percent,
     canvas,
@@ -21,6 +20,7 @@ from reports.charts.style import (
 )
 from reports.numbers import show
 from reports.sheets import lead_name, position_name
+from simcore.formats import Json
 from simcore.studies.metrics import RATE
 
 _RAREST_BID = 0.001

@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 
 from reports.charts.style import (
     COLOURS,
-    Json,
     Listing,
     as_percent,
     canvas,
@@ -16,6 +15,7 @@ from reports.charts.style import (
     points_with_intervals,
     whole_ticks,
 )
+from simcore.formats import Json
 from simcore.notation import RANKS, SUIT_WORDS
 
 _SUIT_LOOKS = {

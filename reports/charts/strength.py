@@ -10,7 +10,6 @@ from reports.charts.style import (
     COLOURS,
     GREY,
     INK,
-    Json,
     Listing,
     as_percent,
     bounds,
@@ -24,6 +23,7 @@ from reports.charts.style import (
     short,
     whole_ticks,
 )
+from simcore.formats import Json
 from simcore.studies.metrics import RATE, SKILL_METRICS
 
 _LEVELS = {"win_share": 0.5, "advantage": 0.0}

@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from reports.outline import strategy_names
+from simcore.formats import Json
 from simcore.text import printable
 
-Json: TypeAlias = dict[str, Any]
 Listing: TypeAlias = Iterator[tuple[str, Callable[[], Figure]]]
 
 INK, GREY = "#222222", "#8a8a8a"

@@ -5,6 +5,7 @@ from typing import Any
 from simcore.engine import trick
 from simcore.engine.cards import CLUBS, NO_CARD, Card, first, suit_of
 from simcore.engine.rulebook import DEAL_ALL, LEAD_ANY_CLUB, LEAD_DEALER, LEAD_LOWEST_CLUB
+from simcore.engine.seats import seat_after
 from simcore.engine.state import Game
 from simcore.errors import InputError
 from simcore.notation import NAMES, as_holding
@@ -45,7 +46,7 @@ def _lay(game: Any, plays: list[Play], leader: int) -> list[int]:
     table, rules, seats = game.table, game.table.rules, []
     trick.open_trick(table, 0, leader)
     for index, (named, card) in enumerate(plays):
-        seat = (table.leader + table.position) % rules.players
+        seat = seat_after(table.leader, table.position, rules.players)
         if named not in (None, seat):
             raise InputError(
                 f"{NAMES[card]} is played by seat {named}, but it was seat {seat}'s turn"
@@ -62,7 +63,7 @@ def _lay(game: Any, plays: list[Play], leader: int) -> list[int]:
             leader = trick.gather_trick(game, table.leader, rules.players, bool(rules.deck_twice))
             trick.open_trick(table, table.trick_number + 1, leader)
             table.position = 0
-    return [*seats, (table.leader + table.position) % rules.players]
+    return [*seats, seat_after(table.leader, table.position, rules.players)]
 
 
 def _check_opening(table: Any, plays: list[Play], own: int, led_first: bool) -> None:

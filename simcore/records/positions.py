@@ -13,10 +13,11 @@ from simcore.engine.rulebook import (
     DEAL_DRAW_TWO,
     Rulebook,
 )
+from simcore.engine.seats import seat_after
 from simcore.engine.state import BID, BLIND, DRAW, PASS, PLAY, Game
 from simcore.engine.view import BLIND_NIL, BLIND_SIX, NIL, NO_BID
 from simcore.errors import InputError, unknown
-from simcore.formats import check_format
+from simcore.formats import Json, check_format
 from simcore.notation import (
     NAMES,
     as_holding,
@@ -29,7 +30,7 @@ from simcore.notation import (
 )
 from simcore.players.protocol import ASKS, NEXT
 from simcore.records.position_plays import Play, follow_plays
-from simcore.records.reading import Fields, Json, read_number, seat_reader
+from simcore.records.reading import Fields, read_number, seat_reader
 from simcore.rules.lower import lower
 from simcore.rules.ruleset import RuleSet
 from simcore.text import as_name
@@ -191,7 +192,7 @@ def _take_bids(
 ) -> int | None:
     """Returns the seat, which for a bid follows from who has bid."""
     table, rules = game.table, game.table.rules
-    order = [(table.dealer + turn + 1) % rules.players for turn in range(rules.players)]
+    order = [seat_after(table.dealer, turn + 1, rules.players) for turn in range(rules.players)]
     for bidder in order:
         if bids[bidder] in (BLIND_NIL, BLIND_SIX):
             if not (
@@ -270,7 +271,7 @@ def _prepare_pass(table: Any, own: Any) -> int:
     rules = table.rules
     size, extra = rules.pass_cards * (table.pass_offset != 0), 0
     if rules.is_spades:
-        extra = passing.exchange_size(table, (own.seat + rules.sides) % rules.players)
+        extra = passing.exchange_size(table, seat_after(own.seat, rules.sides, rules.players))
         size = extra or passing.exchange_size(table, own.seat)
     if not size:
         raise InputError(f"seat {own.seat} passes no cards here")

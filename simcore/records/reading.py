@@ -15,13 +15,11 @@ from simcore import limits
 from simcore.engine.cards import Card, Cards
 from simcore.engine.rulebook import Rulebook
 from simcore.errors import InputError, brief
-from simcore.formats import check_format
+from simcore.formats import Json, check_format
 from simcore.notation import parse_bid, parse_cards, split_words
 from simcore.rules.lower import lower
 from simcore.rules.ruleset import RuleSet, from_table
 from simcore.text import as_name, decoded, plain_punctuation, whole_number
-
-Json = dict[str, Any]
 
 _GZIP_MARK = b"\x1f\x8b"
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from simcore.engine.game import pass_the_deal, start_game
 from simcore.errors import IllegalRecordError, InputError, brief
-from simcore.formats import FORMAT
+from simcore.formats import FORMAT, Json
 from simcore.notation import NAMES, as_holding, bid_name, card_names, pass_name
-from simcore.records.reading import Hand, Json, Record, read_records
+from simcore.records.reading import Hand, Record, read_records
 from simcore.records.script import Script
 from simcore.records.writing import winning_sides
 from simcore.rules.lower import pass_cycle

@@ -15,13 +15,13 @@ import platformdirs
 
 from simcore.errors import InputError
 from simcore.files import replace_file, writing
-from simcore.formats import FORMAT, VERSION, read_document
+from simcore.formats import FORMAT, VERSION, Json, read_document
 from simcore.players import sources
 from simcore.runs.experiment import Experiment
 from simcore.runs.identity import engine_hash, strategy_hash
 from simcore.runs.schedule import Crew, chunks
 from simcore.runs.tally import Tally
-from simcore.studies.study import Json, Progress, Request, Study
+from simcore.studies.study import Progress, Request, Study
 
 CHECKPOINT = "checkpoint.json"
 _RECORD_SAMPLE = 2**16

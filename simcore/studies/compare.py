@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from simcore.formats import Json
 from simcore.runs.experiment import lineup_arm
 from simcore.runs.tally import Tally
 from simcore.studies import intervals
@@ -20,7 +21,7 @@ from simcore.studies.metrics import (
     table_figures,
 )
 from simcore.studies.run import describe_run, is_precise
-from simcore.studies.study import Json, Progress, Request, Study
+from simcore.studies.study import Progress, Request, Study
 
 METRICS = {"table": TABLE_METRICS, "strategy": STRATEGY_METRICS, "skill": SKILL_METRICS}
 

@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass
 
 from simcore.engine.counters import WHOLE_WIN
+from simcore.formats import Json
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Arm
@@ -12,7 +13,7 @@ from simcore.studies import intervals
 from simcore.studies.figures import Counts, Figure, total
 from simcore.studies.intervals import Estimate
 from simcore.studies.metrics import advantage_sign, strategy_figures
-from simcore.studies.study import Json, Progress, Request, Study
+from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import describe_play, strategy_estimates
 
 ELO_SCALE = 400 / math.log(10)

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from simcore.formats import Json
 from simcore.runs.experiment import lineup_arm
 from simcore.studies import breakdowns
 from simcore.studies.figures import Counts
 from simcore.studies.intervals import half_width
-from simcore.studies.study import Json, Progress, Request, Study
+from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import describe_lineup, describe_play
 
 

@@ -3,10 +3,9 @@
 import dataclasses
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any
 
 from simcore import limits
-from simcore.formats import FORMAT, VERSION
+from simcore.formats import FORMAT, VERSION, Json
 from simcore.players.seating import PlayerOptions
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
@@ -14,8 +13,6 @@ from simcore.runs.commands import command_line
 from simcore.runs.experiment import Arm, Experiment
 from simcore.runs.tally import Tally
 from simcore.studies.figures import Counts
-
-Json = dict[str, Any]
 
 DEFAULT_SECONDS = 5.0
 

@@ -2,11 +2,11 @@
 
 import itertools
 
-from simcore.formats import FORMAT
+from simcore.formats import FORMAT, Json
 from simcore.runs.experiment import derive_seed
 from simcore.studies.duel import MARGIN, Match
 from simcore.studies.ratings import Pairing, fit_ratings
-from simcore.studies.study import Json, Progress, Request, Study
+from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import describe_play
 
 

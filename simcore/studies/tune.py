@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from simcore.errors import InputError, unknown
+from simcore.formats import Json
 from simcore.players import sources
 from simcore.players.parameters import Parameter
 from simcore.players.specs import Strategy, join_spec, split_spec
@@ -13,7 +14,7 @@ from simcore.runs.experiment import Experiment, derive_seed
 from simcore.runs.tally import Tally
 from simcore.studies import intervals
 from simcore.studies.duel import MARGIN, Match, duel_arm, match_figures
-from simcore.studies.study import Json, Progress, Request, Study
+from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import describe_play
 
 GENERATIONS = 20
