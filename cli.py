@@ -2,10 +2,10 @@
 
 import contextlib
 import os
+import runpy
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -184,7 +184,8 @@ def tune(**options: Any) -> None:
 
 @tricksim_command.command()
 @click.argument("folder", type=click.Path(), metavar="DIR")
-@click.option("--games", "--hands", "games", metavar="N", help="Extend it to this many in all.")
+@click.option("--games", metavar="N", help="Extend it to this many games in all.")
+@click.option("--hands", metavar="N", help="The same for a study of single hands.")
 @click.option("--trust", is_flag=True, help="Run the strategies that another's checkpoint names.")
 @_machine
 def resume(**options: Any) -> None:
@@ -198,36 +199,39 @@ def resume(**options: Any) -> None:
 @tricksim_command.command()
 @click.argument("folder", type=click.Path(), metavar="DIR")
 @click.option("--format", default="html", metavar="html|md", help="A page, or Markdown.")
-def report(folder: str, format: str) -> None:
+@_force
+def report(folder: str, format: str, force: bool) -> None:
     """Make a saved result's tables, charts and report again.
 
     Example: tricksim report out --format md
     """
     import tricksim
 
-    click.echo(f"Wrote {tricksim.report(folder, format)}")
+    click.echo(f"Wrote {tricksim.report(folder, format, force)}")
 
 
 @tricksim_command.command()
-@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+@click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--check", is_flag=True, help="Only check.")
 @click.option(
     "--html",
     "page",
-    type=click.Path(path_type=Path),
+    type=click.Path(),
     metavar="PAGE",
     help="Write a page to step through.",
 )
 @_force
 @_json
-def replay(file: Path, check: bool, page: Path | None, force: bool, as_json: bool) -> None:
+def replay(file: str, check: bool, page: str | None, force: bool, as_json: bool) -> None:
     """Show recorded games, and check every move and score.
 
     Example: tricksim replay games.jsonl --check
     """
     from reports.games import show_games
+    from simcore.files import read_path
 
-    for text in show_games(file, check, as_json, page, force):
+    html = None if page is None else read_path(page, "--html")
+    for text in show_games(read_path(file, "the record"), check, as_json, html, force):
         click.echo(text)
 
 
@@ -304,8 +308,10 @@ def strategies(name: str | None, new: str | None, as_json: bool) -> None:
 
     if new is None:
         click.echo(listings.strategies(tricksim.strategies(), name, as_json))
+    elif name is not None:
+        raise click.UsageError("--new writes a blank strategy; leave out the other name")
     else:
-        click.echo(listings.new_file(new_strategy(new)))
+        click.echo(listings.new_file(new_strategy(new), as_json))
 
 
 def _study(name: str, options: dict[str, Any]) -> None:
@@ -324,7 +330,7 @@ def _study(name: str, options: dict[str, Any]) -> None:
     if folder := options.get("out") or options.get("folder"):
         then = "finish it with `tricksim resume`" if status else "open report.html there"
         click.echo(f"Saved in {folder}; {then}.", err=True)
-    sys.exit(status)
+    click.get_current_context().exit(status)
 
 
 @contextlib.contextmanager
@@ -341,30 +347,58 @@ def _output_diverted() -> Iterator[None]:
         os.close(kept)
 
 
-def main() -> None:
-    from simcore.errors import InputError, TricksimError
+def _open_closed_streams() -> None:
+    """Or the next file to be opened would take a stream's number, and get what is printed."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, mode)  # noqa: SIM115 (it stays open to the end)
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
 
+
+def _check_own_packages() -> None:
+    """Before any is imported, since PYTHONPATH may put a user's `strategies` ahead of ours."""
+    shadows = os.path.join(os.path.dirname(__file__), "tricksim", "_shadows.py")
+    try:
+        runpy.run_path(shadows)  # importing it would import all of tricksim, even for --help
+    except ImportError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(BAD_INPUT)
+
+
+def main() -> None:
+    _open_closed_streams()
+    _check_own_packages()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside ours
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(run_command(sys.argv[1:]))
+
+
+def run_command(words: list[str]) -> int:
+    """Returns the exit status."""
+    from simcore.errors import InputError, TricksimError
+
     try:
-        sys.exit(tricksim_command.main(prog_name="tricksim", standalone_mode=False))
+        return tricksim_command.main(words, prog_name="tricksim", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
+        return 0
     except click.ClickException as error:
-        _leave(error.format_message(), BAD_INPUT)
+        return _complain(error.format_message(), BAD_INPUT)
     except TricksimError as error:
-        _leave(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)
+        return _complain(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or the last flush would fail again
-        _leave(f"{error.filename or 'cannot write the output'}: {error.strerror}", BAD_INPUT)
+        place = error.filename or "cannot write the output"
+        return _complain(f"{place}: {error.strerror}", BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):
-        _leave("interrupted", INTERRUPTED)
+        return _complain("interrupted", INTERRUPTED)
 
 
-def _leave(message: str, status: int) -> None:
+def _complain(message: str, status: int) -> int:
     from simcore.text import printable
 
     click.echo(f"Error: {printable(message)}", err=True)
-    sys.exit(status)
+    return status

@@ -16,6 +16,28 @@ GAME = pyspiel.load_game("hearts(pass_cards=false,qs_breaks_hearts=false)")
 CARDS = [rank + suit for rank in "23456789TJQKA" for suit in "CDHS"]  # in the order of its actions
 EXPLORATION = 10.0  # for returns that run from 0 to 26
 
+# The rules of that game. Every other key must be off, except those that only link the hands.
+RULES = {
+    "game": "hearts",
+    "players": 4,
+    "team_size": 1,
+    "decks": 1,
+    "remove": "auto",
+    "opening_lead": "lowest_club",
+    "next_lead": "winner",
+    "points": {"H": 1, "QS": 13},
+    "locked_leads": "hearts",
+    "moon": "add",
+}
+HARMLESS = {"identical", "next_dealer", "target", "tie", "max_hands", "pass_cycle", "exact_reset"}
+
+
+def check_rules(rules):
+    for key, value in rules.items():
+        is_off = not value or value in ("none", "auto")
+        if key not in HARMLESS and not (value == RULES[key] if key in RULES else is_off):
+            sys.exit(f"this bot does not know {key}={value}; use --rules hearts --set pass_cards=0")
+
 
 def guess_hands(question, chance):
     """Hands that fit the plays. OpenSpiel needs a whole state, though its bot deals anew."""
@@ -49,8 +71,7 @@ def state_of(question, hands):
 
 
 def answer(question, simulations):
-    if question["ask"] != "play":
-        sys.exit("this bot plays only hearts with --set pass_cards=0")
+    check_rules(question["rules"])
     if len(question["legal"]) == 1:
         return question["legal"][0]
     seed = question["seed"]

@@ -5,11 +5,13 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from reports.manifest import Manifest
 from reports.outline import outline
 from simcore.errors import InputError
-from simcore.files import check_writable, replace_file, writing
+from simcore.files import DRAFT, check_writable, writing
 from simcore.formats import FORMAT, Json, read_document
-from simcore.studies.checkpoint import CHECKPOINT
+from simcore.notices import notice
+from simcore.studies.checkpoint import CHECKPOINT, Checkpoint
 
 RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
@@ -28,10 +30,19 @@ _REPORT_FILES = {
     *(f"{name}.csv" for name in _TABLES.split()),
     *(f"{name}.{kind}" for name in _CHARTS.split() for kind in ("png", "svg")),
 }
+_SAVED_FILES = {RESULT, STARTING_HANDS, *_REPORT_FILES}
+# Text that every such file of ours has.
+_MARKS = {
+    ".html": b"Made with tricksim",
+    ".md": b"Made with tricksim",
+    ".png": b"Software\0Matplotlib",
+    ".svg": b'<g id="figure_1">',
+}
 
 
-def is_ours(name: str) -> bool:
-    return name in _REPORT_FILES or name in (RESULT, STARTING_HANDS, CHECKPOINT)
+def is_reserved(name: str) -> bool:
+    """Whether some study writes a file of this name."""
+    return name in _SAVED_FILES or name == CHECKPOINT
 
 
 @contextlib.contextmanager
@@ -43,7 +54,7 @@ def claim(folder: Path, force: bool) -> Iterator[None]:
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file; --out takes a folder")
         folder.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(folder / ".lock", timeout=0)
+        lock = filelock.FileLock(folder / ".tricksim-lock", timeout=0)
         try:
             lock.acquire()
         except filelock.Timeout:
@@ -51,54 +62,109 @@ def claim(folder: Path, force: bool) -> Iterator[None]:
                 f"another tricksim is using {folder}; wait, or choose another"
             ) from None
     try:
-        taken = sorted(path.name for path in folder.iterdir() if is_ours(path.name))
+        taken = sorted(path.name for path in folder.iterdir() if is_reserved(path.name))
         if taken and not force:
             resume = ", resume it" if CHECKPOINT in taken else ""
             raise InputError(
                 f"{folder} already holds {RESULT if RESULT in taken else taken[0]}; choose another "
                 f"folder{resume}, or add --force to overwrite it"
             )
-        check_writable(folder / ".draft", overwrite=True)
-        for leftover in folder.glob(".*.draft"):
+        check_writable(folder / DRAFT, overwrite=True)
+        for leftover in folder.glob(f".*{DRAFT}"):
             leftover.unlink()
         yield
     finally:
         lock.release()
 
 
-def write_result(folder: Path, result: Json, starting_hands: Json | None) -> None:
-    """Replaces an earlier result, and removes the report that no longer matches."""
-    stale = set(_REPORT_FILES)
-    if starting_hands:
-        _write(folder / STARTING_HANDS, json.dumps({"format": FORMAT, **starting_hands}))
-    else:
-        stale.add(STARTING_HANDS)
-    _write(folder / RESULT, json.dumps(result, allow_nan=False))
+def discard_study(folder: Path) -> None:
+    """Remove an earlier study that `--force` replaces, so that it cannot pass for the new one."""
+    _manifest(folder).remove_own(_SAVED_FILES)
     with writing(folder):
-        for name in stale:
-            (folder / name).unlink(missing_ok=True)
+        (folder / RESULT).unlink(missing_ok=True)
+        with contextlib.suppress(InputError):
+            Checkpoint.read(folder)
+            (folder / CHECKPOINT).unlink()
 
 
-def write_report(folder: Path, result: Json, kind: str) -> Path:
-    from reports import charts, frames, markdown, page
+def check_own_result(folder: Path) -> None:
+    """`resume` has no `--force`, and must know before it plays that it can save."""
+    if _manifest(folder).foreign([RESULT]):
+        raise InputError(f"{folder / RESULT} is not as tricksim wrote it; move it away to resume")
 
-    for name, frame in frames.frames(result).items():
-        _write(folder / f"{name}.csv", frames.as_csv(frame))
+
+def write_study(
+    folder: Path, result: Json, starting_hands: Json | None, with_report: bool, force: bool
+) -> None:
+    """The result, and then its report. What no longer matches it is removed first."""
+    manifest = _manifest(folder)
+    files = {RESULT: json.dumps(result, allow_nan=False).encode()}
+    if starting_hands:
+        files[STARTING_HANDS] = json.dumps({"format": FORMAT, **starting_hands}).encode()
+    manifest.remove_own(_SAVED_FILES - files.keys())
+
+    def write_beside_foreign(files: dict[str, bytes]) -> None:
+        for name in () if force else manifest.foreign(files):
+            del files[name]
+            notice(f"Kept your {folder / name}; `tricksim report --force` would replace it.")
+        manifest.write(files)
+
+    write_beside_foreign(files)
+    if with_report:
+        write_beside_foreign(_report(result | {"starting_hands": starting_hands or {}}, "html"))
+
+
+def write_report(folder: Path, result: Json, kind: str, force: bool) -> Path:
+    manifest, files = _manifest(folder), _report(result, kind)
+    for name in () if force else manifest.foreign(files):
+        raise InputError(
+            f"{folder / name} is not as tricksim wrote it; move it, or add --force to overwrite it"
+        )
+    manifest.write(files)
+    return folder / f"report.{kind}"
+
+
+def _tables(result: Json) -> dict[str, bytes]:
+    from reports.frames import as_csv, frames
+
+    return {
+        f"{name}.csv": as_csv(frame).encode(errors="replace")
+        for name, frame in frames(result).items()
+    }
+
+
+def _report(result: Json, kind: str) -> dict[str, bytes]:
+    from reports import charts, markdown, page
+
+    files = _tables(result)
     drawn = {name: charts.render(draw) for name, draw in charts.charts(result).items()}
     for name, chart in drawn.items():
-        _write(folder / f"{name}.png", chart.png)
-        _write(folder / f"{name}.svg", chart.svg)
-    path = folder / f"report.{kind}"
-    _write(path, (markdown.document if kind == "md" else page.document)(outline(result), drawn))
-    return path
+        files |= {f"{name}.png": chart.png, f"{name}.svg": chart.svg}
+    text = (markdown.document if kind == "md" else page.document)(outline(result), drawn)
+    files[f"report.{kind}"] = text.encode(errors="replace")
+    assert files.keys() <= _REPORT_FILES, "`claim` must know every file that can be overwritten"
+    return files
 
 
-def _write(path: Path, content: str | bytes) -> None:
-    assert is_ours(path.name), "`claim` must know every file that can be overwritten"
-    with writing(path):
-        replace_file(
-            path, content.encode(errors="replace") if isinstance(content, str) else content
-        )
+def _manifest(folder: Path) -> Manifest:
+    """A folder of format 1 lists no files. There ours are known by the result that it holds."""
+    manifest = Manifest(folder)
+    if manifest or not (folder / RESULT).is_file():
+        return manifest
+    from reports.charts import charts
+
+    with contextlib.suppress(InputError), reading(folder):
+        result, starting_hands = read_result(folder)
+        whole = result | {"starting_hands": starting_hands or {}}
+        for name, content in _tables(whole).items():
+            manifest.adopt(name, content)
+        drawings = [f"{name}.{kind}" for name in charts(whole) for kind in ("png", "svg")]
+        for name in (RESULT, STARTING_HANDS, "report.html", "report.md", *drawings):
+            with contextlib.suppress(OSError):
+                content = (folder / name).read_bytes()
+                if _MARKS.get(Path(name).suffix, b"") in content:
+                    manifest.adopt(name, content)
+    return manifest
 
 
 @contextlib.contextmanager

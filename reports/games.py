@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reports.numbers import counted
+from simcore.errors import InputError
 from simcore.files import check_writable, replace_file, writing
 from simcore.records.replaying import HandCourse, Replayed, replay_file
 from simcore.text import printable
@@ -18,7 +19,9 @@ def show_games(
 ) -> Iterator[str]:
     """The output of `replay`, a game at a time. The page takes the first games."""
     if page:
-        check_writable(page, overwrite=force and page.resolve() != file.resolve())
+        if page.exists() and file.exists() and page.samefile(file):
+            raise InputError(f"--html names the record {file} itself; give the page another name")
+        check_writable(page, overwrite=force)
     games = hands = 0
     shown = []
     for game in replay_file(file):

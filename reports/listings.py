@@ -27,7 +27,9 @@ def rule_set(rules: dict[str, Any], as_json: bool) -> str:
 def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) -> str:
     chosen = [entry for entry in listed if name is None or entry["name"] == name.lower()]
     if not chosen:
-        raise unknown("strategy", name, [entry["name"] for entry in listed])
+        raise unknown(
+            "strategy", name, [entry["name"] for entry in listed], "leave it out for a list"
+        )
     if as_json:
         return json.dumps(chosen)
     rows = [[entry["name"], entry["about"]] for entry in chosen]
@@ -49,5 +51,7 @@ def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) ->
     return f"{table}\n\n{sheet_text(Sheet('', header, rows, len(header)))}" if rows else table
 
 
-def new_file(path: Path) -> str:
+def new_file(path: Path, as_json: bool) -> str:
+    if as_json:
+        return json.dumps({"file": str(path)})
     return f"Wrote {path}. Try it: tricksim duel {shlex.quote(str(path))} random"

@@ -5,13 +5,15 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 
+from reports.terminal import is_terminal
+
 _DELAY_SECONDS = 0.3
 
 
 @contextlib.contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, float | None], None]]:
     """Yields a function of the stage, the games played and the part done."""
-    if not sys.stderr.isatty():
+    if not is_terminal(sys.stderr):
         yield lambda *_: None
         return
     from rich.console import Console

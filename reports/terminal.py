@@ -1,8 +1,10 @@
 """An outline as plain text."""
 
+import io
 import shutil
 import sys
 import textwrap
+from typing import TextIO
 
 from rich import box
 from rich.console import Console
@@ -18,8 +20,13 @@ _PROSE_WIDTH = 100
 _RULED = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    """A standard stream may be closed, or None as under pythonw."""
+    return stream is not None and not getattr(stream, "closed", True) and stream.isatty()
+
+
 def _width() -> int:
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
+    return shutil.get_terminal_size().columns if is_terminal(sys.stdout) else _PIPED_WIDTH
 
 
 def sheet_text(sheet: Sheet) -> str:
@@ -31,10 +38,9 @@ def sheet_text(sheet: Sheet) -> str:
         )
     for row in sheet.rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    console = Console(width=_width(), color_system=None, force_jupyter=False, force_terminal=False)
-    with console.capture() as captured:
-        console.print(table)
-    lines = [printable(sheet.title), *captured.get().splitlines()]
+    text = io.StringIO()
+    Console(file=text, width=_width(), color_system=None, force_jupyter=False).print(table)
+    lines = [printable(sheet.title), *text.getvalue().splitlines()]
     return "\n".join(line.rstrip() for line in lines if line)
 
 

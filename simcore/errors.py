@@ -3,6 +3,10 @@
 import difflib
 from collections.abc import Iterable
 
+_CLOSE = 0.75  # difflib's ratio, which one slip in four letters still reaches
+_SHORTEST_PREFIX = 3
+_NAMES_LISTED = 8
+
 
 class TricksimError(Exception):
     """The base of every error that tricksim raises on purpose."""
@@ -26,17 +30,20 @@ def brief(value: object, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
-def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
-    """The error for a name that does not exist, with the nearest one that does."""
+def unknown(what: str, given: object, known: Iterable[str], where: str = "") -> InputError:
+    """The error for a name that does not exist. `where` says where a long list of them is."""
     names = list(known)
     typed = str(given).lower()[:100]
-    close = difflib.get_close_matches(typed, names, n=1) or [
-        name for name in names if typed and (name.startswith(typed) or typed.startswith(name))
-    ]
-    nearest = close or difflib.get_close_matches(typed, names, n=1, cutoff=0)
-    if not typed and names:
-        return InputError(f"the {what} is empty; give one, such as '{names[0]}'")
-    if not nearest:
+    if not names:
         return InputError(f"unknown {what} {brief(given)}; there are none")
-    choices = f" Choose from {', '.join(names)}." if len(names) <= 8 else ""
-    return InputError(f"unknown {what} {brief(given)}; did you mean '{nearest[0]}'?{choices}")
+    if not typed:
+        return InputError(f"the {what} is empty; give one, such as '{names[0]}'")
+    close = difflib.get_close_matches(typed, names, n=1, cutoff=_CLOSE) or [
+        name for name in names if len(typed) >= _SHORTEST_PREFIX and name.startswith(typed)
+    ]
+    is_short = len(names) <= _NAMES_LISTED
+    choices = f"choose from {', '.join(names)}" if is_short or not where else where
+    if not close:
+        return InputError(f"unknown {what} {brief(given)}; {choices}")
+    others = f" Choose from {', '.join(names)}." if is_short else ""
+    return InputError(f"unknown {what} {brief(given)}; did you mean '{close[0]}'?{others}")

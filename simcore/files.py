@@ -8,11 +8,27 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from simcore.errors import InputError
+from simcore.errors import InputError, brief
+
+DRAFT = ".tricksim-draft"  # ends the name of a file that is still being written
+
+
+def read_path(given: str | os.PathLike[str], what: str) -> Path:
+    """A path as a user typed it. Python would take an empty one for the current folder."""
+    text = os.fspath(given)
+    if not text or "\0" in text:
+        raise InputError(f"{what} needs a path, not {brief(text)}")
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        home = Path(text).parts[0]
+        raise InputError(
+            f"{what}: there is no home folder {home}; check the name, or write ./{text}"
+        ) from None
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{DRAFT}")
     try:
         with draft.open("xb") as file:
             file.write(content)

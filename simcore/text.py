@@ -1,7 +1,7 @@
 """Reading text as people save and type it."""
 
-import codecs
 import io
+import math
 import re
 import unicodedata
 from decimal import Decimal
@@ -9,12 +9,8 @@ from typing import BinaryIO
 
 from simcore.errors import InputError, brief
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_SAMPLE_BYTES = 2**20
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
     | dict.fromkeys("\u2018\u2019", "'")
@@ -22,26 +18,27 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00a0\u202f\u2009", " ")
     | dict.fromkeys("\ufeff\u200b\x1a", "")
 )
+NOT_TEXT = "it is not text in one encoding; save it as UTF-8"
 _MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,_ ][0-9]{3})+")
 
 
-def _read_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("tricksim-1252", _read_as_windows_1252)
-
-
 def decoded(stream: BinaryIO) -> io.TextIOWrapper:
-    """The stream as text: UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends."""
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    start = buffered.peek(4)[:4]
-    encoding = next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in start[:2]:
-        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return io.TextIOWrapper(buffered, encoding, errors="tricksim-1252")
+    """The stream as text, with any line ends. Its first part tells its encoding.
+
+    Reading raises UnicodeError where the rest is in another.
+    """
+    from charset_normalizer import from_bytes
+
+    buffered = io.BufferedReader(stream, _SAMPLE_BYTES)  # type: ignore[type-var]
+    sample = buffered.peek()
+    if len(sample) == _SAMPLE_BYTES:  # it must not end within a character
+        ends = range(_SAMPLE_BYTES, 0, -4)
+        sample = sample[: next((end for end in ends if sample[end - 1] < 0x80), 0)]
+    # Cards and brackets look like noise to its test for natural language, so that has no limit.
+    found = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf).best()
+    encoding = found.encoding if found else "utf_8"
+    return io.TextIOWrapper(buffered, "utf_8_sig" if encoding == "utf_8" else encoding)
 
 
 def plain_punctuation(text: str) -> str:
@@ -69,6 +66,12 @@ def whole_number(value: object) -> int | None:
     if len(text) < 40 and (re.fullmatch(r"[+-]?[0-9]+", text) or _GROUPED.fullmatch(text)):
         return int(re.sub(r"[,_ ]", "", text))
     return None
+
+
+def reads_as_list(value: object) -> bool:
+    """Whether this is more likely several numbers than one: 50,100, but not 1,500 or 50,000."""
+    is_numbers = re.fullmatch(r"[+-]?[0-9]+(, ?[+-]?[0-9]+)+", str(value).strip())
+    return bool(is_numbers) and not re.fullmatch(r"[+-]?[0-9],[0-9]{3}|.*,000", str(value).strip())
 
 
 def parse_count(value: object, what: str, most: int, least: int = 1) -> int:

@@ -1,5 +1,8 @@
+import contextlib
 import ctypes
+import io
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -21,7 +24,23 @@ PRESETS = list(preset_descriptions())
 BUILT_IN = ["random", "low", "high", "heuristic", "search:samples=32"]
 
 
-def cli(*words, env=None, **more):
+def cli(*words):
+    """The command, run in this process, which saves a second of start-up."""
+    import cli as command
+
+    output, errors = io.StringIO(), io.StringIO()
+    notices = logging.StreamHandler(errors)
+    logging.getLogger("tricksim").addHandler(notices)
+    try:
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
+            status = command.run_command([str(word) for word in words])
+    finally:
+        logging.getLogger("tricksim").removeHandler(notices)
+    return subprocess.CompletedProcess(words, status, output.getvalue(), errors.getvalue())
+
+
+def cli_process(*words, env=None, **more):
+    """The installed command, in a process of its own."""
     command = [COMMAND, *map(str, words)]
     done = subprocess.run(
         command,
@@ -37,7 +56,7 @@ def cli(*words, env=None, **more):
 
 
 def cli_json(*words, **more):
-    done = cli(*words, "--json", **more)
+    done = (cli_process if more else cli)(*words, "--json", **more)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 

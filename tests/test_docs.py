@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from cli import tricksim_command
-from tests.helpers import ROOT, cli, write
+from tests.helpers import ROOT, cli, cli_process, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The docs' lengths give their figures; a few games show that the command works.
@@ -91,4 +91,4 @@ def test_shell_completion(typed, offer):
         "COMP_WORDS": f"tricksim {typed}",
         "COMP_CWORD": str(len(typed.split())),
     }
-    assert f"plain,{offer}" in cli(env=asked).stdout.split()
+    assert f"plain,{offer}" in cli_process(env=asked).stdout.split()

@@ -49,7 +49,10 @@ WORDS = [
 ]
 TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=2), max_size=8).map("".join)
 SETTINGS = (
-    st.tuples(st.sampled_from([*KEYS["hearts"], *KEYS["spades"], "points.QS"]), TEXTS).map("=".join)
+    st.tuples(
+        st.sampled_from([*KEYS["hearts"], *KEYS["spades"], "points.QS"]),
+        TEXTS | st.sampled_from(["none", "2", "true"]),
+    ).map("=".join)
     | TEXTS
 )
 VALUES = st.recursive(
@@ -96,30 +99,45 @@ POSITIONS = [
 ]
 
 
-def refusals():
-    return contextlib.suppress(tricksim.TricksimError)
+@pytest.fixture
+def attempt():
+    """Counts what each parser accepts and refuses, and fails if one of them only ever did either."""
+    outcomes = set()
+
+    @contextlib.contextmanager
+    def counted(parser):
+        try:
+            yield
+        except tricksim.TricksimError:
+            outcomes.add((parser, "refused"))
+        else:
+            outcomes.add((parser, "accepted"))
+
+    yield counted
+    assert outcomes
+    assert outcomes == {(p, way) for p, _ in outcomes for way in ("accepted", "refused")}
 
 
 @fuzz
-@given(TEXTS)
-def test_cards_counts_and_specs(text):
-    with refusals():
-        assert all(tricksim.count(card) == 1 for card in parse_cards(text))
-    with refusals():
+@given(text=TEXTS | st.sampled_from(WORDS))
+def test_cards_counts_and_specs(attempt, text):
+    with attempt("cards"):
+        assert all(tricksim.count(card) == 1 for card in parse_cards(text or "x"))
+    with attempt("count"):
         assert 1 <= parse_count(text, "--games", 10**12) <= 10**12
-    with refusals():
+    with attempt("spec"):
         assert read_strategy(text).name
 
 
 @fuzz
-@given(st.sampled_from(["hearts", "spades"]), st.lists(SETTINGS, max_size=3))
-def test_settings_variations_and_files(base, texts):
-    with refusals():
+@given(base=st.sampled_from(["hearts", "spades"]), texts=st.lists(SETTINGS, min_size=1, max_size=3))
+def test_settings_variations_and_files(attempt, base, texts):
+    with attempt("settings"):
         assert lower(read_rules(base).changed(map(parse_setting, texts)).checked()).hand_size > 0
-    with refusals():
+    with attempt("variations"):
         assert all(values for _, values in map(parse_variation, texts))
     Path("fuzz.toml").write_bytes("\n".join([f"base={base}", *texts]).encode())
-    with refusals():
+    with attempt("file"):
         assert tricksim.rules("fuzz.toml")["game"] == base
 
 
@@ -136,17 +154,17 @@ def mutated(data, value):
 
 
 @fuzz
-@given(st.sampled_from(RECORDS), st.data())
-def test_records(record, data):
+@given(record=st.sampled_from(RECORDS), data=st.data())
+def test_records(attempt, record, data):
     Path("fuzz.jsonl").write_text(json.dumps(mutated(data, record)))
-    with refusals():
+    with attempt("record"):
         assert all("totals" in game for game in tricksim.replay("fuzz.jsonl"))
 
 
 @pytest.mark.parametrize("position", POSITIONS, ids=["play", "bid"])
 @fuzz
 @given(data=st.data())
-def test_positions(position, data):
+def test_positions(attempt, position, data):
     Path("fuzz.json").write_text(json.dumps(mutated(data, position)))
-    with refusals():
+    with attempt("position"):
         assert tricksim.advise("fuzz.json", samples=1).data["choices"]

@@ -16,19 +16,28 @@ import pytest
 
 import tricksim
 from simcore.studies.checkpoint import Checkpoint
-from tests.helpers import COMMAND, ROOT, cli, cli_json, start, untimed, wait_until, write
+from tests.helpers import (
+    COMMAND,
+    ROOT,
+    cli,
+    cli_json,
+    cli_process,
+    start,
+    untimed,
+    wait_until,
+    write,
+)
 
 SLOW = "import time\nimport tricksim as ts\ndef play(view):\n    if view.trick_number == 0:\n        time.sleep(0.001)\n    return ts.random_card(view, view.legal)\n"
 RUN = ("run", "-p", "slow.py", "-p", "heuristic", "--games", 240, "--seed", 1)
 
 
 def blocks_saved(folder="out"):
-    path = Path(folder, "checkpoint.json")
-    return (
-        json.loads(path.read_text())["state"]["progress"]["tally"]["blocks"]
-        if path.exists()
-        else -1
-    )
+    try:
+        text = Path(folder, "checkpoint.json").read_text()
+    except FileNotFoundError:
+        return -1
+    return json.loads(text)["state"]["progress"]["tally"]["blocks"]
 
 
 @pytest.fixture
@@ -55,7 +64,7 @@ def test_killed_at_random_moments_and_resumed(whole):
 def test_a_signal_stops_search_and_saves_what_is_known(number):
     process = start("run", "-p", "search:samples=100000", "--games", "1M", "--out", "out", "--json")
     wait_until(lambda: blocks_saved() == 0)
-    time.sleep(0.5)
+    wait_until(lambda: '"threads":0' not in Path("out/checkpoint.json").read_text())  # it plays
     process.send_signal(number)
     output, errors = process.communicate(timeout=20)  # a game would take many minutes
     assert (process.returncode, json.loads(output)["complete"]) == (130, False)
@@ -140,12 +149,12 @@ def test_a_strangers_study_runs_no_code():
     Path("ran").unlink()
     stranger = {"XDG_STATE_HOME": str(Path("stranger").absolute())}
     assert (
-        cli("report", "out", env=stranger).returncode
-        == cli("replay", "games.jsonl", env=stranger).returncode
+        cli_process("report", "out", env=stranger).returncode
+        == cli_process("replay", "games.jsonl", env=stranger).returncode
         == 0
     )
     if sys.platform == "linux":  # elsewhere the variable does not move the user's key
-        assert "--trust" in cli("resume", "out", "--games", 3, env=stranger).stderr
+        assert "--trust" in cli_process("resume", "out", "--games", 3, env=stranger).stderr
     assert not Path("ran").exists()
     assert cli_json("resume", "out", "--games", 3, "--trust", env=stranger)["games"] == 3
 
@@ -154,7 +163,7 @@ def test_a_full_disk_loses_nothing(whole):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(whole[1]) * 3 // 4,) * 2)
 
-    done = cli(*RUN, "--out", "out", "--record", "games.jsonl", preexec_fn=small_disk)
+    done = cli_process(*RUN, "--out", "out", "--record", "games.jsonl", preexec_fn=small_disk)
     assert (done.returncode, "cannot write games.jsonl" in done.stderr) == (2, True)
     assert (untimed(cli_json("resume", "out")), Path("games.jsonl").read_bytes()) == whole
 

@@ -16,7 +16,7 @@ from simcore.native import images, loader, primitives
 from simcore.native.primitives import Callback, pack_masks, pack_numbers, unpack
 from simcore.native.structs import Array, Struct, struct
 from simcore.native.units import Entry, Unit
-from tests.helpers import ROOT, cli, cli_json, start, untimed, write
+from tests.helpers import ROOT, cli_json, cli_process, start, untimed, write
 
 Row = Annotated[Array[int], 32]
 
@@ -101,19 +101,19 @@ def test_a_file_compiles_once_and_again_when_a_helper_is_edited():
     for word, twin in (("lowest", "low"), ("highest", "high")):
         write("picker.py", PICKER.format(word) + f"# {os.getcwd()}\nassert pick\n")
         assert cli_json(*RUN, "bot.py")["metrics"] == cli_json(*RUN, twin)["metrics"]
-        assert "ompiling" not in cli(*RUN, "bot.py").stderr
+        assert "ompiling" not in cli_process(*RUN, "bot.py").stderr
 
 
 def test_the_line_in_the_way_is_named_afresh_when_the_code_moves():
     code = "import json\ndef play(view):\n    return json.loads(str(view.legal & -view.legal))\n"
     for name, comments in (("one.py", 0), ("one.py", 2), ("two.py", 2)):
         write(name, "# note\n" * comments + code)
-        assert f"({name}, line {3 + comments}: return json" in cli(*RUN, name).stderr
-    assert "ompiling" not in cli(*RUN, "two.py").stderr
+        assert f"({name}, line {3 + comments}: return json" in cli_process(*RUN, name).stderr
+    assert "ompiling" not in cli_process(*RUN, "two.py").stderr
 
 
 def test_a_new_lineup_or_rule_compiles_nothing():
-    done = cli(
+    done = cli_process(
         "run",
         "spades-6p",
         "--set",
@@ -152,7 +152,7 @@ def test_a_damaged_cache_costs_a_compile(cache, damage):
 
     (cache / f"{images.cache_key(sources.unit('strategies.low'))}.unit").write_bytes(damage)
     env = {"TRICKSIM_CACHE": str(cache)}
-    assert "Compiling" in cli(*RUN, "low", env=env).stderr
+    assert "Compiling" in cli_process(*RUN, "low", env=env).stderr
     assert untimed(cli_json(*RUN, "low", env=env)) == untimed(cli_json(*RUN, "low"))
 
 
@@ -174,4 +174,4 @@ def test_two_first_runs_at_once(cache, monkeypatch):
     monkeypatch.setenv("TRICKSIM_CACHE", str(cache))
     runs = [start(*RUN, "low") for _ in range(2)]
     assert [(run.communicate(), run.returncode)[1] for run in runs] == [0, 0]
-    assert "ompiling" not in cli(*RUN, "low").stderr
+    assert "ompiling" not in cli_process(*RUN, "low").stderr

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import tricksim
-from tests.helpers import ROOT, cli, cli_json, recorded, write
+from tests.helpers import ROOT, cli, cli_json, cli_process, recorded, write
 from tests.referee import Referee
 
 LOW = "import tricksim as ts\ndef play(view):\n    return ts.lowest(view.legal)\n"
@@ -55,7 +55,7 @@ def test_compiled_and_plain_python_give_the_same_games(bot, rules):
     ids=["class", "print", "dict"],
 )
 def test_what_cannot_be_compiled_runs_as_python_and_says_why(source, line):
-    done = cli(
+    done = cli_process(
         "run",
         "-p",
         write("bot.py", "import os\nos.write(1, b'noise')\n" + source),
@@ -90,7 +90,9 @@ def test_awkward_names_and_folders():
     ]
     write("reports/__init__.py", "raise SystemExit('the wrong reports')")
     words = [word for spec in specs for word in ("-p", spec)]
-    found = cli_json("run", *words, "--games", 400, "--seed", 1, "--out", "out")["strategies"]
+    found = cli_json("run", *words, "--games", 400, "--seed", 1, "--out", "out", env={})[
+        "strategies"
+    ]
     moons = [entry["moon_rate"]["value"] for entry in found]
     assert max(moons[0], moons[2]) < min(moons[1], moons[3])
     script = subprocess.run(
@@ -107,7 +109,7 @@ def test_a_package_adds_a_strategy():
     write("site/clever-1.dist-info/METADATA", "Name: clever\nVersion: 1\n")
     write("site/clever-1.dist-info/entry_points.txt", "[tricksim.strategies]\nsly = clever\n")
     env = {"PYTHONPATH": str(Path("site").absolute())}
-    assert "Lies low." in cli("strategies", env=env).stdout
+    assert "Lies low." in cli_process("strategies", env=env).stdout
     assert cli_json("duel", "sly", "high", env=env)["verdict"] == "a"
 
 

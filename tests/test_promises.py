@@ -17,7 +17,7 @@ from tests.helpers import ROOT, untimed, view_of, write
 from tricksim._options import Options
 
 STORED = ROOT / "tests" / "format1"
-PINNED = json.loads((STORED / "surface.json").read_text())
+RELEASED = json.loads((STORED / "surface.json").read_text())
 
 
 def surface():
@@ -45,8 +45,23 @@ def surface():
     }
 
 
-def test_the_public_surface():
-    assert surface() == PINNED
+def test_the_public_surface_changes_only_on_purpose():
+    assert surface() == json.loads((ROOT / "tests" / "surface.json").read_text())
+
+
+def test_the_released_surface_is_still_there():
+    now = surface()
+    assert set(RELEASED["names"]) <= set(now["names"])
+    assert set(RELEASED["options"]) <= set(now["options"])
+    for name, flags in RELEASED["commands"].items():
+        assert set(flags) <= set(now["commands"][name])
+    for name, arguments in RELEASED["arguments"].items():
+        parameters = inspect.signature(getattr(tricksim, name)).parameters
+        assert set(arguments) <= set(parameters)
+        by_place = [
+            each for each in arguments if parameters[each].kind.name == "POSITIONAL_OR_KEYWORD"
+        ]
+        assert by_place == list(parameters)[: len(by_place)]
 
 
 def test_every_documented_field_of_the_view_exists():

@@ -124,6 +124,9 @@ def test_lanes_and_scalar_code_agree_on_any_rule_set(rules, lineup):
         for scalar in (False, True)
     )
     assert untimed(lanes) == untimed(scalar)
+    has_lanes = rules["decks"] == 1 and not rules["face_up"] and rules["players"] > 2
+    assert (lanes.data["timing"]["path"] == "lanes") == has_lanes
+    assert scalar.data["timing"]["path"] == "scalar"
 
 
 # For each key: the rules to start from, and a value that must change the games.

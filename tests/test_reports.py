@@ -11,7 +11,7 @@ import pytest
 
 import tricksim
 from reports.numbers import show
-from tests.helpers import ROOT, cli, recorded, write
+from tests.helpers import ROOT, cli, cli_process, recorded, write
 
 NAMES = ["<b>x<b>", "=1+1", "$x$", "blåbær"]
 STUDIES = {
@@ -115,7 +115,7 @@ def test_a_report_is_made_again_without_playing():
         Path("out/checkpoint.json"),
     ]:
         made.unlink()
-    assert cli("report", "out", env={"TRICKSIM_CACHE": "empty"}).returncode == 0
+    assert cli_process("report", "out", env={"TRICKSIM_CACHE": "empty"}).returncode == 0
     assert (Path("out/report.html").read_bytes(), Path("empty").exists()) == (page, False)
     pd.testing.assert_frame_equal(pd.read_csv("out/strategies.csv"), result.strategies)
     assert (
@@ -171,6 +171,7 @@ def test_what_a_starting_hand_is_worth():
     row = result.queen_guards.set_index("guards").loc[2]
     assert (row["cases"], row["points"]) == (len(scores), pytest.approx(sum(scores) / len(scores)))
     in_lanes = tricksim.run("hearts", "random", games=300, seed=1, out="lanes")
+    assert in_lanes.data["timing"]["path"] == "lanes"
     pd.testing.assert_frame_equal(in_lanes.card, result.card)
 
 

@@ -228,9 +228,12 @@ def test_precision_sets_the_length():
     loose, tight = (
         tricksim.run(players=["low", "random"], precision=p, seed=1) for p in (0.01, 0.003)
     )
-    assert all(
-        covers(e["win_rate"], e["win_rate"]["value"] + 0.001) for e in tight.data["strategies"]
+    assert (
+        (loose.strategies["win_rate_high"] - loose.strategies["win_rate"])
+        .between(0.003, 0.01)
+        .all()
     )
+    assert covers(loose.data["strategies"][0]["win_rate"], tight.strategies["win_rate"][0], 2)
     assert (tight.strategies["win_rate_high"] - tight.strategies["win_rate"] <= 0.003).all()
     assert tight.games > 5 * loose.games
 

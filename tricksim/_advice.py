@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from pathlib import Path as FilePath
 from typing import Any
 
 from simcore.errors import InputError
+from simcore.files import read_path
 from simcore.formats import FORMAT, VERSION
 from simcore.players.protocol import ASKS
 from simcore.records.positions import read_position
 from simcore.records.reading import Fields, read_object, read_rules_field
+from simcore.rules.idle import notice_idle_keys
 from simcore.rules.ruleset import DEFAULT_PRESET, RulesSource
 from simcore.studies.advice import SAMPLES, rate_choices
 from simcore.text import parse_count
@@ -34,11 +35,12 @@ def advise(
             'advise needs a position: a file, or --hand "2C QS ..." and what was played'
         )
     is_file = not (position is None or isinstance(position, Mapping))
-    stated = read_object(FilePath(position).expanduser()) if is_file else dict(position or {})  # type: ignore[arg-type]
+    stated = read_object(read_path(position, "the position")) if is_file else dict(position or {})  # type: ignore[arg-type]
     given = Fields(stated, "a position")
     own_rules = given.optional("rules", lambda value: read_rules_field(value)[0] if value else None)
     start = {"base": own_rules.base} | own_rules.values if own_rules else DEFAULT_PRESET
     chosen = with_settings(rules or start, set).checked()
+    notice_idle_keys([chosen])
     used_seed = read_seed(given.rest.get("seed") if seed is None else seed)
     found = read_position(given.rest | fields, chosen)
     choices = rate_choices(

@@ -8,7 +8,7 @@ from importlib import resources
 from typing import Any
 
 from simcore.errors import InputError, TricksimError, brief
-from simcore.files import check_writable, replace_file, writing
+from simcore.files import check_writable, read_path, replace_file, writing
 from simcore.players import sources
 from simcore.records.replaying import replay_file
 from simcore.rules.ruleset import DEFAULT_PRESET, RulesSource
@@ -57,7 +57,7 @@ def new_strategy(name: str) -> pathlib.Path:
     """Write a short, working strategy file."""
     if not re.search(r"\w", pathlib.Path(name).name) or "\0" in name:
         raise InputError(f"--new takes a file's name, such as my_bot; not {brief(name)}")
-    path = pathlib.Path(name if sources.is_file(name) else f"{name}.py")
+    path = read_path(name if sources.is_file(name) else f"{name}.py", "--new")
     if path.exists():
         raise InputError(f"{path} exists; choose another name")
     check_writable(path, overwrite=False)
@@ -69,4 +69,4 @@ def new_strategy(name: str) -> pathlib.Path:
 
 def replay(file: Path) -> Iterator[dict[str, Any]]:
     """Check recorded games one by one, and give each with its scores, totals and winners."""
-    return (game.record for game in replay_file(pathlib.Path(file).expanduser()))
+    return (game.record for game in replay_file(read_path(file, "the record")))

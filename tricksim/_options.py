@@ -1,5 +1,6 @@
 """The options that every study takes, checked and put in one form."""
 
+import itertools
 import math
 import os
 import secrets
@@ -9,13 +10,15 @@ from typing import Any, TypeAlias, TypedDict
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
 from simcore.formats import Json
+from simcore.notices import notice
 from simcore.players import sources
 from simcore.players.seating import MOVE_TIMEOUT, PlayerOptions
-from simcore.players.specs import Strategy, read_strategy
+from simcore.players.specs import Strategy, read_strategy, split_spec
+from simcore.rules.idle import notice_idle_keys
 from simcore.rules.ruleset import RuleSet, RulesSource, read_rules
 from simcore.rules.syntax import parse_setting
 from simcore.studies.study import Request
-from simcore.text import parse_count, whole_number
+from simcore.text import as_name, parse_count, whole_number
 
 Path: TypeAlias = str | os.PathLike[str]
 Count: TypeAlias = int | float | str
@@ -55,10 +58,14 @@ def check_names(options: Mapping[str, object], kind: type[MachineOptions]) -> No
 
 def with_settings(source: RulesSource, settings: Settings | None) -> RuleSet:
     """Not yet checked, since a variation may follow."""
+    return read_rules(source).changed(read_settings(settings))
+
+
+def read_settings(settings: Settings | None) -> list[tuple[str, Any]]:
     if isinstance(settings, Mapping):
-        return read_rules(source).changed(settings.items())
+        return list(settings.items())
     texts = [settings] if isinstance(settings, str) else settings or ()
-    return read_rules(source).changed(map(parse_setting, texts))
+    return list(map(parse_setting, texts))
 
 
 def read_strategies(specs: Specs) -> tuple[Strategy, ...]:
@@ -90,6 +97,14 @@ def read_fraction(value: float | str, name: str) -> float:
     return number
 
 
+def read_length(games: Count | None, hands: Count | None) -> int | None:
+    if games is not None and hands is not None:
+        raise InputError("--games and --hands both set the length; give one of them")
+    if hands is not None:
+        return parse_count(hands, "--hands", limits.GAMES)
+    return None if games is None else parse_count(games, "--games", limits.GAMES)
+
+
 def make_request(
     kind: str,
     variants: Sequence[RuleSet],
@@ -99,19 +114,23 @@ def make_request(
     settings: Json,
 ) -> Request:
     check_names(options, Options)
-    games, hands = options.get("games"), options.get("hands")
-    if games is not None and hands is not None:
-        raise InputError("--games and --hands both set the length; give one of them")
-    length = games if hands is None else hands
-    if length is not None:
-        length = parse_count(length, "--games" if hands is None else "--hands", limits.GAMES)
+    hands = options.get("hands")
+    length = read_length(options.get("games"), hands)
     timeout = options.get("move_timeout")
     if timeout is not None and not timeout > 0:
         raise InputError(f"--move-timeout must be a number of seconds above 0, not {timeout}")
     players = PlayerOptions(options.get("python", False), timeout or MOVE_TIMEOUT)
+    _notice_repeated_keys(read_settings(options.get("set")))
+    playable = tuple(_playable(rules, hands is not None, len(variants) > 1) for rules in variants)
+    if hands is not None:
+        _check_single_hands(variants, playable)
+    notice_idle_keys(playable, ignored=dict(_SINGLE_HANDS) if hands is not None else ())
+    _notice_idle_parameters(strategies, playable)
+    if timeout is not None and not any(strategy.command for strategy in strategies):
+        notice("--move-timeout has no effect, since it is only for exec: bots.")
     return Request(
         kind,
-        tuple(_playable(rules, hands is not None, len(variants) > 1) for rules in variants),
+        playable,
         strategies,
         tuple(map(str, words)),
         read_seed(options.get("seed")),
@@ -120,6 +139,35 @@ def make_request(
         players,
         settings,
     )
+
+
+def _notice_repeated_keys(settings: list[tuple[str, Any]]) -> None:
+    keys = [as_name(key) for key, value in settings if not isinstance(value, Mapping)]
+    for key in dict.fromkeys(key for key in keys if keys.count(key) > 1):
+        notice(f"--set names {key} more than once, and only the last counts.")
+
+
+def _check_single_hands(variants: Sequence[RuleSet], playable: Sequence[RuleSet]) -> None:
+    for key, value in _SINGLE_HANDS:
+        for (one, played), (other, too) in itertools.combinations(
+            zip(variants, playable, strict=True), 2
+        ):
+            if one[key] != other[key] and played.values == too.values:
+                raise InputError(
+                    f"the variants differ in {key}, which --hands overrides; use --games instead"
+                )
+        if any(key in rules.differences() and rules[key] != value for rules in variants):
+            notice(f"{key} has no effect, since --hands plays single hands.")
+
+
+def _notice_idle_parameters(strategies: Sequence[Strategy], variants: Sequence[RuleSet]) -> None:
+    games = {None, *(rules["game"] for rules in variants)}
+    for strategy in {each.name: each for each in strategies if each.origin}.values():
+        head, settings = split_spec(strategy.name)
+        declared = sources.declared_parameters(sources.load(strategy.origin))
+        for name, parameter in declared.items():
+            if as_name(name) in map(as_name, settings) and parameter.game not in games:
+                notice(f"{name} of {head} has no effect, since it is for {parameter.game}.")
 
 
 def _playable(rules: RuleSet, single_hands: bool, is_variant: bool) -> RuleSet:

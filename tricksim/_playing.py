@@ -8,11 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from reports.folder import claim, is_ours
+from reports import folder as folders
 from reports.progress import progress_bar
 from simcore import limits
 from simcore.errors import InputError
+from simcore.files import read_path
 from simcore.machine import usable_cores
+from simcore.notices import notice
+from simcore.overlapping import shared
 from simcore.players import sources
 from simcore.runs.experiment import Experiment
 from simcore.runs.schedule import Crew, Threads
@@ -28,7 +31,7 @@ from simcore.studies.tournament import Tournament
 from simcore.studies.tune import Tune
 from simcore.text import parse_count
 from tricksim import _options
-from tricksim._options import Count, MachineOptions, Options, check_names
+from tricksim._options import Count, MachineOptions, Options, check_names, read_length
 from tricksim._result import Interrupted, Result
 
 _STUDIES: dict[str, Callable[[Request], Study]] = {
@@ -39,38 +42,52 @@ _STUDIES: dict[str, Callable[[Request], Study]] = {
     "tune": Tune,
 }
 
+# What strategies print must never mix with a result on standard output.
+_prints_diverted = shared(lambda: contextlib.redirect_stdout(sys.stderr))
+
 
 def play(request: Request, options: Options) -> Result:
     study = _STUDIES[request.kind](request)
     progress = Progress(Tally.empty(study.experiment))
-    out, record, table = (_path(options.get(name)) for name in ("out", "record", "hands_table"))
+    out = _path(options.get("out"), "--out")
+    record = _path(options.get("record"), "--record")
+    table = _path(options.get("hands_table"), "--hands-table")
     force = options.get("force", False)
     for path in filter(None, (record, table)):
-        if out and path.parent.resolve() == out.resolve() and is_ours(path.name):
+        if out and path.parent.resolve() == out.resolve() and folders.is_reserved(path.name):
             raise InputError(f"--out writes its own {path.name}; choose another name")
     sinks = Sinks(record, table, force)
-    with claim(out, force) if out else contextlib.nullcontext(), _crews(options) as hire:
-        saved = (out, Checkpoint.start(study, progress)) if out else None
-        return _finish(study, progress, sinks, hire, saved, options)
+    with folders.claim(out, force) if out else contextlib.nullcontext(), _crews(options) as hire:
+        saved = None
+        if out:
+            checkpoint = Checkpoint.start(study, progress)
+            checkpoint.hands_table = str(table) if table else None
+            folders.discard_study(out)
+            saved = out, checkpoint
+        return _finish(study, progress, sinks, hire, saved, options, force)
 
 
 def resume(
     folder: _options.Path,
     *,
     games: Count | None = None,
+    hands: Count | None = None,
     trust: bool = False,
     **options: Unpack[MachineOptions],
 ) -> Result:
-    """Finish a study that was run with `out`, or extend it to `games` in all."""
+    """Finish a study that was run with `out`, or extend it to `games` or `hands` in all."""
     check_names(options, MachineOptions)
-    out = Path(folder).expanduser()
+    out = read_path(folder, "resume")
     Checkpoint.read(out)  # before the folder is touched
-    with claim(out, force=True), _crews(options) as hire:
+    with folders.claim(out, force=True), _crews(options) as hire:
         checkpoint = Checkpoint.read(out)
         if not trust:
             checkpoint.check_trusted()
-        if games is not None:
-            _extend(checkpoint, parse_count(games, "--games", limits.GAMES))
+        folders.check_own_result(out)
+        if hands is not None and not checkpoint.request.single_hands:
+            raise InputError("this study plays whole games; extend it with --games")
+        if length := read_length(games, hands):
+            _extend(checkpoint, length)
         sources.forget_files()
         study, progress = _STUDIES[checkpoint.request.kind](checkpoint.request), checkpoint.progress
         study.restore(progress.notes)
@@ -79,11 +96,16 @@ def resume(
             raise InputError(f"--games is the new total, and {played:,} are played; ask for more")
         if not progress.complete:
             checkpoint.check_same_players(study, hire)
-        record = None if progress.complete else _path(checkpoint.record)
-        if record and checkpoint.record_size and not checkpoint.owns_record():
-            raise InputError(f"{record} is not this study's record any more; put it back to resume")
+        record = None if progress.complete else _path(checkpoint.record, "the record")
+        if record:
+            checkpoint.check_record(study, hire)
+        if checkpoint.hands_table and not progress.complete:
+            notice(
+                f"{checkpoint.hands_table} is left short, since --hands-table is not continued. "
+                "The result's command repeats the study; add --hands-table to that."
+            )
         sinks = Sinks(record, None, force=False, kept=checkpoint.record_size)
-        return _finish(study, progress, sinks, hire, (out, checkpoint), options)
+        return _finish(study, progress, sinks, hire, (out, checkpoint), options, force=False)
 
 
 def _extend(checkpoint: Checkpoint, games: int) -> None:
@@ -99,8 +121,8 @@ def _extend(checkpoint: Checkpoint, games: int) -> None:
     checkpoint.progress.complete = False
 
 
-def _path(given: object) -> Path | None:
-    return None if given is None else Path(given).expanduser()  # type: ignore[arg-type]
+def _path(given: _options.Path | None, option: str) -> Path | None:
+    return None if given is None else read_path(given, option)
 
 
 @contextlib.contextmanager
@@ -113,8 +135,10 @@ def _crews(options: MachineOptions) -> Iterator[Callable[[Experiment], Crew]]:
         return
     from simcore.runs import cluster
 
-    with cluster.connect(address) as client:
-        yield functools.partial(cluster.Cluster, client)
+    if threads is not None:
+        notice("--threads has no effect with --cluster, whose workers have their own.")
+    with cluster.connect(address) as hire:
+        yield hire
 
 
 def _finish(
@@ -124,6 +148,7 @@ def _finish(
     hire: Callable[[Experiment], Crew],
     saved: tuple[Path, Checkpoint] | None,
     options: MachineOptions,
+    force: bool,
 ) -> Result:
     def save() -> None:
         assert saved
@@ -131,13 +156,12 @@ def _finish(
         checkpoint.note_record(sinks.record, sinks.record_size)
         checkpoint.write(folder)
 
-    # What strategies print must never mix with a result on standard output.
-    with sinks.closed_after(), contextlib.redirect_stdout(sys.stderr), progress_bar() as show:
+    with sinks.opened(), _prints_diverted(), progress_bar() as show:
         scalar = options.get("scalar", False)
         Conductor(study, progress, hire, sinks, show, save if saved else None, scalar).play()
     result = Result(study.result(progress), study.starting_hands(progress))
     if saved:
-        result._write(saved[0], with_report=progress.complete)
+        folders.write_study(saved[0], result.data, result._starting_hands, progress.complete, force)
     if not progress.complete:
         raise Interrupted(result)
     return result

@@ -9,7 +9,7 @@ from reports import folder as folders
 from reports.outline import outline
 from reports.terminal import as_text
 from simcore.errors import unknown
-from simcore.studies.checkpoint import CHECKPOINT
+from simcore.files import read_path
 from tricksim._options import Path
 
 if TYPE_CHECKING:
@@ -59,15 +59,10 @@ class Result:
 
     def save(self, folder: Path, force: bool = False) -> None:
         """Write the result, its tables, its charts and its report."""
-        out = pathlib.Path(folder).expanduser()
+        out = read_path(folder, "the folder to save in")
         with folders.claim(out, force):
-            self._write(out, with_report=True)
-            (out / CHECKPOINT).unlink(missing_ok=True)  # of the result it replaced
-
-    def _write(self, out: pathlib.Path, with_report: bool) -> None:
-        folders.write_result(out, self.data, self._starting_hands)
-        if with_report:
-            folders.write_report(out, self._whole, "html")
+            folders.discard_study(out)
+            folders.write_study(out, self.data, self._starting_hands, True, force)
 
     def __str__(self) -> str:
         return as_text(outline(self._whole))
@@ -87,18 +82,25 @@ class Interrupted(KeyboardInterrupt):
         super().__init__()
         self.result = result
 
+    def __reduce__(self) -> tuple[type, tuple[Result]]:
+        return type(self), (self.result,)
+
 
 def load(folder: Path) -> Result:
     """A result that was saved in a folder."""
-    return Result(*folders.read_result(pathlib.Path(folder).expanduser()))
+    return Result(*folders.read_result(read_path(folder, "the saved result")))
 
 
-def report(folder: Path, format: str = "html") -> pathlib.Path:
-    """Make a saved result's tables, charts and report again. Returns the report's path."""
+def report(folder: Path, format: str = "html", force: bool = False) -> pathlib.Path:
+    """Make a saved result's tables, charts and report again. Returns the report's path.
+
+    A result in a file of another name, such as `moon.json`, gets the folder `moon-report`.
+    """
     kind = {"markdown": "md"}.get(format.lower(), format.lower())
     if kind not in ("html", "md"):
         raise unknown("format", format, ["html", "md"])
-    result, out = load(folder), pathlib.Path(folder).expanduser()
-    out = out.parent if out.is_file() else out
+    result, out = load(folder), read_path(folder, "the saved result")
+    if out.is_file():
+        out = out.parent if out.name == folders.RESULT else out.with_name(f"{out.stem}-report")
     with folders.claim(out, force=True), folders.reading(out):
-        return folders.write_report(out, result._whole, kind)
+        return folders.write_report(out, result._whole, kind, force)

@@ -10,5 +10,5 @@ for _name in ("simcore", "strategies", "reports"):
         _place = _spec.origin or next(iter(_spec.submodule_search_locations or ()), _name)
         raise ImportError(
             f"{_place} shadows tricksim's own package '{_name}'; "
-            "rename it, or run Python from another folder or with -P"
+            "rename it, or keep its folder off Python's path (see PYTHONPATH and -P)"
         )

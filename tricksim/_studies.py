@@ -11,6 +11,7 @@ from typing import Any, Unpack
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
 from simcore.formats import Json
+from simcore.notices import notice
 from simcore.rules.ruleset import DEFAULT_PRESET, RuleSet, RulesSource
 from simcore.rules.syntax import parse_variation, toml_value
 from simcore.runs.commands import flagged, setting_words
@@ -25,6 +26,8 @@ from tricksim._options import (
     Specs,
     make_request,
     read_fraction,
+    read_length,
+    read_settings,
     read_strategies,
     with_settings,
 )
@@ -47,6 +50,9 @@ def run(
     chosen, lineup = with_settings(rules, options.get("set")), read_strategies(players)
     first_game = (0, 0)
     if only_game is not None:
+        length = read_length(options.get("games"), options.get("hands"))
+        if precision is not None or length not in (None, 1):
+            notice("--only-game plays one game, so any other length has no effect.")
         first_game, seating = _read_game(only_game), "fixed"
         options["games" if options.get("hands") is None else "hands"] = 1
     settings = _lineup_settings(seating, precision)
@@ -70,6 +76,9 @@ def compare(
     named: list[Any] = list(rules) if isinstance(rules, list | tuple) else [rules]
     starts = [with_settings(source, options.get("set")) for source in named]
     axes = _read_axes(vary)
+    for key, _ in read_settings(options.get("set")):
+        if as_name(key) in map(as_name, axes.keys() - {"points"}):
+            notice(f"--set {key} has no effect, since --vary names that key too.")
     variants = _variants(starts, axes)
     lineup = read_strategies(players)
     rivals = read_strategies(_split_pair(skill)) if skill else ()
@@ -99,6 +108,9 @@ def duel(
         "margin": read_fraction(margin, "--margin"),
         "max_games": parse_count(max_games, "--max-games", limits.GAMES),
     }
+    is_fixed = read_length(options.get("games"), options.get("hands"))
+    if is_fixed and settings["max_games"] != duels.MAX_GAMES:
+        notice("--max-games has no effect, since --games or --hands fixes the length.")
     words = [*(each.name for each in pair), *_rules_words(chosen)]
     words += flagged("--margin", {settings["margin"]} - {duels.MARGIN})
     return play(make_request("duel", [chosen], pair, words, options, settings), options)

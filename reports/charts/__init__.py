@@ -1,8 +1,9 @@
 """Every chart that a result has, by name, the main one first."""
 
+import contextlib
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure
 from reports.charts import comparisons, play, starting_hands, strength
 from reports.charts.style import STYLE
 from reports.findings import has_games
+from simcore.overlapping import shared
 
 _DOTS_PER_INCH = 130
 
@@ -39,15 +41,22 @@ def charts(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
     return {name: partial(_styled, draw) for lister in listers for name, draw in lister(result)}
 
 
+@shared
+@contextlib.contextmanager
+def _our_style() -> Iterator[None]:
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
 def _styled(draw: Callable[[], Figure]) -> Figure:
-    with matplotlib.rc_context(STYLE):
+    with _our_style():
         return draw()
 
 
 def render(draw: Callable[[], Figure]) -> Rendered:
     figure, png, svg = draw(), io.BytesIO(), io.BytesIO()
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with _our_style():
         figure.savefig(png, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
         figure.set_layout_engine("none")  # it is laid out already
         figure.savefig(

@@ -19,7 +19,7 @@ from simcore.engine.trick import (
     opening_leader,
     trick_winner,
 )
-from simcore.engine.view import Table
+from simcore.engine.view import NO_BID, Table
 from simcore.native.lanes import WIDTH, Masks, Numbers
 from simcore.native.primitives import FAILED, anywhere, call, clear, inline, pack_numbers, where
 from simcore.native.structs import Array, Struct, struct
@@ -112,6 +112,8 @@ class Lanes(Struct):
     players: Annotated[Array[LanePlayer], MAX_SEATS]
     uses_streams: bool  # whether a player draws random numbers
     has_memories: bool  # whether a player reads one of MEMORIES
+    clears_plays: bool  # whether a user's strategy reads `plays`, and so may look past their end
+    needs_exact_totals: bool  # the same for `totals`, which fail the lanes beyond TOTAL_LIMIT
 
 
 @struct
@@ -142,15 +144,24 @@ def clear_table(lanes: Lanes, standings: Standings) -> None:
     table = lanes.table
     table.dealer = pack_numbers(standings.dealer)
     for seat in range(table.rules.players):
-        table.bids[seat] = pack_numbers(standings.bids[seat])
         table.contracts[seat] = pack_numbers(standings.contracts[seat])
         table.totals[seat] = pack_numbers(standings.totals[seat])
         table.bags[seat] = pack_numbers(standings.bags[seat])
         table.voids[seat] = table.taken[seat] = table.taken_twice[seat] = NO_CARD
+    for seat in range(MAX_SEATS):
+        table.bids[seat] = NO_BID
+        if table.rules.is_spades and seat < table.rules.players:
+            table.bids[seat] = pack_numbers(standings.bids[seat])
+    if lanes.needs_exact_totals:
+        for side in range(table.rules.sides):
+            if anywhere(max(table.totals[side], -table.totals[side]) == TOTAL_LIMIT):
+                raise HaltError
+    if lanes.clears_plays:
+        clear(table.plays)
     clear(table.tricks)
     table.trick = table.trick_twice = table.suit_led = table.played = table.played_twice = NO_CARD
     lanes.held_cards = lanes.held_twice = NO_CARD
-    lanes.held_tricks = table.position = table.trick_number = 0
+    lanes.held_tricks = table.leader = table.position = table.trick_number = 0
 
 
 @inline

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from simcore.engine.cards import Card, Cards
 from simcore.engine.rulebook import MAX_PLAYS, MAX_SEATS, MAX_TRICKS, Rulebook
 from simcore.engine.streams import Stream
+from simcore.errors import unknown
 from simcore.native.structs import Array, Struct, struct
 
 # A bid is a number of tricks or one of these.
@@ -89,3 +90,13 @@ else:
 
         _anonymous_ = ("_table", "_seat")
         _fields_ = (("_table", Table), ("_seat", Seat))
+
+        def __init__(self, *parts, **fields):  # noqa: ANN002, ANN003, ANN204
+            # ctypes would keep any keyword as an attribute of its own.
+            for name in fields:
+                if name != "params" and not hasattr(View, name):
+                    known = [each for each in dir(View) if not each.startswith("_")]
+                    raise unknown(
+                        "field of a view", name, known, "the docs on strategies list them"
+                    )
+            super().__init__(*parts, **fields)

@@ -45,12 +45,16 @@ def compile_unit(unit: Unit) -> Image | Obstacle:
     for function in set(unit.functions) - _known:
         register_jitable(**_OPTIONS)(function)
         _known.add(function)
+    vectors.CHECKS.are_on = unit.checks_lanes
     module = llvm.parse_assembly("")
+    read: set[str] = set()
     for name, entry in unit.entries.items():
+        kind = _argument_type(entry, unit)
         try:
-            module.link_in(_lower(name, entry))
+            module.link_in(_lower(name, entry, kind))
         except Exception as error:  # numba reports what it cannot compile in many types
             return _obstacle(entry, error)
+        read |= getattr(kind, "read", set())
     machine = target.machine()
     _mark_for_inlining(module, unit)
     _optimise(module, machine, exported=set(unit.entries))
@@ -62,15 +66,18 @@ def compile_unit(unit: Unit) -> Image | Obstacle:
     if any(map(_NEEDS_INTERPRETER.search, imports)):
         first = next(iter(unit.entries.values()))
         return _obstacle(first, _NotCompilableError("it needs the Python interpreter"))
-    return Image(
-        machine.emit_object(_with_aligned_stacks(module)), not _IN_THE_C_LIBRARY.issuperset(imports)
-    )
+    code = machine.emit_object(_with_aligned_stacks(module))
+    return Image(code, not _IN_THE_C_LIBRARY.issuperset(imports), sorted(read))
 
 
-def _lower(name: str, entry: Entry) -> llvm.ModuleRef:
+def _argument_type(entry: Entry, unit: Unit) -> Any:
+    if isinstance(entry.argument, ReadOnly):
+        return records.Joined(entry.argument, unit.fingerprint)
+    return records.Memory(entry.argument)
+
+
+def _lower(name: str, entry: Entry, kind: Any) -> llvm.ModuleRef:
     """The function's code, with a door that C can call."""
-    argument = entry.argument
-    kind = records.Joined(argument) if isinstance(argument, ReadOnly) else records.Memory(argument)
     dispatcher = numba.njit((kind,), **_OPTIONS)(entry.function)
     compiled = dispatcher.overloads[kind,]
     returned = compiled.signature.return_type

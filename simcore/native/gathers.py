@@ -28,9 +28,11 @@ def _gathering(kind: Memory, index: Vector) -> Any:
 
 @teach(operator.getitem, _gathering, Memory, Vector)
 def _gather(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    """A lane whose index is out of range gets 0."""
+    """Without checks, a lane whose index is out of range gets 0."""
     (array, index), layout, kind = args, called.args[0].layout, called.return_type
     item, (wanted,) = _item(called.args[0]), vectors.split(builder, index)
+    if vectors.CHECKS.are_on:
+        wanted = _as_python_reads(context, builder, wanted, layout._length_)
     result = cgutils.alloca_once_value(builder, context.get_constant_null(kind))
 
     def take(places: range) -> None:
@@ -46,6 +48,15 @@ def _gather(context: Any, builder: Any, called: Any, args: Any) -> Any:
     with cgutils.if_unlikely(builder, vectors.anywhere(builder, [is_beyond])):
         take(range(_USUAL_PLACES, layout._length_))
     return builder.load(result)
+
+
+def _as_python_reads(context: Any, builder: Any, index: Any, length: int) -> Any:
+    """A negative index counts from the end, and one that is out of range fails."""
+    is_negative = builder.icmp_signed("<", index, vectors.constant(0))
+    index = builder.select(is_negative, builder.add(index, vectors.constant(length)), index)
+    is_beyond = builder.icmp_unsigned(">=", index, vectors.constant(length))
+    vectors.fail_if(context, builder, vectors.anywhere(builder, [is_beyond]))
+    return index
 
 
 @teach(primitives.unpack, types.none, Vector, Memory)

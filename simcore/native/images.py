@@ -9,11 +9,10 @@ import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import llvmlite
 import platformdirs
 
 from simcore.files import replace_file
-from simcore.native import target
+from simcore.native import target, versions
 from simcore.native.units import Unit
 
 # The compiler must see the very code that the cache key stands for.
@@ -24,10 +23,14 @@ _KEPT_FILES = 400
 
 @dataclass(frozen=True)
 class Image:
-    """An object file. `needs_runtime`: it calls numba's helpers, to allocate for instance."""
+    """An object file. `needs_runtime`: it calls numba's helpers, to allocate for instance.
+
+    `fields_read` are those of its read-only argument that the code may read.
+    """
 
     code: bytes
     needs_runtime: bool
+    fields_read: list[str]
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,8 @@ class Obstacle:
 def encode(result: Image | Obstacle) -> bytes:
     """A checksum, one line of JSON, then the code."""
     if isinstance(result, Image):
-        body = json.dumps({"needs_runtime": result.needs_runtime}).encode() + b"\n" + result.code
+        header = {"needs_runtime": result.needs_runtime, "fields_read": result.fields_read}
+        body = json.dumps(header).encode() + b"\n" + result.code
     else:
         body = json.dumps(asdict(result)).encode() + b"\n"
     return hashlib.sha256(body).digest() + body
@@ -64,9 +68,8 @@ def _toolchain() -> bytes:
     """All that machine code depends on besides its unit."""
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     setting = target.processor(), os.environ.get("NUMBA_BOUNDSCHECK")
-    return hashlib.sha256(
-        sources + f"{setting}{llvmlite.__version__}{sys.version}".encode()
-    ).digest()
+    tools = versions.installed(), sys.version
+    return hashlib.sha256(sources + f"{setting}{tools}".encode()).digest()
 
 
 def cache_key(unit: Unit) -> str:

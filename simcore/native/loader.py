@@ -3,31 +3,28 @@
 import base64
 import contextlib
 import json
-import logging
 import os
 import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import llvmlite.binding as llvm
 
 from simcore.errors import TricksimError
-from simcore.machine import usable_cores
-from simcore.native import images, target
+from simcore.machine import python_command, usable_cores
+from simcore.native import images, target, versions
 from simcore.native.images import Image, Obstacle
 from simcore.native.units import Unit
+from simcore.notices import notice
 
 Addresses = dict[str, int]
 
 _lock = threading.RLock()
 _results: dict[str, Image | Obstacle] = {}
 _loaded: dict[str, llvm.ExecutionEngine] = {}  # holds the code in memory
-_log = logging.getLogger("tricksim")
 
 
 def is_ready(unit: Unit) -> bool:
@@ -38,14 +35,14 @@ def is_ready(unit: Unit) -> bool:
     return result.places == unit.places if isinstance(result, Obstacle) else result is not None
 
 
-def prepare(batches: Sequence[Sequence[Unit]], notice: str) -> None:
+def prepare(batches: Sequence[Sequence[Unit]], announcement: str) -> None:
     """Compile what the cache lacks. The units of a batch share a process, and so their work."""
     with _lock:
         missing = [[unit for unit in batch if not is_ready(unit)] for batch in batches]
         missing = [batch for batch in missing if batch]
         if not missing:
             return
-        _log.warning(notice)
+        notice(announcement)
         with ThreadPoolExecutor(usable_cores()) as pool, contextlib.ExitStack() as stack:
             compilers = [stack.enter_context(_Compiler.started()) for _ in missing]
             list(pool.map(_Compiler.work_through, compilers, missing))
@@ -61,6 +58,13 @@ def load(unit: Unit, name: str) -> Addresses | Obstacle:
         if key not in _loaded:
             _loaded[key] = _link(result)
         return {entry: _loaded[key].get_function_address(entry) for entry in unit.entries}
+
+
+def fields_read(unit: Unit) -> set[str]:
+    """The fields of its read-only argument that a loaded unit may read."""
+    image = _results[images.cache_key(unit)]
+    assert isinstance(image, Image)
+    return set(image.fields_read)
 
 
 def _link(image: Image) -> llvm.ExecutionEngine:
@@ -83,16 +87,11 @@ class _Compiler:
     @classmethod
     @contextlib.contextmanager
     def started(cls) -> Iterator["_Compiler"]:
-        # -P keeps the working folder off the path, so that a user's files shadow nothing.
-        ours = str(Path(__file__).parents[2])
-        program = (
-            f"import sys; sys.path.insert(0, {ours!r}); import {__package__}.build as b; b.serve()"
-        )
         environment = os.environ | {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0"}
         with (
             tempfile.TemporaryFile() as errors,
             subprocess.Popen(
-                [sys.executable, "-P", "-c", program],
+                python_command(f"import {__package__}.build as build; build.serve()"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -117,7 +116,9 @@ class _Compiler:
             if result is None:
                 os.lseek(self._errors, 0, os.SEEK_SET)
                 details = os.read(self._errors, 20_000).decode(errors="replace")
-                raise TricksimError(f"the compiler's process failed:\n{details}")
+                raise TricksimError(
+                    versions.mismatch() or f"the compiler's process failed:\n{details}"
+                )
             if isinstance(result, Obstacle):
                 result = replace(result, places=unit.places)
             key = images.cache_key(unit)

@@ -51,15 +51,19 @@ class Memory(types.Type):
 
 
 class Joined(types.Type):
-    """A `ReadOnly` argument: one address for each of its parts."""
+    """A `ReadOnly` argument: one address for each of its parts.
 
-    def __init__(self, argument: ReadOnly) -> None:
+    Each unit has a type of its own, so that `read` gathers the fields that this unit's code reads.
+    """
+
+    def __init__(self, argument: ReadOnly, unit: str) -> None:
+        self.read: set[str] = set()
         self.parts = [Memory(part, checked=True, writable=False) for part in argument.parts]
         self.links = {
             name: (source, Memory(layout, checked=True, writable=False))
             for name, source, layout in argument.links
         }
-        super().__init__(f"view_{hash(argument) % 2**64:x}")
+        super().__init__(f"view_{unit[:16]}")
 
     def field(self, name: str) -> Any:
         if name in self.links:
@@ -81,6 +85,8 @@ class _JoinedModel(models.StructModel):
 
 class _Fields(AttributeTemplate):
     def generic_resolve(self, kind: Memory | Joined, name: str) -> Any:
+        if isinstance(kind, Joined):
+            kind.read.add(name)
         return kind.field(name)
 
 

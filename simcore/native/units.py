@@ -45,10 +45,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Unit:
-    """`recipe` lets the compiler's process make the same unit: `module:function`, then its text."""
+    """`recipe` lets the compiler's process make the same unit: `module:function`, then its text.
+
+    With `checks_lanes`, vector code fails where its 16 bits would give another answer than Python.
+    """
 
     recipe: tuple[str, ...]
     entries: Mapping[str, Entry] = field(repr=False)
+    checks_lanes: bool = False
 
     @functools.cached_property
     def functions(self) -> list[FunctionType]:
@@ -57,7 +61,7 @@ class Unit:
     @functools.cached_property
     def fingerprint(self) -> str:
         """A hash of all that the machine code depends on: code, constants and layouts."""
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(bytes([self.checks_lanes]))
         for name, entry in self.entries.items():
             digest.update(f"{name}{_describe(entry.argument)}".encode())
         for name, value in self._reached():

@@ -137,7 +137,7 @@ def _scale_down(builder: Any, bits: Planes, limit: Planes) -> Planes:
     return _multiply_add(builder, bits[1], limit[0], carry)[1:]
 
 
-@fixed(primitives.multiply_carry, MASKS, MASKS, NUMBERS)
+@fixed(primitives.multiply_carry, MASKS, MASKS, MASKS)
 def _multiply_carry(builder: Any, bits: Planes, factor: Planes) -> Planes:
     second, carry = _multiply_add(builder, bits[0], factor[0], bits[3])
     return [bits[2], second, *_multiply_add(builder, bits[1], factor[0], carry)]

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import ir
@@ -15,10 +16,23 @@ from simcore.native.lowering import WORD, llvm_call, teach
 
 SHORTS, LONGS, BITS = (ir.VectorType(ir.IntType(size), WIDTH) for size in (16, 64, 1))
 _INDEX = ir.IntType(32)
+_LONGER = ir.VectorType(ir.IntType(32), WIDTH)
 _SCALARS = (types.Integer, types.Boolean)
+_B = ir.IRBuilder
+_ARITHMETIC = {
+    **dict.fromkeys((operator.add, operator.iadd), _B.add),
+    **dict.fromkeys((operator.sub, operator.isub), _B.sub),
+    **dict.fromkeys((operator.mul, operator.imul), _B.mul),
+    operator.lshift: _B.shl,
+    operator.rshift: _B.ashr,
+}
 
 # A value as a list of vectors: four for masks, one for the others.
 Planes = list[Any]
+
+# Whether the unit being compiled has `checks_lanes`. numba keeps what it has compiled, so such a
+# unit gets a process to itself.
+CHECKS = SimpleNamespace(are_on=False)
 
 
 class Vector(types.Type):
@@ -72,10 +86,18 @@ def constant(number: int, vector: Any = SHORTS) -> Any:
     return vector([number] * WIDTH) if number else vector(None)
 
 
+def fail_if(context: Any, builder: Any, condition: Any) -> None:
+    with cgutils.if_unlikely(builder, condition):
+        context.call_conv.return_user_exc(builder, OverflowError)
+
+
 @lower_cast(types.Integer, Vector)
 @lower_cast(types.Boolean, Vector)
 def _from_scalar(context: Any, builder: Any, source: Any, kind: Vector, value: Any) -> Any:
     word = context.cast(builder, value, source, types.int64)
+    if CHECKS.are_on and kind == NUMBERS:
+        kept = builder.sext(builder.trunc(word, SHORTS.element), WORD)
+        fail_if(context, builder, builder.icmp_signed("!=", word, kept))
     parts = [builder.lshr(word, WORD(16 * plane)) for plane in range(kind.planes)]
     return join(builder, [_splat(builder, part, kind.vector) for part in parts])
 
@@ -89,6 +111,18 @@ def _from_vector(context: Any, builder: Any, source: Vector, kind: Vector, value
     return join(builder, [builder.zext(split(builder, value)[0], SHORTS)])
 
 
+def _overflows(builder: Any, function: Any, result: Any, *numbers: Any) -> Any:
+    """The lanes in which an operation on 16-bit numbers has lost its true result."""
+    if function is operator.neg:
+        function, numbers = operator.sub, (constant(0), *numbers)
+    wide = [builder.sext(each, _LONGER) for each in (*numbers, result)]
+    differs = builder.icmp_signed("!=", _ARITHMETIC[function](builder, *wide[:2]), wide[2])
+    if function not in (operator.lshift, operator.rshift):
+        return differs
+    is_too_far = builder.icmp_unsigned(">=", numbers[1], constant(16))
+    return builder.select(is_too_far, is_too_far, differs)
+
+
 def _define(function: Any, arity: int, typer: Callable[..., Any]) -> Callable[[Any], Any]:
     """Compile `function` wherever an argument is a vector, by a generator(builder, *planes).
 
@@ -100,8 +134,13 @@ def _define(function: Any, arity: int, typer: Callable[..., Any]) -> Callable[[A
         return found[0](*found[1:]) if found and all(found) else None
 
     def register(generate: Any) -> Any:
-        def lower(_context: Any, builder: Any, called: Any, args: Any) -> Any:
-            result = generate(builder, *(split(builder, arg) for arg in args))
+        def lower(context: Any, builder: Any, called: Any, args: Any) -> Any:
+            values = [split(builder, arg) for arg in args]
+            result = generate(builder, *values)
+            can_overflow = function in _ARITHMETIC or function is operator.neg
+            if CHECKS.are_on and can_overflow and called.return_type == NUMBERS:
+                lost = _overflows(builder, function, result[0], *(each[0] for each in values))
+                fail_if(context, builder, anywhere(builder, [lost]))
             return join(builder, result) if isinstance(called.return_type, Vector) else result
 
         teach(function, signature, *[types.Type] * arity, lowered_for=[[Vector] * arity])(lower)
@@ -137,7 +176,6 @@ def intrinsic(name: str) -> Callable[..., Any]:
     return lambda builder, *args: llvm_call(builder, f"llvm.{name}.v{WIDTH}i16", *args)
 
 
-_B = ir.IRBuilder
 for _functions, _instruction, _allowed in (
     ((operator.and_, operator.iand), _B.and_, (NUMBERS, MASKS, FLAGS)),
     ((operator.or_, operator.ior), _B.or_, (NUMBERS, MASKS, FLAGS)),

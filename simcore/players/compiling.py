@@ -3,23 +3,21 @@
 import dis
 import inspect
 import linecache
-import logging
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
 from simcore.engine import kernel, lane_games
-from simcore.engine.lane_play import MEMORIES
 from simcore.errors import TricksimError
-from simcore.native import loader, target
+from simcore.native import loader, target, versions
 from simcore.native.images import Obstacle
 from simcore.native.loader import Addresses
 from simcore.native.units import Unit
+from simcore.notices import notice
 from simcore.players import sources
 
 _INTERACTIVE = {"print", "input", "breakpoint", "open"}
 _SUSPECTS = _INTERACTIVE | {"random"}
-_log = logging.getLogger("tricksim")
 
 
 def prepare_built_ins(needed: Unit) -> None:
@@ -41,17 +39,15 @@ def load_built_in(unit: Unit, name: str) -> Addresses:
     prepare_built_ins(unit)
     result = loader.load(unit, name)
     if isinstance(result, Obstacle):
-        raise TricksimError(f"cannot compile {name}: {result.details or result.reason}")
+        cause = f"cannot compile {name}: {result.details or result.reason}"
+        raise TricksimError(versions.mismatch() or cause)
     return result
 
 
 @dataclass(frozen=True)
 class LaneForms:
-    """`has_memories`: whether they read any of MEMORIES."""
-
     addresses: Addresses
-    uses_streams: bool
-    has_memories: bool
+    fields_read: set[str]  # of the view
 
 
 def compile_lane_forms(origin: str) -> LaneForms | None:
@@ -60,10 +56,9 @@ def compile_lane_forms(origin: str) -> LaneForms | None:
         return None
     result = load_built_in(unit, name) if sources.is_built_in(origin) else loader.load(unit, name)
     if isinstance(result, Obstacle):
-        _log.warning("%s runs without lanes, since line %s has no lane form.", name, result.line)
+        notice(f"{name} runs without lanes, since line {result.line} has no lane form.")
         return None
-    read = {name for function in unit.functions for name in function.__code__.co_names}
-    return LaneForms(result, "stream" in read, bool(read & MEMORIES))
+    return LaneForms(result, loader.fields_read(unit))
 
 
 def compile_strategy(origin: str) -> Addresses | None:
@@ -77,7 +72,7 @@ def compile_strategy(origin: str) -> Addresses | None:
     linecache.checkcache(result.file)
     code = linecache.getline(result.file, result.line).strip()
     place = f"{Path(result.file).name}, line {result.line}"
-    _log.warning("%s runs as plain Python, since %s (%s: %s)", name, result.reason, place, code)
+    notice(f"{name} runs as plain Python, since {result.reason} ({place}: {code})")
     return None
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import selectors
 import signal
 import subprocess
 import threading
@@ -19,7 +20,7 @@ from simcore.notation import as_holding, parse_cards
 from simcore.players import protocol
 from simcore.players.callbacks import AnswerError
 
-_WATCH_SECONDS = 0.05
+_TICK_SECONDS = 0.05  # how soon a wait notices that the bot has left, or was closed
 
 
 class OutsideBot:
@@ -30,8 +31,7 @@ class OutsideBot:
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._asked_at: float | None = None
-        self._timed_out = False
+        self._unread = b""
         self._second_copies = NO_CARD
         self._writer = protocol.QuestionWriter()
 
@@ -66,57 +66,69 @@ class OutsideBot:
         return passed.cards
 
     def _exchange(self, question: bytes) -> bytes:
-        process = self._process or self._start()
-        assert process.stdin and process.stdout
-        self._asked_at = time.monotonic()
-        with contextlib.suppress(OSError):  # what it printed before it left says more
-            process.stdin.write(question)
-            process.stdin.flush()
-        line = process.stdout.readline(limits.BOT_ANSWER_BYTES + 1)
-        if len(line) > limits.BOT_ANSWER_BYTES:
-            raise AnswerError(f"printed a line of more than {limits.BOT_ANSWER_BYTES:,} bytes")
-        status = None if line else process.wait()
-        self._asked_at = None
-        if self._timed_out:
-            raise AnswerError(
-                f"gave no answer in {self._timeout:g} s (flush its output, or raise --move-timeout)"
-            )
-        if not line:
-            raise AnswerError(f"exited with status {status}")
+        """Never blocks on a pipe, which a child of the bot could keep open after the bot's end."""
+        deadline = time.monotonic() + self._timeout
+        while question or b"\n" not in self._unread:
+            if time.monotonic() > deadline:
+                raise AnswerError(self._silence())
+            with self._lock:
+                if self._closed.is_set():
+                    raise AnswerError("was stopped")
+                process = self._process or self._start()
+                question = self._send(process, question)
+                self._receive(process)
+        line, _, self._unread = self._unread.partition(b"\n")
         return line
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        with self._lock:
-            if self._closed.is_set():
-                raise AnswerError("was stopped")
-            try:
-                self._process = subprocess.Popen(
-                    self._command,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    start_new_session=True,  # so that its own children can be ended with it
-                )
-            except OSError as error:
-                raise AnswerError(f"could not be started: {error.strerror}") from None
-        threading.Thread(target=self._watch, daemon=True).start()
-        return self._process
+    def _send(self, process: subprocess.Popen[bytes], question: bytes) -> bytes:
+        """Returns the part that the pipe had no room for."""
+        assert process.stdin
+        try:
+            return question[os.write(process.stdin.fileno(), question) :]
+        except BlockingIOError:
+            return question
+        except OSError:  # what it printed before it left says more
+            return b""
 
-    def _watch(self) -> None:
-        while not self._closed.wait(_WATCH_SECONDS):
-            asked_at = self._asked_at
-            if asked_at is not None and time.monotonic() - asked_at > self._timeout:
-                self._timed_out = True
-                self.close()
+    def _receive(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdout
+        if b"\n" in self._unread or not self._selector.select(_TICK_SECONDS):
+            return
+        data = os.read(process.stdout.fileno(), limits.BOT_ANSWER_BYTES)
+        self._unread += data or b"\n" * bool(self._unread)  # a last line needs no line end
+        if len(self._unread.partition(b"\n")[0]) > limits.BOT_ANSWER_BYTES:
+            raise AnswerError(f"printed a line of more than {limits.BOT_ANSWER_BYTES:,} bytes")
+        if not self._unread:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                raise AnswerError(f"exited with status {process.wait(_TICK_SECONDS)}")
+
+    def _silence(self) -> str:
+        status = self._process and self._process.poll()
+        if status is not None:
+            return f"exited with status {status}"
+        return f"gave no answer in {self._timeout:g} s (flush its output, or raise --move-timeout)"
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        try:
+            process = self._process = subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                bufsize=0,
+                start_new_session=True,  # so that its own children can be ended with it
+            )
+        except OSError as error:
+            raise AnswerError(f"could not be started: {error.strerror}") from None
+        assert process.stdin and process.stdout
+        os.set_blocking(process.stdin.fileno(), False)
+        self._selector = selectors.PollSelector()
+        self._selector.register(process.stdout, selectors.EVENT_READ)
+        return process
 
     def close(self) -> None:
+        self._closed.set()
         with self._lock:
-            if not self._closed.is_set() and self._process:
-                with contextlib.suppress(OSError):
-                    if hasattr(os, "killpg"):
-                        os.killpg(self._process.pid, signal.SIGKILL)
-                    self._process.kill()
-                self._process.wait()
-                for pipe in filter(None, (self._process.stdin, self._process.stdout)):
-                    with contextlib.suppress(OSError):
-                        pipe.close()
-            self._closed.set()
+            if self._process:
+                with self._process, contextlib.suppress(OSError):  # closes the pipes, and waits
+                    os.killpg(self._process.pid, signal.SIGKILL)
+                self._process = None

@@ -10,6 +10,8 @@ from simcore.errors import InputError, brief, unknown
 from simcore.native.structs import Struct, struct
 from simcore.text import as_name, whole_number
 
+WHERE_LISTED = "`tricksim strategies NAME` lists them, or see PARAMETERS in its file"
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -42,7 +44,7 @@ def read_values(declared: Mapping[str, Parameter], given: Mapping[str, object]) 
     for written, text in given.items():
         name = spellings.get(as_name(written))
         if name is None:
-            raise unknown("parameter", written, declared)
+            raise unknown("parameter", written, declared, WHERE_LISTED)
         values[name] = _read_value(name, declared[name], text)
     return values
 

@@ -6,6 +6,7 @@ import importlib
 import inspect
 import pkgutil
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -19,6 +20,7 @@ from simcore.engine.view import Seat, Table
 from simcore.errors import InputError, StrategyError
 from simcore.native.structs import Struct
 from simcore.native.units import Entry, ReadOnly, Unit
+from simcore.notices import notice_if_slow
 from simcore.players import parameters
 from simcore.players.parameters import Parameter
 
@@ -29,6 +31,7 @@ _UNITS_KEPT = 64
 _OUR_PACKAGES = ("tricksim", "simcore", "reports", BUILT_IN_PACKAGE)
 _loaded: dict[str, ModuleType] = {}
 _helpers: dict[str, list[Path]] = {}
+_loading = threading.RLock()  # running a file changes `sys.path` and `sys.modules` for a while
 
 
 @functools.cache
@@ -58,7 +61,8 @@ def installed() -> dict[str, str]:
 
 def forget_files() -> None:
     """Have strategy files run afresh, since they or what they read may have been edited."""
-    _loaded.clear()
+    with _loading:
+        _loaded.clear()
 
 
 def is_file(origin: str) -> bool:
@@ -71,19 +75,22 @@ def is_built_in(origin: str) -> bool:
 
 def load(origin: str) -> ModuleType:
     """`origin` is a module's name or a file's path. A file is run once, until `forget_files`."""
-    if origin not in _loaded:
-        try:
-            source = Path(origin).read_bytes() if is_file(origin) else None
-        except OSError as error:
-            raise InputError(f"cannot read the strategy {origin}: {error.strerror}") from None
-        try:
-            _loaded[origin] = (
-                importlib.import_module(origin) if source is None else _run_file(origin, source)
-            )
-        except (Exception, SystemExit) as error:
-            cause = describe_exception(error, origin)
-            raise StrategyError(f"cannot load {origin}: {cause}") from None
-    return _loaded[origin]
+    with _loading:
+        if origin not in _loaded:
+            _loaded[origin] = _import(origin)
+        return _loaded[origin]
+
+
+def _import(origin: str) -> ModuleType:
+    try:
+        source = Path(origin).read_bytes() if is_file(origin) else None
+    except OSError as error:
+        raise InputError(f"cannot read the strategy {origin}: {error.strerror}") from None
+    try:
+        with notice_if_slow(f"Waiting for {origin} to finish loading."):
+            return importlib.import_module(origin) if source is None else _run_file(origin, source)
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"cannot load {origin}: {describe_exception(error, origin)}") from None
 
 
 def _run_file(path: str, source: bytes) -> ModuleType:
@@ -179,14 +186,13 @@ def lane_unit(origin: str) -> Unit:
 @functools.lru_cache(_UNITS_KEPT)
 def _lane_unit(origin: str, module: ModuleType) -> Unit:
     view = ReadOnly((LaneTable, LaneSeat), (_params_link(module),))
-    listed = getattr(module, "LANES", None)
-    forms = listed if isinstance(listed, dict) else {}
-    entries = {
-        name: Entry(forms[name], view, in_lanes=True)
-        for name in ("play", "pass_cards")
-        if name in forms
-    }
-    return Unit((f"{__name__}:lane_unit", origin), entries)
+    forms = getattr(module, "LANES", {})
+    if not isinstance(forms, dict) or not forms.keys() <= {"play", "pass_cards"}:
+        raise InputError(
+            f'LANES in {module.__file__} must be like {{"play": play, "pass_cards": pass_cards}}'
+        )
+    entries = {name: Entry(function, view, in_lanes=True) for name, function in forms.items()}
+    return Unit((f"{__name__}:lane_unit", origin), entries, checks_lanes=not is_built_in(origin))
 
 
 def _params_link(module: ModuleType) -> tuple[str, str, type[Struct]]:

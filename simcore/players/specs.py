@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from simcore.errors import InputError, brief, unknown
+from simcore.files import read_path
 from simcore.players import sources
 from simcore.players.parameters import read_values
+from simcore.text import as_name
 
 OUTSIDE = "exec:"
 
@@ -49,11 +51,13 @@ def split_spec(text: str) -> tuple[str, dict[str, str]]:
     """The name or path, and the settings after it."""
     file = re.fullmatch(r"(?is)(.*\.py)(?::(.*))?", text)
     head, listed = (file[1], file[2] or "") if file else text.lower().partition(":")[::2]
-    settings = {}
+    settings: dict[str, str] = {}
     for setting in filter(str.strip, listed.split(",")):
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"{head}: write parameters as key=value, not {brief(setting)}")
+        if as_name(key) in map(as_name, settings):
+            raise InputError(f"{head}: {key.strip()} is given twice; keep one")
         settings[key.strip()] = value.strip()
     return head.strip(), settings
 
@@ -65,7 +69,7 @@ def join_spec(head: str, settings: Mapping[str, object]) -> str:
 
 def _find(head: str) -> tuple[str, Mapping[str, float]]:
     if sources.is_file(head):
-        return os.path.abspath(os.path.expanduser(head)), {}
+        return os.path.abspath(read_path(head, "a strategy file")), {}
     if head in sources.built_in():
         return sources.built_in()[head], {}
     if head in sources.styles():
@@ -74,7 +78,8 @@ def _find(head: str) -> tuple[str, Mapping[str, float]]:
     if head in installed:
         return installed[head], {}
     nearby = [f"{head}.py"] if os.path.isfile(f"{head}.py") else []
-    raise unknown("strategy", head, [*nearby, *sources.built_in(), *sources.styles(), *installed])
+    known = [*nearby, *sources.built_in(), *sources.styles(), *installed]
+    raise unknown("strategy", head, known, "`tricksim strategies` lists them")
 
 
 def _read_command(text: str) -> tuple[str, ...]:

@@ -11,6 +11,8 @@ from simcore.engine.game import start_game, start_hand
 from simcore.engine.rulebook import (
     DEAL_ALL,
     DEAL_DRAW_TWO,
+    LEAD_DEALER,
+    LEAD_LEFT_OF_DEALER,
     Rulebook,
 )
 from simcore.engine.seats import seat_after
@@ -100,6 +102,12 @@ def read_position(given: Json, rules: RuleSet) -> Position:
     table.pass_offset = table.pass_offset if direction is None else direction
     table.dealer = _likely_dealer(book, seat, bids) if dealer is None else dealer
     drawn = cards(offered) if decision == DRAW else []
+    _check_fields_apply(game, bids, passed + received, direction)
+    if seat is None and not _is_seat_implied(book, decision, plays, bids, dealer):
+        by_seat = {"totals": table.totals[: book.sides], "bags": table.bags[: book.sides]}
+        for name, values in (by_seat | {"bids": bids}).items():
+            if len(set(values)) > 1:
+                raise InputError(f"{name} go by seat, and yours is not known; add --seat")
     _check_copies(book, hand + [card for _, card in plays] + discarded + drawn)
     if book.is_spades:
         seat = _take_bids(
@@ -125,6 +133,27 @@ def read_position(given: Json, rules: RuleSet) -> Position:
             f"seat {seat} must hold {expected} cards here, but the hand has {len(hand)}"
         )
     return Position(game, seat, decision)
+
+
+def _check_fields_apply(
+    game: Any, bids: list[int], moved: list[Card], direction: int | None
+) -> None:
+    rules = game.table.rules
+    if not rules.is_spades and (set(bids) != {NO_BID} or any(game.table.bags)):
+        raise InputError("Hearts has no bids or bags; leave them out, or add --rules spades")
+    if direction and not rules.pass_cards:
+        raise InputError("these rules have no pass; leave out its direction")
+    if moved and not (rules.pass_cards or rules.nil_exchange or rules.blind_exchange):
+        raise InputError("these rules have no pass; leave out what was passed and received")
+
+
+def _is_seat_implied(
+    book: Rulebook, decision: int, plays: list[Play], bids: list[int], dealer: int | None
+) -> bool:
+    if decision == BID:
+        return dealer is not None or any(bid >= NIL for bid in bids)
+    follows_dealer = dealer is not None and book.opening_lead in (LEAD_LEFT_OF_DEALER, LEAD_DEALER)
+    return decision == PLAY and (follows_dealer or bool(plays and plays[0][0] is not None))
 
 
 def _read_plays(book: Rulebook, value: Any) -> list[Play]:

@@ -19,7 +19,7 @@ from simcore.formats import Json, check_format
 from simcore.notation import parse_bid, parse_cards, split_words
 from simcore.rules.lower import lower
 from simcore.rules.ruleset import RuleSet, from_table
-from simcore.text import as_name, decoded, plain_punctuation, whole_number
+from simcore.text import NOT_TEXT, as_name, decoded, plain_punctuation, whole_number
 
 _GZIP_MARK = b"\x1f\x8b"
 
@@ -37,6 +37,7 @@ class Hand:
     bids: list[int] | None
     estimates: list[int] | None
     scores: list[int] | None
+    others: Json  # fields that are not ours
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ def read_records(path: Path) -> Iterator[Record]:
                 yield from records
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except UnicodeError:
+        raise InputError(f"cannot read {path}: {NOT_TEXT}") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
             f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
@@ -87,6 +90,8 @@ def read_object(path: Path) -> Any:
         return parse_json(text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except UnicodeError:
+        raise InputError(f"cannot read {path}: {NOT_TEXT}") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
@@ -160,7 +165,7 @@ class Fields:
     def __init__(self, given: Any, what: str) -> None:
         if not isinstance(given, dict):
             raise InputError(f"{what} must be a JSON object, not {brief(given)}")
-        self.rest = {_field_name(key): value for key, value in given.items()}
+        self.rest = _fields([(_field_name(key), value) for key, value in given.items()])
 
     def optional(self, name: str, read: Callable[[Any], Any], length: int | None = None) -> Any:
         """With a length, the field is a list of so many items, each read by `read`."""
@@ -245,4 +250,5 @@ def _hand(fields: Fields, players: int, sides: int, deck: Cards) -> Hand:
         bids=fields.optional("bids", parse_bid, players),
         estimates=fields.optional("estimates", read_number, players),
         scores=fields.optional("scores", read_number, sides),
+        others=fields.rest,
     )

@@ -10,6 +10,7 @@ from simcore.engine.game import pass_the_deal, start_game
 from simcore.errors import IllegalRecordError, InputError, brief
 from simcore.formats import FORMAT, Json
 from simcore.notation import NAMES, as_holding, bid_name, card_names, pass_name
+from simcore.notices import notice
 from simcore.records.reading import Hand, Record, read_records
 from simcore.records.script import Script
 from simcore.records.writing import winning_sides
@@ -34,7 +35,11 @@ class Replayed:
 
 def replay_file(path: Path) -> Iterator[Replayed]:
     script = None
+    told: set[str] = set()
     for record in read_records(path):
+        for name in sorted(set(record.others).union(*(h.others for h in record.hands)) - told):
+            told.add(name)
+            notice(f"{path}: line {record.line}: the field {brief(name)} is kept, but not checked.")
         script = script or Script()
         try:
             yield _replay(record, script)
@@ -145,4 +150,4 @@ def _written(hand: Hand, game: Any) -> Json:
         written["pass"] = pass_name(table.pass_offset, players)
     written["plays"] = [NAMES[card] for card in hand.plays]
     written["scores"] = game.scores[: table.rules.sides]
-    return written
+    return written | hand.others

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from simcore.engine.rulebook import MAX_CYCLE
 from simcore.errors import InputError, brief, unknown
 from simcore.notation import split_words, standard_name, suit_letter
-from simcore.text import as_name, whole_number
+from simcore.text import as_name, reads_as_list, whole_number
 
 NONE = "none"
 _YES = {"true", "yes", "on", "1"}
@@ -40,6 +40,11 @@ class Number:
     def read(self, value: Any) -> int | str:
         if as_name(value) in _OFF and (self.optional or self.low <= 0):
             return NONE if self.optional else 0
+        if reads_as_list(value):
+            raise InputError(
+                f"takes one number, not {brief(value)}; write it without commas, "
+                "or try several with `compare --vary`"
+            )
         number = whole_number(value)
         if number is None or not self.low <= number <= self.high:
             raise InputError(f"must be a whole number, {self.describe()}; not {brief(value)}")

@@ -11,12 +11,13 @@ from typing import Any, TypeAlias
 
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
+from simcore.files import read_path
 from simcore.formats import check_format
 from simcore.rules.conflicts import check_playable
 from simcore.rules.kinds import Choice
 from simcore.rules.schema import KEYS
 from simcore.rules.syntax import parse_toml, typed_value
-from simcore.text import as_name, decoded
+from simcore.text import NOT_TEXT, as_name, decoded
 
 RulesSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Settings: TypeAlias = Iterable[tuple[str, Any]]
@@ -29,8 +30,11 @@ class _KeyedError(InputError):
     """Remembers the key at fault, so that its line in a file can be named."""
 
     def __init__(self, key: str, message: object) -> None:
-        super().__init__(str(message))
+        super().__init__(key, str(message))  # pickling passes these to the constructor again
         self.key = key
+
+    def __str__(self) -> str:
+        return str(self.args[1])
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ def _apply(values: dict[str, Any], written: str, value: Any) -> None:
         other = next((family for family in KEYS if name in KEYS[family]), None)
         if other:
             raise InputError(f"{name} is a key of {other}, but game is {game}; leave it out")
-        raise unknown("rule key", head, KEYS[game])
+        raise unknown("rule key", head, KEYS[game], f"`tricksim rules {game}` lists them")
     try:
         read = KEYS[game][name].kind.read({part: value} if part else value)
     except InputError as error:
@@ -100,7 +104,7 @@ def preset_descriptions() -> dict[str, str]:
 def preset(written: str) -> RuleSet:
     name = as_name(written).replace("_", "-").replace("spar-dame", "spardame")
     if name not in preset_descriptions():
-        raise unknown("preset", written, preset_descriptions())
+        raise unknown("preset", written, preset_descriptions(), "`tricksim rules` lists them")
     table = tomllib.loads((_PRESETS / f"{name}.toml").read_text("utf-8"))
     if "base" in table:
         values = preset(table.pop("base")).values
@@ -138,6 +142,8 @@ def _from_file(path: Path) -> RuleSet:
             text = decoded(file).read(limits.RULE_FILE_CHARACTERS + 1)
     except OSError as error:
         raise InputError(f"cannot read the rule file {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(f"cannot read the rule file {path}: {NOT_TEXT}") from None
     try:
         if len(text) > limits.RULE_FILE_CHARACTERS:
             raise InputError(f"a rule file has at most {limits.RULE_FILE_CHARACTERS:,} characters")
@@ -162,5 +168,5 @@ def read_rules(source: RulesSource) -> RuleSet:
     text = os.fspath(source)
     looks_like_path = not isinstance(source, str) or re.search(r"[./\\]", text)
     if looks_like_path or (text not in preset_descriptions() and os.path.isfile(text)):
-        return _from_file(Path(text).expanduser())
+        return _from_file(read_path(text, "a rule file"))
     return preset(text)

@@ -5,9 +5,11 @@ import functools
 import logging
 import os
 import secrets
+import signal
+import subprocess
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,8 +17,10 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from simcore import limits
-from simcore.errors import InputError, TricksimError
+from simcore.errors import InputError, StrategyError, TricksimError
 from simcore.formats import VERSION
+from simcore.machine import python_command
+from simcore.notices import notice_if_slow
 from simcore.players import sources
 from simcore.players.seating import Bench
 from simcore.players.specs import Strategy
@@ -27,7 +31,9 @@ from simcore.text import parse_count
 
 _LOCAL = "local:"
 _CONNECT_SECONDS = 10
+_START_SECONDS = 60  # for local workers, which a busy machine starts slowly
 _LOOPBACK = "127.0.0.1"
+_DEATHS_FORGIVEN = 2  # a chunk under which one more worker dies is taken for the cause
 
 
 @dataclass(frozen=True)
@@ -45,74 +51,112 @@ def _version() -> str:
 
 
 @contextlib.contextmanager
-def connect(address: str) -> Iterator[Any]:
-    """A client of the scheduler at an address, or of `local:N` new worker processes."""
+def connect(address: str) -> Iterator[Callable[[Experiment], "Cluster"]]:
+    """To the scheduler at an address, or to `local:N` new worker processes."""
     try:
-        import dask
         import distributed
     except ImportError:
         raise InputError("--cluster needs Dask; install it with: pip install distributed") from None
     api: Any = distributed
-    settings = {
-        "distributed.scheduler.allowed-failures": 20,
-        "distributed.worker.profile.enabled": False,
-    }
     with contextlib.ExitStack() as stack:
-        stack.enter_context(dask.config.set(settings))
-        target = address
-        if address.lower().startswith(_LOCAL):
+        target, size, patience = address, 1, _CONNECT_SECONDS
+        is_local = address.lower().startswith(_LOCAL)
+        if is_local:
             size = parse_count(address[len(_LOCAL) :], "the N of --cluster local:N", limits.THREADS)
-            engine()  # compiled once here, not by every worker
-            target = stack.enter_context(_local_cluster(api, size))
+            target, patience = stack.enter_context(_local_cluster(api, size)), _START_SECONDS
         try:
             client = stack.enter_context(
                 api.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
             )
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+            with notice_if_slow(f"Waiting for the workers of {address} to start."):
+                client.wait_for_workers(size, timeout=patience)
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(
                 f"no Dask scheduler with workers at {address} ({error}); start one, or use local:N"
             ) from None
-        yield client
+        _on_every_worker(client, _check_version, _version())
+        yield functools.partial(Cluster, client, is_local)
 
 
 @contextlib.contextmanager
-def _local_cluster(api: Any, size: int) -> Iterator[Any]:
-    cluster = api.LocalCluster(
-        n_workers=size,
-        threads_per_worker=1,
+def _local_cluster(api: Any, size: int) -> Iterator[str]:
+    """Yields the scheduler's address.
+
+    The workers are programs of their own. Those of `LocalCluster` would import the user's script
+    again, and so start a cluster each unless the script guards against that.
+    """
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    scheduler = api.LocalCluster(
+        n_workers=0,
         host=_LOOPBACK,
         dashboard_address=f"{_LOOPBACK}:0",
-        scheduler_kwargs={"dashboard": False},
-        memory_limit=0,
+        scheduler_kwargs={"dashboard": False, "allowed_failures": _DEATHS_FORGIVEN},
         silence_logs=logging.CRITICAL,
     )
-    try:
-        yield cluster
-    finally:
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        cluster.close()
+    command = python_command("from distributed.cli.dask_worker import main; main()")
+    command += ["--preload=import logging; logging.getLogger('tricksim').disabled = True"]
+    command += [scheduler.scheduler_address, f"--nworkers={size}", "--nthreads=1"]
+    command += [f"--host={_LOOPBACK}", "--no-dashboard", f"--dashboard-address={_LOOPBACK}:0"]
+    command += ["--memory-limit=0", f"--death-timeout={_START_SECONDS}"]
+    quiet = {
+        "DASK_LOGGING__DISTRIBUTED": "critical",
+        "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    }
+    with (
+        scheduler,
+        tempfile.TemporaryDirectory(prefix="tricksim-") as scratch,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            env=os.environ | quiet | {"TMPDIR": scratch},
+            start_new_session=True,
+        ) as workers,
+    ):
+        try:
+            yield scheduler.scheduler_address
+        finally:
+            scheduler.close()
+            with contextlib.suppress(OSError):  # they may have left with the scheduler
+                os.killpg(workers.pid, signal.SIGKILL)
+
+
+def _on_every_worker(client: Any, function: Any, argument: object) -> None:
+    with notice_if_slow("Waiting for the cluster's workers, which compile on their first run."):
+        outcomes = client.run(function, argument, on_error="return")
+    for address, outcome in outcomes.items():
+        if isinstance(outcome, TricksimError):
+            raise type(outcome)(f"the worker at {address}: {outcome}")
+        if isinstance(outcome, BaseException):
+            raise InputError(
+                f"the worker at {address} failed ({outcome!r}); it needs tricksim {VERSION}"
+            )
+
+
+def _check_version(wanted: str) -> None:
+    if wanted != _version():
+        raise InputError(f"it has tricksim {_version()}, not {wanted}; install the same")
 
 
 class Cluster:
-    def __init__(self, client: Any, experiment: Experiment) -> None:
+    def __init__(self, client: Any, is_local: bool, experiment: Experiment) -> None:
+        if is_local:  # compiled once here, and not by every worker
+            engine()
+            Bench(experiment.strategies, experiment.options)
         self._client = client
         travelling = {
             each.origin: each for each in experiment.strategies if sources.is_file(each.origin)
         }
         files = {origin: _pack(strategy) for origin, strategy in travelling.items()}
         self._parcel = _Parcel(secrets.token_hex(8), _version(), experiment, files)
-        for address, outcome in client.run(_get_ready, self._parcel, on_error="return").items():
-            if isinstance(outcome, TricksimError):
-                raise type(outcome)(f"the worker at {address}: {outcome}")
-            if isinstance(outcome, BaseException):
-                raise InputError(
-                    f"the worker at {address} failed ({outcome!r}); it needs tricksim {VERSION}"
-                )
+        _on_every_worker(client, _get_ready, self._parcel)
         self.size = max(sum(client.nthreads().values()), 1)
 
     def submit(self, first_block: int, blocks: int) -> "_Remote":
-        return _Remote(self._client.submit(_play, self._parcel, first_block, blocks, pure=False))
+        future = self._client.submit(_play, self._parcel, first_block, blocks, pure=False)
+        return _Remote(future, self._parcel.experiment)
+
+    def trouble(self) -> str | None:
+        return None if self._client.nthreads() else "The cluster has no live worker; start one"
 
     def close(self) -> None:
         with contextlib.suppress(Exception):  # a worker that is gone has nothing to release
@@ -122,6 +166,7 @@ class Cluster:
 @dataclass(frozen=True)
 class _Remote:
     future: Any
+    experiment: Experiment
 
     def result(self, timeout: float) -> Chunk:
         finished = threading.Event()
@@ -129,8 +174,16 @@ class _Remote:
             self.future.add_done_callback(lambda _: finished.set())
             if not finished.wait(timeout):
                 raise TimeoutError
+        from distributed import KilledWorker
+
         try:
             outcome: Chunk | TricksimError = self.future.result()
+        except KilledWorker:
+            names = " or ".join(each.name for each in self.experiment.strategies)
+            raise StrategyError(
+                f"every worker that plays these games dies; {names} may end its process or use "
+                "too much memory. Try it without --cluster"
+            ) from None
         except BaseException as error:  # Dask cancels with an exception outside `Exception`
             raise TricksimError(f"the cluster failed: {error!r}") from None
         if isinstance(outcome, TricksimError):
@@ -149,12 +202,8 @@ class _Station:
     """One experiment in a worker's process, with a `Worker` for each of its threads."""
 
     def __init__(self, parcel: _Parcel) -> None:
-        if parcel.version != _version():
-            raise InputError(
-                f"it has tricksim {_version()}, not {parcel.version}; install the same"
-            )
+        _check_version(parcel.version)  # of a worker that has joined since
         threadpool_limits(1)
-        logging.getLogger("tricksim").setLevel(logging.ERROR)
         self._folder = tempfile.TemporaryDirectory(prefix="tricksim-")
         moved = {
             origin: self._unpack(n, files) for n, (origin, files) in enumerate(parcel.files.items())

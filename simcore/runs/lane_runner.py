@@ -2,20 +2,28 @@
 
 import ctypes
 import functools
+from collections.abc import Iterable
 from typing import Any
 
 from simcore.engine import lane_games
 from simcore.engine.lane_games import LaneJob
-from simcore.engine.lane_play import LanePlayer
+from simcore.engine.lane_play import MEMORIES, LanePlayer
 from simcore.engine.rulebook import DEAL_ALL
 from simcore.engine.state import PLAY
 from simcore.native import target
 from simcore.native.lanes import WIDTH
 from simcore.native.primitives import FAILED, Callback, clear
 from simcore.native.structs import aligned, words_at
+from simcore.players import sources
 from simcore.players.compiling import load_built_in
 from simcore.players.seating import Bench
+from simcore.players.specs import Strategy
 from simcore.runs.experiment import Arm
+
+
+def users_of(arm: Arm) -> list[Strategy]:
+    """The strategies whose lane forms the project's own tests do not hold to their scalar forms."""
+    return [each for each in arm.entrants if not sources.is_built_in(each.origin)]
 
 
 class LaneRunner:
@@ -35,12 +43,13 @@ class LaneRunner:
         """Whether all went well."""
         work, entry = self._kernel
         rules, players = self._job.game.table.rules, self._players(arm)
-        forms = [self._bench.lane_forms[entrant.origin] for entrant in arm.entrants]
+        read, read_by_users = self._fields_read(arm.entrants), self._fields_read(users_of(arm))
         for part in (work.lanes, work.standings, work.strategies, work.pass_offsets):
             clear(part)
         work.lanes.table.rules, work.lanes.player_count = rules, len(players)
-        work.lanes.uses_streams = any(form and form.uses_streams for form in forms)
-        work.lanes.has_memories = any(form and form.has_memories for form in forms)
+        work.lanes.uses_streams, work.lanes.has_memories = "stream" in read, bool(read & MEMORIES)
+        work.lanes.clears_plays = "plays" in read_by_users
+        work.lanes.needs_exact_totals = "totals" in read_by_users
         for index, player in players.items():
             work.lanes.players[index] = LanePlayer(
                 player.lane_play, player.lane_pass, player.params[PLAY]
@@ -49,6 +58,10 @@ class LaneRunner:
             game.table.rules = rules
             clear(game.counters)
         return bool(entry(ctypes.addressof(work), None) != FAILED)
+
+    def _fields_read(self, strategies: Iterable[Strategy]) -> set[str]:
+        forms = (self._bench.lane_forms[each.origin] for each in strategies)
+        return {name for form in forms if form for name in form.fields_read}
 
     def _players(self, arm: Arm) -> dict[int, Any]:
         seats = self._job.lineups[: len(arm.seatings) * arm.rules["players"]]

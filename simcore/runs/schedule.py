@@ -1,6 +1,8 @@
 """Hands out chunks of blocks, and gives their results back in order."""
 
 import collections
+import contextlib
+import functools
 import queue
 import threading
 from collections.abc import Iterator
@@ -9,6 +11,7 @@ from typing import Protocol
 
 from threadpoolctl import threadpool_limits
 
+from simcore.overlapping import shared
 from simcore.players.seating import Bench
 from simcore.runs.experiment import Experiment
 from simcore.runs.worker import Chunk, Worker
@@ -17,6 +20,8 @@ _CHUNK_SECONDS = 0.08
 _CHUNK_CELLS = 500_000  # blocks times columns, which bounds a chunk's memory
 _TICK_SECONDS = 0.05
 _FIRST_LOOK = 10
+
+_one_blas_thread = shared(functools.partial(threadpool_limits, 1))
 
 
 class Pending(Protocol):
@@ -30,6 +35,9 @@ class Crew(Protocol):
 
     def submit(self, first_block: int, blocks: int) -> Pending: ...
 
+    def trouble(self) -> str | None:
+        """What keeps it from playing, if it knows of anything."""
+
     def close(self) -> None: ...
 
 
@@ -42,7 +50,8 @@ class Threads:
         self.size = 1 if bench.has_plain_python else size
         self._workers = [Worker(experiment, bench) for _ in range(self.size)]
         self._tasks: queue.SimpleQueue[tuple[Future[Chunk], int, int] | None] = queue.SimpleQueue()
-        self._one_blas_thread = threadpool_limits(1)
+        self._settings = contextlib.ExitStack()
+        self._settings.enter_context(_one_blas_thread())
         self._threads = [
             threading.Thread(target=self._work, args=(worker,), daemon=True)
             for worker in self._workers
@@ -54,6 +63,9 @@ class Threads:
         future: Future[Chunk] = Future()
         self._tasks.put((future, first_block, blocks))
         return future
+
+    def trouble(self) -> None:
+        return None
 
     def _work(self, worker: Worker) -> None:
         while task := self._tasks.get():
@@ -70,7 +82,7 @@ class Threads:
             self._tasks.put(None)
         for thread in self._threads:
             thread.join(0.3 / self.size)
-        self._one_blas_thread.restore_original_limits()
+        self._settings.close()
 
 
 def next_look(blocks: int) -> int:

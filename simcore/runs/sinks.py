@@ -12,6 +12,10 @@ from simcore.files import check_writable, writing
 from simcore.runs.worker import Chunk
 
 
+def is_packed(record: Path) -> bool:
+    return record.suffix.lower() == ".gz"
+
+
 class Sinks:
     """Checks its paths at once, but touches nothing until play begins.
 
@@ -21,9 +25,10 @@ class Sinks:
     def __init__(
         self, record: Path | None, table: Path | None, force: bool, kept: int | None = None
     ) -> None:
-        self.record, self._table, self._kept = record, table, kept
+        self.record, self.table, self._kept = record, table, kept
         self.record_size = kept or 0
         self._record_file: BinaryIO | None = None
+        self._table_file: BinaryIO | None = None
         self._table_writer: Any = None
         for path in filter(None, (record, table)):
             check_writable(path, overwrite=force or kept is not None)
@@ -38,10 +43,14 @@ class Sinks:
 
     @property
     def wants_hand_rows(self) -> bool:
-        return self._table is not None
+        return self.table is not None
 
-    def open(self) -> None:
-        if self.record and not self._record_file:
+    def _open(self) -> None:
+        if self.table:
+            with writing(self.table):
+                self.table.parent.mkdir(parents=True, exist_ok=True)
+                self._table_file = self.table.open("wb")  # pyarrow would read a path as a URI
+        if self.record:
             with writing(self.record):
                 self.record.parent.mkdir(parents=True, exist_ok=True)
                 self._record_file = self.record.open("ab" if self._kept else "wb", buffering=0)
@@ -51,23 +60,22 @@ class Sinks:
     def write(self, chunk: Chunk) -> None:
         if self.record and self._record_file:
             data = chunk.records
-            if self.record.suffix.lower() == ".gz":  # a member a chunk, so it can be cut there
+            if is_packed(self.record):  # a member a chunk, so it can be cut there
                 data = gzip.compress(data, compresslevel=4, mtime=0)
             with writing(self.record):
                 rest = memoryview(data)
                 while rest:
                     rest = rest[self._record_file.write(rest) :]
             self.record_size += len(data)
-        if self._table and chunk.hand_rows:
-            self._write_rows(self._table, chunk.hand_rows)
+        if self.table and chunk.hand_rows:
+            self._write_rows(self.table, chunk.hand_rows)
 
     def _write_rows(self, path: Path, parts: list[Any]) -> None:
         pyarrow = _pyarrow()
         table = pyarrow.concat_tables(map(pyarrow.table, parts)).sort_by("block")
         with writing(path):
             if not self._table_writer:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                self._table_writer = pyarrow.parquet.ParquetWriter(path, table.schema)
+                self._table_writer = pyarrow.parquet.ParquetWriter(self._table_file, table.schema)
             self._table_writer.write_table(table)
 
     def flush(self) -> None:
@@ -77,11 +85,16 @@ class Sinks:
                 os.fsync(self._record_file.fileno())
 
     @contextlib.contextmanager
-    def closed_after(self) -> Iterator[None]:
+    def opened(self) -> Iterator[None]:
         try:
+            self._open()
             yield
         finally:
-            for path, file in ((self.record, self._record_file), (self._table, self._table_writer)):
+            for path, file in (
+                (self.record, self._record_file),
+                (self.table, self._table_writer),
+                (self.table, self._table_file),
+            ):
                 if path and file:
                     with writing(path):
                         file.close()

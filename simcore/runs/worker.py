@@ -1,6 +1,7 @@
 """Plays chunks. A chunk's result depends on nothing but the experiment and its range of blocks."""
 
 import ctypes
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from simcore.engine.counters import Histograms
 from simcore.engine.kernel import HandLog, Job
 from simcore.engine.rulebook import MAX_HANDS, MAX_SEATS
 from simcore.engine.state import Player
-from simcore.errors import TricksimError
+from simcore.errors import StrategyError, TricksimError
 from simcore.native.primitives import FAILED, Callback, clear
 from simcore.native.structs import words_at
 from simcore.players.compiling import load_built_in
@@ -24,10 +25,12 @@ from simcore.rules.lower import lower
 from simcore.runs.columns import counter_places, histogram_shifts
 from simcore.runs.experiment import Arm, Experiment, derive_seed
 from simcore.runs.failures import strategy_failure
-from simcore.runs.lane_runner import LaneRunner
+from simcore.runs.lane_runner import LaneRunner, users_of
 from simcore.runs.tally import Integers, Tally
 
 _LOG_SIZE = 2 * MAX_HANDS
+_TRIAL_HANDS = 5000  # on which a user's lane form must match its scalar form
+_USUAL_HANDS = 10  # in a game
 
 
 class StoppedError(TricksimError):
@@ -40,6 +43,8 @@ class Chunk:
     seconds: float
     records: bytes = b""
     hand_rows: list[dict[str, Integers]] = field(default_factory=list)
+    lane_games: int = 0
+    notices: list[str] = field(default_factory=list)
 
 
 def engine() -> dict[str, Any]:
@@ -66,6 +71,8 @@ class Worker:
             self._job.log, self._job.log_size = self._log, _LOG_SIZE
         self._rows: list[Integers] = []
         self._lanes = LaneRunner(self._job, bench)
+        self._lanes_agree: dict[int, bool] = {}  # by arm, once that is known
+        self._notices: list[str] = []
         self._tables = [self._lay_table(arm) for arm in experiment.arms]
 
     def _lay_table(self, arm: Arm) -> tuple[Any, ...]:
@@ -87,10 +94,13 @@ class Worker:
     def play(self, first_block: int, blocks: int) -> Chunk:
         started, experiment = time.perf_counter(), self._experiment
         rows, bins, lines, hands = self._empty_rows(blocks), [], [], []
+        lane_games = 0
         for number, arm in enumerate(experiment.arms):
             seatings = len(arm.seatings)
             games = range(first_block * seatings, (first_block + blocks) * seatings)
-            for log in self._play_arm(number, games, rows[number]):
+            in_lanes = self._try_lanes(number, games, rows[number])
+            lane_games += len(games) * in_lanes
+            for log in () if in_lanes else self._play_scalar(number, games, rows[number]):
                 if experiment.records:
                     lines += [(game // seatings, line) for game, line in record_lines(arm, log)]
                 if experiment.hand_rows:
@@ -99,7 +109,8 @@ class Worker:
         lines.sort(key=lambda numbered: numbered[0])
         records = "".join(line for _, line in lines).encode()
         tally = Tally.of_rows(experiment, rows, bins)
-        return Chunk(tally, time.perf_counter() - started, records, hands)
+        seconds = time.perf_counter() - started
+        return Chunk(tally, seconds, records, hands, lane_games, list(self._notices))
 
     def _empty_rows(self, blocks: int) -> list[Integers]:
         """A matrix for each arm. The memory is used again, since fresh pages are slow to touch."""
@@ -111,8 +122,60 @@ class Worker:
             matrix[:blocks] = 0
         return [matrix[:blocks] for matrix in self._rows]
 
-    def _play_arm(self, number: int, games: range, rows: Integers) -> Iterator[Any]:
-        """Yields the log of hands each time it is full."""
+    def _try_lanes(self, number: int, games: range, rows: Integers) -> bool:
+        """Whether the games were played in lanes. If not, nothing has been counted."""
+        arm = self._experiment.arms[number]
+        self._set_up(number, games, rows)
+        if self._experiment.scalar or self._job.log_size or not self._lanes.suits(arm, len(games)):
+            return False
+        if number not in self._lanes_agree:
+            self._lanes_agree[number] = True
+            if users_of(arm):
+                self._hold_to_scalar(number)
+                self._set_up(number, games, rows)
+        if not self._lanes_agree[number]:
+            return False
+        if self._lanes.play(arm):
+            return True
+        # If a strategy is at fault, the scalar engine raises the error that says where.
+        list(self._play_scalar(number, games, rows))
+        if not users_of(arm):
+            raise TricksimError(
+                "the vector lanes failed on games that scalar code plays, which is a fault in "
+                "tricksim; add --scalar"
+            )
+        self._give_up_lanes(number)
+        self._take_bins()
+        rows[:] = 0
+        return False
+
+    def _hold_to_scalar(self, number: int) -> None:
+        """Play the arm's first blocks both ways. All workers find the same, whatever they play."""
+        arm = self._experiment.arms[number]
+        hands_a_block = min(arm.rules["max_hands"], _USUAL_HANDS) * len(arm.seatings)
+        blocks = math.ceil(_TRIAL_HANDS / hands_a_block)
+        games = range(blocks * len(arm.seatings))
+        scalar, lanes = np.zeros((2, blocks, len(arm.columns)), np.int64)
+        try:
+            list(self._play_scalar(number, games, scalar))
+        except StrategyError:  # the run reports it, if it comes to that game
+            self._lanes_agree[number] = False
+        scalar_bins = self._take_bins()
+        if self._lanes_agree[number]:
+            self._set_up(number, games, lanes)
+            has_played = self._lanes.play(arm)
+            if not (self._take_bins() == scalar_bins and has_played and (lanes == scalar).all()):
+                self._give_up_lanes(number)
+
+    def _give_up_lanes(self, number: int) -> None:
+        self._lanes_agree[number] = False
+        names = dict.fromkeys(each.name for each in users_of(self._experiment.arms[number]))
+        self._notices.append(
+            f"{' or '.join(names)} plays otherwise in lanes, so the games are played in scalar "
+            "code. A function in LANES must answer as the plain one does, with 16-bit numbers."
+        )
+
+    def _set_up(self, number: int, games: range, rows: Integers) -> None:
         job, arm = self._job, self._experiment.arms[number]
         job.game.table.rules, job.lineups, job.columns, shifts = self._tables[number]
         _scale(job.histograms, *shifts)
@@ -126,13 +189,11 @@ class Worker:
         job.next_game, job.end_game = games.start, games.stop
         job.first_block, job.rows = games.start // len(arm.seatings), words_at(rows.ctypes.data)
         clear(job.game.counters)
-        if not (self._experiment.scalar or job.log_size) and self._lanes.suits(arm, len(games)):
-            if self._lanes.play(arm):
-                return
-            # A move was refused. The scalar engine can tell where.
-            job.next_game, rows[:] = games.start, 0
-            self._take_bins()
-            _scale(job.histograms, *shifts)
+
+    def _play_scalar(self, number: int, games: range, rows: Integers) -> Iterator[Any]:
+        """Yields the log of hands each time it is full."""
+        job, arm = self._job, self._experiment.arms[number]
+        self._set_up(number, games, rows)
         while job.next_game < job.end_game:
             job.log_count = 0
             if self._play_games(ctypes.addressof(job), None) == FAILED:

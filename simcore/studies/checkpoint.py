@@ -1,14 +1,16 @@
 """A study's state on disk, from which it can be finished or extended."""
 
 import contextlib
+import gzip
 import hashlib
 import hmac
 import json
 import os
 import secrets
 import shlex
-from collections.abc import Callable
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import platformdirs
@@ -20,6 +22,7 @@ from simcore.players import sources
 from simcore.runs.experiment import Experiment
 from simcore.runs.identity import engine_hash, strategy_hash
 from simcore.runs.schedule import Crew, chunks
+from simcore.runs.sinks import is_packed
 from simcore.runs.tally import Tally
 from simcore.studies.study import Progress, Request, Study
 
@@ -41,6 +44,7 @@ class Checkpoint:
     record_size: int = 0
     record_end: str = ""
     signature: str = ""
+    hands_table: str | None = None
 
     @classmethod
     def start(cls, study: Study, progress: Progress) -> "Checkpoint":
@@ -68,7 +72,8 @@ class Checkpoint:
         path = folder / CHECKPOINT
         if not path.is_file():
             raise InputError(
-                f"{folder} has no {CHECKPOINT}; only a study run with --out can be resumed"
+                f"{folder} has no {CHECKPOINT}: no study with this --out came as far as its first "
+                "game; run the study's own command again"
             )
         document = read_document(path, "checkpoint")
         state = document.get("state")
@@ -85,9 +90,23 @@ class Checkpoint:
             self.record, self.record_size = str(path.absolute()), size
             self.record_end = self._end_of_record()
 
-    def owns_record(self) -> bool:
-        """Whether the file holds what was written, and may therefore be cut back to it."""
-        return self._end_of_record() == self.record_end
+    def check_record(self, study: Study, hire: Callable[[Experiment], Crew]) -> None:
+        """The record is cut back to the checkpoint, so all that it holds must be this study's."""
+        assert self.record
+        path = Path(self.record)
+        is_ours = not self.record_size or self._end_of_record() == self.record_end
+        if is_ours and path.is_file() and path.stat().st_size > self.record_size:
+            with contextlib.closing(hire(replace(study.experiment, records=True))) as crew:
+                played = chunks(
+                    crew, study.experiment, self.progress.tally.blocks, study.last_block
+                )
+                lines = (line for c in filter(None, played) for line in c.records.splitlines(True))
+                is_ours = _goes_on_with(path, self.record_size, lines)
+        if not is_ours:
+            raise InputError(
+                f"{path} is not this study's record any more; move it away, and put back what the "
+                "study had recorded"
+            )
 
     def _end_of_record(self) -> str:
         with contextlib.suppress(OSError), open(self.record or "", "rb") as file:
@@ -123,6 +142,23 @@ class Checkpoint:
             for chunk in filter(None, chunks(crew, study.experiment, 0, self.witness["blocks"])):
                 tally.add(chunk.tally)
         return _evidence(tally) == self.witness
+
+
+def _goes_on_with(path: Path, start: int, lines: Iterator[bytes]) -> bool:
+    """Whether the file from `start` on holds nothing but a beginning of these lines."""
+    with path.open("rb") as file:
+        file.seek(start)
+        try:
+            rest = gzip.GzipFile(fileobj=file) if is_packed(path) else file
+            for line in lines:
+                found = rest.read(len(line))
+                if found != line:
+                    return line.startswith(found)
+            return not rest.read(1)
+        except EOFError:  # the study was killed within a packed chunk
+            return True
+        except (gzip.BadGzipFile, zlib.error):
+            return False
 
 
 def _columns(study: Study) -> list[list[str]]:

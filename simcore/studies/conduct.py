@@ -1,14 +1,14 @@
 """Plays a study to its end, or until it is interrupted, keeping what it has as it goes."""
 
 import contextlib
-import logging
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from simcore.engine.rulebook import DEAL_ALL
+from simcore.notices import PATIENCE_SECONDS, notice
 from simcore.players import sources
 from simcore.players.seating import STAND_IN, left_out
 from simcore.players.specs import split_spec
@@ -20,7 +20,6 @@ from simcore.studies.intervals import FEW_BLOCKS
 from simcore.studies.study import Progress, Study
 
 _CHECKPOINT_SECONDS = 2.0
-_log = logging.getLogger("tricksim")
 
 
 @dataclass
@@ -34,11 +33,13 @@ class Conductor:
     show: Callable[[str, int, float | None], None]
     checkpoint: Callable[[], None] | None = None
     scalar: bool = False
+    _told: set[str] = field(default_factory=set)
 
     def play(self) -> None:
         """Leaves `progress.complete` false after Ctrl-C or SIGTERM."""
         announce_stand_ins(self.study.experiment)
         interrupted = threading.Event()
+        self._save()  # before any compiling, so that a study stopped there can be resumed
         while not (self.progress.complete or interrupted.is_set()):
             experiment = replace(
                 self.study.experiment,
@@ -47,8 +48,6 @@ class Conductor:
                 hand_rows=self.sinks.wants_hand_rows,
             )
             with contextlib.closing(self.hire(experiment)) as crew, _caught_signals(interrupted):
-                self.sinks.open()
-                self._save()
                 try:
                     if self._play_stage(crew, experiment, interrupted):
                         self.progress.complete = not self.study.advance(self.progress)
@@ -61,11 +60,19 @@ class Conductor:
         study, progress, tally = self.study, self.progress, self.progress.tally
         progress.threads = crew.size
         started, saved = time.perf_counter() - progress.seconds, time.perf_counter()
+        answered = time.perf_counter()
         for chunk in chunks(crew, experiment, tally.blocks, study.last_block):
             if chunk:
                 look = next_look(tally.blocks)
                 self.sinks.write(chunk)
                 tally.add(chunk.tally)
+                progress.lane_games += chunk.lane_games
+                answered = time.perf_counter()
+                for text in chunk.notices:
+                    self._tell(text)
+            elif time.perf_counter() - answered > PATIENCE_SECONDS:
+                answered = time.perf_counter()
+                self._tell(_waiting(crew, experiment))
             progress.seconds = time.perf_counter() - started
             if chunk and tally.blocks == look and study.look(progress) and look >= FEW_BLOCKS:
                 return True
@@ -79,6 +86,11 @@ class Conductor:
             self.show(study.stage, tally.blocks * study.games_per_block, self._part_done())
         return True
 
+    def _tell(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            notice(text)
+
     def _part_done(self) -> float | None:
         if self.study.request.games:
             return self.progress.tally.blocks / self.study.last_block
@@ -88,6 +100,16 @@ class Conductor:
         if self.checkpoint:
             self.sinks.flush()
             self.checkpoint()
+
+
+def _waiting(crew: Crew, experiment: Experiment) -> str:
+    strategies = experiment.strategies
+    suspects = [each for each in strategies if not sources.is_built_in(each.origin)] or strategies
+    names = " or ".join(
+        dict.fromkeys(split_spec(each.name)[0] if each.origin else each.name for each in suspects)
+    )
+    cause = crew.trouble() or f"{names} is slow, or stuck in a loop"
+    return f"Waiting: no games have come in for {PATIENCE_SECONDS:g} s. {cause}. Ctrl-C stops."
 
 
 @contextlib.contextmanager
@@ -122,4 +144,4 @@ def announce_stand_ins(experiment: Experiment) -> None:
         if not sources.is_built_in(origin):
             missing = ", ".join(decision for decision in left_out(origin) if asked[decision])
             if missing:
-                _log.warning("%s has no %s, so %s decides there.", name, missing, STAND_IN)
+                notice(f"{name} has no {missing}, so {STAND_IN} decides there.")

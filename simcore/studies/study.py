@@ -69,10 +69,12 @@ class Progress:
     seconds: float = 0.0
     threads: int = 0
     complete: bool = False
+    lane_games: int = 0
 
     @property
     def timing(self) -> Json:
-        return {"seconds": self.seconds, "threads": self.threads}
+        path = {"path": "lanes" if self.lane_games else "scalar", "lane_games": self.lane_games}
+        return {"seconds": self.seconds, "threads": self.threads, **path}
 
 
 class Study(ABC):

@@ -8,7 +8,7 @@ import numpy as np
 from simcore.errors import InputError, unknown
 from simcore.formats import Json
 from simcore.players import sources
-from simcore.players.parameters import Parameter
+from simcore.players.parameters import WHERE_LISTED, Parameter
 from simcore.players.specs import Strategy, join_spec, split_spec
 from simcore.runs.experiment import Experiment, derive_seed
 from simcore.runs.tally import Tally
@@ -27,7 +27,7 @@ def parameters_to_tune(strategy: Strategy, game: str, only: list[str]) -> dict[s
     declared = sources.declared_parameters(sources.load(strategy.origin)) if strategy.origin else {}
     for name in only:
         if name not in declared:
-            raise unknown("parameter", name, declared)
+            raise unknown("parameter", name, declared, WHERE_LISTED)
     chosen = {
         name: parameter
         for name, parameter in declared.items()

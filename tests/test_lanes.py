@@ -1,0 +1,72 @@
+"""The vector lanes never decide a result, and a failure in them is never hidden."""
+
+import pytest
+
+import tricksim
+from simcore.runs.lane_runner import LaneRunner
+from tests.helpers import untimed, write
+
+BOT = """import tricksim as ts
+from simcore.native.primitives import where
+def play(view):
+{}
+    return where(goes_high, ts.highest(view.legal), ts.lowest(view.legal))
+def pass_cards(view):
+    return ts.highest_cards(view.legal, view.count)
+LANES = {{"play": play, "pass_cards": pass_cards}}
+"""
+
+
+def in_lanes_and_not(source, games=3000, **options):
+    players = [write("bot.py", source), "low"]
+    usual, scalar = (
+        tricksim.run("spardame", players, games=games, seed=1, scalar=scalar, **options)
+        for scalar in (False, True)
+    )
+    assert untimed(usual) == untimed(scalar)
+    assert scalar.data["timing"]["path"] == "scalar"
+    return usual.data["timing"]
+
+
+def test_fields_read_in_a_nested_function_and_past_the_plays_are_right_in_lanes(caplog):
+    body = """
+    def length():
+        return ts.count(view.hand & ts.SPADES)
+    goes_high = (length() > 2) ^ (view.plays[51] != 0) ^ (view.bids[view.seat - 1] == ts.NO_BID)"""
+    assert in_lanes_and_not(BOT.format(body), threads=7)["path"] == "lanes"
+    assert "otherwise in lanes" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        BOT.format("    goes_high = 5000 * ts.count(view.hand) > 20000"),
+        BOT.format("    goes_high = view.seat > 1").replace(
+            'LANES = {"play": play', 'LANES = {"play": lambda view: ts.lowest(view.legal)'
+        ),
+    ],
+    ids=["overflow", "another function"],
+)
+def test_a_lane_form_that_differs_is_not_used(source, caplog):
+    assert in_lanes_and_not(source)["lane_games"] == 0
+    assert caplog.text.count("bot.py plays otherwise in lanes") == 1
+
+
+def test_an_overflow_too_rare_for_the_trial_changes_no_result(caplog):
+    body = "    goes_high = 3300 * ts.count(view.hand & ts.SPADES) > 100"  # with ten spades
+    timing = in_lanes_and_not(BOT.format(body), games="200k")
+    assert 0 < timing["lane_games"] < 190_000
+    assert "bot.py plays otherwise in lanes" in caplog.text
+
+
+def test_broken_lanes_are_an_error(monkeypatch):
+    monkeypatch.setattr(LaneRunner, "play", lambda *_: False)
+    with pytest.raises(tricksim.TricksimError, match=r"lanes failed.*--scalar"):
+        tricksim.run(players="low", games=1000)
+    assert tricksim.run(players="low", games=1000, scalar=True).games == 1000
+
+
+def test_a_misspelt_lane_form_is_refused():
+    source = BOT.format("    goes_high = view.seat > 1").replace('{"play"', '{"paly"')
+    with pytest.raises(tricksim.InputError, match=r"LANES in .* must be like"):
+        tricksim.run(players=write("bot.py", source), games=1)

@@ -1,0 +1,150 @@
+"""A command replaces or deletes only what it can show it wrote, or what `--force` names."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import tricksim
+from tests.helpers import ROOT, cli, start, wait_until, write
+from tests.test_long_runs import blocks_saved
+
+SMALL = {"players": "low", "hands": 8, "seed": 1}
+MINE = ["summary.csv", "report.md", "ladder.png", ".notes.draft", ".draft", ".lock"]
+
+
+def contents(names, folder="out"):
+    return {Path(folder, name).read_text() for name in names}
+
+
+def test_resume_and_force_keep_a_users_files(caplog):
+    tricksim.run(**SMALL, out="out")
+    for name in [*MINE, "strategies.csv"]:
+        write(f"out/{name}", "mine")
+    assert tricksim.resume("out", hands=12).hands == 12
+    assert contents([*MINE, "strategies.csv"]) == {"mine"}
+    assert "Kept your out/strategies.csv" in caplog.text
+    with pytest.raises(tricksim.InputError, match=r"not as tricksim wrote it.*--force"):
+        tricksim.report("out")
+
+    tricksim.tournament(["low", "high"], hands=14, out="out", force=True)
+    assert contents(set(MINE) - {"ladder.png"} | {"strategies.csv"}) == {"mine"}
+    assert Path("out/ladder.png").read_bytes().startswith(b"\x89PNG")  # --force names this one
+    assert not Path("out/win_rates.png").exists()  # ours, and of the study that was replaced
+
+
+def test_a_folder_that_lists_no_files_is_known_by_its_result(caplog):
+    tricksim.run(**SMALL, out="out")
+    Path("out/.tricksim-files.json").unlink()
+    write("out/report.md", "mine")
+    write("out/metrics.csv", "mine")
+    tricksim.resume("out", hands=12)
+    assert contents(["report.md", "metrics.csv"]) == {"mine"}
+    assert "12 single hands" in Path("out/report.html").read_text()
+    assert len(caplog.messages) == 1
+
+
+def test_a_report_of_another_file_gets_its_own_folder():
+    shutil.copytree(ROOT / "tests/format1/tournament", "c")
+    page = tricksim.report("c").read_bytes()
+    shutil.copy(ROOT / "tests/format1/tune/result.json", "c/moon.json")
+    assert tricksim.report("c/moon.json") == Path("c/moon-report/report.html")
+    assert Path("c/report.html").read_bytes() == page
+
+
+def test_a_killed_force_run_leaves_no_old_result():
+    tricksim.run(**SMALL, out="out")
+    process = start("run", "--games", "1e12", "--threads", 1, "--out", "out", "--force")
+    try:
+        wait_until(lambda: blocks_saved() not in (-1, 8))
+    finally:
+        process.kill()
+        process.communicate()
+    assert [path.name for path in Path("out").glob("[!.]*")] == ["checkpoint.json"]
+
+
+@pytest.mark.parametrize("path", ["", "~nobody-here/x"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run --games 1 --out", "run --games 1 --record", "run --games 1 --hands-table",
+        "resume", "report", "replay", "replay games.jsonl --html", "advise", "strategies --new",
+    ],
+)  # fmt: skip
+def test_a_path_that_names_no_place(words, path):
+    done = cli(*words.split(), path)
+    assert (done.returncode, done.stderr.count("\n"), list(Path().iterdir())) == (2, 1, [])
+
+
+def test_a_table_whose_name_looks_like_an_address():
+    tricksim.run(**SMALL, hands_table="run-12:30.parquet")
+    with open("run-12:30.parquet", "rb") as file:
+        assert len(pd.read_parquet(file)) == 8 * 4
+
+
+def test_resume_says_that_the_table_is_left_short(caplog):
+    tricksim.run(**SMALL, out="out", hands_table="hands.parquet")
+    tricksim.resume("out", hands=9)
+    assert "hands.parquet is left short" in caplog.text
+
+
+def test_a_page_never_replaces_its_record():
+    tricksim.run(**SMALL, record="g.jsonl")
+    done = cli("replay", "g.jsonl", "--html", "./g.jsonl", "--force")
+    assert ("the record g.jsonl itself" in done.stderr, "--force" in done.stderr) == (True, False)
+    assert len(list(tricksim.replay("g.jsonl"))) == 8
+
+
+def stop_before_the_first_game(monkeypatch, **options):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("simcore.players.seating.compile_strategy", interrupt)
+        tricksim.run(**SMALL, out="out", **options)
+
+
+def test_a_study_that_was_stopped_while_compiling_resumes(monkeypatch):
+    stop_before_the_first_game(monkeypatch)
+    assert tricksim.resume("out").hands == 8
+    Path("empty").mkdir()
+    with pytest.raises(tricksim.InputError, match="came as far as its first game"):
+        tricksim.resume("empty")
+
+
+@pytest.mark.parametrize("record", ["games.jsonl", "games.jsonl.gz"])
+def test_resume_cuts_only_its_own_games_from_a_record(record, monkeypatch):
+    stop_before_the_first_game(monkeypatch, record=record)
+    tricksim.run(games=3, seed=2, record=record, force=True)
+    others = Path(record).read_bytes()
+    with pytest.raises(tricksim.InputError, match="not this study's record"):
+        tricksim.resume("out")
+    assert Path(record).read_bytes() == others
+
+    tricksim.run(**SMALL | {"hands": 5}, record=record, force=True)  # as a kill would leave it
+    tricksim.resume("out")
+    assert len(list(tricksim.replay(record))) == 8
+
+    appended = Path(record).read_bytes() + others
+    Path(record).write_bytes(appended)
+    with pytest.raises(tricksim.InputError, match="not this study's record"):
+        tricksim.resume("out", hands=20)
+    assert Path(record).read_bytes() == appended
+
+
+def test_a_long_record_in_two_encodings_is_refused_with_the_cause():
+    line = (ROOT / "tests/format1/games.jsonl").read_text().splitlines()[0]
+    named = json.dumps(json.loads(line) | {"players": ["Åse"] * 4}, ensure_ascii=False)
+    Path("mixed.jsonl").write_bytes((line + "\n" * 2**20 + named).encode("cp1252"))
+    with pytest.raises(tricksim.InputError, match="save it as UTF-8"):
+        list(tricksim.replay("mixed.jsonl"))
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_long_record_is_read_whole_wherever_its_sample_ends(shift):
+    record = json.loads((ROOT / "tests/format1/games.jsonl").read_text().splitlines()[0])
+    record["players"][0] = "x" * shift + "♠" * 400_000
+    (replayed,) = tricksim.replay(write("long.jsonl", json.dumps(record, ensure_ascii=False)))
+    assert replayed["players"] == record["players"]
