@@ -16,8 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import tricksim
-from simcore.rules.deck import hand_size
-from simcore.rules.ruleset import preset_descriptions
+from simcore.rules.ruleset import from_table, preset_descriptions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -51,6 +50,20 @@ def open_spiel() -> float:
     return hands / (time.perf_counter() - started)
 
 
+def stepped(spec: str | None) -> float:
+    """Steps a second of `tricksim.Game`, with the moves of a strategy or the first legal ones."""
+    steps, started = 0, time.perf_counter()
+    for seed in range(20):
+        game = tricksim.Game(seed=seed)
+        while not game.is_over:
+            if spec:
+                game.apply(game.move_of(spec))
+            else:
+                game.apply(game.legal[:3] if game.ask == "pass" else game.legal[0])
+            steps += 1
+    return steps / (time.perf_counter() - started)
+
+
 def baseline(program: str) -> float:
     found = re.search(
         r"hands_per_second\W+([\d.e+]+)", subprocess.check_output([program], text=True)
@@ -75,6 +88,8 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
         "spardame, random, scalar, two threads": ours("spardame", "random", 2, scalar=True),
         "spardame, low": ours("spardame", "low"),
         "spardame, low as a user's file": ours("spardame", low_file),
+        "Game, steps with the first legal move": partial(stepped, None),
+        "Game, steps with move_of": partial(stepped, "low"),
         "spardame, one seat of plain Python": ours("spardame", [low_file, *others], python=True),
         "spardame, one seat of JavaScript": ours(
             "spardame",
@@ -97,7 +112,8 @@ def main() -> None:
     if given.presets:
         rules = {name: tricksim.rules(name.split(",")[0]) for name in best if "," in name}
         best = {
-            name: best[name] * each["players"] * hand_size(each) for name, each in rules.items()
+            name: best[name] * each["players"] * from_table(each).book.hand_size
+            for name, each in rules.items()
         }
     yardsticks = [
         name

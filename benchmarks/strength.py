@@ -10,7 +10,7 @@ from typing import Any
 
 import tricksim
 from reports.numbers import show
-from simcore.rules.deck import hand_size
+from simcore.games.catalog import lower
 from simcore.rules.ruleset import preset_descriptions
 from strategies.search import PARAMETERS
 
@@ -23,7 +23,7 @@ ISMCTS = "exec:" + shlex.join(
 def _thinking(data: dict[str, Any], share: float) -> float:
     """Milliseconds a move, if all the time went to this share of the seats."""
     rules = data["rules"]
-    moves = data["hands"] * rules["players"] * share * (hand_size(rules) + 1)
+    moves = data["hands"] * rules["players"] * share * (lower(rules).hand_size + 1)
     return 1000 * data["timing"]["seconds"] * data["timing"]["threads"] / moves
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from reports.numbers import counted, magnitude, show
 from simcore.formats import Json
+from simcore.games.catalog import family_of, with_every_key
+from simcore.stats.intervals import FEW_BLOCKS, half_width
+from simcore.stats.metrics import RATE
 from simcore.studies.compare import METRICS
-from simcore.studies.intervals import FEW_BLOCKS, half_width
-from simcore.studies.metrics import RATE
 
 _WIDE = 0.05
 _MOST_SENTENCES = 3
@@ -47,13 +48,15 @@ def _of_run(run: Json) -> Iterator[str]:
     else:
         points = show(best["points_per_hand"])
         yield f"With {best['name']} at every seat, a side scores {points} points a hand."
-    length = (
-        "" if run["single_hands"] else f"A game lasts {show(metrics['hands_per_game'])} hands. "
-    )
-    if "moon_rate" in metrics:
-        yield f"{length}Someone shoots the moon in {show(metrics['moon_rate'], RATE)} of hands."
-    elif metrics["set_rate"]["value"] is not None:
-        yield f"{length}Of the contracts, {show(metrics['set_rate'], RATE)} are set."
+    sentences = [
+        metric.summary.format(show(metrics[name], metric.unit))
+        for name, metric in family_of(run["rules"]).table_metrics.items()
+        if metric.summary
+        and metric.matters(with_every_key(run["rules"]))
+        and metrics.get(name, {}).get("value") is not None
+    ]
+    if sentences:
+        yield " ".join(sentences)
 
 
 def effect_sentence(effect: Json) -> str:

@@ -10,25 +10,33 @@ from reports.outline import outline
 from simcore.errors import InputError
 from simcore.files import DRAFT, check_writable, writing
 from simcore.formats import FORMAT, Json, read_document
+from simcore.games.catalog import FAMILIES
 from simcore.notices import notice
 from simcore.studies.checkpoint import CHECKPOINT, Checkpoint
 
 RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
-    "strategies metrics counts distributions position pass bid halfway_lead bid_tricks card "
-    "suit_length queen_guards nil_by_highest_spade differences skill summary alone looks ratings "
-    "pairs parameters generations choices"
+    "strategies metrics counts distributions card suit_length differences skill summary alone "
+    "looks ratings pairs parameters generations choices"
 )
 _CHARTS = (
-    "win_rates hand_scores final_scores game_length halfway_lead position pass bid_tricks "
-    "card_worth suit_length effects distributions curve heat_map skill convergence "
-    "ladder pairs progress"
+    "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "
+    "curve heat_map skill convergence ladder pairs progress"
 )
+_OF_FAMILIES = [
+    name
+    for family in FAMILIES.values()
+    for name in (
+        *family.breakdowns,
+        *family.figures.STARTING_HAND_BREAKDOWNS,
+        *family.figures.CROSS_TABLES,
+    )
+]
 _REPORT_FILES = {
     "report.html",
     "report.md",
-    *(f"{name}.csv" for name in _TABLES.split()),
-    *(f"{name}.{kind}" for name in _CHARTS.split() for kind in ("png", "svg")),
+    *(f"{name}.csv" for name in (*_TABLES.split(), *_OF_FAMILIES)),
+    *(f"{name}.{kind}" for name in (*_CHARTS.split(), *_OF_FAMILIES) for kind in ("png", "svg")),
 }
 _SAVED_FILES = {RESULT, STARTING_HANDS, *_REPORT_FILES}
 # Text that every such file of ours has.

@@ -7,6 +7,7 @@ import pandas as pd
 
 from reports.findings import effect_sentence, move_text, runs_of
 from simcore.formats import Json
+from simcore.games.catalog import family_of
 
 Rows = list[Json]
 
@@ -80,9 +81,9 @@ def _of_run(run: Json) -> Iterator[tuple[str, Rows]]:
     yield "counts", [{"event": name, "count": count} for name, count in run["counts"].items()]
     yield from (run["breakdowns"] | run.get("starting_hands", {})).items()
     for name, found in run["distributions"].items():
-        if name == "bid_tricks":
-            cases = zip(found["bids"], found["tricks"], found["counts"], strict=True)
-            yield name, [{"bid": bid, "tricks": tricks, "count": n} for bid, tricks, n in cases]
+        if table := family_of(run["rules"]).figures.CROSS_TABLES.get(name):
+            cases = zip(found[table.rows[0]], found[table.columns[0]], found["counts"], strict=True)
+            yield name, [{table.rows[1]: a, table.columns[1]: b, "count": n} for a, b, n in cases]
             continue
         for histogram in found if isinstance(found, list) else [found]:
             start = {

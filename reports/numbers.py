@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from simcore.studies.metrics import RATE
+from simcore.stats.metrics import RATE
 
 UNKNOWN = "n/a"
 _MOST_DECIMALS = 8

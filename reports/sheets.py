@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from reports.findings import effect_label, effect_sentence, move_text
 from reports.numbers import show
 from simcore.formats import Json
+from simcore.games.catalog import family_of, with_every_key
+from simcore.stats.metrics import RATE, Metric
 from simcore.studies.compare import METRICS
-from simcore.studies.metrics import RATE, STRATEGY_METRICS, TABLE_METRICS, Metric, of_game
 
 _CLEAR_EFFECTS_SHOWN = 12
 _CHOICES_SHOWN = 30
@@ -30,17 +30,16 @@ def of_result(result: Json) -> Iterator[Sheet]:
     return _SHEETS[result["kind"]](result)
 
 
-def _that_matter(metrics: Mapping[str, Metric], *runs: Json) -> dict[str, Metric]:
-    return {
-        name: metric
-        for run in runs
-        for name, metric in of_game(metrics, run["rules"]).items()
-        if metric.matters(run["rules"])
-    }
+def _that_matter(metrics: Mapping[str, Metric], rules: Json, known: Json) -> dict[str, Metric]:
+    """A result that was stored earlier does not know the figures that have been added since."""
+    rules = with_every_key(rules)
+    return {name: each for name, each in metrics.items() if name in known and each.matters(rules)}
 
 
 def _strategies(title: str, entries: list[Json], run: Json) -> Sheet:
-    metrics = _that_matter(STRATEGY_METRICS, run)
+    metrics = _that_matter(
+        family_of(run["rules"]).strategy_metrics, run["rules"], run["strategies"][0]
+    )
     rows = [
         [entry["name"], *(show(entry[name], metric.unit) for name, metric in metrics.items())]
         for entry in entries
@@ -49,61 +48,34 @@ def _strategies(title: str, entries: list[Json], run: Json) -> Sheet:
 
 
 def _table_metrics(runs: list[Json], labels: list[str], is_detail: bool = False) -> Sheet:
+    metrics: dict[str, Metric] = {}
+    for run in runs:
+        metrics |= _that_matter(family_of(run["rules"]).table_metrics, run["rules"], run["metrics"])
     rows = [
         [
             metric.label,
             *(show(run["metrics"].get(name, {"value": None}), metric.unit) for run in runs),
         ]
-        for name, metric in _that_matter(TABLE_METRICS, *runs).items()
+        for name, metric in metrics.items()
     ]
     return Sheet("At the table", ["Figure", *labels], rows, is_detail=is_detail)
 
 
-def position_name(position: int) -> str:
-    return f"{position} left of dealer" if position else "dealer"
-
-
-def lead_name(row: Json) -> str:
-    return (
-        f"{row['lead_from']}+" if row["lead_to"] is None else f"{row['lead_from']}-{row['lead_to']}"
-    )
-
-
-# The title and the first heading of each breakdown, and the name of one of its rows.
-_BREAKDOWNS: dict[str, tuple[str, str, Any]] = {
-    "position": ("By position", "Seat", lambda row: position_name(row["position"])),
-    "pass": ("By pass direction", "Pass", lambda row: row["pass"]),
-    "bid": ("By bid", "Bid", lambda row: str(row["bid"]).replace("_", " ")),
-    "halfway_lead": ("By the lead at halfway", "Lead in points", lead_name),
-    "queen_guards": ("Dealt the queen of spades", "Other spades", lambda row: row["guards"]),
-    "nil_by_highest_spade": ("Nil by highest spade", "Spade", lambda row: row["highest_spade"]),
-}
-_COLUMNS = {
-    "points_per_hand": ("Points a hand", ""),
-    "points": ("Points", ""),
-    "win_rate": ("Win rate", RATE),
-    "moon_rate": ("Moons", RATE),
-    "made": ("Made", RATE),
-    "tricks": ("Tricks taken", ""),
-}
-
-
 def _breakdowns(run: Json) -> Iterator[Sheet]:
-    found = run["breakdowns"] | run.get("starting_hands", {})
-    for name, (title, heading, row_name) in _BREAKDOWNS.items():
+    found, family = run["breakdowns"] | run.get("starting_hands", {}), family_of(run["rules"])
+    for name, breakdown in (family.breakdowns | family.figures.STARTING_HAND_BREAKDOWNS).items():
         if rows := found.get(name):
-            keys = [key for key in rows[0] if key in _COLUMNS]
-            has_cases = "cases" in rows[0]
-            header = [heading, *["Times"] * has_cases, *(_COLUMNS[key][0] for key in keys)]
+            header = [breakdown.heading, *(heading for heading, _ in breakdown.columns.values())]
             cells = [
-                [
-                    str(row_name(row)),
-                    *[f"{row.get('cases', 0):,}"] * has_cases,
-                    *(show(row[key], _COLUMNS[key][1]) for key in keys),
-                ]
+                [str(breakdown.row_name(row))]
+                + [show(row[key], unit) for key, (_, unit) in breakdown.columns.items()]
                 for row in rows
             ]
-            yield Sheet(title, header, cells, is_detail=True)
+            if "cases" in rows[0]:
+                header.insert(1, "Times")
+                for line, row in zip(cells, rows, strict=True):
+                    line.insert(1, f"{row['cases']:,}")
+            yield Sheet(breakdown.title, header, cells, is_detail=True)
 
 
 def _of_run(run: Json) -> Iterator[Sheet]:

@@ -11,20 +11,21 @@ Json = dict[str, Any]
 
 VERSION = "0.1.0"
 FORMAT = 1
+CHECKPOINT_FORMAT = 2
 
 
-def check_format(given: object, what: str) -> None:
+def check_format(given: object, what: str, newest: int = FORMAT) -> None:
     number = whole_number(given)
     if number is None or number < 1:
-        raise InputError(f"the {what}'s format must be {FORMAT}, not {brief(given)}")
-    if number > FORMAT:
+        raise InputError(f"the {what}'s format must be {newest}, not {brief(given)}")
+    if number > newest:
         raise InputError(
             f"this {what} has format {number}, which is newer than this tricksim reads "
-            f"(format {FORMAT}); upgrade tricksim"
+            f"(format {newest}); upgrade tricksim"
         )
 
 
-def read_document(path: Path, what: str) -> Json:
+def read_document(path: Path, what: str, newest: int = FORMAT) -> Json:
     """A JSON file that tricksim wrote."""
     try:
         with path.open("rb") as file:
@@ -35,5 +36,5 @@ def read_document(path: Path, what: str) -> Json:
         document = None
     if not isinstance(document, dict) or "format" not in document:
         raise InputError(f"the {what} {path} is damaged or cut short; restore it, or play it again")
-    check_format(document["format"], what)
+    check_format(document["format"], what, newest)
     return document

@@ -1,8 +1,6 @@
 """Always the highest legal card. Passes its lowest cards, and bids 3."""
 
-from simcore.engine.cards import Card, Cards, highest
-from simcore.engine.view import NO_BID, View
-from simcore.players.kit import lowest_cards, nearest_bid
+from tricksim import NO_BID, Card, Cards, View, highest, lowest_cards, nearest_bid
 
 
 def play(view: View) -> Card:

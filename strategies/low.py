@@ -1,8 +1,6 @@
 """Always the lowest legal card. Passes its highest cards, and bids 2."""
 
-from simcore.engine.cards import Card, Cards, lowest
-from simcore.engine.view import NO_BID, View
-from simcore.players.kit import highest_cards, nearest_bid
+from tricksim import NO_BID, Card, Cards, View, highest_cards, lowest, nearest_bid
 
 
 def play(view: View) -> Card:

@@ -1,9 +1,19 @@
 """Any legal card or pass, each as likely. Bids 1 to 4, and never blind."""
 
-from simcore.engine.cards import NO_CARD, Card, Cards
-from simcore.engine.rulebook import DEAL_DRAW_ONE
-from simcore.engine.view import NO_BID, View
-from simcore.players.kit import nearest_bid, random_below, random_card, random_cards
+from tricksim import (
+    NO_BID,
+    NO_CARD,
+    Card,
+    Cards,
+    View,
+    nearest_bid,
+    option,
+    random_below,
+    random_card,
+    random_cards,
+)
+
+DRAW_ONE = option("deal", "draw_one")
 
 
 def play(view: View) -> Card:
@@ -24,7 +34,7 @@ def blind(view: View) -> int:
 
 
 def draw(view: View) -> Card:
-    if view.rules.deal == DEAL_DRAW_ONE and random_below(view, 2):
+    if view.rules.deal == DRAW_ONE and random_below(view, 2):
         return NO_CARD
     return random_card(view, view.legal)
 

@@ -1,5 +1,4 @@
 import contextlib
-import ctypes
 import io
 import json
 import logging
@@ -10,13 +9,13 @@ import time
 from pathlib import Path
 
 import tricksim
-from simcore.engine.state import DECISIONS
-from simcore.players.callbacks import copy_view
-from simcore.players.protocol import move_name
+from simcore.games.catalog import DECISIONS
+from simcore.games.layouts import view_of
 from simcore.players.seating import python_decider
 from simcore.players.specs import read_strategy
 from simcore.records.positions import read_position
 from simcore.rules.ruleset import preset_descriptions, read_rules
+from simcore.tricks.state import FUNCTIONS
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("tricksim"))
@@ -96,16 +95,15 @@ def covers(estimate, value, stretch=1.0):
     return abs(estimate["value"] - value) <= stretch * reach
 
 
-def view_of(rules="spardame", **fields):
-    position = read_position(fields, read_rules(rules).checked())
-    game = position.game
-    view = copy_view(ctypes.addressof(game.table), ctypes.addressof(game.seats[position.seat]))
-    return view, position.decision
+def view_in(rules="spardame", **fields):
+    """The view of a position, and its decision."""
+    state = read_position(fields, read_rules(rules).checked())
+    return view_of(state), state.decision
 
 
 def choice(spec="heuristic", rules="spardame", **fields):
     """What a strategy does in a position, run as plain Python."""
-    view, decision = view_of(rules, **fields)
+    view, decision = view_in(rules, **fields)
     decide, view.params = python_decider(read_strategy(spec), decision)
-    assert DECISIONS[decision] == decide.__name__
-    return move_name(int(decide(view)), decision)
+    assert FUNCTIONS[decision] == decide.__name__
+    return DECISIONS[decision].name(int(decide(view)))

@@ -9,11 +9,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import tricksim
-from simcore.notation import parse_cards
+from simcore.cards.notation import parse_cards
+from simcore.games.catalog import KEYS
 from simcore.players.specs import read_strategy
-from simcore.rules.lower import lower
 from simcore.rules.ruleset import read_rules
-from simcore.rules.schema import KEYS
 from simcore.rules.syntax import parse_setting, parse_variation
 from simcore.text import parse_count
 from tests.helpers import ROOT
@@ -133,7 +132,7 @@ def test_cards_counts_and_specs(attempt, text):
 @given(base=st.sampled_from(["hearts", "spades"]), texts=st.lists(SETTINGS, min_size=1, max_size=3))
 def test_settings_variations_and_files(attempt, base, texts):
     with attempt("settings"):
-        assert lower(read_rules(base).changed(map(parse_setting, texts)).checked()).hand_size > 0
+        assert read_rules(base).changed(map(parse_setting, texts)).checked().book.hand_size > 0
     with attempt("variations"):
         assert all(values for _, values in map(parse_variation, texts))
     Path("fuzz.toml").write_bytes("\n".join([f"base={base}", *texts]).encode())

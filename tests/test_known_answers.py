@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 import tricksim
-from simcore.engine.streams import Stream, branch_off, derive, draw_below
+from simcore.cards.streams import Stream, branch_off, derive, draw_below
 from tests.helpers import covers, recorded
 
 
@@ -39,7 +39,7 @@ def test_random_bids_one_to_four():
 
 def test_openspiel_agrees_on_legal_moves_and_scores():
     pyspiel = pytest.importorskip("pyspiel")
-    from tests.helpers import view_of
+    from tests.helpers import view_in
 
     game = pyspiel.load_game("hearts(qs_breaks_hearts=false)")
     actions = [rank + suit for rank in "23456789TJQKA" for suit in "CDHS"]
@@ -60,7 +60,7 @@ def test_openspiel_agrees_on_legal_moves_and_scores():
                 for later in hand["plays"][len(plays) :]:
                     held += [later] * (twin.current_player() == seat)
                     twin.apply_action(actions.index(later))
-                view, _ = view_of("hearts", hand=held, plays=plays, seat=seat, ask="play")
+                view, _ = view_in("hearts", hand=held, plays=plays, seat=seat, ask="play")
                 assert set(tricksim.names(view.legal).split()) == legal
             plays.append([state.current_player(), card])
             state.apply_action(actions.index(card))

@@ -7,7 +7,7 @@ from simcore.runs.lane_runner import LaneRunner
 from tests.helpers import untimed, write
 
 BOT = """import tricksim as ts
-from simcore.native.primitives import where
+from simcore.compiler.primitives import where
 def play(view):
 {}
     return where(goes_high, ts.highest(view.legal), ts.lowest(view.legal))

@@ -16,6 +16,7 @@ import pytest
 
 import tricksim
 from simcore.studies.checkpoint import Checkpoint
+from simcore.studies.run import Run
 from tests.helpers import (
     COMMAND,
     ROOT,
@@ -131,7 +132,7 @@ def test_a_changed_engine_must_repeat_the_first_games():
         checkpoint = Checkpoint.read(Path("out"))
         checkpoint.engine = "another"
         checkpoint.witness["checksum"] = checksum or checkpoint.witness["checksum"]
-        checkpoint.write(Path("out"))
+        checkpoint.write(Path("out"), Run(checkpoint.request))
         done = cli("resume", "out", "--games", 60 + 10 * (not resumes))
         assert (done.returncode == 0, "no longer plays the same" in done.stderr) == (
             resumes,

@@ -3,8 +3,10 @@
 Add to these lists and to `format1/`; never take from them.
 """
 
+import hashlib
 import inspect
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -13,7 +15,9 @@ import pytest
 
 import tricksim
 from cli import tricksim_command
-from tests.helpers import ROOT, untimed, view_of, write
+from simcore.games.family import Family
+from simcore.rules.ruleset import from_table
+from tests.helpers import ROOT, cli_json, recorded, untimed, view_in, write
 from tricksim._options import Options
 
 STORED = ROOT / "tests" / "format1"
@@ -68,7 +72,7 @@ def test_every_documented_field_of_the_view_exists():
     import re
 
     text = (ROOT / "docs/writing-a-strategy.md").read_text("utf-8")
-    view, _ = view_of(hand="2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS")
+    view, _ = view_in(hand="2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS")
     for section, owner in (
         ("## The view", view),
         ("## The rules", view.rules),
@@ -92,10 +96,6 @@ def fields(data, path=""):
 
 @pytest.mark.parametrize("kind", ["run", "compare", "duel", "tournament", "tune"])
 def test_a_stored_result_opens_and_its_fields_are_still_written(kind):
-    import shlex
-
-    from tests.helpers import cli_json
-
     shutil.copytree(STORED / kind, "out")
     stored = tricksim.load("out")
     assert stored.data == json.loads(Path("out/result.json").read_text())
@@ -109,6 +109,51 @@ def test_a_stored_checkpoint_is_extended():
     assert untimed(tricksim.resume("out", games=80)) == untimed(
         tricksim.run("hearts", ["low", "random"], games=80, seed=1)
     )
+
+
+@pytest.mark.parametrize(("study", "length"), [("spades-duel", "--games"), ("moons", "--hands")])
+def test_other_stored_studies_are_extended(study, length):
+    shutil.copytree(STORED / study, "out")
+    words = shlex.split(tricksim.load("out").command)[1:]
+    words[words.index(length) + 1] = "60"
+    assert untimed(tricksim.resume("out", games=60)) == untimed(cli_json(*words))
+
+
+def test_a_counter_that_a_stored_study_lacks_is_unknown_and_not_zero(monkeypatch):
+    with monkeypatch.context() as earlier:
+        names = Family.counter_names
+        earlier.setattr(
+            Family, "counter_names", lambda *given: [n for n in names(*given) if n != "moons"]
+        )
+        tricksim.run(players="high", games=40, seed=1, out="out")
+    resumed, whole = (
+        tricksim.resume("out", games=80).data,
+        tricksim.run(players="high", games=80, seed=1).data,
+    )
+    assert (resumed["counts"]["moons"], resumed["metrics"]["moon_rate"]["value"]) == (None, None)
+    assert whole["counts"]["moons"] > 0
+    assert resumed["strategies"] == whole["strategies"]
+
+
+@pytest.mark.parametrize(
+    ("preset", "digests"), json.loads((STORED / "digests.json").read_text()).items()
+)
+def test_a_seed_gives_the_games_that_it_gave(preset, digests):
+    def digest(data):
+        return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+    rules = from_table({"base": preset})
+    for spec, stored in digests.items():
+        players = [spec, *["random"] * (rules["players"] - 1)]
+        assert digest([r["hands"] for r in recorded(preset, players, games=6)]) == stored["records"]
+        for scalar in (False, True):
+            result = tricksim.run(preset, players, games=600, seed=1, scalar=scalar).data
+            found = [
+                result["distributions"][name]
+                for name in ("hand_scores", "final_scores", "game_length")
+            ]
+            assert digest(found) == stored["scores"]
+            assert (result["timing"]["path"] == "lanes") == (rules.book.fits_lanes and not scalar)
 
 
 def test_a_stored_rule_file_and_record_open():
@@ -128,6 +173,6 @@ def test_a_stored_rule_file_and_record_open():
     ("name", "read"), [("result.json", tricksim.load), ("checkpoint.json", tricksim.resume)]
 )
 def test_a_newer_format_is_named_as_such(name, read):
-    write(f"out/{name}", '{"format": 2}')
+    write(f"out/{name}", '{"format": 99}')
     with pytest.raises(tricksim.InputError, match="newer than this tricksim"):
         read("out")

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import tricksim
-from simcore.rules.schema import KEYS
+from simcore.games.catalog import KEYS
 from tests.helpers import BUILT_IN, PRESETS, ROOT, cli_json, recorded, untimed
 from tests.referee import FoulError, Referee
 

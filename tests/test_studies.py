@@ -6,8 +6,8 @@ import pytest
 
 import tricksim
 from benchmarks import calibration
-from simcore.runs.tally import exact_products, exact_sum
-from simcore.studies.intervals import holm
+from simcore.stats.intervals import holm
+from simcore.stats.tally import exact_products, exact_sum
 from simcore.text import parse_count
 from tests.helpers import cli_json, covers, recorded, untimed
 

@@ -14,7 +14,8 @@ import psutil
 import pytest
 
 import tricksim
-from simcore.native import images, versions
+from simcore.compiler import cache as compile_cache
+from simcore.compiler import versions
 from tests.helpers import COMMAND, ROOT, start, wait_until, write
 
 LOW = "import os, time\nimport tricksim as ts\ndef play(view):\n    return ts.lowest(view.legal)\n"
@@ -74,7 +75,7 @@ def test_a_strategy_that_kills_each_worker_is_named():
 
 def test_a_cluster_without_a_live_worker_says_so(monkeypatch, caplog):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr("simcore.studies.conduct.PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr("simcore.studies.runner.PATIENCE_SECONDS", 0.5)
     slow = LOW.replace(
         "    return", "    open('playing', 'w').close(); time.sleep(0.02)\n    return"
     )
@@ -144,9 +145,9 @@ def test_the_declared_versions_are_those_that_the_messages_name():
 
 @pytest.mark.parametrize("name", ["numba", "llvmlite"])
 def test_the_cache_key_has_the_version(name, monkeypatch):
-    usual = images._toolchain.__wrapped__()
+    usual = compile_cache._toolchain.__wrapped__()
     monkeypatch.setitem(versions.installed(), name, "0.99.0")
-    assert images._toolchain.__wrapped__() != usual
+    assert compile_cache._toolchain.__wrapped__() != usual
 
 
 def test_a_numba_that_is_too_new_is_named():

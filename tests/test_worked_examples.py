@@ -3,22 +3,21 @@
 import pytest
 
 import tricksim
-from simcore.engine.bidding import place_bid
-from simcore.engine.game import score_hand, start_game, start_hand
-from simcore.engine.state import Game
-from simcore.notation import parse_bid
+from simcore.games.layouts import State
+from simcore.games.spades.bidding import place_bid
+from simcore.games.spades.decisions import parse_bid
+from simcore.games.step import score_hand, start_game, start_hand
 from simcore.records.writing import winning_sides
-from simcore.rules.lower import lower
 from simcore.rules.ruleset import from_table
-from tests.helpers import recorded, view_of
+from tests.helpers import recorded, view_in
 from tricksim import HEARTS, cards, names
 
 QUEEN = cards("QS")
 
 
 def new_game(base, totals=(), bags=(), **keys):
-    game = Game()
-    game.table.rules = lower(from_table({"base": base, **keys}).checked())
+    game = State()
+    game.table.rules = from_table({"base": base, **keys}).checked().book
     start_game(game)
     game.table.totals[: len(totals)], game.table.bags[: len(bags)] = totals, bags
     return game
@@ -26,7 +25,7 @@ def new_game(base, totals=(), bags=(), **keys):
 
 def spades_hand(game, *results):
     """`results` has a bid and the tricks taken for each seat; the rivals make 1 unless given."""
-    start_hand(game, 0)
+    start_hand(game)
     seats = results if len(results) == 4 else (results[0], (1, 1), results[1], (0, 0))
     for seat, (bid, tricks) in enumerate(seats):
         place_bid(game.table, seat, parse_bid(bid))
@@ -95,7 +94,7 @@ def test_the_floor_ends_the_game():
 
 def hearts_hand(taken, tricks=(4, 3, 3, 3), totals=(), base="hearts", **keys):
     game = new_game(base, totals, **keys)
-    start_hand(game, 0)
+    start_hand(game)
     game.table.taken[: len(taken)], game.table.tricks[:4] = taken, tricks
     score_hand(game)
     return game.scores[:4], game.table.totals[:4]
@@ -142,7 +141,7 @@ def test_an_exact_reset_changes_the_total_and_not_the_score():
 
 
 def legal(rules, hand, plays):
-    return names(view_of(rules, hand=hand, plays=plays, ask="play")[0].legal)
+    return names(view_in(rules, hand=hand, plays=plays, ask="play")[0].legal)
 
 
 ELEVEN_HEARTS = "2H 3H 4H 5H 6H 7H 8H 9H TH JH QH"

@@ -1,8 +1,9 @@
 """A Monte Carlo strategy simulator for Spar Dame, Hearts and Spades: the one public import."""
 
 from tricksim import _shadows  # noqa: I001 (it must run before our other packages are imported)
-from simcore.engine.bidding import is_nil
-from simcore.engine.cards import (
+from simcore.cards.notation import cards_named as cards
+from simcore.cards.notation import names_of as names
+from simcore.cards.sets import (
     ACES,
     ALL_CARDS,
     CLUBS,
@@ -10,40 +11,55 @@ from simcore.engine.cards import (
     HEARTS,
     HIGH_DEUCE,
     JACKS,
+    JOKERS,
     KINGS,
     NO_CARD,
     QUEENS,
     SPADES,
     SUITS,
     TENS,
+    TWOS,
     Card,
     Cards,
     above,
     below,
     count,
     each,
+    first,
     highest,
+    is_one_card,
+    last,
     lowest,
     narrow,
+    only_if,
     prefer,
     rank_of,
     suit_of,
 )
-from simcore.engine.state import NOBODY
-from simcore.engine.view import BLIND_NIL, BLIND_SIX, NIL, NO_BID, View
+from simcore.compiler.primitives import anywhere, inline, quotient, where
 from simcore.errors import IllegalRecordError, InputError, StrategyError, TricksimError
 from simcore.formats import VERSION as __version__
-from simcore.notation import cards_named as cards
-from simcore.notation import names_of as names
-from simcore.players.kit import (
+from simcore.games.kit import (
+    BLIND_NIL,
+    BLIND_SIX,
+    NIL,
+    NO_BID,
+    contract_tricks,
+    is_last_bidder,
+    is_nil,
+    nearest_bid,
+    option,
+    points,
+    points_on_table,
+)
+from simcore.games.layouts import View
+from simcore.players.parameters import Parameter
+from simcore.tricks.kit import (
     highest_cards,
     is_last_to_play,
     is_void,
     lowest_cards,
-    nearest_bid,
     partner,
-    points,
-    points_on_table,
     random_below,
     random_card,
     random_cards,
@@ -55,9 +71,11 @@ from simcore.players.kit import (
     winning_card,
     winning_seat,
 )
-from simcore.players.parameters import Parameter
+from simcore.tricks.rulebook import NEVER
+from simcore.tricks.state import NOBODY
 from tricksim._advice import advise
 from tricksim._catalog import replay, rules, strategies
+from tricksim._game import Game
 from tricksim._playing import resume
 from tricksim._result import Interrupted, Result, load, report
 from tricksim._studies import compare, duel, run, tournament, tune
@@ -74,7 +92,9 @@ __all__ = [
     "HEARTS",
     "HIGH_DEUCE",
     "JACKS",
+    "JOKERS",
     "KINGS",
+    "NEVER",
     "NIL",
     "NOBODY",
     "NO_BID",
@@ -83,8 +103,10 @@ __all__ = [
     "SPADES",
     "SUITS",
     "TENS",
+    "TWOS",
     "Card",
     "Cards",
+    "Game",
     "IllegalRecordError",
     "InputError",
     "Interrupted",
@@ -96,27 +118,37 @@ __all__ = [
     "__version__",
     "above",
     "advise",
+    "anywhere",
     "below",
     "cards",
     "compare",
+    "contract_tricks",
     "count",
     "duel",
     "each",
+    "first",
     "highest",
     "highest_cards",
+    "inline",
+    "is_last_bidder",
     "is_last_to_play",
     "is_nil",
+    "is_one_card",
     "is_void",
+    "last",
     "load",
     "lowest",
     "lowest_cards",
     "names",
     "narrow",
     "nearest_bid",
+    "only_if",
+    "option",
     "partner",
     "points",
     "points_on_table",
     "prefer",
+    "quotient",
     "random_below",
     "random_card",
     "random_cards",
@@ -134,6 +166,7 @@ __all__ = [
     "tournament",
     "tune",
     "unseen",
+    "where",
     "winners",
     "winning_card",
     "winning_seat",

@@ -5,13 +5,14 @@ from dataclasses import asdict
 from typing import Any
 
 from simcore.errors import InputError
+from simcore.fields import Fields
 from simcore.files import read_path
 from simcore.formats import FORMAT, VERSION
-from simcore.players.protocol import ASKS
+from simcore.games.catalog import DECISIONS, DEFAULT_PRESET
 from simcore.records.positions import read_position
-from simcore.records.reading import Fields, read_object, read_rules_field
+from simcore.records.reading import read_object, read_rules_field
 from simcore.rules.idle import notice_idle_keys
-from simcore.rules.ruleset import DEFAULT_PRESET, RulesSource
+from simcore.rules.ruleset import RulesSource
 from simcore.studies.advice import SAMPLES, rate_choices
 from simcore.text import parse_count
 from tricksim._options import Count, Path, Settings, read_seed, with_settings
@@ -37,7 +38,7 @@ def advise(
     is_file = not (position is None or isinstance(position, Mapping))
     stated = read_object(read_path(position, "the position")) if is_file else dict(position or {})  # type: ignore[arg-type]
     given = Fields(stated, "a position")
-    own_rules = given.optional("rules", lambda value: read_rules_field(value)[0] if value else None)
+    own_rules = given.optional("rules", lambda value: read_rules_field(value) if value else None)
     start = {"base": own_rules.base} | own_rules.values if own_rules else DEFAULT_PRESET
     chosen = with_settings(rules or start, set).checked()
     notice_idle_keys([chosen])
@@ -48,5 +49,5 @@ def advise(
     )
     heading = {"format": FORMAT, "kind": "advice", "version": VERSION, "seed": used_seed}
     asked = {"base": chosen.base, "changes": chosen.differences(), "rules": chosen.values}
-    asked |= {"ask": ASKS[found.decision], "seat": found.seat}  # type: ignore[dict-item]
+    asked |= {"ask": DECISIONS[found.decision].ask, "seat": found.to_move}  # type: ignore[dict-item]
     return Result(heading | asked | {"choices": [asdict(choice) for choice in choices]})

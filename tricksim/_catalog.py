@@ -9,9 +9,10 @@ from typing import Any
 
 from simcore.errors import InputError, TricksimError, brief
 from simcore.files import check_writable, read_path, replace_file, writing
+from simcore.games.catalog import DEFAULT_PRESET
 from simcore.players import sources
 from simcore.records.replaying import replay_file
-from simcore.rules.ruleset import DEFAULT_PRESET, RulesSource
+from simcore.rules.ruleset import RulesSource
 from tricksim._options import Path, Settings, with_settings
 
 

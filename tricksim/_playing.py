@@ -18,14 +18,13 @@ from simcore.notices import notice
 from simcore.overlapping import shared
 from simcore.players import sources
 from simcore.runs.experiment import Experiment
-from simcore.runs.schedule import Crew, Threads
-from simcore.runs.sinks import Sinks
-from simcore.runs.tally import Tally
+from simcore.runs.outputs import OutputFiles
+from simcore.runs.schedule import ThreadPool, WorkerPool
 from simcore.studies.checkpoint import Checkpoint
 from simcore.studies.compare import Compare
-from simcore.studies.conduct import Conductor
 from simcore.studies.duel import Duel
 from simcore.studies.run import Run
+from simcore.studies.runner import StudyRunner
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.tournament import Tournament
 from simcore.studies.tune import Tune
@@ -48,7 +47,7 @@ _prints_diverted = shared(lambda: contextlib.redirect_stdout(sys.stderr))
 
 def play(request: Request, options: Options) -> Result:
     study = _STUDIES[request.kind](request)
-    progress = Progress(Tally.empty(study.experiment))
+    progress = Progress(study.experiment.empty_tally())
     out = _path(options.get("out"), "--out")
     record = _path(options.get("record"), "--record")
     table = _path(options.get("hands_table"), "--hands-table")
@@ -56,15 +55,18 @@ def play(request: Request, options: Options) -> Result:
     for path in filter(None, (record, table)):
         if out and path.parent.resolve() == out.resolve() and folders.is_reserved(path.name):
             raise InputError(f"--out writes its own {path.name}; choose another name")
-    sinks = Sinks(record, table, force)
-    with folders.claim(out, force) if out else contextlib.nullcontext(), _crews(options) as hire:
+    outputs = OutputFiles(record, table, force)
+    with (
+        folders.claim(out, force) if out else contextlib.nullcontext(),
+        _pool_starter(options) as start_pool,
+    ):
         saved = None
         if out:
             checkpoint = Checkpoint.start(study, progress)
             checkpoint.hands_table = str(table) if table else None
             folders.discard_study(out)
             saved = out, checkpoint
-        return _finish(study, progress, sinks, hire, saved, options, force)
+        return _finish(study, progress, outputs, start_pool, saved, options, force)
 
 
 def resume(
@@ -79,7 +81,7 @@ def resume(
     check_names(options, MachineOptions)
     out = read_path(folder, "resume")
     Checkpoint.read(out)  # before the folder is touched
-    with folders.claim(out, force=True), _crews(options) as hire:
+    with folders.claim(out, force=True), _pool_starter(options) as start_pool:
         checkpoint = Checkpoint.read(out)
         if not trust:
             checkpoint.check_trusted()
@@ -91,21 +93,24 @@ def resume(
         sources.forget_files()
         study, progress = _STUDIES[checkpoint.request.kind](checkpoint.request), checkpoint.progress
         study.restore(progress.notes)
+        study.keep_columns(checkpoint.columns)
         if study.last_block < progress.tally.blocks:
             played = progress.tally.blocks * study.games_per_block
             raise InputError(f"--games is the new total, and {played:,} are played; ask for more")
         if not progress.complete:
-            checkpoint.check_same_players(study, hire)
+            checkpoint.check_same_players(study, start_pool)
         record = None if progress.complete else _path(checkpoint.record, "the record")
         if record:
-            checkpoint.check_record(study, hire)
+            checkpoint.check_record(study, start_pool)
         if checkpoint.hands_table and not progress.complete:
             notice(
                 f"{checkpoint.hands_table} is left short, since --hands-table is not continued. "
                 "The result's command repeats the study; add --hands-table to that."
             )
-        sinks = Sinks(record, None, force=False, kept=checkpoint.record_size)
-        return _finish(study, progress, sinks, hire, (out, checkpoint), options, force=False)
+        outputs = OutputFiles(record, None, force=False, kept=checkpoint.record_size)
+        return _finish(
+            study, progress, outputs, start_pool, (out, checkpoint), options, force=False
+        )
 
 
 def _extend(checkpoint: Checkpoint, games: int) -> None:
@@ -126,26 +131,26 @@ def _path(given: _options.Path | None, option: str) -> Path | None:
 
 
 @contextlib.contextmanager
-def _crews(options: MachineOptions) -> Iterator[Callable[[Experiment], Crew]]:
+def _pool_starter(options: MachineOptions) -> Iterator[Callable[[Experiment], WorkerPool]]:
     threads, address = options.get("threads"), options.get("cluster")
     size = min(usable_cores(), limits.THREADS)
     size = size if threads is None else parse_count(threads, "--threads", limits.THREADS)
     if address is None:
-        yield functools.partial(Threads, size=size)
+        yield functools.partial(ThreadPool, size=size)
         return
     from simcore.runs import cluster
 
     if threads is not None:
         notice("--threads has no effect with --cluster, whose workers have their own.")
-    with cluster.connect(address) as hire:
-        yield hire
+    with cluster.connect(address) as start_pool:
+        yield start_pool
 
 
 def _finish(
     study: Study,
     progress: Progress,
-    sinks: Sinks,
-    hire: Callable[[Experiment], Crew],
+    outputs: OutputFiles,
+    start_pool: Callable[[Experiment], WorkerPool],
     saved: tuple[Path, Checkpoint] | None,
     options: MachineOptions,
     force: bool,
@@ -153,12 +158,14 @@ def _finish(
     def save() -> None:
         assert saved
         folder, checkpoint = saved
-        checkpoint.note_record(sinks.record, sinks.record_size)
-        checkpoint.write(folder)
+        checkpoint.note_record(outputs.record, outputs.record_size)
+        checkpoint.write(folder, study)
 
-    with sinks.opened(), _prints_diverted(), progress_bar() as show:
+    with outputs.opened(), _prints_diverted(), progress_bar() as show:
         scalar = options.get("scalar", False)
-        Conductor(study, progress, hire, sinks, show, save if saved else None, scalar).play()
+        StudyRunner(
+            study, progress, start_pool, outputs, show, save if saved else None, scalar
+        ).play()
     result = Result(study.result(progress), study.starting_hands(progress))
     if saved:
         folders.write_study(saved[0], result.data, result._starting_hands, progress.complete, force)

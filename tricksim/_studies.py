@@ -11,8 +11,9 @@ from typing import Any, Unpack
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
 from simcore.formats import Json
+from simcore.games.catalog import DEFAULT_PRESET
 from simcore.notices import notice
-from simcore.rules.ruleset import DEFAULT_PRESET, RuleSet, RulesSource
+from simcore.rules.ruleset import RuleSet, RulesSource
 from simcore.rules.syntax import parse_variation, toml_value
 from simcore.runs.commands import flagged, setting_words
 from simcore.runs.experiment import SEATINGS

@@ -23,8 +23,8 @@ from reports.charts.style import (
 from reports.findings import effect_label
 from reports.numbers import show
 from simcore.formats import Json
+from simcore.stats.metrics import RATE
 from simcore.studies.compare import METRICS
-from simcore.studies.metrics import RATE
 from simcore.text import whole_number
 
 _PANELS = 4

@@ -19,11 +19,12 @@ from reports.charts.style import (
     rows_with_intervals,
 )
 from reports.numbers import show
-from reports.sheets import lead_name, position_name
 from simcore.formats import Json
-from simcore.studies.metrics import RATE
+from simcore.games.catalog import family_of
+from simcore.stats.metrics import RATE, Breakdown, CrossTable
+from simcore.tricks.breakdowns import BREAKDOWNS
 
-_RAREST_BID = 0.001
+_RAREST_ROW = 0.001
 
 
 def of_run(run: Json) -> Listing:
@@ -33,11 +34,12 @@ def of_run(run: Json) -> Listing:
         yield "game_length", partial(_game_length, run)
     if run["breakdowns"]["halfway_lead"]:
         yield "halfway_lead", partial(_halfway_lead, run["breakdowns"]["halfway_lead"])
-    yield "position", partial(_position, run["breakdowns"]["position"])
-    if len(run["breakdowns"].get("pass", ())) > 1:
-        yield "pass", partial(_pass, run["breakdowns"]["pass"])
-    if "bid" in run["breakdowns"]:
-        yield "bid_tricks", partial(_bid_tricks, run)
+    family = family_of(run["rules"])
+    for name, breakdown in family.breakdowns.items():
+        if breakdown.axes and len(rows := run["breakdowns"].get(name, ())) > 1:
+            yield name, partial(_panels, breakdown, rows)
+    for name, table in family.figures.CROSS_TABLES.items():
+        yield name, partial(_cross_table, table, run["distributions"][name])
 
 
 def of_scores(run: Json) -> Listing:
@@ -68,7 +70,7 @@ def _scores(run: Json, name: str, title: str, unit: str) -> Figure:
     found = run["distributions"][name]
     names = [each["name"] for each in found]
     legend(figure, histograms(axes, found, [colours_of(run)[name] for name in names]), names)
-    better = "higher" if run["rules"]["game"] == "spades" else "lower"
+    better = "lower" if family_of(run["rules"]).lowest_wins else "higher"
     axes.set(xlabel=f"Points ({better} is better)", ylabel=f"Share of {unit}")
     return figure
 
@@ -82,7 +84,7 @@ def _game_length(run: Json) -> Figure:
 
 def _halfway_lead(rows: list[Json]) -> Figure:
     figure, (axes,) = canvas("The halfway leader's chance to win", 3.0)
-    labels = [lead_name(row) for row in rows]
+    labels = [str(BREAKDOWNS["halfway_lead"].row_name(row)) for row in rows]
     points_with_intervals(axes, labels, [row["win_rate"] for row in rows], "#444444", linestyle="-")
     axes.set(
         xlabel="Lead over the next side at halfway, in points", ylabel="Games won", ylim=(0, 1.03)
@@ -92,45 +94,33 @@ def _halfway_lead(rows: list[Json]) -> Figure:
     return figure
 
 
-def _two_panels(
-    title: str, labels: list[str], rows: list[Json], rate: str, rate_label: str
-) -> Figure:
-    figure, (left, right) = canvas(title, 1.3 + 0.35 * len(rows), columns=2, sharey=True)
-    for axes, key, label in ((left, "points_per_hand", "Points a hand"), (right, rate, rate_label)):
+def _panels(breakdown: Breakdown, rows: list[Json]) -> Figure:
+    """A panel for each of its two columns."""
+    labels = [str(breakdown.row_name(row)) for row in rows]
+    figure, panels = canvas(breakdown.title, 1.3 + 0.35 * len(rows), columns=2, sharey=True)
+    for axes, (key, (_, unit)), label in zip(
+        panels, breakdown.columns.items(), breakdown.axes or (), strict=True
+    ):
         rows_with_intervals(axes, labels, [row[key] for row in rows], ["#444444"] * len(rows), None)
         axes.set_xlabel(label)
-    as_percent(right.xaxis)
-    for axes in (left, right):
+        if unit == RATE:
+            as_percent(axes.xaxis)
         axes.locator_params(axis="x", nbins=3)
     return figure
 
 
-def _position(rows: list[Json]) -> Figure:
-    labels = [position_name(row["position"]) for row in rows]
-    return _two_panels(
-        "By position", labels, rows, "win_rate", "Win rate, by seat at the first deal"
-    )
-
-
-def _pass(rows: list[Json]) -> Figure:
-    labels = [row["pass"] for row in rows]
-    return _two_panels("By pass direction", labels, rows, "moon_rate", "Hands with a moon")
-
-
-def _bid_tricks(run: Json) -> Figure:
-    found, rows = run["distributions"]["bid_tricks"], run["breakdowns"]["bid"]
-    bids = [row["bid"] for row in rows if row["cases"] >= _RAREST_BID * sum(found["counts"])]
-    shares = np.zeros((len(bids), max(found["tricks"]) + 1))
-    for bid, tricks, count in zip(found["bids"], found["tricks"], found["counts"], strict=True):
-        if bid in bids:
-            shares[bids.index(bid), tricks] = count
-    shares /= shares.sum(axis=1, keepdims=True)
-    figure, (axes,) = canvas("Tricks taken for each bid, in percent", 1.6 + 0.27 * len(bids))
-    texts = [[f"{100 * share:.0f}" * int(share >= 0.005) for share in row] for row in shares]
-    as_percent(
-        heat_map(figure, axes, shares, texts, "Share of such bids", cmap="Blues", vmin=0).ax.yaxis
-    )
+def _cross_table(table: CrossTable, found: Json) -> Figure:
+    """Each row's shares. Rare rows are left out."""
+    names = list(dict.fromkeys(found[table.rows[0]]))
+    counts = np.zeros((len(names), max(found[table.columns[0]]) + 1))
+    counts[list(map(names.index, found[table.rows[0]])), found[table.columns[0]]] = found["counts"]
+    (kept,) = (counts.sum(axis=1) >= _RAREST_ROW * counts.sum()).nonzero()
+    shares = counts[kept] / counts[kept].sum(axis=1, keepdims=True)
+    figure, (axes,) = canvas(table.title, 1.6 + 0.27 * len(kept))
+    texts = [[f"{100 * share:.0f}" if share >= 0.005 else "" for share in row] for row in shares]
+    bar = heat_map(figure, axes, shares, texts, "Share of the row", cmap="Blues", vmin=0)
+    as_percent(bar.ax.yaxis)
     axes.set_xticks(centred(shares.shape[1]), map(str, range(shares.shape[1])), size=8)
-    axes.set_yticks(centred(len(bids)), [str(bid).replace("_", " ") for bid in bids])
-    axes.set(xlabel="Tricks taken", ylabel="Bid")
+    axes.set_yticks(centred(len(kept)), [str(names[row]).replace("_", " ") for row in kept])
+    axes.set(xlabel=table.columns[2], ylabel=table.rows[2])
     return figure

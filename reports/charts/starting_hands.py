@@ -1,7 +1,7 @@
 """Charts of what a hand is worth as it is dealt."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,8 +15,11 @@ from reports.charts.style import (
     points_with_intervals,
     whole_ticks,
 )
+from simcore.cards.notation import RANKS, card_names, parse_card, suit_word
+from simcore.cards.sets import STANDARD_DECK, Cards, suit_of
 from simcore.formats import Json
-from simcore.notation import RANKS, SUIT_WORDS
+from simcore.games.catalog import family_of, lower, with_every_key
+from simcore.stats.metrics import RATE, Breakdown
 
 _SUIT_LOOKS = {
     "clubs": (COLOURS[2], "^"),
@@ -30,9 +33,10 @@ _FEWEST_CASES = 30
 def of_run(run: Json) -> Listing:
     found = run.get("starting_hands")
     if found:
-        outcome = "tricks" if run["rules"]["game"] == "spades" else "points"
-        yield "card_worth", partial(_cards, found["card"], outcome, run["rules"].get("high_deuce"))
-        yield "suit_length", partial(_lengths, found, outcome)
+        figures, deck = family_of(run["rules"]).figures, lower(with_every_key(run["rules"])).deck
+        outcome = figures.STARTING_HAND_OUTCOME
+        yield "card_worth", partial(_cards, found["card"], outcome, deck)
+        yield "suit_length", partial(_lengths, found, outcome, figures.STARTING_HAND_BREAKDOWNS)
 
 
 def _by_suit(figure: Figure, axes: Axes, points: list[tuple[str, int, Json]]) -> None:
@@ -48,13 +52,15 @@ def _by_suit(figure: Figure, axes: Axes, points: list[tuple[str, int, Json]]) ->
     legend(figure, handles, list(_SUIT_LOOKS))
 
 
-def _cards(rows: list[Json], outcome: str, high_deuce: Any) -> Figure:
+def _cards(rows: list[Json], outcome: str, deck: Cards) -> Figure:
     figure, (axes,) = canvas(f"{outcome.capitalize()} a hand, by a card that was dealt")
-    tops = ["2S"] * bool(high_deuce) + [row["card"] for row in rows if row["card"].endswith("J")]
+    tops = card_names(deck & ~STANDARD_DECK)  # they rank above the aces
     points = [
-        ("spades", len(RANKS) + tops.index(card), row[outcome])
-        if (card := row["card"]) in tops
-        else (SUIT_WORDS[card[1]], RANKS.index(card[0]), row[outcome])
+        (
+            suit_word(suit_of(parse_card(card := row["card"], deck))),
+            len(RANKS) + tops.index(card) if card in tops else RANKS.index(card[0]),
+            row[outcome],
+        )
         for row in rows
     ]
     _by_suit(figure, axes, points)
@@ -65,32 +71,24 @@ def _cards(rows: list[Json], outcome: str, high_deuce: Any) -> Figure:
     return figure
 
 
-def _lengths(found: Json, outcome: str) -> Figure:
+def _lengths(found: Json, outcome: str, breakdowns: Mapping[str, Breakdown]) -> Figure:
     def common(name: str) -> list[Json]:
         return [row for row in found[name] if row["cases"] >= _FEWEST_CASES]
 
-    figure, (left, right) = canvas("What the shape of a dealt hand is worth", columns=2)
+    title = "What the shape of a dealt hand is worth"
+    figure, (left, *others) = canvas(title, columns=1 + len(breakdowns))
     _by_suit(
         figure, left, [(row["suit"], row["length"], row[outcome]) for row in common("suit_length")]
     )
     left.set(xlabel="Cards in the suit", ylabel=f"The holder's {outcome}")
     whole_ticks(left.xaxis)
-    if outcome == "points":
-        rows = common("queen_guards")
-        points_with_intervals(
-            right,
-            [r["guards"] for r in rows],
-            [r[outcome] for r in rows],
-            COLOURS[6],
-            linestyle="-",
-        )
-        right.set(xlabel="Other spades beside the queen", ylabel="The holder's points")
-        whole_ticks(right.xaxis)
-    else:
-        rows = common("nil_by_highest_spade")
-        labels = [row["highest_spade"].replace("none", "-").removesuffix("S") for row in rows]
-        points_with_intervals(right, range(len(rows)), [row["made"] for row in rows], COLOURS[6])
-        right.set_xticks(range(len(rows)), labels, size=8)
-        right.set(xlabel="The nil bidder's highest spade", ylabel="Nils made", ylim=(0, 1.03))
-        as_percent(right.yaxis)
+    for axes, (name, breakdown) in zip(others, breakdowns.items(), strict=True):
+        rows, ((key, (_, unit)),) = common(name), breakdown.columns.items()
+        places = range(len(rows))
+        points_with_intervals(axes, places, [row[key] for row in rows], COLOURS[6], linestyle="-")
+        axes.set_xticks(places, [str(breakdown.row_name(row)) for row in rows], size=7)
+        axes.set(**dict(zip(("xlabel", "ylabel"), breakdown.axes or (), strict=False)))
+        if unit == RATE:
+            axes.set_ylim(0, 1.03)
+            as_percent(axes.yaxis)
     return figure

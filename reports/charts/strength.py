@@ -24,7 +24,8 @@ from reports.charts.style import (
     whole_ticks,
 )
 from simcore.formats import Json
-from simcore.studies.metrics import RATE, SKILL_METRICS
+from simcore.stats.metrics import RATE
+from simcore.studies.duel import SKILL_METRICS
 
 _LEVELS = {"win_share": 0.5, "advantage": 0.0}
 

@@ -4,19 +4,15 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-from simcore.engine.view import Seat, Table, View
+from simcore.compiler.primitives import FAILED, Callback
 from simcore.errors import brief
-from simcore.native.primitives import FAILED, Callback
+from simcore.games.layouts import Seat, Table, View
 
 Decider = Callable[[View], Any]
 
 
 class AnswerError(Exception):
     """A player's answer cannot be used. The text continues the sentence "The strategy …"."""
-
-
-def copy_view(table_address: int, seat_address: int) -> View:
-    return View(Table.from_address(table_address), Seat.from_address(seat_address))
 
 
 class Callbacks:
@@ -29,7 +25,7 @@ class Callbacks:
     def address_of(self, decide: Decider, params: object = None) -> int:
         def answer(table_address: int, seat_address: int) -> int:
             try:
-                view = copy_view(table_address, seat_address)
+                view = View(Table.from_address(table_address), Seat.from_address(seat_address))
                 view.params = params
                 choice = _as_word(decide(view))
                 # Of all that a strategy may write to its copy, only its memory lasts.

@@ -1,18 +1,21 @@
 """Compiles a strategy when it can be, and says why when it cannot."""
 
 import dis
+import functools
 import inspect
 import linecache
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
-from simcore.engine import kernel, lane_games
+from simcore.compiler import loader, target, versions
+from simcore.compiler.cache import CompileFailure
+from simcore.compiler.loader import Addresses
+from simcore.compiler.primitives import Callback
+from simcore.compiler.units import Unit
 from simcore.errors import TricksimError
-from simcore.native import loader, target, versions
-from simcore.native.images import Obstacle
-from simcore.native.loader import Addresses
-from simcore.native.units import Unit
+from simcore.games import kernel, lane_kernel
 from simcore.notices import notice
 from simcore.players import sources
 
@@ -23,13 +26,15 @@ _SUSPECTS = _INTERACTIVE | {"random"}
 def prepare_built_ins(needed: Unit) -> None:
     """The first run compiles all that is built in, so that no later line-up has to."""
     if not loader.is_ready(needed):
-        with_engine = [kernel.unit(), *[lane_games.unit()] * target.has_wide_vectors()]
+        with_engine = [kernel.unit()]
+        if target.has_wide_vectors():
+            with_engine.append(lane_kernel.unit())
         others: list[Unit] = []
         for origin in sources.built_in().values():
             units = [
                 each for each in (sources.unit(origin), sources.lane_unit(origin)) if each.entries
             ]
-            (with_engine if sources.uses_stand_in(origin) else others).extend(units)
+            (with_engine if sources.uses_policy(origin) else others).extend(units)
         loader.prepare(
             [with_engine, others], "Compiling the engine for this computer. This is done once."
         )
@@ -38,10 +43,17 @@ def prepare_built_ins(needed: Unit) -> None:
 def load_built_in(unit: Unit, name: str) -> Addresses:
     prepare_built_ins(unit)
     result = loader.load(unit, name)
-    if isinstance(result, Obstacle):
+    if isinstance(result, CompileFailure):
         cause = f"cannot compile {name}: {result.details or result.reason}"
         raise TricksimError(versions.mismatch() or cause)
     return result
+
+
+@functools.cache
+def engine() -> dict[str, Any]:
+    """The engine's entry points, ready to call with a record's address."""
+    addresses = load_built_in(kernel.unit(), "the engine")
+    return {name: Callback(address) for name, address in addresses.items()}
 
 
 @dataclass(frozen=True)
@@ -55,7 +67,7 @@ def compile_lane_forms(origin: str) -> LaneForms | None:
     if not unit.entries:
         return None
     result = load_built_in(unit, name) if sources.is_built_in(origin) else loader.load(unit, name)
-    if isinstance(result, Obstacle):
+    if isinstance(result, CompileFailure):
         notice(f"{name} runs without lanes, since line {result.line} has no lane form.")
         return None
     return LaneForms(result, loader.fields_read(unit))
@@ -66,8 +78,8 @@ def compile_strategy(origin: str) -> Addresses | None:
     unit, name = sources.unit(origin), Path(origin).name
     if sources.is_built_in(origin):
         return load_built_in(unit, name)
-    result = _plain_obstacle(unit) or loader.load(unit, name)
-    if not isinstance(result, Obstacle):
+    result = _plain_failure(unit) or loader.load(unit, name)
+    if not isinstance(result, CompileFailure):
         return result
     linecache.checkcache(result.file)
     code = linecache.getline(result.file, result.line).strip()
@@ -76,11 +88,11 @@ def compile_strategy(origin: str) -> Addresses | None:
     return None
 
 
-def _plain_obstacle(unit: Unit) -> Obstacle | None:
+def _plain_failure(unit: Unit) -> CompileFailure | None:
     """What is known without trying to keep a strategy from compiling, or from being the same."""
     for name, entry in unit.entries.items():
         if not inspect.isfunction(entry.function):
-            return Obstacle(unit.recipe[1], 1, f"{name} is not a plain function")
+            return CompileFailure(unit.recipe[1], 1, f"{name} is not a plain function")
     for function in unit.functions:
         if _SUSPECTS.isdisjoint(function.__code__.co_names):
             continue
@@ -91,5 +103,5 @@ def _plain_obstacle(unit: Unit) -> Obstacle | None:
             is_random = isinstance(value, ModuleType) and value.__name__ == "random"
             if is_random or (value is None and step.argval in _INTERACTIVE):
                 line = step.positions.lineno or 1
-                return Obstacle(function.__code__.co_filename, line, f"it uses {step.argval}")
+                return CompileFailure(function.__code__.co_filename, line, f"it uses {step.argval}")
     return None

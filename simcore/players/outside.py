@@ -11,14 +11,13 @@ import time
 from typing import Any
 
 from simcore import limits
-from simcore.engine.cards import NO_CARD
-from simcore.engine.state import PASS
-from simcore.engine.streams import draw_below
-from simcore.engine.view import View
+from simcore.cards.sets import NO_CARD, count
+from simcore.cards.streams import draw_below
 from simcore.errors import InputError, brief
-from simcore.notation import as_holding, parse_cards
+from simcore.games.layouts import View
 from simcore.players import protocol
 from simcore.players.callbacks import AnswerError
+from simcore.tricks.state import PASS
 
 _TICK_SECONDS = 0.05  # how soon a wait notices that the bot has left, or was closed
 
@@ -33,14 +32,13 @@ class OutsideBot:
         self._closed = threading.Event()
         self._unread = b""
         self._second_copies = NO_CARD
-        self._writer = protocol.QuestionWriter()
 
-    def decide(self, decision: int, rules_json: str, view: View) -> int:
+    def decide(self, writer: protocol.QuestionWriter, decision: int, view: View) -> int:
         if self._second_copies:  # the engine asks again for a card that is passed twice
             cards, self._second_copies = self._second_copies, NO_CARD
             return cards
         seed = draw_below(view.stream, 2**31)
-        line = self._exchange(self._writer.line(view, decision, rules_json, seed))
+        line = self._exchange(writer.line(view, decision, seed))
         try:
             answer = json.loads(line.decode().removeprefix("\ufeff"))
         except (ValueError, RecursionError):
@@ -52,18 +50,13 @@ class OutsideBot:
             raise AnswerError(f"answered {brief(answer)}, which is not legal") from None
 
     def _move(self, answer: Any, decision: int, view: View) -> int:
-        if decision != PASS:
-            return protocol.read_move(answer, decision, view.rules.deck)
-        cards = parse_cards(answer, view.rules.deck)
-        passed = as_holding(cards)
-        if (
-            len(cards) != view.count
-            or passed.twice & ~view.twice
-            or max(map(cards.count, cards)) > 2
-        ):
+        move, *more = protocol.read_answer(answer, decision, view.rules.deck)
+        second = sum(more)
+        is_whole = count(move) + count(second) == view.count and len(more) < 2
+        if decision == PASS and (not is_whole or second & ~view.twice):
             raise InputError
-        self._second_copies = passed.twice
-        return passed.cards
+        self._second_copies = second
+        return move
 
     def _exchange(self, question: bytes) -> bytes:
         """Never blocks on a pipe, which a child of the bot could keep open after the bot's end."""

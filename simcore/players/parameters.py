@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
+from simcore.compiler.structs import Struct, struct
 from simcore.errors import InputError, brief, unknown
-from simcore.native.structs import Struct, struct
 from simcore.text import as_name, whole_number
 
 WHERE_LISTED = "`tricksim strategies NAME` lists them, or see PARAMETERS in its file"
@@ -17,7 +17,7 @@ WHERE_LISTED = "`tricksim strategies NAME` lists them, or see PARAMETERS in its 
 class Parameter:
     """A number that users may set and `tune` may search. It is whole if all three bounds are.
 
-    `game` is "hearts" or "spades" if it matters in only one. `tune` leaves it alone unless
+    `game` names the family of games if it matters in only one. `tune` leaves it alone unless
     `tunable`.
     """
 

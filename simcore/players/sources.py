@@ -14,15 +14,17 @@ from types import ModuleType
 from typing import Any
 
 from simcore import limits
-from simcore.engine.lane_play import LaneSeat, LaneTable
-from simcore.engine.state import DECISIONS, Player
-from simcore.engine.view import Seat, Table
+from simcore.compiler.structs import Struct
+from simcore.compiler.units import Entry, ReadOnly, Unit
 from simcore.errors import InputError, StrategyError
-from simcore.native.structs import Struct
-from simcore.native.units import Entry, ReadOnly, Unit
+from simcore.games.layouts import LaneTable, Seat, Table
 from simcore.notices import notice_if_slow
 from simcore.players import parameters
 from simcore.players.parameters import Parameter
+from simcore.players.ratings import Ratings
+from simcore.tricks.lanes import LaneSeat
+from simcore.tricks.lineup import Player
+from simcore.tricks.state import FUNCTIONS
 
 BUILT_IN_PACKAGE = "strategies"
 ENTRY_POINT_GROUP = "tricksim.strategies"
@@ -62,7 +64,8 @@ def installed() -> dict[str, str]:
 def forget_files() -> None:
     """Have strategy files run afresh, since they or what they read may have been edited."""
     with _loading:
-        _loaded.clear()
+        for origin in list(filter(is_file, _loaded)):
+            del _loaded[origin]
 
 
 def is_file(origin: str) -> bool:
@@ -138,7 +141,7 @@ def describe_exception(error: BaseException, origin: str) -> str:
 
 def decisions(module: ModuleType) -> dict[str, Callable[..., Any]]:
     found = {
-        name: getattr(module, name) for name in DECISIONS if callable(getattr(module, name, 0))
+        name: getattr(module, name) for name in FUNCTIONS if callable(getattr(module, name, 0))
     }
     return {name: getattr(function, "py_func", function) for name, function in found.items()}
 
@@ -157,9 +160,9 @@ def declared_parameters(module: ModuleType) -> dict[str, Parameter]:
     return dict(declared)
 
 
-def uses_stand_in(origin: str) -> bool:
-    """Whether the strategy plays hands out with the engine and `view.stand_in`."""
-    return bool(getattr(load(origin), "USES_STAND_IN", False))
+def uses_policy(origin: str) -> bool:
+    """Whether the strategy plays hands out with `view.policy`, and can `rate` moves that way."""
+    return bool(getattr(load(origin), "USES_POLICY", False))
 
 
 def summary(module: ModuleType) -> str:
@@ -172,9 +175,12 @@ def unit(origin: str) -> Unit:
 
 @functools.lru_cache(_UNITS_KEPT)
 def _unit(origin: str, module: ModuleType) -> Unit:
-    stand_in = [("stand_in", "stand_in_address", Player)] * uses_stand_in(origin)
-    view = ReadOnly((Table, Seat), (_params_link(module), *stand_in))
-    entries = {name: Entry(function, view) for name, function in decisions(module).items()}
+    links, functions = [_params_link(module)], decisions(module)
+    if uses_policy(origin):
+        links += [("policy", "policy_address", Player), ("ratings", "ratings_address", Ratings)]
+        functions["rate"] = module.rate
+    view = ReadOnly((Table, Seat), tuple(links))
+    entries = {name: Entry(function, view) for name, function in functions.items()}
     return Unit((f"{__name__}:unit", origin), entries)
 
 

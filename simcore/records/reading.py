@@ -6,20 +6,20 @@ import gzip
 import json
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from simcore import limits
-from simcore.engine.cards import Card, Cards
-from simcore.engine.rulebook import Rulebook
+from simcore.cards.notation import parse_cards, split_words
+from simcore.cards.sets import Card
 from simcore.errors import InputError, brief
+from simcore.fields import Fields, parse_json, read_number, seat_reader
 from simcore.formats import Json, check_format
-from simcore.notation import parse_bid, parse_cards, split_words
-from simcore.rules.lower import lower
+from simcore.games.catalog import DEFAULT_PRESET
 from simcore.rules.ruleset import RuleSet, from_table
-from simcore.text import NOT_TEXT, as_name, decoded, plain_punctuation, whole_number
+from simcore.text import NOT_TEXT, as_name, decoded
 
 _GZIP_MARK = b"\x1f\x8b"
 
@@ -34,8 +34,7 @@ class Hand:
     passes: list[list[Card]] | None
     face_up: list[list[Card]] | None
     direction: str | None
-    bids: list[int] | None
-    estimates: list[int] | None
+    of_family: Json  # the fields that only this family of games has
     scores: list[int] | None
     others: Json  # fields that are not ours
 
@@ -44,7 +43,6 @@ class Hand:
 class Record:
     line: int
     rules: RuleSet
-    book: Rulebook
     players: list[str] | None
     hands: list[Hand]
     totals: list[int] | None
@@ -63,7 +61,7 @@ def read_records(path: Path) -> Iterator[Record]:
                 try:
                     parsed = parse_json(text)
                     games = parsed if isinstance(parsed, list) else [parsed]
-                    records = [_record(line, game) for game in games]
+                    records = [read_record(line, game) for game in games]
                 except InputError as error:
                     raise InputError(f"line {line}: {error}") from None
                 found = found or bool(records)
@@ -121,95 +119,13 @@ def _entries(text: TextIO) -> Iterator[tuple[int, str]]:
         yield start, "".join(gathered)
 
 
-def parse_json(text: str) -> Any:
-    try:
-        try:
-            return json.loads(text, object_pairs_hook=_fields, parse_float=_decimal)
-        except json.JSONDecodeError:
-            return json.loads(
-                plain_punctuation(text), object_pairs_hook=_fields, parse_float=_decimal
-            )
-    except RecursionError:
-        raise InputError("brackets are nested too deeply") from None
-    except json.JSONDecodeError as error:
-        near = brief(error.doc[max(error.pos - 15, 0) : error.pos + 15])
-        raise InputError(
-            f"not JSON: {error.msg.lower()} near {near}; write one object a line"
-        ) from None
-    except InputError:
-        raise
-    except ValueError:
-        raise InputError("a number has too many digits") from None
-
-
-def _decimal(text: str) -> float:
-    """Other programs write whole numbers as 3.0."""
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
-_field_name = functools.lru_cache(1000)(as_name)
-
-
-def _fields(pairs: list[tuple[str, Any]]) -> Json:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise InputError(f"{brief(max(keys[:100], key=keys.count))} is given twice; keep one")
-    return fields
-
-
-class Fields:
-    """Takes the fields of a JSON object one by one, and names the field in any error."""
-
-    def __init__(self, given: Any, what: str) -> None:
-        if not isinstance(given, dict):
-            raise InputError(f"{what} must be a JSON object, not {brief(given)}")
-        self.rest = _fields([(_field_name(key), value) for key, value in given.items()])
-
-    def optional(self, name: str, read: Callable[[Any], Any], length: int | None = None) -> Any:
-        """With a length, the field is a list of so many items, each read by `read`."""
-        value = self.rest.pop(name, None)
-        if value is None or (length and value == []):
-            return None
-        try:
-            if length is None:
-                return read(value)
-            items = split_words(value)
-            if len(items) != length:
-                raise InputError(f"expected {length} entries, not {len(items)}")
-            return [read(item) for item in items]
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
-
-    def required(self, name: str, read: Callable[[Any], Any], length: int | None = None) -> Any:
-        value = self.optional(name, read, length)
-        if value is None:
-            raise InputError(f'"{name}" is missing; add it')
-        return value
-
-
-def read_number(value: Any) -> int:
-    number = whole_number(value)
-    if number is None or abs(number) > 10**9:
-        raise InputError(f"expected a whole number, not {brief(value)}")
-    return number
-
-
-def seat_reader(players: int) -> Callable[[Any], int]:
-    def read(value: Any) -> int:
-        if not 0 <= read_number(value) < players:
-            raise InputError(f"seats count from 0 to {players - 1}, not {brief(value)}")
-        return read_number(value)
-
-    return read
-
-
-def read_rules_field(value: Any) -> tuple[RuleSet, Rulebook]:
+def read_rules_field(value: Any) -> RuleSet:
     """A table like a rule file's, or a preset's name. Never a path."""
     table = {"base": value} if isinstance(value, str) else value
     if not isinstance(table, dict):
-        raise InputError(f'expected an object such as {{"base": "spardame"}}, not {brief(value)}')
+        raise InputError(
+            f'expected an object such as {{"base": "{DEFAULT_PRESET}"}}, not {brief(value)}'
+        )
     try:
         return _rules_of(json.dumps(table))
     except RecursionError:
@@ -217,29 +133,29 @@ def read_rules_field(value: Any) -> tuple[RuleSet, Rulebook]:
 
 
 @functools.lru_cache(limits.VARIANTS * 2)
-def _rules_of(text: str) -> tuple[RuleSet, Rulebook]:
-    rules = from_table(json.loads(text)).checked()
-    return rules, lower(rules)
+def _rules_of(text: str) -> RuleSet:
+    return from_table(json.loads(text)).checked()
 
 
-def _record(line: int, given: Any) -> Record:
+def read_record(line: int, given: Any) -> Record:
     fields = Fields(given, "a game")
     check_format(fields.rest.pop("format", 1), "record")
-    rules, book = fields.required("rules", read_rules_field)
-    hands = []
+    rules = fields.required("rules", read_rules_field)
+    book, hands = rules.book, []
     for number, hand in enumerate(fields.required("hands", split_words), 1):
         try:
-            hands.append(_hand(Fields(hand, "a hand"), book.players, book.sides, book.deck))
+            hands.append(_hand(Fields(hand, "a hand"), rules))
         except InputError as error:
             raise InputError(f"hand {number}: {error}") from None
     players = fields.optional("players", str, book.players)
     totals = fields.optional("totals", read_number, book.sides)
     winners = fields.optional("winners", lambda sides: sorted(map(read_number, split_words(sides))))
-    return Record(line, rules, book, players, hands, totals, winners, fields.rest)
+    return Record(line, rules, players, hands, totals, winners, fields.rest)
 
 
-def _hand(fields: Fields, players: int, sides: int, deck: Cards) -> Hand:
-    cards = functools.partial(parse_cards, deck=deck)
+def _hand(fields: Fields, rules: RuleSet) -> Hand:
+    players, sides = rules.book.players, rules.book.sides
+    cards = functools.partial(parse_cards, deck=rules.book.deck)
     return Hand(
         dealer=fields.required("dealer", seat_reader(players)),
         deal=fields.required("deal", cards, players),
@@ -247,8 +163,7 @@ def _hand(fields: Fields, players: int, sides: int, deck: Cards) -> Hand:
         passes=fields.optional("passes", cards, players),
         face_up=fields.optional("face_up", cards, players),
         direction=fields.optional("pass", as_name),
-        bids=fields.optional("bids", parse_bid, players),
-        estimates=fields.optional("estimates", read_number, players),
+        of_family=rules.family.notation.read_hand(fields, rules.book),
         scores=fields.optional("scores", read_number, sides),
         others=fields.rest,
     )

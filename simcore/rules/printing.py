@@ -1,10 +1,12 @@
 """Rule sets and the schema as text for people."""
 
 import textwrap
+from collections.abc import Mapping
 
 from simcore.formats import FORMAT
+from simcore.games.catalog import DEFAULT_PRESET, FAMILIES, KEYS, SHARED_KEYS
+from simcore.keys import Key
 from simcore.rules.ruleset import RuleSet, preset, preset_descriptions
-from simcore.rules.schema import COMMON_KEYS, HEARTS, HEARTS_KEYS, KEYS, SPADES, SPADES_KEYS, Key
 from simcore.rules.syntax import toml_value, typed_value
 
 
@@ -22,13 +24,18 @@ def reference_page() -> str:
     lines = [
         "# Rule keys and presets",
         "",
-        "Generated from `simcore/rules/schema.py` by `make docs`. "
+        "Generated from the keys' declarations by `make docs`. "
         "[Rules](rules.md) explains the games and rule files.",
     ]
-    lines += _key_table("Both games", COMMON_KEYS, ("spardame", SPADES))
-    lines += _key_table("Hearts", HEARTS_KEYS, ("spardame", HEARTS))
-    lines += _key_table("Spades", SPADES_KEYS, (SPADES,))
-    lines += ["", "## Presets", "", "| preset | game | differs from `hearts` or `spades` in |"]
+    default_game = preset(DEFAULT_PRESET)["game"]
+    usual = [DEFAULT_PRESET, *(name for name in FAMILIES if name != default_game)]
+    lines += ["", "## Every game", *_key_table(SHARED_KEYS, usual)]
+    for name, family in FAMILIES.items():
+        presets = [DEFAULT_PRESET, name] if name == default_game else [name]
+        lines += ["", f"## {name.capitalize()}", "", family.about]
+        lines += _key_table(family.own_keys.KEYS, presets)
+    bases = " or ".join(f"`{name}`" for name in FAMILIES)
+    lines += ["", "## Presets", "", f"| preset | game | differs from {bases} in |"]
     lines.append("| --- | --- | --- |")
     for name, description in preset_descriptions().items():
         changes = preset(name).differences(preset(preset(name)["game"]))
@@ -37,10 +44,10 @@ def reference_page() -> str:
     return "\n".join(lines) + "\n"
 
 
-def _key_table(title: str, keys: dict[str, Key], presets: tuple[str, ...]) -> list[str]:
+def _key_table(keys: Mapping[str, Key], presets: list[str]) -> list[str]:
     rows = [["key", "values", *(f"`{name}`" for name in presets), "meaning"]]
     rows.append(["---"] * len(rows[0]))
     for name, key in keys.items():
         values = [f"`{typed_value(preset(base)[name])}`" for base in presets]
         rows.append([f"`{name}`", key.kind.describe(), *values, key.meaning])
-    return ["", f"## {title}", "", *(f"| {' | '.join(row)} |" for row in rows)]
+    return ["", *(f"| {' | '.join(row)} |" for row in rows)]

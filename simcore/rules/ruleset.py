@@ -13,17 +13,15 @@ from simcore import limits
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
 from simcore.formats import check_format
-from simcore.rules.conflicts import check_playable
-from simcore.rules.kinds import Choice
-from simcore.rules.schema import KEYS
+from simcore.games.catalog import DEFAULT_PRESET, FAMILIES, KEYS, family_of, lower, with_every_key
+from simcore.games.family import Family
+from simcore.games.layouts import Rulebook
+from simcore.keys import Choice
 from simcore.rules.syntax import parse_toml, typed_value
 from simcore.text import NOT_TEXT, as_name, decoded
 
 RulesSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Settings: TypeAlias = Iterable[tuple[str, Any]]
-
-DEFAULT_PRESET = "spardame"
-_PRESETS = Path(__file__).with_name("presets")
 
 
 class _KeyedError(InputError):
@@ -49,6 +47,15 @@ class RuleSet:
         return self.values[key]
 
     @property
+    def family(self) -> Family:
+        return family_of(self.values)
+
+    @functools.cached_property
+    def book(self) -> Rulebook:
+        """For reading only. The rule set must have been checked."""
+        return lower(self.values)
+
+    @property
     def sides(self) -> int:
         return int(self["players"] // self["team_size"])
 
@@ -63,7 +70,8 @@ class RuleSet:
         return replace(self, values=values)
 
     def checked(self) -> "RuleSet":
-        check_playable(self.values)
+        for conflict in self.family.own_keys.conflicts(self.values):
+            raise InputError(conflict)
         return self
 
     def differences(self, other: "RuleSet | None" = None) -> dict[str, str]:
@@ -74,8 +82,10 @@ class RuleSet:
 
 
 def _flat(values: dict[str, Any]) -> dict[str, Any]:
-    points = {f"points.{name}": worth for name, worth in values.get("points", {}).items()}
-    return {key: value for key, value in values.items() if key != "points"} | points
+    """A table's entries become keys of their own, such as `points.JD`."""
+    tables = {key: value for key, value in values.items() if isinstance(value, dict)}
+    entries = {f"{key}.{name}": item for key in tables for name, item in tables[key].items()}
+    return {key: value for key, value in values.items() if key not in tables} | entries
 
 
 def _apply(values: dict[str, Any], written: str, value: Any) -> None:
@@ -92,24 +102,27 @@ def _apply(values: dict[str, Any], written: str, value: Any) -> None:
         raise InputError(f"{name}: {error}") from None
     if name == "game" and read != game:
         raise InputError(f"game cannot change from {game} to {read}; start from the base '{read}'")
-    values[name] = values[name] | read if name == "points" else read
+    values[name] = values[name] | read if isinstance(read, dict) else read
+
+
+@functools.cache
+def _preset_texts() -> dict[str, str]:
+    paths = (path for family in FAMILIES.values() for path in family.presets.glob("*.toml"))
+    return {path.stem: path.read_text("utf-8") for path in sorted(paths, key=lambda p: p.stem)}
 
 
 def preset_descriptions() -> dict[str, str]:
-    paths = sorted(_PRESETS.glob("*.toml"), key=lambda path: path.stem)
-    return {path.stem: path.read_text("utf-8").splitlines()[0].lstrip("# ") for path in paths}
+    return {name: text.splitlines()[0].lstrip("# ") for name, text in _preset_texts().items()}
 
 
 @functools.cache
 def preset(written: str) -> RuleSet:
-    name = as_name(written).replace("_", "-").replace("spar-dame", "spardame")
-    if name not in preset_descriptions():
-        raise unknown("preset", written, preset_descriptions(), "`tricksim rules` lists them")
-    table = tomllib.loads((_PRESETS / f"{name}.toml").read_text("utf-8"))
-    if "base" in table:
-        values = preset(table.pop("base")).values
-    else:
-        values = {key.name: key.default for key in KEYS[table["game"]].values()} | table
+    spellings = {name.replace("-", ""): name for name in _preset_texts()}
+    name = spellings.get(as_name(written).replace("_", ""))
+    if name is None:
+        raise unknown("preset", written, _preset_texts(), "`tricksim rules` lists them")
+    table = tomllib.loads(_preset_texts()[name])
+    values = preset(table.pop("base")).values if "base" in table else with_every_key(table)
     return RuleSet(name, name, values).changed(table.items())
 
 
@@ -119,13 +132,13 @@ def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:
     for written, value in table.items():
         head, dot, part = str(written).partition(".")
         key = as_name(head) + dot + part
-        if key in settings and not (key == "points" and isinstance(value, Mapping)):
+        if key in settings and not isinstance(value, Mapping):
             raise _KeyedError(key, f"{key} is given twice; keep one")
         settings[key] = {**settings[key], **value} if isinstance(settings.get(key), dict) else value
     check_format(settings.pop("format", 1), "rule file")
     key = "base" if "base" in settings else "game"
     if key not in settings:
-        stray = next(iter(settings.keys() - KEYS["hearts"].keys() - KEYS["spades"].keys()), None)
+        stray = next(iter(set(settings).difference(*KEYS.values())), None)
         hint = f" in place of {brief(stray)}" if stray else ""
         raise InputError(f'no preset to start from; add base = "{DEFAULT_PRESET}" or another{hint}')
     try:

@@ -22,11 +22,12 @@ from simcore.formats import VERSION
 from simcore.machine import python_command
 from simcore.notices import notice_if_slow
 from simcore.players import sources
-from simcore.players.seating import Bench
+from simcore.players.compiling import engine
+from simcore.players.seating import CompiledStrategies
 from simcore.players.specs import Strategy
 from simcore.runs.experiment import Experiment
 from simcore.runs.identity import engine_hash, strategy_files
-from simcore.runs.worker import Chunk, Worker, engine
+from simcore.runs.worker import Chunk, Worker
 from simcore.text import parse_count
 
 _LOCAL = "local:"
@@ -37,7 +38,7 @@ _DEATHS_FORGIVEN = 2  # a chunk under which one more worker dies is taken for th
 
 
 @dataclass(frozen=True)
-class _Parcel:
+class _Payload:
     """All that a worker needs. `files` has each strategy file with its helpers."""
 
     token: str
@@ -141,26 +142,26 @@ class Cluster:
     def __init__(self, client: Any, is_local: bool, experiment: Experiment) -> None:
         if is_local:  # compiled once here, and not by every worker
             engine()
-            Bench(experiment.strategies, experiment.options)
+            CompiledStrategies(experiment.strategies, experiment.options)
         self._client = client
         travelling = {
             each.origin: each for each in experiment.strategies if sources.is_file(each.origin)
         }
         files = {origin: _pack(strategy) for origin, strategy in travelling.items()}
-        self._parcel = _Parcel(secrets.token_hex(8), _version(), experiment, files)
-        _on_every_worker(client, _get_ready, self._parcel)
+        self._payload = _Payload(secrets.token_hex(8), _version(), experiment, files)
+        _on_every_worker(client, _get_ready, self._payload)
         self.size = max(sum(client.nthreads().values()), 1)
 
     def submit(self, first_block: int, blocks: int) -> "_Remote":
-        future = self._client.submit(_play, self._parcel, first_block, blocks, pure=False)
-        return _Remote(future, self._parcel.experiment)
+        future = self._client.submit(_play, self._payload, first_block, blocks, pure=False)
+        return _Remote(future, self._payload.experiment)
 
     def trouble(self) -> str | None:
         return None if self._client.nthreads() else "The cluster has no live worker; start one"
 
     def close(self) -> None:
         with contextlib.suppress(Exception):  # a worker that is gone has nothing to release
-            self._client.run(_release, self._parcel.token, on_error="ignore")
+            self._client.run(_release, self._payload.token, on_error="ignore")
 
 
 @dataclass(frozen=True)
@@ -198,15 +199,16 @@ def _pack(strategy: Strategy) -> dict[str, bytes]:
     }
 
 
-class _Station:
+class _Hosted:
     """One experiment in a worker's process, with a `Worker` for each of its threads."""
 
-    def __init__(self, parcel: _Parcel) -> None:
-        _check_version(parcel.version)  # of a worker that has joined since
+    def __init__(self, payload: _Payload) -> None:
+        _check_version(payload.version)  # of a worker that has joined since
         threadpool_limits(1)
         self._folder = tempfile.TemporaryDirectory(prefix="tricksim-")
         moved = {
-            origin: self._unpack(n, files) for n, (origin, files) in enumerate(parcel.files.items())
+            origin: self._unpack(n, files)
+            for n, (origin, files) in enumerate(payload.files.items())
         }
         arms = tuple(
             replace(
@@ -215,13 +217,15 @@ class _Station:
                     replace(e, origin=moved.get(e.origin, e.origin)) for e in arm.entrants
                 ),
             )
-            for arm in parcel.experiment.arms
+            for arm in payload.experiment.arms
         )
-        self._experiment = replace(parcel.experiment, arms=arms)
-        self._bench = Bench(self._experiment.strategies, self._experiment.options)
+        self._experiment = replace(payload.experiment, arms=arms)
+        self._compiled = CompiledStrategies(self._experiment.strategies, self._experiment.options)
         self._workers: dict[int, Worker] = {}
         # Plain Python may keep state in its module, so its threads take turns.
-        self._turn = threading.Lock() if self._bench.has_plain_python else contextlib.nullcontext()
+        self._turn = (
+            threading.Lock() if self._compiled.has_plain_python else contextlib.nullcontext()
+        )
         engine()
 
     def _unpack(self, number: int, files: dict[str, bytes]) -> str:
@@ -234,7 +238,7 @@ class _Station:
     def play(self, first_block: int, blocks: int) -> Chunk:
         thread = threading.get_ident()
         if thread not in self._workers:
-            self._workers[thread] = Worker(self._experiment, self._bench)
+            self._workers[thread] = Worker(self._experiment, self._compiled)
         with self._turn:
             return self._workers[thread].play(first_block, blocks)
 
@@ -244,35 +248,35 @@ class _Station:
         self._folder.cleanup()
 
 
-_stations: dict[str, _Station | None] = {}  # None once released
+_experiments: dict[str, _Hosted | None] = {}  # None once released
 _lock = threading.Lock()
 
 
-def _station(parcel: _Parcel) -> _Station:
+def _hosted(payload: _Payload) -> _Hosted:
     with _lock:
-        if parcel.token not in _stations:
-            _stations[parcel.token] = _Station(parcel)
-        station = _stations[parcel.token]
-    if station is None:
+        if payload.token not in _experiments:
+            _experiments[payload.token] = _Hosted(payload)
+        hosted = _experiments[payload.token]
+    if hosted is None:
         raise TricksimError("the study is over")
-    return station
+    return hosted
 
 
-async def _get_ready(parcel: _Parcel) -> None:
+async def _get_ready(payload: _Payload) -> None:
     import asyncio
 
-    await asyncio.to_thread(functools.partial(_station, parcel))
+    await asyncio.to_thread(functools.partial(_hosted, payload))
 
 
-def _play(parcel: _Parcel, first_block: int, blocks: int) -> Chunk | TricksimError:
+def _play(payload: _Payload, first_block: int, blocks: int) -> Chunk | TricksimError:
     """Our errors come back as values, which keeps Dask from logging them."""
     try:
-        return _station(parcel).play(first_block, blocks)
+        return _hosted(payload).play(first_block, blocks)
     except TricksimError as error:
         return error
 
 
 def _release(token: str) -> None:
-    station, _stations[token] = _stations.get(token), None
-    if station:
-        station.close()
+    hosted, _experiments[token] = _experiments.get(token), None
+    if hosted:
+        hosted.close()

@@ -1,16 +1,19 @@
 """What is to be played: arms of rules and seatings, all advancing block by block."""
 
 import functools
-import hashlib
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from simcore.errors import InputError
 from simcore.players.seating import PlayerOptions
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
-from simcore.runs.columns import columns_for
+from simcore.stats.figures import Counts
+from simcore.stats.tally import Tally
 
 Seats = tuple[int, ...]  # the entrant at each seat
 SEATINGS = ("rotate", "all", "fixed")
@@ -30,16 +33,26 @@ class Arm:
     single_hands: bool = False
     starting_hands: bool = False
     first_game: tuple[int, int] = (0, 0)  # the block and seating whose streams it starts from
+    stored_columns: tuple[str, ...] | None = None  # those that a resumed study began with
 
     @functools.cached_property
     def strategy_names(self) -> list[str]:
         return list(dict.fromkeys(entrant.name for entrant in self.entrants))
 
     @functools.cached_property
+    def counter_names(self) -> list[str]:
+        family = self.rules.family
+        return family.counter_names(self.rules.book, len(self.entrants), self.starting_hands)
+
+    @functools.cached_property
     def columns(self) -> dict[str, int]:
         """The place of each counter in a block's row."""
-        names = columns_for(self.rules, len(self.entrants), self.starting_hands)
-        return {name: place for place, name in enumerate(names)}
+        return {name: place for place, name in enumerate(self.stored_columns or self.counter_names)}
+
+
+@dataclass(frozen=True)
+class ArmCounts(Counts):
+    arm: Arm
 
 
 @dataclass(frozen=True)
@@ -57,10 +70,13 @@ class Experiment:
     def strategies(self) -> list[Strategy]:
         return list({each.name: each for arm in self.arms for each in arm.entrants}.values())
 
+    def empty_tally(self) -> Tally:
+        rows = [np.zeros((0, len(arm.columns)), np.int64) for arm in self.arms]
+        return Tally.of_rows(rows, self.pairs, [Counter() for _ in rows])
 
-def derive_seed(seed: int, purpose: str) -> int:
-    """One way only, so that a strategy's stream cannot be traced back to the deals."""
-    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:8], "big") >> 1
+    def counts(self, tally: Tally, number: int) -> ArmCounts:
+        arm = self.arms[number]
+        return ArmCounts(tally, number, arm.columns, set(arm.counter_names), arm.rules.book, arm)
 
 
 def lineup_arm(

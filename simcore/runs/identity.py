@@ -10,14 +10,8 @@ from pathlib import Path
 from simcore.players import sources
 from simcore.players.specs import Strategy
 
-_ROOT = Path(__file__).parents[2]
-_PLAYING_CODE = (
-    "simcore/engine",
-    "simcore/native",
-    "simcore/players",
-    "simcore/rules",
-    "strategies",
-)
+_ROOT = Path(__file__).parents[1]
+_PLAYING_CODE = ("compiler", "cards", "tricks", "games", "rules", "players", "../strategies")
 
 
 def _hash(parts: Iterable[bytes]) -> str:

@@ -11,8 +11,9 @@ from typing import Protocol
 
 from threadpoolctl import threadpool_limits
 
+from simcore.arithmetic import ceiling_quotient
 from simcore.overlapping import shared
-from simcore.players.seating import Bench
+from simcore.players.seating import CompiledStrategies
 from simcore.runs.experiment import Experiment
 from simcore.runs.worker import Chunk, Worker
 
@@ -28,7 +29,7 @@ class Pending(Protocol):
     def result(self, timeout: float) -> Chunk: ...
 
 
-class Crew(Protocol):
+class WorkerPool(Protocol):
     """Whatever plays chunks."""
 
     size: int
@@ -41,14 +42,14 @@ class Crew(Protocol):
     def close(self) -> None: ...
 
 
-class Threads:
+class ThreadPool:
     """Daemon threads, so that a strategy that never returns cannot keep the program alive."""
 
     def __init__(self, experiment: Experiment, size: int) -> None:
-        bench = Bench(experiment.strategies, experiment.options)
+        compiled = CompiledStrategies(experiment.strategies, experiment.options)
         # Plain Python holds the interpreter's lock, and may keep state in its module.
-        self.size = 1 if bench.has_plain_python else size
-        self._workers = [Worker(experiment, bench) for _ in range(self.size)]
+        self.size = 1 if compiled.has_plain_python else size
+        self._workers = [Worker(experiment, compiled) for _ in range(self.size)]
         self._tasks: queue.SimpleQueue[tuple[Future[Chunk], int, int] | None] = queue.SimpleQueue()
         self._settings = contextlib.ExitStack()
         self._settings.enter_context(_one_blas_thread())
@@ -93,19 +94,23 @@ def next_look(blocks: int) -> int:
     return look
 
 
-def chunks(crew: Crew, experiment: Experiment, start: int, stop: int) -> Iterator[Chunk | None]:
+def chunks(
+    pool: WorkerPool, experiment: Experiment, start: int, stop: int
+) -> Iterator[Chunk | None]:
     """The blocks from `start` to `stop`. A chunk ends at every look; None is a tick of waiting."""
     most = max(_CHUNK_CELLS // max(len(arm.columns) for arm in experiment.arms), 1)
     most = max(min(most, 4 * most // len(experiment.arms)), 1)
     size = 1
     pending: collections.deque[Pending] = collections.deque()
     while start < stop or pending:
-        while start < stop and len(pending) < 2 * crew.size + 1:
-            share = -((start - stop) // crew.size)  # so that all finish at about the same time
+        while start < stop and len(pending) < 2 * pool.size + 1:
+            share = ceiling_quotient(
+                stop - start, pool.size
+            )  # so that all finish at about the same time
             blocks = min(
                 size, next_look(start) - start, max(share, min(size // 8 + 1, stop - start))
             )
-            pending.append(crew.submit(start, blocks))
+            pending.append(pool.submit(start, blocks))
             start += blocks
         try:
             chunk = pending[0].result(timeout=_TICK_SECONDS)

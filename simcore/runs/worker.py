@@ -1,6 +1,7 @@
 """Plays chunks. A chunk's result depends on nothing but the experiment and its range of blocks."""
 
 import ctypes
+import itertools
 import math
 import time
 from collections import Counter
@@ -10,23 +11,24 @@ from typing import Any
 
 import numpy as np
 
-from simcore.engine import kernel
-from simcore.engine.counters import Histograms
-from simcore.engine.kernel import HandLog, Job
-from simcore.engine.rulebook import MAX_HANDS, MAX_SEATS
-from simcore.engine.state import Player
+from simcore.cards.streams import derive_seed
+from simcore.compiler.primitives import FAILED, clear
+from simcore.compiler.structs import words_at
 from simcore.errors import StrategyError, TricksimError
-from simcore.native.primitives import FAILED, Callback, clear
-from simcore.native.structs import words_at
-from simcore.players.compiling import load_built_in
-from simcore.players.seating import Bench, Seating
-from simcore.records.writing import hand_rows, record_lines
-from simcore.rules.lower import lower
-from simcore.runs.columns import counter_places, histogram_shifts
-from simcore.runs.experiment import Arm, Experiment, derive_seed
-from simcore.runs.failures import strategy_failure
+from simcore.games.kernel import Job
+from simcore.games.layouts import HandLog
+from simcore.players.compiling import engine
+from simcore.players.seating import CompiledStrategies, SeatedPlayers
+from simcore.records.writing import as_array
+from simcore.runs.columns import counter_places, histogram_shifts, histograms_by_name
+from simcore.runs.experiment import Arm, Experiment
+from simcore.runs.failures import halted_game
 from simcore.runs.lane_runner import LaneRunner, users_of
-from simcore.runs.tally import Integers, Tally
+from simcore.runs.logs import hand_rows, record_lines
+from simcore.stats.tally import Bins, Integers, Tally
+from simcore.tricks.counters import BINS
+from simcore.tricks.lineup import Player
+from simcore.tricks.rulebook import MAX_HANDS
 
 _LOG_SIZE = 2 * MAX_HANDS
 _TRIAL_HANDS = 5000  # on which a user's lane form must match its scalar form
@@ -47,35 +49,27 @@ class Chunk:
     notices: list[str] = field(default_factory=list)
 
 
-def engine() -> dict[str, Any]:
-    """The engine's entries, ready to call with a record's address."""
-    addresses = load_built_in(kernel.unit(), "the engine")
-    return {name: Callback(address) for name, address in addresses.items()}
-
-
 class Worker:
     """Used by one thread at a time, except for `close`."""
 
-    def __init__(self, experiment: Experiment, bench: Bench) -> None:
-        self._experiment, self._seating = experiment, Seating(bench)
+    def __init__(self, experiment: Experiment, compiled: CompiledStrategies) -> None:
+        self._experiment, self._seating = experiment, SeatedPlayers(compiled)
         self._play_games = engine()["play_games"]
         self._stop = ctypes.c_bool()
         self._job: Any = Job()
-        self._job.game.stop = ctypes.pointer(self._stop)
+        self._job.game.lineup.stop = ctypes.pointer(self._stop)
         self._job.game.counter_words = words_at(ctypes.addressof(self._job.game.counters))
-        self._bins = np.ctypeslib.as_array(
-            words_at(ctypes.addressof(self._job.histograms)), (ctypes.sizeof(Histograms) // 8,)
-        )
+        self._histograms = histograms_by_name(self._job.histograms)
         if experiment.records or experiment.hand_rows:
             self._log: Any = (HandLog * _LOG_SIZE)()
             self._job.log, self._job.log_size = self._log, _LOG_SIZE
         self._rows: list[Integers] = []
-        self._lanes = LaneRunner(self._job, bench)
+        self._lanes = LaneRunner(self._job, compiled)
         self._lanes_agree: dict[int, bool] = {}  # by arm, once that is known
         self._notices: list[str] = []
-        self._tables = [self._lay_table(arm) for arm in experiment.arms]
+        self._tables = [self._prepare_arm(arm) for arm in experiment.arms]
 
-    def _lay_table(self, arm: Arm) -> tuple[Any, ...]:
+    def _prepare_arm(self, arm: Arm) -> tuple[Any, ...]:
         players = []
         for seats in arm.seatings:
             for seat, entrant in enumerate(seats):
@@ -84,12 +78,11 @@ class Worker:
                 player.strategy = arm.strategy_names.index(arm.entrants[entrant].name)
                 players.append(player)
         places = [counter_places()[name] for name in arm.columns]
-        book = lower(arm.rules)
         lineups, columns = (
             (Player * len(players))(*players),
             (ctypes.c_int64 * len(places))(*places),
         )
-        return book, lineups, columns, histogram_shifts(book)
+        return lineups, columns, histogram_shifts(arm.rules)
 
     def play(self, first_block: int, blocks: int) -> Chunk:
         started, experiment = time.perf_counter(), self._experiment
@@ -108,7 +101,7 @@ class Worker:
             bins.append(self._take_bins())
         lines.sort(key=lambda numbered: numbered[0])
         records = "".join(line for _, line in lines).encode()
-        tally = Tally.of_rows(experiment, rows, bins)
+        tally = Tally.of_rows(rows, experiment.pairs, bins)
         seconds = time.perf_counter() - started
         return Chunk(tally, seconds, records, hands, lane_games, list(self._notices))
 
@@ -177,8 +170,10 @@ class Worker:
 
     def _set_up(self, number: int, games: range, rows: Integers) -> None:
         job, arm = self._job, self._experiment.arms[number]
-        job.game.table.rules, job.lineups, job.columns, shifts = self._tables[number]
-        _scale(job.histograms, *shifts)
+        job.game.state.table.rules = arm.rules.book
+        job.lineups, job.columns, shifts = self._tables[number]
+        for name, histogram in self._histograms.items():
+            histogram.shift = shifts.get(name.partition(".")[0], 0)
         job.deal_key, job.choice_key = (
             derive_seed(arm.seed, "deals"),
             derive_seed(arm.seed, "choices"),
@@ -199,24 +194,20 @@ class Worker:
             if self._play_games(ctypes.addressof(job), None) == FAILED:
                 if self._stop.value:
                     raise StoppedError
-                raise strategy_failure(arm, job.game, self._seating, self._experiment.options)
+                raise halted_game(arm, job.game, self._seating, self._experiment.options)
             if job.log_count:
-                yield np.frombuffer(self._log, np.dtype(HandLog), job.log_count)
+                yield as_array(self._log, job.log_count)
 
-    def _take_bins(self) -> Counter[int]:
-        _scale(self._job.histograms, 0, 0)
-        (used,) = (self._bins != 0).nonzero()
-        bins = Counter(dict(zip(used.tolist(), self._bins[used].tolist(), strict=True)))
-        self._bins[used] = 0
+    def _take_bins(self) -> Bins:
+        bins: Bins = Counter()
+        for name, histogram in self._histograms.items():
+            counts = np.frombuffer(histogram.counts, np.int64)  # type: ignore[call-overload]
+            (used,) = counts.nonzero()
+            places = zip(itertools.repeat(name), (used - BINS // 2).tolist())
+            bins.update(dict(zip(places, counts[used].tolist(), strict=True)))
+            counts[used] = 0
         return bins
 
     def close(self) -> None:
         self._stop.value = True
         self._seating.close()
-
-
-def _scale(histograms: Histograms, hand_shift: int, total_shift: int) -> None:
-    histograms.winning_margin.shift = total_shift
-    for strategy in range(MAX_SEATS):
-        histograms.hand_scores[strategy].shift = hand_shift
-        histograms.final_scores[strategy].shift = total_shift

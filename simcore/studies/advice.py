@@ -1,25 +1,25 @@
-"""What is each choice worth here? `search` is asked about them one by one."""
+"""What is each choice worth here? `search` is asked to rate them."""
 
+import collections
 import ctypes
 import itertools
 import math
 import statistics
 from dataclasses import dataclass
-from typing import Any
 
-from simcore.engine.cards import each
-from simcore.engine.state import PASS, take_seat
+from simcore.cards.sets import each
+from simcore.cards.streams import derive_seed
+from simcore.compiler.primitives import call
 from simcore.errors import InputError
-from simcore.native.primitives import FAILED, call, clear
-from simcore.players import protocol
-from simcore.players.callbacks import copy_view
-from simcore.players.probing import EDGE, MOVE, POINTS, PROBING, TRIED
-from simcore.players.seating import Bench, PlayerOptions, Seating
+from simcore.games.catalog import DECISIONS
+from simcore.games.layouts import State, view_of
+from simcore.players.ratings import Rating, Ratings
+from simcore.players.seating import CompiledStrategies, PlayerOptions, SeatedPlayers
 from simcore.players.specs import read_strategy
-from simcore.records.positions import Position
 from simcore.rules.ruleset import RuleSet
-from simcore.runs.experiment import derive_seed
-from simcore.studies.intervals import Estimate, multiplier
+from simcore.stats.intervals import Estimate, multiplier
+from simcore.tricks.lineup import take_seat
+from simcore.tricks.state import PASS
 
 SAMPLES = 4000
 _ADVISER = "search:samples=32"
@@ -37,57 +37,66 @@ class Choice:
     samples: int
 
 
-def rate_choices(position: Position, rules: RuleSet, samples: int, seed: int) -> list[Choice]:
+def rate_choices(state: State, rules: RuleSet, samples: int, seed: int) -> list[Choice]:
     """Best first. All meet the same deals, so `behind` is known more exactly than `edge`."""
-    adviser = read_strategy(_ADVISER)
-    seating = Seating(Bench([adviser], PlayerOptions()))
-    game: Any = position.game
-    game.players[position.seat] = seating.player(adviser, position.seat, rules)
-    take_seat(game, position.seat)
-    moves, batches = _moves(position), max(math.ceil(samples / _BATCH), 2)
+    moves, batches = _moves(state), max(math.ceil(samples / _BATCH), 2)
+    adviser = _Adviser(state, rules, seed)
     first_round = min(max(_MOST_BATCHES // len(moves), 2), batches)
-    tried = {move: [_probe(position, move, seed, n) for n in range(first_round)] for move in moves}
+    adviser.try_out(moves, range(first_round))
+    points, edges = adviser.points, adviser.edges
 
     def rank(move: int) -> tuple[int, float]:
-        return -len(tried[move]), -statistics.fmean(edge for _, edge in tried[move])
+        return -len(edges[move]), -statistics.fmean(edges[move])
 
-    for move in sorted(moves, key=rank)[:_FINALISTS]:
-        tried[move] += [_probe(position, move, seed, n) for n in range(first_round, batches)]
+    adviser.try_out(sorted(moves, key=rank)[:_FINALISTS], range(first_round, batches))
     moves.sort(key=rank)
     return [
         Choice(
-            protocol.move_name(move, position.decision),
-            _mean([points for points, _ in tried[move]]),
-            _mean([edge for _, edge in tried[move]]),
-            _mean(
-                [best[1] - own[1] for best, own in zip(tried[moves[0]], tried[move], strict=False)]
-            ),
-            _BATCH * len(tried[move]),
+            DECISIONS[state.decision].name(move),
+            _mean(points[move]),
+            _mean(edges[move]),
+            _mean([best - own for best, own in zip(edges[moves[0]], edges[move], strict=False)]),
+            _BATCH * len(edges[move]),
         )
         for move in moves
     ]
 
 
-def _moves(position: Position) -> list[int]:
-    game, decision = position.game, position.decision
-    view = copy_view(ctypes.addressof(game.table), ctypes.addressof(game.seats[position.seat]))
-    if decision == PASS:
+def _moves(state: State) -> list[int]:
+    view, decision = view_of(state), DECISIONS[state.decision]
+    if state.decision == PASS:
         return [sum(cards) for cards in itertools.combinations(each(view.legal), view.count)]
-    answers = protocol.legal_answers(view, decision)
-    return [protocol.read_move(answer, decision, view.rules.deck) for answer in answers]
+    return [decision.read(answer, view.rules.deck) for answer in decision.answers(view)]
 
 
-def _probe(position: Position, move: int, seed: int, batch: int) -> tuple[float, float]:
-    """The mean points and edge over one batch of deals."""
-    game, own = position.game, position.game.seats[position.seat]
-    clear(own.memory)
-    own.memory[PROBING], own.memory[MOVE] = 1, move
-    own.stream.state = derive_seed(seed, f"advice {batch}")
-    answer = call(game.players[position.seat].functions[position.decision], game.table, own)
-    tried = own.memory[TRIED]
-    if answer == FAILED or not tried:
-        raise InputError("no deal fits this position: the others cannot hold the unseen cards")
-    return own.memory[POINTS] / tried, own.memory[EDGE] / tried / (game.table.rules.sides - 1)
+class _Adviser:
+    """Keeps each move's mean points and edge in every batch of deals."""
+
+    def __init__(self, state: State, rules: RuleSet, seed: int) -> None:
+        strategy = read_strategy(_ADVISER)
+        compiled = CompiledStrategies([strategy], PlayerOptions())
+        self._players = SeatedPlayers(compiled)
+        take_seat(state.seats[state.to_move], self._players.player(strategy, state.to_move, rules))
+        self._rate = (compiled.addresses[strategy.origin] or {})["rate"]
+        self._state, self._seed = state, seed
+        self.points: dict[int, list[float]] = collections.defaultdict(list)
+        self.edges: dict[int, list[float]] = collections.defaultdict(list)
+
+    def try_out(self, moves: list[int], batches: range) -> None:
+        state, own = self._state, self._state.seats[self._state.to_move]
+        for batch in batches:
+            rated = (Rating * len(moves))(*map(Rating, moves))
+            ratings = Ratings(state.decision, len(moves), rated)
+            own.ratings_address = ctypes.addressof(ratings)
+            own.stream.state = derive_seed(self._seed, f"advice {batch}")
+            deals = call(self._rate, state.table, own)
+            if deals <= 0:
+                raise InputError(
+                    "no deal fits this position: the others cannot hold the unseen cards"
+                )
+            for rating in rated:
+                self.points[rating.move].append(rating.points / deals)
+                self.edges[rating.move].append(rating.edge / deals / (state.table.rules.sides - 1))
 
 
 def _mean(batches: list[float]) -> Estimate:

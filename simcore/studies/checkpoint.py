@@ -17,13 +17,15 @@ import platformdirs
 
 from simcore.errors import InputError
 from simcore.files import replace_file, writing
-from simcore.formats import FORMAT, VERSION, Json, read_document
+from simcore.formats import CHECKPOINT_FORMAT, VERSION, Json, read_document
 from simcore.players import sources
+from simcore.runs.columns import counter_places
 from simcore.runs.experiment import Experiment
 from simcore.runs.identity import engine_hash, strategy_hash
-from simcore.runs.schedule import Crew, chunks
-from simcore.runs.sinks import is_packed
-from simcore.runs.tally import Tally
+from simcore.runs.outputs import is_packed
+from simcore.runs.schedule import WorkerPool, chunks
+from simcore.stats.tally import Tally
+from simcore.studies.migration import from_format_1, tally_in_format_1
 from simcore.studies.study import Progress, Request, Study
 
 CHECKPOINT = "checkpoint.json"
@@ -32,7 +34,10 @@ _RECORD_SAMPLE = 2**16
 
 @dataclass
 class Checkpoint:
-    """`witness` is the tally of the first seconds. An engine that repeats it plays as ours did."""
+    """`columns` names the counters in each arm's tally.
+
+    `witness` is a hash of the first seconds' tally. An engine that repeats it plays as ours did.
+    """
 
     request: Request
     progress: Progress
@@ -51,15 +56,15 @@ class Checkpoint:
         hashes = [strategy_hash(strategy) for strategy in study.request.strategies]
         return cls(study.request, progress, _columns(study), engine_hash(), hashes)
 
-    def write(self, folder: Path) -> None:
-        tally = self.progress.tally
+    def write(self, folder: Path, study: Study) -> None:
+        tally, self.columns = self.progress.tally, _columns(study)
         if self.witness is None and tally.blocks and self.request.kind != "tune":
             self.witness = _evidence(tally)
         self.signature = _sign(self)
         progress = vars(self.progress) | {"tally": tally.to_json()}
         state = vars(self) | {"request": self.request.to_json(), "progress": progress}
         document = {
-            "format": FORMAT,
+            "format": CHECKPOINT_FORMAT,
             "version": VERSION,
             "checksum": _checksum(state),
             "state": state,
@@ -75,10 +80,11 @@ class Checkpoint:
                 f"{folder} has no {CHECKPOINT}: no study with this --out came as far as its first "
                 "game; run the study's own command again"
             )
-        document = read_document(path, "checkpoint")
+        document = read_document(path, "checkpoint", CHECKPOINT_FORMAT)
         state = document.get("state")
-        with contextlib.suppress(KeyError, TypeError, ValueError):
+        with contextlib.suppress(LookupError, TypeError, ValueError):
             if isinstance(state, dict) and document["checksum"] == _checksum(state):
+                state = from_format_1(state) if document["format"] == 1 else state
                 tally = Tally.from_json(state["progress"]["tally"])
                 progress = Progress(**state["progress"] | {"tally": tally})
                 parts: Json = {"request": Request.from_json(state["request"]), "progress": progress}
@@ -90,15 +96,15 @@ class Checkpoint:
             self.record, self.record_size = str(path.absolute()), size
             self.record_end = self._end_of_record()
 
-    def check_record(self, study: Study, hire: Callable[[Experiment], Crew]) -> None:
+    def check_record(self, study: Study, start_pool: Callable[[Experiment], WorkerPool]) -> None:
         """The record is cut back to the checkpoint, so all that it holds must be this study's."""
         assert self.record
         path = Path(self.record)
         is_ours = not self.record_size or self._end_of_record() == self.record_end
         if is_ours and path.is_file() and path.stat().st_size > self.record_size:
-            with contextlib.closing(hire(replace(study.experiment, records=True))) as crew:
+            with contextlib.closing(start_pool(replace(study.experiment, records=True))) as pool:
                 played = chunks(
-                    crew, study.experiment, self.progress.tally.blocks, study.last_block
+                    pool, study.experiment, self.progress.tally.blocks, study.last_block
                 )
                 lines = (line for c in filter(None, played) for line in c.records.splitlines(True))
                 is_ours = _goes_on_with(path, self.record_size, lines)
@@ -123,25 +129,45 @@ class Checkpoint:
                 f"{' and '.join(foreign)}; add --trust to allow that"
             )
 
-    def check_same_players(self, study: Study, hire: Callable[[Experiment], Crew]) -> None:
+    def check_same_players(
+        self, study: Study, start_pool: Callable[[Experiment], WorkerPool]
+    ) -> None:
         for strategy, known in zip(self.request.strategies, self.strategies, strict=True):
             if strategy_hash(strategy) != known:
                 raise InputError(
                     f"{strategy.name} has changed since it played; restore it, or start anew"
                 )
         has_played = self.progress.tally.blocks or self.progress.notes
-        if self.engine != engine_hash() and has_played and not self._repeats_witness(study, hire):
+        if (
+            self.engine != engine_hash()
+            and has_played
+            and not self._repeats_witness(study, start_pool)
+        ):
             raise InputError("tricksim has changed and no longer plays the same games; start anew")
         self.engine = engine_hash()
 
-    def _repeats_witness(self, study: Study, hire: Callable[[Experiment], Crew]) -> bool:
-        if self.witness is None or self.columns != _columns(study):
+    def _repeats_witness(
+        self, study: Study, start_pool: Callable[[Experiment], WorkerPool]
+    ) -> bool:
+        if not set().union(*self.columns) <= counter_places().keys():
             return False
-        tally = Tally.empty(study.experiment)
-        with contextlib.closing(hire(study.experiment)) as crew:
-            for chunk in filter(None, chunks(crew, study.experiment, 0, self.witness["blocks"])):
-                tally.add(chunk.tally)
-        return _evidence(tally) == self.witness
+        if self.witness is None and self.progress.notes:  # a study of stages repeats its first
+            study = type(study)(self.request)  # type: ignore[call-arg]
+            again = Progress(_play(study, study.last_block, start_pool))
+            study.advance(again)
+            return again.notes[0] == self.progress.notes[0]
+        witness = self.witness or _evidence(self.progress.tally)
+        tally = _play(study, witness["blocks"], start_pool).to_json()
+        stored = tally_in_format_1(tally) if witness.get("format") == 1 else tally
+        return bool(_checksum(stored) == witness["checksum"])
+
+
+def _play(study: Study, blocks: int, start_pool: Callable[[Experiment], WorkerPool]) -> Tally:
+    tally = study.experiment.empty_tally()
+    with contextlib.closing(start_pool(study.experiment)) as pool:
+        for chunk in filter(None, chunks(pool, study.experiment, 0, blocks)):
+            tally.add(chunk.tally)
+    return tally
 
 
 def _goes_on_with(path: Path, start: int, lines: Iterator[bytes]) -> bool:

@@ -5,23 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from simcore.formats import Json
+from simcore.games.catalog import STRATEGY_METRICS, TABLE_METRICS
 from simcore.runs.experiment import lineup_arm
-from simcore.runs.tally import Tally
-from simcore.studies import intervals
-from simcore.studies.duel import Match
-from simcore.studies.figures import Figure, variance
-from simcore.studies.intervals import Estimate
-from simcore.studies.metrics import (
-    POINTS,
-    RATE,
-    SKILL_METRICS,
-    STRATEGY_METRICS,
-    TABLE_METRICS,
-    strategy_figures,
-    table_figures,
-)
+from simcore.stats import intervals
+from simcore.stats.figures import Figure, variance
+from simcore.stats.intervals import Estimate
+from simcore.stats.metrics import POINTS, RATE
+from simcore.stats.tally import Tally
+from simcore.studies.duel import SKILL_METRICS, Match
 from simcore.studies.run import describe_run, is_precise
 from simcore.studies.study import Progress, Request, Study
+from simcore.studies.summary import strategy_figures, table_figures
 
 METRICS = {"table": TABLE_METRICS, "strategy": STRATEGY_METRICS, "skill": SKILL_METRICS}
 

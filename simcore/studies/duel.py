@@ -4,19 +4,23 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from simcore.engine.counters import WHOLE_WIN
 from simcore.formats import Json
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
-from simcore.runs.experiment import Arm
-from simcore.studies import intervals
-from simcore.studies.figures import Counts, Figure, total
-from simcore.studies.intervals import Estimate
-from simcore.studies.metrics import advantage_sign, strategy_figures
+from simcore.runs.experiment import Arm, ArmCounts
+from simcore.stats import intervals
+from simcore.stats.figures import Figure, total
+from simcore.stats.intervals import Estimate
+from simcore.stats.metrics import POINTS, RATE, Metric
+from simcore.stats.ratings import ELO_SCALE, finite_share
 from simcore.studies.study import Progress, Request, Study
-from simcore.studies.summary import describe_play, strategy_estimates
+from simcore.studies.summary import describe_play, strategy_estimates, strategy_figures
+from simcore.tricks.counters import WHOLE_WIN
 
-ELO_SCALE = 400 / math.log(10)
+SKILL_METRICS = {
+    "win_share": Metric("Share of wins", RATE, total, "takes {} (more|less) of the wins"),
+    "advantage": Metric("Edge, points a hand", POINTS, total, "gains {} points a hand (more|less)"),
+}
 MARGIN = 0.01
 MAX_GAMES = 1_000_000
 
@@ -49,15 +53,15 @@ class Match:
         pair = (self.b, self.a) if self._a_place else (self.a, self.b)
         return duel_arm(rules, *pair, seed, single_hands)
 
-    def entrants(self, counts: Counts) -> tuple[list[int], list[int]]:
+    def entrants(self, counts: ArmCounts) -> tuple[list[int], list[int]]:
         """Of A and of B, each from the mix in which it is alone."""
         first, second = (list(range(place, len(counts.arm.entrants), 2)) for place in (0, 1))
         return (second[::-1], first) if self._a_place else (first, second[::-1])
 
-    def figures(self, counts: Counts) -> dict[str, Figure]:
+    def figures(self, counts: ArmCounts) -> dict[str, Figure]:
         return match_figures(counts, *self.entrants(counts))
 
-    def estimates(self, counts: Counts, anytime: bool = False) -> dict[str, Estimate]:
+    def estimates(self, counts: ArmCounts, anytime: bool = False) -> dict[str, Estimate]:
         figures = self.figures(counts)
         share = intervals.rate(figures["win_share"], counts.tally, anytime)
         return {
@@ -66,7 +70,7 @@ class Match:
             "elo": _as_elo(share, counts.count("games")),
         }
 
-    def describe(self, counts: Counts, margin: float, anytime: bool = False) -> Json:
+    def describe(self, counts: ArmCounts, margin: float, anytime: bool = False) -> Json:
         found = self.estimates(counts, anytime)
         names = self.a.name, self.b.name
         entrants = self.entrants(counts)
@@ -89,20 +93,14 @@ class Match:
         }
 
 
-def match_figures(counts: Counts, a: list[int], b: list[int]) -> dict[str, Figure]:
+def match_figures(counts: ArmCounts, a: list[int], b: list[int]) -> dict[str, Figure]:
     rules = counts.arm.rules
     wins = total(counts[f"entrants.{entrant}.wins"] for entrant in a)
     points = [strategy_figures(counts, *own)["points_per_hand"] for own in (a, b)]
     return {
         "win_share": wins / counts["games"] / int(WHOLE_WIN * rules["team_size"]),
-        "advantage": (points[0] - points[1]) * advantage_sign(rules.values),
+        "advantage": (points[0] - points[1]) * rules.book.sign,
     }
-
-
-def finite_share(share: float, games: int) -> float:
-    """Half a win is kept for the loser, so that a rating stays finite."""
-    least = 0.5 / (games + 1)
-    return min(max(share, least), 1 - least)
 
 
 def _as_elo(share: Estimate, games: int) -> Estimate:

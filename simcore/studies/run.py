@@ -4,15 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from simcore.formats import Json
-from simcore.runs.experiment import lineup_arm
-from simcore.studies import breakdowns
-from simcore.studies.figures import Counts
-from simcore.studies.intervals import half_width
+from simcore.runs.experiment import ArmCounts, lineup_arm
+from simcore.stats.intervals import half_width
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import describe_lineup, describe_play
 
 
-def is_precise(arms: Iterable[Counts], precision: float | None) -> bool:
+def is_precise(arms: Iterable[ArmCounts], precision: float | None) -> bool:
     """Whether every win rate is known to within the precision, if one was asked for."""
     if precision is None:
         return False
@@ -20,7 +18,7 @@ def is_precise(arms: Iterable[Counts], precision: float | None) -> bool:
     return all(half_width(rate) <= precision for rate in rates)
 
 
-def describe_run(counts: Counts, seating: str) -> Json:
+def describe_run(counts: ArmCounts, seating: str) -> Json:
     lineup = [counts.arm.entrants[entrant].name for entrant in counts.arm.seatings[0]]
     seated = {"players": lineup, "seating": seating, "strategies": describe_lineup(counts)}
     return seated | describe_play(counts)
@@ -48,4 +46,4 @@ class Run(Study):
 
     def starting_hands(self, progress: Progress) -> Json | None:
         counts = self.counts(progress.tally)
-        return breakdowns.of_starting_hands(counts) if counts.arm.starting_hands else None
+        return counts.arm.rules.family.starting_hands(counts) if counts.arm.starting_hands else None

@@ -2,17 +2,18 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from simcore import limits
+from simcore.arithmetic import ceiling_quotient
 from simcore.formats import FORMAT, VERSION, Json
+from simcore.games.catalog import with_every_key
 from simcore.players.seating import PlayerOptions
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.commands import command_line
-from simcore.runs.experiment import Arm, Experiment
-from simcore.runs.tally import Tally
-from simcore.studies.figures import Counts
+from simcore.runs.experiment import Arm, ArmCounts, Experiment
+from simcore.stats.tally import Tally
 
 DEFAULT_SECONDS = 5.0
 
@@ -37,7 +38,10 @@ class Request:
     @classmethod
     def from_json(cls, data: Json) -> "Request":
         parts: Json = {
-            "variants": tuple(RuleSet(**rules) for rules in data["variants"]),
+            "variants": tuple(
+                RuleSet(**rules | {"values": with_every_key(rules["values"])})
+                for rules in data["variants"]
+            ),
             "strategies": tuple(
                 Strategy(**each | {"command": tuple(each["command"])})
                 for each in data["strategies"]
@@ -92,7 +96,7 @@ class Study(ABC):
     def last_block(self) -> int:
         """Where it ends at the latest."""
         games = self.request.games or self.request.settings.get("max_games") or limits.GAMES
-        return -(-games // self.games_per_block)
+        return ceiling_quotient(games, self.games_per_block)
 
     @property
     def seconds(self) -> float | None:
@@ -116,8 +120,15 @@ class Study(ABC):
         """Take up the experiment that follows these notes."""
         return
 
-    def counts(self, tally: Tally, arm: int = 0) -> Counts:
-        return Counts(tally, arm, self.experiment.arms[arm])
+    def keep_columns(self, columns: list[list[str]]) -> None:
+        """Go on counting just what was counted so far, and in that order."""
+        # Format 1 kept the columns of a tuning's first generation, whose arms are all alike.
+        arms = zip(self.experiment.arms, columns, strict=False)
+        kept = tuple(replace(arm, stored_columns=tuple(names)) for arm, names in arms)
+        self.experiment = replace(self.experiment, arms=kept)
+
+    def counts(self, tally: Tally, arm: int = 0) -> ArmCounts:
+        return self.experiment.counts(tally, arm)
 
     def heading(self, progress: Progress) -> Json:
         flag = "--hands" if self.request.single_hands else "--games"

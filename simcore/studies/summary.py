@@ -1,56 +1,41 @@
 """One arm's tally as the figures of a result."""
 
-from typing import Any
-
-from simcore.engine.view import BLIND_NIL, BLIND_SIX, NIL
-from simcore.rules.schema import SPADES
-from simcore.studies import breakdowns, intervals
-from simcore.studies.distributions import distributions
-from simcore.studies.figures import Counts, Figure
-from simcore.studies.intervals import Estimate
-from simcore.studies.metrics import (
-    RATE,
-    STRATEGY_METRICS,
-    TABLE_METRICS,
-    Metric,
-    bid_column,
-    strategy_figures,
-    table_figures,
-)
-
-_HEARTS_COUNTS = {
-    name: name for name in ("moons", "suns", "resets", "no_tricks_bonuses", "doublings")
-}
-_SPADES_COUNTS = {
-    **{name: name for name in ("contracts", "sets", "bags", "bag_penalties", "floors")},
-    "ten_for_200": "big_contracts",
-    **{
-        f"{name}_{word}": bid_column(bid, part)
-        for name, bid in (("nils", NIL), ("blind_nils", BLIND_NIL), ("blind_sixes", BLIND_SIX))
-        for word, part in (("bid", "seen"), ("made", "hits"))
-    },
-}
+from simcore.formats import Json
+from simcore.games.catalog import STRATEGY_METRICS, TABLE_METRICS
+from simcore.runs.columns import histogram_shifts
+from simcore.runs.experiment import ArmCounts
+from simcore.stats import intervals
+from simcore.stats.figures import Figure, total
+from simcore.stats.intervals import Estimate
 
 
-def estimate(metric: Metric, figure: Figure, counts: Counts) -> Estimate:
-    interval = intervals.rate if metric.unit == RATE else intervals.mean
-    return interval(figure, counts.tally)
+def table_figures(counts: ArmCounts) -> dict[str, Figure]:
+    metrics = counts.arm.rules.family.table_metrics
+    return {name: metric.formula(counts) for name, metric in metrics.items()}
 
 
-def strategy_estimates(counts: Counts, *entrants: int) -> dict[str, Estimate]:
-    figures = strategy_figures(counts, *entrants)
-    found = {name: estimate(STRATEGY_METRICS[name], figures[name], counts) for name in figures}
+def strategy_figures(counts: ArmCounts, *entrants: int) -> dict[str, Figure]:
+    """Of these entrants taken together."""
+
+    def own(counter: str) -> Figure:
+        return total(counts[f"entrants.{entrant}.{counter}"] for entrant in entrants)
+
+    metrics = counts.arm.rules.family.strategy_metrics
+    return {name: metric.formula(own) for name, metric in metrics.items()}
+
+
+def strategy_estimates(counts: ArmCounts, *entrants: int) -> dict[str, Estimate]:
+    figures = strategy_figures(counts, *entrants).items()
+    found = {name: STRATEGY_METRICS[name].estimate(each, counts.tally) for name, each in figures}
     if len(counts.arm.entrants) == 1 and counts.tally.blocks:
         found["win_rate"] = intervals.exactly(1 / counts.arm.rules.sides)
     return found
 
 
-def describe_play(counts: Counts) -> dict[str, Any]:
+def describe_play(counts: ArmCounts) -> Json:
     """What was played and what happened at the table, whoever sat there."""
-    rules = counts.arm.rules
-    events = _SPADES_COUNTS if rules["game"] == SPADES else _HEARTS_COUNTS
-    events = events | {name: name for name in ("held_over", "ties", "capped")}
-    figures = table_figures(counts)
+    rules, family = counts.arm.rules, counts.arm.rules.family
+    figures = table_figures(counts).items()
     return {
         "base": rules.base,
         "changes": rules.differences(),
@@ -60,16 +45,49 @@ def describe_play(counts: Counts) -> dict[str, Any]:
         "games": counts.count("games"),
         "hands": counts.count("hands"),
         "capped": counts.count("capped"),
-        "counts": {name: counts.count(column) for name, column in events.items()},
-        "metrics": {name: estimate(TABLE_METRICS[name], figures[name], counts) for name in figures},
-        "breakdowns": breakdowns.of_play(counts),
-        "distributions": distributions(counts),
+        "counts": {
+            name: None if counts[counter].value is None else counts.count(counter)
+            for name, counter in family.reported_counts.items()
+        },
+        "metrics": {
+            name: TABLE_METRICS[name].estimate(each, counts.tally) for name, each in figures
+        },
+        "breakdowns": {name: each.rows(counts) for name, each in family.breakdowns.items()},
+        "distributions": _distributions(counts),
     }
 
 
-def describe_lineup(counts: Counts) -> list[dict[str, Any]]:
+def describe_lineup(counts: ArmCounts) -> list[Json]:
     arm = counts.arm
     return [
         {"name": strategy.name, "seats": arm.seatings[0].count(n), **strategy_estimates(counts, n)}
         for n, strategy in enumerate(arm.entrants)
     ]
+
+
+def _distributions(counts: ArmCounts) -> Json:
+    shifts = histogram_shifts(counts.arm.rules)
+
+    def histogram(name: str, part: str = "") -> Json:
+        """Each value is the low end of its bin."""
+        bins, shift = counts.histogram(name + part), shifts.get(name, 0)
+        values = [place << shift for place in bins]
+        return {"bin_width": 1 << shift, "values": values, "counts": list(bins.values())}
+
+    found: Json = {
+        name: [
+            {"name": strategy, **histogram(name, f".{number}")}
+            for number, strategy in enumerate(counts.arm.strategy_names)
+        ]
+        for name in ("hand_scores", "final_scores")
+    }
+    found |= {name: histogram(name) for name in ("game_length", "winning_margin")}
+    for name, table in counts.arm.rules.family.figures.CROSS_TABLES.items():
+        bins = counts.histogram(name)
+        pairs = list(map(table.split, bins))
+        found[name] = {
+            table.rows[0]: [row for row, _ in pairs],
+            table.columns[0]: [column for _, column in pairs],
+            "counts": list(bins.values()),
+        }
+    return found

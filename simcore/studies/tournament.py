@@ -2,10 +2,10 @@
 
 import itertools
 
+from simcore.cards.streams import derive_seed
 from simcore.formats import FORMAT, Json
-from simcore.runs.experiment import derive_seed
+from simcore.stats.ratings import Pairing, fit_ratings
 from simcore.studies.duel import MARGIN, Match
-from simcore.studies.ratings import Pairing, fit_ratings
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import describe_play
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from simcore.cards.streams import derive_seed
 from simcore.errors import InputError, unknown
 from simcore.formats import Json
 from simcore.players import sources
 from simcore.players.parameters import WHERE_LISTED, Parameter
 from simcore.players.specs import Strategy, join_spec, split_spec
-from simcore.runs.experiment import Experiment, derive_seed
-from simcore.runs.tally import Tally
-from simcore.studies import intervals
+from simcore.runs.experiment import Experiment
+from simcore.stats import intervals
 from simcore.studies.duel import MARGIN, Match, duel_arm, match_figures
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import describe_play
@@ -116,7 +116,7 @@ class Tune(Study):
         }
         progress.notes.append(note)
         self.restore([note])
-        progress.tally = Tally.empty(self.experiment)
+        progress.tally = self.experiment.empty_tally()
         return True
 
     def restore(self, notes: list[Json]) -> None:

@@ -5,14 +5,12 @@ hands out. So they never branch on the cards: each piece of advice gives a card 
 `prefer` takes the first that has one. `anywhere` only skips advice that nobody needs.
 """
 
-from simcore.engine.cards import Card, Cards, is_one_card
-from simcore.engine.view import View
-from simcore.native.primitives import anywhere
 from strategies.heuristic.hearts_passing import pass_in_hearts
 from strategies.heuristic.hearts_play import play_hearts
 from strategies.heuristic.parameters import PARAMETERS, STYLES
 from strategies.heuristic.spades_bidding import bid, blind, draw, exchange
 from strategies.heuristic.spades_play import play_spades
+from tricksim import Card, Cards, View, anywhere, is_one_card
 
 __all__ = ["LANES", "PARAMETERS", "STYLES", "bid", "blind", "draw", "pass_cards", "play"]
 

@@ -1,22 +1,24 @@
 """The pass in Hearts."""
 
-from simcore.engine.cards import (
+from strategies.heuristic.hearts_moons import HONOURS, has_moons, weak_spots
+from strategies.heuristic.hearts_play import jacks
+from strategies.heuristic.odds import Offer, all_masters, cheapest
+from tricksim import (
     Cards,
+    View,
     above,
+    anywhere,
     below,
     count,
     first,
+    inline,
     last,
     lowest,
     narrow,
     prefer,
     rank_of,
+    where,
 )
-from simcore.engine.view import View
-from simcore.native.primitives import anywhere, inline, where
-from strategies.heuristic.hearts_play import jacks
-from strategies.heuristic.moons import HONOURS, has_moons, weak_spots
-from strategies.heuristic.odds import Offer, all_masters, cheapest
 
 
 def pass_in_hearts(view: View) -> Cards:

@@ -3,24 +3,7 @@
 Costs are in tenths of a heart.
 """
 
-from simcore.engine.cards import (
-    NO_CARD,
-    Card,
-    Cards,
-    above,
-    below,
-    count,
-    first,
-    highest,
-    last,
-    narrow,
-    only_if,
-    prefer,
-)
-from simcore.engine.view import View
-from simcore.native.primitives import anywhere, inline, quotient, where
-from simcore.players.kit import points, points_on_table, unseen, winners, winning_seat
-from strategies.heuristic.moons import has_moons, moon_advice
+from strategies.heuristic.hearts_moons import has_moons, moon_advice
 from strategies.heuristic.odds import (
     Offer,
     chance_lead_wins,
@@ -33,6 +16,30 @@ from strategies.heuristic.odds import (
     voids_among_next,
     weigh,
     within_reach,
+)
+from tricksim import (
+    NO_CARD,
+    Card,
+    Cards,
+    View,
+    above,
+    anywhere,
+    below,
+    count,
+    first,
+    highest,
+    inline,
+    last,
+    narrow,
+    only_if,
+    points,
+    points_on_table,
+    prefer,
+    quotient,
+    unseen,
+    where,
+    winners,
+    winning_seat,
 )
 
 _QUEEN = 130

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from simcore.engine.cards import (
+from tricksim import (
     CLUBS,
     DIAMONDS,
     HEARTS,
@@ -10,21 +10,23 @@ from simcore.engine.cards import (
     TWOS,
     Card,
     Cards,
+    View,
     above,
     below,
     count,
+    inline,
     last,
+    quotient,
+    seat_to_left,
     suit_of,
+    where,
 )
-from simcore.engine.lane_play import TOTAL_LIMIT
-from simcore.engine.view import View
-from simcore.native.primitives import hundredths, inline, quotient, where
-from simcore.players.kit import seat_to_left
 
 # A suit's candidate among some cards, and what playing it costs.
 Offer = tuple[Card, int]
 
 _NO_OFFER = 30_000
+TOTAL_LIMIT = 10_000  # lanes know totals only so far
 
 
 def percent(part: int, whole: int) -> int:
@@ -32,7 +34,7 @@ def percent(part: int, whole: int) -> int:
 
 
 def weigh(weight: int, chance: int) -> int:
-    return hundredths(weight * chance)
+    return quotient(weight * chance, 100)
 
 
 def chance_void(holders: int, cards: int) -> int:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from simcore.players.parameters import Parameter
+from tricksim import Parameter
 
 _hearts = partial(Parameter, game="hearts")
 _spades = partial(Parameter, game="spades")

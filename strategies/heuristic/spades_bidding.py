@@ -1,26 +1,40 @@
 """Bids, blind bids, the exchange after a nil, and the two-player draw."""
 
-from simcore.engine.bidding import is_last_bidder, is_nil
-from simcore.engine.cards import (
+from strategies.heuristic.spades_hands import (
+    TRICK_POINTS,
+    expected_tricks,
+    nil_risk,
+    without_riskiest,
+)
+from tricksim import (
+    BLIND_NIL,
+    BLIND_SIX,
+    NEVER,
+    NIL,
+    NO_BID,
     NO_CARD,
+    NOBODY,
     SPADES,
     SUITS,
     Card,
     Cards,
+    View,
     count,
     each,
     first,
+    is_last_bidder,
+    is_nil,
     narrow,
+    nearest_bid,
+    option,
+    partner,
     rank_of,
     suit_of,
 )
-from simcore.engine.rulebook import BID_SUICIDE, DEAL_DRAW_ONE, NEVER, SET_BID
-from simcore.engine.spades import BIG_CONTRACT, TRICK_POINTS
-from simcore.engine.state import NOBODY
-from simcore.engine.view import BLIND_NIL, BLIND_SIX, NIL, NO_BID, View
-from simcore.players.kit import nearest_bid, partner
-from strategies.heuristic.spades_hands import expected_tricks, nil_risk, without_riskiest
 
+BID_SUICIDE, SET_BID = option("bid_rule", "suicide"), option("set_penalty", "bid")
+DEAL_DRAW_ONE = option("deal", "draw_one")
+BIG_CONTRACT = 10  # the tricks of ten_for_200
 _BLIND_SIX_CHANCE = 0.62  # that a side of two takes six of thirteen tricks
 
 
@@ -94,9 +108,7 @@ def _wants_nil(view: View, tricks: float, mate: int) -> bool:
         risk *= 3
     elif view.bids[mate] > 0:
         risk *= 1 - params.nil_partner * (min(view.bids[mate], 7) - 3)
-    if (
-        rules.bid_rule == BID_SUICIDE
-    ):  # one of the two must, and the partner's odds are about 3 to 1
+    if rules.bid_rule == BID_SUICIDE:  # one of the two must, and the partner's odds are 3 to 1
         return bool(risk < 2.5)
     gain = rules.nil * (1 - risk) / (1 + risk) + params.nil_urgency * _urgency(view)
     forced_too_high = max(view.min_bid - tricks - 0.5, 0)

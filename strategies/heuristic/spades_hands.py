@@ -4,26 +4,27 @@ import math
 
 import numpy as np
 
-from simcore.engine.cards import (
-    BIG_JOKER,
+from tricksim import (
     HIGH_DEUCE,
-    LITTLE_JOKER,
+    JOKERS,
     NO_CARD,
     SPADES,
     SUITS,
     Card,
     Cards,
+    View,
     above,
     below,
     count,
     first,
     last,
     only_if,
+    option,
     suit_of,
 )
-from simcore.engine.rulebook import DEAL_ALL, IDENTICAL_CANCEL
-from simcore.engine.view import View
 
+TRICK_POINTS = 10
+DEAL_ALL, IDENTICAL_CANCEL = option("deal", "all"), option("identical", "cancel")
 _HONOURS_COUNTED = 4
 _LOW_CARDS_COUNTED = 4
 
@@ -41,7 +42,7 @@ _FOLLOWS = np.array([_follows(*case) for case in np.ndindex(_SHAPE)]).reshape(_S
 
 def _hidden(view: View) -> Cards:
     """The cards that it is told to know nothing about."""
-    return only_if(view.params.sees_jokers == 0, BIG_JOKER | LITTLE_JOKER | HIGH_DEUCE)
+    return only_if(view.params.sees_jokers == 0, JOKERS | HIGH_DEUCE)
 
 
 def expected_tricks(view: View, hand: Cards, twice: Cards) -> float:

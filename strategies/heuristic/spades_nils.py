@@ -1,21 +1,27 @@
 """Spades with a nil in play: making one, covering a partner's and attacking a rival's."""
 
-from simcore.engine.cards import (
+from strategies.heuristic.odds import Offer, chance_lead_wins, cheapest, height, is_master, weigh
+from tricksim import (
     SPADES,
     Card,
     Cards,
+    View,
+    anywhere,
     count,
     first,
     highest,
+    inline,
+    is_last_to_play,
     last,
     narrow,
     only_if,
     prefer,
+    quotient,
+    where,
+    winners,
+    winning_card,
+    winning_seat,
 )
-from simcore.engine.view import View
-from simcore.native.primitives import anywhere, inline, quotient, where
-from simcore.players.kit import is_last_to_play, winners, winning_card, winning_seat
-from strategies.heuristic.odds import Offer, chance_lead_wins, cheapest, height, is_master, weigh
 
 
 def avoid_tricks(view: View, out: Cards) -> Card:

@@ -1,32 +1,5 @@
 """Card play in Spades."""
 
-from simcore.engine.bidding import is_nil
-from simcore.engine.cards import (
-    NO_CARD,
-    SPADES,
-    Card,
-    Cards,
-    above,
-    count,
-    first,
-    last,
-    lowest,
-    narrow,
-    only_if,
-    prefer,
-)
-from simcore.engine.spades import TRICK_POINTS, contract_tricks
-from simcore.engine.state import NOBODY
-from simcore.engine.view import View
-from simcore.native.primitives import anywhere, inline, quotient, where
-from simcore.players.kit import (
-    is_last_to_play,
-    seat_to_left,
-    unseen,
-    winners,
-    winning_card,
-    winning_seat,
-)
 from strategies.heuristic.odds import (
     Offer,
     chance_void,
@@ -39,7 +12,36 @@ from strategies.heuristic.odds import (
     weigh,
     within_reach,
 )
+from strategies.heuristic.spades_hands import TRICK_POINTS
 from strategies.heuristic.spades_nils import attack, avoid_tricks, cover
+from tricksim import (
+    NO_CARD,
+    NOBODY,
+    SPADES,
+    Card,
+    Cards,
+    View,
+    above,
+    anywhere,
+    contract_tricks,
+    count,
+    first,
+    inline,
+    is_last_to_play,
+    is_nil,
+    last,
+    lowest,
+    narrow,
+    only_if,
+    prefer,
+    quotient,
+    seat_to_left,
+    unseen,
+    where,
+    winners,
+    winning_card,
+    winning_seat,
+)
 
 
 def play_spades(view: View) -> Card:

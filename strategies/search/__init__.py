@@ -4,13 +4,12 @@ The play-outs run in vector lanes, with `heuristic` at every seat. The budget is
 so a seed repeats.
 """
 
-from simcore.engine.cards import Card, Cards
-from simcore.engine.state import BID, BLIND, DRAW, PASS, PLAY
-from simcore.engine.view import View
 from simcore.players.parameters import Parameter
-from strategies.search.trials import choose
+from simcore.tricks.state import BID, BLIND, DRAW, PASS, PLAY
+from strategies.search.trials import choose, rate_moves
+from tricksim import Card, Cards, View
 
-USES_STAND_IN = True
+USES_POLICY = True
 
 PARAMETERS = {
     "samples": Parameter(256, 1, 100_000, "deals to try, rounded up to 32s", tunable=False),
@@ -39,3 +38,7 @@ def blind(view: View) -> int:
 
 def draw(view: View) -> Card:
     return choose(view, DRAW)
+
+
+def rate(view: View) -> int:
+    return rate_moves(view)

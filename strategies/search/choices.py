@@ -2,23 +2,22 @@
 
 from typing import Annotated
 
-from simcore.engine.cards import (
+from simcore.cards.sets import index_of
+from simcore.compiler.structs import Array, Struct, struct
+from tricksim import (
     NO_CARD,
     SUITS,
     Cards,
+    View,
     above,
     below,
     count,
     each,
     first,
-    index_of,
     last,
+    lowest_cards,
+    unseen,
 )
-from simcore.engine.rulebook import DEAL_DRAW_ONE
-from simcore.engine.state import BID, BLIND, PASS, PLAY
-from simcore.engine.view import BLIND_NIL, BLIND_SIX, NIL, NO_BID, View
-from simcore.native.structs import Array, Struct, struct
-from simcore.players.kit import lowest_cards, unseen
 
 MOST = 28
 
@@ -39,27 +38,7 @@ def add(choices: Choices, move: int) -> None:
         choices.count += 1
 
 
-def list_choices(view: View, decision: int, habit: int, usual_bid: int, choices: Choices) -> None:
-    """`habit` is what the stand-in would do, and comes first."""
-    add(choices, habit)
-    if decision == PLAY:
-        _add_cards(view, habit, choices)
-    elif decision == PASS:
-        _add_passes(view, habit, choices)
-    elif decision == BID:
-        for bid in range(max(usual_bid - 1, view.min_bid), min(usual_bid + 2, view.max_bid) + 1):
-            add(choices, bid)
-        add(choices, NIL if view.may_nil else habit)
-    elif decision == BLIND:
-        add(choices, NO_BID)
-        add(choices, BLIND_NIL if view.may_blind_nil else NO_BID)
-        add(choices, BLIND_SIX if view.may_blind_six else NO_BID)
-    else:
-        add(choices, first(view.legal))
-        add(choices, NO_CARD if view.rules.deal == DEAL_DRAW_ONE else last(view.legal))
-
-
-def _add_cards(view: View, habit: int, choices: Choices) -> None:
+def add_plays(view: View, habit: int, choices: Choices) -> None:
     """One of each run of cards that nothing in play separates and that are worth the same."""
     rules, live = view.rules, unseen(view) | view.trick
     run = NO_CARD
@@ -72,7 +51,7 @@ def _add_cards(view: View, habit: int, choices: Choices) -> None:
             run = NO_CARD
 
 
-def _add_passes(view: View, habit: Cards, choices: Choices) -> None:
+def add_passes(view: View, habit: Cards, choices: Choices) -> None:
     """The tops of the suits in every mix near the habit, and the low cards that ready a moon."""
     hand = view.legal
     add(choices, lowest_cards(hand, view.count))

@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from simcore.engine.cards import Card, Cards, count
-from simcore.engine.rulebook import DEAL_ALL, MAX_SEATS
-from simcore.engine.view import BySeat, View
-from simcore.native.primitives import clear, count_bits, lowest_index, nth_bit
-from simcore.native.structs import Array, Struct, struct
-from simcore.players.kit import random_below, random_card, random_cards
+from simcore.compiler.primitives import clear, count_bits, lowest_index, nth_bit
+from simcore.compiler.structs import Array, Struct, struct
+from simcore.tricks.rulebook import MAX_SEATS
+from simcore.tricks.view import BySeat
 from strategies.search.knowledge import DECKS, Knowledge, surprise
 from strategies.search.values import decay
+from tricksim import Card, Cards, View, count, random_below, random_card, random_cards
 
 _GROUPS = 2**MAX_SEATS
 
@@ -80,7 +79,9 @@ def stir(view: View, facts: Knowledge, deal: Deal, steps: int) -> None:
         layer = random_below(view, DECKS) if facts.pool[1] else 0
         held, others = deal.held[layer], deal.held[1 - layer]
         loose = (held[a] | held[b]) & facts.allowed[a] & facts.allowed[b] & _random_half(view)
-        if view.rules.deal != DEAL_ALL:  # so many cards tell that only small changes are kept
+        if (
+            facts.holders > view.rules.players
+        ):  # so many cards tell that only small changes are kept
             loose &= _random_half(view)
         new_a = held[a] & ~loose | random_cards(view, loose, count(held[a] & loose))
         new_b = (held[a] | held[b]) ^ new_a

@@ -1,201 +1,136 @@
-"""Imagined deals in the lanes, and the rest of the hand played out on them."""
+"""Imagined deals, and the rest of the hand played out on them."""
 
-from simcore.engine.bidding import is_nil, place_bid, take_bids
-from simcore.engine.cards import NO_CARD, Card, Cards, count
-from simcore.engine.game import score_hand
-from simcore.engine.lane_play import (
+from simcore.compiler.lanes import WIDTH
+from simcore.compiler.primitives import copy, in_every_lane, pack_masks
+from simcore.compiler.structs import Struct, struct
+from simcore.games import step
+from simcore.games.lanes import clear_table, note_standing, passes_in_lanes
+from simcore.games.layouts import Lanes, State
+from simcore.games.playing import play_until_tricks
+from simcore.tricks.lanes import (
     ByLane,
     BySeatAndLane,
-    Lanes,
-    Standings,
     choose_opening_leaders,
     choose_pass,
-    clear_table,
+    copy_tricks,
     hand_over_passes,
-    note_standing,
     play_out,
+    take_outcome,
 )
-from simcore.engine.passing import exchange_for_nils, give, hand_over, set_aside
-from simcore.engine.state import BID, BLIND, DRAW, PASS, PLAY, Game, take_seat
-from simcore.engine.streams import Stream, draw_card
-from simcore.engine.view import NO_BID, View
-from simcore.native.lanes import WIDTH
-from simcore.native.primitives import clear, copy, local, pack_masks, unpack
-from simcore.native.structs import Struct, struct
-from simcore.players.kit import partner, random_below
-from strategies.heuristic.spades_bidding import draw_worth
+from simcore.tricks.lineup import HaltError, Lineup, take_seat
+from simcore.tricks.state import BLIND, PASS, PLAY
+from strategies.search import games
 from strategies.search.deals import Deal, hand_of, start_deal, stir
-from strategies.search.knowledge import Knowledge
+from strategies.search.knowledge import Knowledge, gather
+from tricksim import NO_CARD, View, random_below
 
 _SETTLING_STEPS, _STEPS_BETWEEN = 10, 1  # for each holder
 
 
 @struct
 class Worlds(Struct):
+    """A deal for each lane."""
+
     lanes: Lanes
     facts: Knowledge
     deal: Deal
-    standings: Standings
     seeds: ByLane
     hands: BySeatAndLane  # as imagined
     twice: BySeatAndLane
-    cards: BySeatAndLane  # on their way into the lanes, or out
+    cards: BySeatAndLane  # at the first trick
     cards_twice: BySeatAndLane
-    tricks: BySeatAndLane
-    game: Game
+    lineup: Lineup
+    known: State  # with no cards but the seat's own
+    state: State
 
 
-def seat_stand_ins(view: View, worlds: Worlds) -> None:
-    game, lanes = worlds.game, worlds.lanes
-    copy(game.table, view)
-    copy(lanes.table.rules, game.table.rules)
+def set_up(view: View, decision: int, worlds: Worlds) -> None:
+    known, lanes = worlds.known, worlds.lanes
+    copy(known.table, view)
+    copy(known.seats[view.seat], view)
+    known.to_move, known.decision = view.seat, decision
+    known.given[view.seat].cards = view.passed
     for seat in range(view.rules.players):
-        copy(game.players[seat], view.stand_in)
-        take_seat(game, seat)
+        known.seats[seat].seat, known.seats[seat].side = seat, view.rules.side_of[seat]
+        known.face_up[seat] = view.shown[seat]
+        copy(worlds.lineup.players[seat], view.policy)
+        take_seat(known.seats[seat], worlds.lineup.players[seat])
+    copy(worlds.state, known)
+    copy(lanes.table.rules, known.table.rules)
     player = lanes.players[0]
-    player.play, player.pass_cards = view.stand_in.lane_play, view.stand_in.lane_pass
-    player.params_address = view.stand_in.params[PLAY]
-    lanes.player_count, lanes.has_memories = 1, True
+    player.play, player.pass_cards = view.policy.lane_play, view.policy.lane_pass
+    player.params_address = view.policy.params[PLAY]
+    lanes.player_count, lanes.reads_seat_fields = 1, True
+    gather(view, known.table, decision, worlds.facts)
 
 
-def imagine(view: View, decision: int, worlds: Worlds) -> bool:
+def imagine(view: View, worlds: Worlds) -> bool:
     """A new deal for every lane. False if none fits the facts."""
-    facts, deal, players = worlds.facts, worlds.deal, view.rules.players
-    if decision != DRAW:
-        if not start_deal(view, facts, deal):
-            return False
-        stir(view, facts, deal, _SETTLING_STEPS * facts.holders)
+    facts, deal = worlds.facts, worlds.deal
+    if not start_deal(view, facts, deal):
+        return False
+    stir(view, facts, deal, _SETTLING_STEPS * facts.holders)
     for lane in range(WIDTH):
         worlds.seeds[lane] = random_below(view, 1 << 31) << 32 | random_below(view, 1 << 31)
-        if decision != DRAW:
-            stir(view, facts, deal, _STEPS_BETWEEN * facts.holders)
-        for seat in range(players):
+        stir(view, facts, deal, _STEPS_BETWEEN * facts.holders)
+        for seat in range(view.rules.players):
             worlds.hands[seat][lane], worlds.twice[seat][lane] = hand_of(facts, deal, seat)
-        if decision != BLIND:
+        if worlds.known.decision != BLIND:
             worlds.hands[view.seat][lane], worlds.twice[view.seat][lane] = view.hand, view.twice
     return True
 
 
-def try_move(view: View, decision: int, move: int, worlds: Worlds) -> None:
-    """Play the hand to its end in every lane, leaving each seat's tricks in `worlds`."""
-    lanes, rules = worlds.lanes, view.rules
-    is_prepared_apart = rules.is_spades and decision != PLAY
+def try_move(view: View, move: int, worlds: Worlds) -> None:
+    """Play the hand to its end in every lane."""
+    lanes, known, rules = worlds.lanes, worlds.known, view.rules
+    passes = known.decision == PASS and passes_in_lanes(rules) and not view.passed
+    is_stepped = known.decision != PLAY and not passes
     for lane in range(WIDTH):
-        if is_prepared_apart:
-            _prepare(view, decision, move, worlds, lane)
-        note_standing(worlds.standings, lane, worlds.game.table)
-    clear_table(lanes, worlds.standings)
+        if is_stepped:
+            _step_to_tricks(view, move, worlds, lane)
+        note_standing(lanes, lane, worlds.state.table if is_stepped else known.table)
+    clear_table(lanes)
     for seat in range(rules.players):
-        lanes.hands[seat] = pack_masks(
-            worlds.cards[seat] if is_prepared_apart else worlds.hands[seat]
-        )
+        lanes.hands[seat] = pack_masks(worlds.cards[seat] if is_stepped else worlds.hands[seat])
         lanes.twice[seat] = pack_masks(
-            worlds.cards_twice[seat] if is_prepared_apart else worlds.twice[seat]
+            worlds.cards_twice[seat] if is_stepped else worlds.twice[seat]
         )
         lanes.passed[seat] = view.passed if seat == view.seat else NO_CARD
     lanes.discarded[view.seat] = view.discarded
-    if decision == PLAY:
-        _copy_play_so_far(view, lanes)
-    else:
-        if not rules.is_spades:
-            for seat in range(rules.players):
-                lanes.passed[seat] = move if seat == view.seat else choose_pass(lanes, seat)
-            hand_over_passes(lanes, 0 * lanes.table.dealer + view.pass_offset)
-        choose_opening_leaders(lanes)
-    play_out(lanes, move if decision == PLAY else NO_CARD)
-    for seat in range(rules.players):
-        unpack(lanes.table.taken[seat], worlds.cards[seat])
-        unpack(lanes.table.taken_twice[seat], worlds.cards_twice[seat])
-        unpack(lanes.table.tricks[seat], worlds.tricks[seat])
+    if known.decision == PLAY:
+        copy_tricks(lanes, known.table)
+        play_out(lanes, move)
+        return
+    if passes:
+        for seat in range(rules.players):
+            lanes.passed[seat] = move if seat == view.seat else choose_pass(lanes, seat)
+        hand_over_passes(lanes, in_every_lane(view.pass_offset))
+    choose_opening_leaders(lanes)
+    play_out(lanes, NO_CARD)
 
 
-def _copy_play_so_far(view: View, lanes: Lanes) -> None:
-    table, players = lanes.table, view.rules.players
-    table.trick, table.trick_twice, table.suit_led = view.trick, view.trick_twice, view.suit_led
-    table.played, table.played_twice, table.leader = view.played, view.played_twice, view.leader
-    table.position, table.trick_number = view.position, view.trick_number
-    for index in range(view.play_count - view.position, view.play_count):
-        table.plays[index] = view.plays[index]
-    won = 0
-    for seat in range(players):
-        table.voids[seat], table.tricks[seat] = view.voids[seat], view.tricks[seat]
-        table.taken[seat], table.taken_twice[seat] = view.taken[seat], view.taken_twice[seat]
-        won += view.tricks[seat]
-    held = twice = NO_CARD
-    for index in range(won * players, view.trick_number * players):
-        twice |= held & view.plays[index]
-        held |= view.plays[index]
-    lanes.held_cards, lanes.held_twice, lanes.held_tricks = held, twice, view.trick_number - won
-
-
-def _prepare(view: View, decision: int, move: int, worlds: Worlds, lane: int) -> None:
-    """One lane of Spades from this move to the first trick, by the engine and the stand-ins."""
-    game, table, me = worlds.game, worlds.game.table, view.seat
-    _reset_scores(view, game)
-    clear(game.given)
+def _step_to_tricks(view: View, move: int, worlds: Worlds, lane: int) -> None:
+    state = worlds.state
+    copy(state, worlds.known)
+    state.shuffle.state = state.choices.state = worlds.seeds[lane]
     for seat in range(view.rules.players):
-        own = game.seats[seat]
-        own.hand, own.twice, own.received = (
-            worlds.hands[seat][lane],
-            worlds.twice[seat][lane],
-            NO_CARD,
-        )
-        table.bids[seat], table.contracts[seat] = view.bids[seat], view.contracts[seat]
-        table.estimates[seat] = view.estimates[seat]
-    if decision == PASS:
-        set_aside(game, me, move)
-        hand_over(game, me, partner(view))
-        if is_nil(view.bids[me]) and not view.received:
-            give(game, partner(view), me, view.count)
-    else:
-        if decision == DRAW:
-            _finish_drawing(view, move, game, worlds.seeds[lane])
-        elif decision == BID or move != NO_BID:
-            place_bid(table, me, move)
-        take_bids(game)
-        exchange_for_nils(game)
+        own, dealt = state.seats[seat], state.dealt[seat]
+        dealt.cards, dealt.twice = worlds.hands[seat][lane], worlds.twice[seat][lane]
+        if state.decision != BLIND:
+            own.hand, own.twice = dealt.cards, dealt.twice
+    games.imagine_the_rest(view, state)
+    if not step.apply_before_play(state, state.decision, move):
+        raise HaltError
+    play_until_tricks(state, worlds.lineup)
     for seat in range(view.rules.players):
-        worlds.cards[seat][lane], worlds.cards_twice[seat][lane] = (
-            game.seats[seat].hand,
-            game.seats[seat].twice,
-        )
-
-
-def _finish_drawing(view: View, kept: Card, game: Game, seed: int) -> None:
-    """Both keep the better of two cards until their hands are full."""
-    stream = local(Stream)
-    stream.state = seed
-    stock = view.rules.deck & ~(view.hand | view.discarded | view.legal)
-    if count(view.legal) == 1:
-        second = draw_card(stream, stock)
-        stock, kept = stock ^ second, kept or second
-    for seat in range(view.rules.players):
-        hand: Cards = view.hand | kept if seat == view.seat else NO_CARD
-        while count(hand) < view.rules.hand_size:
-            one = draw_card(stream, stock)
-            other = draw_card(stream, stock ^ one)
-            stock ^= one | other
-            hand |= one if draw_worth(hand, one) > draw_worth(hand, other) else other
-        game.seats[seat].hand = hand
-
-
-def _reset_scores(view: View, game: Game) -> None:
-    game.winners = 0
-    for side in range(view.rules.sides):
-        game.table.totals[side], game.table.bags[side] = view.totals[side], view.bags[side]
+        own = state.seats[seat]
+        worlds.cards[seat][lane], worlds.cards_twice[seat][lane] = own.hand, own.twice
 
 
 def score_lane(view: View, worlds: Worlds, lane: int) -> None:
-    """Leaves the lane's scores, totals and winners in `worlds.game`."""
-    game, table = worlds.game, worlds.game.table
-    _reset_scores(view, game)
-    for seat in range(view.rules.players):
-        table.taken[seat], table.taken_twice[seat] = (
-            worlds.cards[seat][lane],
-            worlds.cards_twice[seat][lane],
-        )
-        table.tricks[seat] = worlds.tricks[seat][lane]
-        if view.rules.is_spades:
-            table.bids[seat] = worlds.standings.bids[seat][lane]
-            table.contracts[seat] = worlds.standings.contracts[seat][lane]
-    score_hand(game)
+    """Leaves the lane's scores, totals and winners in `worlds.state`."""
+    state = worlds.state
+    state.winners = 0
+    games.recall_standing(view, worlds.lanes, lane, state.table)
+    take_outcome(worlds.lanes.outcomes, lane, state.table)
+    step.score_hand(state)

@@ -1,0 +1,1 @@
+"""Sets of cards, their notation, and random streams."""

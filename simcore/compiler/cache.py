@@ -1,0 +1,102 @@
+"""What compiling gives, and its cache on disk."""
+
+import contextlib
+import functools
+import hashlib
+import json
+import os
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import platformdirs
+
+from simcore.compiler import target, versions
+from simcore.compiler.units import Unit
+from simcore.files import replace_file
+
+# The compiler must see the very code that the cache key stands for.
+NOT_REPRODUCIBLE = "its code or constants differ from one import to the next"
+
+_KEPT_FILES = 400
+
+
+@dataclass(frozen=True)
+class ObjectFile:
+    """An object file. `needs_runtime`: it calls numba's helpers, to allocate for instance.
+
+    `fields_read` are those of its read-only argument that the code may read.
+    """
+
+    code: bytes
+    needs_runtime: bool
+    fields_read: list[str]
+
+
+@dataclass(frozen=True)
+class CompileFailure:
+    """Why a unit cannot be compiled."""
+
+    file: str
+    line: int
+    reason: str
+    details: str = ""
+    places: str = ""  # the unit's, since `file` and `line` hold only while its code stays put
+
+
+def encode(result: ObjectFile | CompileFailure) -> bytes:
+    """A checksum, one line of JSON, then the code."""
+    if isinstance(result, ObjectFile):
+        header = {"needs_runtime": result.needs_runtime, "fields_read": result.fields_read}
+        body = json.dumps(header).encode() + b"\n" + result.code
+    else:
+        body = json.dumps(asdict(result)).encode() + b"\n"
+    return hashlib.sha256(body).digest() + body
+
+
+def decode(data: bytes) -> ObjectFile | CompileFailure | None:
+    """None if the data is damaged."""
+    checksum, body = data[:32], data[32:]
+    if hashlib.sha256(body).digest() != checksum:
+        return None
+    header, _, code = body.partition(b"\n")
+    return ObjectFile(code, **json.loads(header)) if code else CompileFailure(**json.loads(header))
+
+
+@functools.cache
+def _toolchain() -> bytes:
+    """All that machine code depends on besides its unit."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    setting = target.processor(), os.environ.get("NUMBA_BOUNDSCHECK")
+    tools = versions.installed(), sys.version
+    return hashlib.sha256(sources + f"{setting}{tools}".encode()).digest()
+
+
+def cache_key(unit: Unit) -> str:
+    return hashlib.sha256(_toolchain() + unit.fingerprint.encode()).hexdigest()[:32]
+
+
+def _folder() -> Path:
+    chosen = os.environ.get("TRICKSIM_CACHE")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("tricksim")
+
+
+def read(key: str) -> ObjectFile | CompileFailure | None:
+    path = _folder() / f"{key}.unit"
+    with contextlib.suppress(OSError):
+        os.utime(path)  # marks it as in use
+    try:
+        return decode(path.read_bytes())
+    except OSError:
+        return None
+
+
+def write(key: str, result: ObjectFile | CompileFailure) -> None:
+    """Keep the result if the cache allows it: failing costs only another compile."""
+    if isinstance(result, CompileFailure) and result.reason == NOT_REPRODUCIBLE:
+        return
+    with contextlib.suppress(OSError):
+        _folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+        replace_file(_folder() / f"{key}.unit", encode(result))
+        for unused in sorted(_folder().glob("*.unit"), key=os.path.getmtime)[:-_KEPT_FILES]:
+            unused.unlink()

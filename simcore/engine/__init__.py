@@ -1,1 +1,0 @@
-"""The games. Plain Python that is always run compiled; it knows no file, terminal or strategy."""

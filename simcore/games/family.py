@@ -1,0 +1,130 @@
+"""What a family of games declares in Python. Each part is a module of its folder.
+
+Its compiled parts (records, phases, scoring, counting) are called from `layouts`, `step`, `lanes`
+and `kernel`, which are the only other places that know it.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from simcore.compiler.structs import declared
+from simcore.fields import Fields
+from simcore.formats import Json
+from simcore.keys import IdleKeys, Key, Values
+from simcore.stats.figures import Counts
+from simcore.stats.metrics import Breakdown, CrossTable, Metric, Rows
+from simcore.tricks import figures as common
+from simcore.tricks.breakdowns import BREAKDOWNS, worth_of_dealt_cards
+from simcore.tricks.clues import Clues
+from simcore.tricks.counters import TrickEntrantCounters, common_counters, counter_grid
+from simcore.tricks.deck import Deck
+from simcore.tricks.rulebook import TrickRules
+from simcore.tricks.state import TrickEvents
+
+
+class Keys(Protocol):
+    @property
+    def KEYS(self) -> Mapping[str, Key]: ...
+
+    def conflicts(self, rules: Values) -> Iterator[str]:
+        """Why the rule set cannot be played. Only the first reason is asked for."""
+
+    def idle_keys(self, rules: Values, book: Any) -> IdleKeys: ...
+
+    def deck_of(self, rules: Values) -> Deck: ...
+
+    def lower(self, rules: Values, deck: Deck, book: Any, /) -> None:
+        """Fill in the rulebook, where a key of the same name has not done that."""
+
+
+class Counting(Protocol):
+    def counter_names(self, book: Any, starting_hands: bool) -> list[str]:
+        """Those of its own counters that these rules can move, besides the events."""
+
+    def largest_score(self, book: Any) -> int:
+        """About the most that a hand can move a total, which sets the width of histogram bins."""
+
+
+class Figures(Protocol):
+    STARTING_HAND_OUTCOME: str
+    REPORTED_COUNTS: dict[str, str]
+    TABLE_METRICS: dict[str, Metric]
+    STRATEGY_METRICS: dict[str, Metric]
+    BREAKDOWNS: dict[str, Breakdown]
+    STARTING_HAND_BREAKDOWNS: dict[str, Breakdown]
+    CROSS_TABLES: dict[str, CrossTable]
+
+
+class Notation(Protocol):
+    def decisions_asked(self, book: Any, /) -> set[int]: ...
+
+    def describe_view(self, view: Any, /) -> Json:
+        """Its own fields of an outside bot's question."""
+
+    def write_hand(self, logged: Json, book: Any, /) -> Json:
+        """Its own fields of a recorded hand."""
+
+    def read_hand(self, fields: Fields, book: Any, /) -> Json:
+        """The same fields, in the form that the next two functions take."""
+
+    def recorded_move(self, hand: Json, state: Any, /) -> int:
+        """The move for a decision that is neither a pass nor a card."""
+
+    def check_hand(self, hand: Json, state: Any, /) -> None:
+        """At the first trick: refuse what is recorded, but was never asked for."""
+
+    def decision_due(self, clues: Clues, book: Any, /) -> int:
+        """What a position asks, if it does not say."""
+
+    def set_up_position(self, clues: Clues, state: Any, /) -> None:
+        """Ask the position's question, or else go as far as the first trick."""
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    about: str
+    presets: Path
+    lowest_wins: bool
+    own_keys: Keys
+    counting: Counting
+    figures: Figures
+    notation: Notation
+    events: type[TrickEvents]
+    entrant_counters: type[TrickEntrantCounters]
+
+    @property
+    def table_metrics(self) -> dict[str, Metric]:
+        return common.LENGTH_METRICS | self.figures.TABLE_METRICS | common.TABLE_METRICS
+
+    @property
+    def strategy_metrics(self) -> dict[str, Metric]:
+        return common.STRATEGY_METRICS | self.figures.STRATEGY_METRICS
+
+    @property
+    def breakdowns(self) -> dict[str, Breakdown]:
+        return BREAKDOWNS | self.figures.BREAKDOWNS
+
+    @property
+    def reported_counts(self) -> dict[str, str]:
+        """A result's `counts`, and the counter behind each."""
+        own = {name: name for name in (*declared(self.events), "ties", "capped")}
+        return self.figures.REPORTED_COUNTS | own
+
+    def counter_names(self, book: TrickRules, entrants: int, starting_hands: bool) -> list[str]:
+        """Those that these rules can move. The first is the same in every block."""
+        own = " ".join(declared(self.entrant_counters))
+        return [
+            *common_counters(book, starting_hands),
+            *declared(self.events),
+            *counter_grid("entrants", range(entrants), own),
+            *self.counting.counter_names(book, starting_hands),
+        ]
+
+    def starting_hands(self, counts: Counts) -> dict[str, Rows]:
+        own = {
+            name: each.rows(counts) for name, each in self.figures.STARTING_HAND_BREAKDOWNS.items()
+        }
+        return worth_of_dealt_cards(counts, self.figures.STARTING_HAND_OUTCOME) | own

@@ -1,0 +1,1 @@
+"""Hearts and its relatives, Spar Dame among them."""

@@ -1,0 +1,77 @@
+"""The figures of Hearts, each declared once."""
+
+from simcore.keys import NONE
+from simcore.stats.figures import Counts
+from simcore.stats.metrics import (
+    NUMBER,
+    POINTS,
+    RATE,
+    Breakdown,
+    CrossTable,
+    Metric,
+    Rows,
+    case_rows,
+    per,
+)
+from simcore.tricks.breakdowns import POINTS_COLUMN
+from simcore.tricks.figures import side_hands
+from simcore.tricks.lower import pass_cycle
+from simcore.tricks.passing import pass_name
+
+STARTING_HAND_OUTCOME = "points"
+REPORTED_COUNTS: dict[str, str] = {}
+CROSS_TABLES: dict[str, CrossTable] = {}
+
+
+def _passes(counts: Counts) -> Rows:
+    players = counts.rules.players
+    names = {offset: {"pass": pass_name(offset, players)} for offset in pass_cycle(counts.rules)}
+    return case_rows(counts, "passes", names, "moon_rate", "points_per_hand", players)
+
+
+def _guards(counts: Counts) -> Rows:
+    return case_rows(counts, "guards", {n: {"guards": n} for n in range(13)}, average="points")
+
+
+# fmt: off
+TABLE_METRICS = {
+    "moon_rate": Metric(
+        "Hands with a moon", RATE, per("moons", "hands"),
+        "moons come {} (more|less) often", lambda rules: rules["moon"] != NONE,
+        "Someone shoots the moon in {} of hands."),
+    "sun_rate": Metric(
+        "Hands with a sun", RATE, per("suns", "hands"),
+        "suns come {} (more|less) often", lambda rules: rules["sun"]),
+    "resets_per_game": Metric(
+        "Exact resets a game", NUMBER, per("resets", "games"),
+        "a game has {} (more|fewer) exact resets",
+        lambda rules: rules["exact_reset"] != NONE),
+    "no_tricks_bonus_rate": Metric(
+        "Sides that get the no-tricks bonus", RATE,
+        lambda c: c["no_tricks_bonuses"] / side_hands(c),
+        "the no-tricks bonus is won {} (more|less) often",
+        lambda rules: rules["no_tricks_bonus"]),
+    "doublings_per_hand": Metric(
+        "Doubled scores a hand", NUMBER, per("doublings", "hands"),
+        "a hand has {} (more|fewer) doubled scores",
+        lambda rules: rules["doubler"] != NONE),
+}
+
+STRATEGY_METRICS = {
+    "moon_rate": Metric(
+        "Shoots the moon", RATE, lambda own: own("moons") / own("hands"),
+        "shoots the moon {} (more|less) often", lambda rules: rules["moon"] != NONE),
+}
+
+BREAKDOWNS = {
+    "pass": Breakdown(
+        "By pass direction", "Pass", _passes, lambda row: row["pass"],
+        POINTS_COLUMN | {"moon_rate": ("Moons", RATE)}, ("Points a hand", "Hands with a moon")),
+}
+
+STARTING_HAND_BREAKDOWNS = {
+    "queen_guards": Breakdown(
+        "Dealt the queen of spades", "Other spades", _guards, lambda row: row["guards"],
+        {"points": ("Points", POINTS)}, ("Other spades beside the queen", "The holder's points")),
+}
+# fmt: on

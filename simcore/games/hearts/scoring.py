@@ -1,0 +1,115 @@
+"""Scoring a hand of Hearts."""
+
+from simcore.cards.sets import Cards, count
+from simcore.compiler.primitives import inline, where
+from simcore.games.hearts.layout import (
+    MOON_CHOOSE,
+    MOON_NONE,
+    MOON_SUBTRACT,
+    HeartsRules,
+    HeartsState,
+    HeartsTable,
+)
+from simcore.tricks.course import tricks_taken
+from simcore.tricks.state import NOBODY
+
+
+def points_in(rules: HeartsRules, cards: Cards) -> int:
+    """What one copy of each of these cards is worth, bonus cards included."""
+    groups = rules.point_groups
+    # The usual two groups need no loop. One that is not there holds no card.
+    points = groups[0].value * count(cards & groups[0].cards)
+    points += groups[1].value * count(cards & groups[1].cards)
+    for index in range(2, rules.point_group_count):
+        points += groups[index].value * count(cards & groups[index].cards)
+    return points
+
+
+def points_taken(table: HeartsTable, side: int, among: Cards) -> int:
+    """What a side's tricks are worth so far, counting only the cards `among`."""
+    rules, points = table.rules, 0
+    for member in range(rules.team_size):
+        seat = side + member * rules.sides
+        points += points_in(rules, table.taken[seat] & among)
+        if table.taken_twice[seat]:
+            points += points_in(rules, table.taken_twice[seat] & among)
+    return points
+
+
+def score_hand(state: HeartsState) -> None:
+    """Fill `state.scores` and add them to the totals."""
+    rules = state.table.rules
+    if rules.sides == 4 and not rules.deck_twice:
+        _score(state, 4, True)  # the usual table gets a copy of its own, with its loops unrolled
+    else:
+        _score(state, rules.sides, False)
+
+
+@inline
+def _score(state: HeartsState, sides: int, is_usual: bool) -> None:
+    table, rules, scores = state.table, state.table.rules, state.scores
+    shooter = NOBODY
+    for side in range(sides):
+        scores[side] = _points_of_side(table, side, rules.point_cards, is_usual)
+        shooter = where(scores[side] == rules.moon_value, side, shooter)
+    is_moon = shooter != NOBODY and rules.moon != MOON_NONE
+    if is_moon:
+        _score_moon(state, shooter)
+    for side in range(sides if rules.bonus_cards else 0):
+        scores[side] += _points_of_side(table, side, rules.bonus_cards, is_usual)
+    if rules.no_tricks_bonus or rules.doubler:
+        _score_extras(state, is_moon)
+    for side in range(sides):
+        table.totals[side] += scores[side]
+        if rules.exact_reset != rules.target and table.totals[side] == rules.target:
+            table.totals[side] = rules.exact_reset
+            state.events.resets += 1
+
+
+@inline
+def _points_of_side(table: HeartsTable, side: int, among: Cards, is_usual: bool) -> int:
+    return (
+        points_in(table.rules, table.taken[side] & among)
+        if is_usual
+        else points_taken(table, side, among)
+    )
+
+
+def _score_moon(state: HeartsState, shooter: int) -> None:
+    table, rules = state.table, state.table.rules
+    value = rules.moon_value
+    state.events.moons += 1
+    state.shooter = shooter
+    if rules.sun and tricks_taken(table, shooter) == rules.hand_size:
+        value *= 2
+        state.events.suns += 1
+    subtracts = rules.moon == MOON_SUBTRACT or (
+        rules.moon == MOON_CHOOSE and _adding_loses(table, shooter, value)
+    )
+    for side in range(rules.sides):
+        state.scores[side] = 0 if subtracts else value
+    state.scores[shooter] = -value if subtracts else 0
+
+
+def _adding_loses(table: HeartsTable, shooter: int, value: int) -> bool:
+    """Whether adding would bring a side to the target with the shooter not alone in the lead."""
+    own = table.totals[shooter]
+    ends, leads = own >= table.rules.target, True
+    for side in range(table.rules.sides):
+        if side != shooter:
+            ends |= table.totals[side] + value >= table.rules.target
+            leads &= own < table.totals[side] + value
+    return ends and not leads
+
+
+def _score_extras(state: HeartsState, moon: bool) -> None:
+    table, rules = state.table, state.table.rules
+    for side in range(rules.sides):
+        if rules.no_tricks_bonus and not moon and tricks_taken(table, side) == 0:
+            state.scores[side] -= rules.no_tricks_bonus
+            state.events.no_tricks_bonuses += 1
+        for seat in range(side, rules.players, rules.sides):
+            if table.taken[seat] & rules.doubler:
+                state.events.doublings += state.scores[side] != 0
+                state.scores[side] *= 2
+                break

@@ -1,0 +1,162 @@
+"""Whole games in lanes, with the very results of `kernel.play_games`.
+
+Each lane has an ordinary game, which bids, scores and counts by the ordinary code. The deal,
+the pass and the tricks are done for all lanes at once.
+"""
+
+import functools
+from typing import Annotated
+
+from simcore.cards.sets import NO_CARD, only_if
+from simcore.cards.streams import derive
+from simcore.compiler.lanes import WIDTH
+from simcore.compiler.primitives import clear, pack_masks, pack_numbers, pack_words, unpack
+from simcore.compiler.structs import Array, Struct, struct
+from simcore.compiler.units import Entry, Unit
+from simcore.games import step
+from simcore.games.kernel import Job, count_hand, finish_game, start_next_game
+from simcore.games.lanes import clear_table, note_standing, passes_in_lanes
+from simcore.games.layouts import CountedGame, Lanes
+from simcore.games.playing import play_until_tricks
+from simcore.tricks.course import pass_the_deal
+from simcore.tricks.deal import deal_one_deck
+from simcore.tricks.lanes import (
+    ByLane,
+    BySeatAndLane,
+    LaneStream,
+    choose_opening_leaders,
+    choose_pass,
+    hand_over_passes,
+    play_out,
+    take_outcome,
+)
+from simcore.tricks.lineup import HaltError
+from simcore.tricks.passing import pass_offset
+from simcore.tricks.state import choice_stream
+
+
+@struct
+class LaneJob(Struct):
+    lanes: Lanes
+    shuffle: LaneStream
+    deal_keys: ByLane
+    choice_keys: ByLane
+    hand_numbers: ByLane
+    pass_offsets: ByLane
+    leaders: ByLane
+    is_busy: ByLane
+    strategies: BySeatAndLane
+    cards: BySeatAndLane
+    passed: BySeatAndLane
+    job: Array[Job]
+    games: Annotated[Array[CountedGame], WIDTH]
+
+
+def play_games_in_lanes(work: LaneJob) -> int:
+    """A lane with no game left plays on with its last deal, and is ignored."""
+    job, lanes, rules = work.job[0], work.lanes, work.lanes.table.rules
+    busy = 0
+    for lane in range(WIDTH):
+        busy += _start_next_game(work, lane)
+    while busy:
+        if job.game.lineup.stop[0]:
+            raise HaltError
+        _deal(work)
+        if not passes_in_lanes(rules):
+            _play_until_tricks(work)
+        clear_table(lanes)
+        if rules.pass_cards:
+            _pass(work)
+        _start_choices(work, True)
+        choose_opening_leaders(lanes)
+        unpack(lanes.table.leader, work.leaders)
+        play_out(lanes, NO_CARD)
+        for lane in range(WIDTH):
+            if work.is_busy[lane] and _finish_hand(work, lane):
+                busy -= 1 - _start_next_game(work, lane)
+    return 0
+
+
+def _start_next_game(work: LaneJob, lane: int) -> int:
+    job, game = work.job[0], work.games[lane]
+    work.is_busy[lane] = job.next_game < job.end_game
+    if work.is_busy[lane]:
+        start_next_game(job, game)
+        work.deal_keys[lane], work.choice_keys[lane] = game.state.deal_key, game.state.choice_key
+        for seat in range(game.state.table.rules.players):
+            work.strategies[seat][lane] = game.lineup.players[seat].strategy
+        _note_next_hand(work, lane)
+    return work.is_busy[lane]
+
+
+def _note_next_hand(work: LaneJob, lane: int) -> None:
+    state, table = work.games[lane].state, work.games[lane].state.table
+    table.pass_offset = pass_offset(table.rules, state.cycle_start + table.hand_number)
+    clear(state.events)
+    work.hand_numbers[lane], work.pass_offsets[lane] = table.hand_number, table.pass_offset
+    note_standing(work.lanes, lane, table)
+
+
+def _deal(work: LaneJob) -> None:
+    lanes, rules, shuffle = work.lanes, work.lanes.table.rules, work.shuffle
+    shuffle.state = derive(pack_words(work.deal_keys), pack_words(work.hand_numbers))
+    deal_one_deck(rules, shuffle, lanes.hands)  # type: ignore[arg-type]
+    for seat in range(rules.players):
+        lanes.player_at[seat] = pack_numbers(work.strategies[seat])
+        lanes.passed[seat] = NO_CARD
+    if not passes_in_lanes(rules) or work.job[0].counts_starting_hands:
+        for seat in range(rules.players):
+            unpack(lanes.hands[seat], work.cards[seat])
+            for lane in range(WIDTH):
+                work.games[lane].state.dealt[seat].cards = work.cards[seat][lane]
+
+
+def _start_choices(work: LaneJob, in_play: bool) -> None:
+    keys, numbers = pack_words(work.choice_keys), pack_words(work.hand_numbers)
+    work.lanes.choices.state = choice_stream(keys, numbers, in_play)
+
+
+def _play_until_tricks(work: LaneJob) -> None:
+    """One lane at a time, since bids are few and branch a lot."""
+    lanes, players = work.lanes, work.lanes.table.rules.players
+    for lane in range(WIDTH):
+        state = work.games[lane].state
+        if work.is_busy[lane]:
+            step.start_hand(state)
+            step.open_phases(state)
+            play_until_tricks(state, work.games[lane].lineup)
+            note_standing(lanes, lane, state.table)
+            for seat in range(players):
+                own = state.seats[seat]
+                work.cards[seat][lane], work.passed[seat][lane] = own.hand, own.passed
+    for seat in range(players):
+        lanes.hands[seat] = pack_masks(work.cards[seat])
+        lanes.passed[seat] = pack_masks(work.passed[seat])
+
+
+def _pass(work: LaneJob) -> None:
+    lanes, offsets = work.lanes, pack_numbers(work.pass_offsets)
+    _start_choices(work, False)
+    for seat in range(lanes.table.rules.players):
+        lanes.passed[seat] = only_if(offsets != 0, choose_pass(lanes, seat))
+    hand_over_passes(lanes, offsets)
+
+
+def _finish_hand(work: LaneJob, lane: int) -> bool:
+    """Whether the game is over."""
+    job, game, state = work.job[0], work.games[lane], work.games[lane].state
+    take_outcome(work.lanes.outcomes, lane, state.table)
+    state.table.leaders[0] = work.leaders[lane]
+    step.score_hand(state)
+    count_hand(job, game)
+    if state.winners:
+        finish_game(job, game)
+    else:
+        pass_the_deal(state.table)
+        _note_next_hand(work, lane)
+    return state.winners != 0
+
+
+@functools.cache
+def unit() -> Unit:
+    return Unit((f"{__name__}:unit",), {"play_games_in_lanes": Entry(play_games_in_lanes, LaneJob)})

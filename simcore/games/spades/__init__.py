@@ -1,0 +1,1 @@
+"""Spades and its relatives."""

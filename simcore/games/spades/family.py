@@ -1,0 +1,20 @@
+"""Spades as the rest of tricksim sees it."""
+
+from pathlib import Path
+
+from simcore.games.family import Family
+from simcore.games.spades import counting, figures, keys, notation
+from simcore.games.spades.layout import SpadesEntrantCounters, SpadesEvents
+
+FAMILY = Family(
+    name="spades",
+    about="For two to six players. The highest total wins.",
+    presets=Path(__file__).with_name("presets"),
+    lowest_wins=False,
+    own_keys=keys,
+    counting=counting,
+    figures=figures,
+    notation=notation,
+    events=SpadesEvents,
+    entrant_counters=SpadesEntrantCounters,
+)

@@ -1,0 +1,169 @@
+"""The rule keys of Spades, how they bear on each other, and their form for the engine."""
+
+from collections.abc import Iterator
+
+from simcore.cards.sets import HIGH_DEUCE, JOKERS, NO_CARD, SPADES, STANDARD_DECK, TWOS, only_if
+from simcore.games.spades.bidding import BLIND_SIX_TRICKS
+from simcore.games.spades.layout import SpadesRules
+from simcore.keys import (
+    MOST_POINTS,
+    NONE,
+    Choice,
+    IdleKeys,
+    Key,
+    Number,
+    Switch,
+    Values,
+    keys_by_name,
+)
+from simcore.tricks.deck import Deck, dealt_deck
+from simcore.tricks.keys import at_most_a_hand, deal_conflicts, table_conflicts
+from simcore.tricks.lower import number_or
+from simcore.tricks.rulebook import NEVER
+
+_DRAWN_HAND = 13
+
+# fmt: off
+KEYS = keys_by_name(
+    Key("min_bid", Number(0, 27), 1,
+        "The lowest number that a player may bid. 0 allows a plain zero that is no nil."),
+    Key("min_team_bid", Number(0, 27), 0,
+        "A side's last bidder who is not blind must bring its contract to at least this, "
+        "and may bid nil only if it is there already."),
+    Key("bidding", Choice("single", "team"), "single",
+        "team: the earlier partners announce estimates, and the side's last bidder names its one "
+        "contract. Neither kind of nil is offered."),
+    Key("bid_rule", Choice("free", "mirror", "whiz", "suicide"), "free",
+        "mirror: bid the number of spades held. whiz: that number, or nil. With no spades both "
+        "mean nil, and both ignore the minimums. suicide: exactly one of two partners bids nil. "
+        "None of the three offers a blind bid."),
+    Key("nil", Number(0, 1000, optional=True), 100,
+        "Won by a nil bidder who takes no trick, lost otherwise. Each nil is scored by itself."),
+    Key("blind_nil", Number(0, 1000, optional=True), 200,
+        "The same for a nil bid before anyone sees a card."),
+    Key("blind_exchange", Number(0, 13), 3,
+        "After the bidding a blind-nil bidder gives this many cards to the partner, who looks and "
+        "gives as many back. Only in teams of two, and not when both bid blind nil."),
+    Key("nil_exchange", Number(0, 13), 0,
+        "The same after an ordinary nil, when the partner bid a number."),
+    Key("blind_six", Number(0, 1000, optional=True), NONE,
+        "Offered to a side's first bidder: a contract of six for the whole side, unseen, worth "
+        "this much (commonly 120), won or lost. The partners do not bid."),
+    Key("blind_deficit", Number(0, MOST_POINTS), 0,
+        "Above 0, a side may bid blind only when it trails the leader by at least this."),
+    Key("failed_nil_tricks", Choice("bags", "contract", "ignored"), "bags",
+        "A nil bidder's tricks are always bags, count like the partner's, or count for nothing."),
+    Key("set_penalty", Choice("bid", "short", "zero"), "bid",
+        "A made contract scores 10 a trick. A failed one costs 10 for each trick bid, "
+        "10 for each trick short, or nothing."),
+    Key("ten_for_200", Switch(), False,
+        "A contract of ten or more scores 200 or -200 instead."),
+    Key("bag_points", Number(-100, 100), 1,
+        "Each trick over the contract is a bag and scores this."),
+    Key("bag_limit", Number(1, 1000, optional=True), 10,
+        "Each time a side's bags reach this it loses the penalty; the rest carry over."),
+    Key("bag_penalty", Number(0, 1000), 100,
+        "What reaching the bag limit costs."),
+    Key("floor", Number(-MOST_POINTS, 0, optional=True), NONE,
+        "The game also ends when a total falls to this (commonly -200); highest wins."),
+    Key("locked_leads", Choice("spades", NONE), "spades",
+        "Spades may not be led until one was played in an earlier trick."),
+    Key("jokers", Switch(), False,
+        "Adds BJ and LJ, two spades above all others."),
+    Key("high_deuce", Switch(), False,
+        "2S ranks above AS, below the jokers."),
+    Key("deal", Choice("all", "draw_two", "draw_one"), "all",
+        "Two players take turns to draw until each holds 13 cards. draw_two: see two, keep one. "
+        "draw_one: see one; keep it, or take the next instead. The other card is seen and "
+        "discarded face down. No blind bid is offered."),
+)
+# fmt: on
+
+
+def deck_of(rules: Values) -> Deck:
+    full = STANDARD_DECK | only_if(rules["jokers"], JOKERS)
+    deck = dealt_deck(rules, full ^ only_if(rules["high_deuce"], TWOS & SPADES | HIGH_DEUCE))
+    return deck if rules["deal"] == "all" else Deck(deck.cards, _DRAWN_HAND)
+
+
+def conflicts(rules: Values) -> Iterator[str]:
+    yield from table_conflicts(rules, " and deal=draw_two" if rules["deal"] == "all" else "")
+    deck = deck_of(rules)
+    yield from deal_conflicts(rules, deck)
+    yield from _drawing(rules)
+    yield from _bid_rule(rules)
+    if rules["bid_rule"] in ("free", "suicide"):
+        yield from at_most_a_hand(rules, deck, "min_bid")
+        yield from at_most_a_hand(rules, deck, "min_team_bid")
+    offered = offered_bids(rules)
+    for bid, exchange in (("nil", "nil_exchange"), ("blind_nil", "blind_exchange")):
+        if rules["team_size"] == 2 and bid in offered:
+            yield from at_most_a_hand(rules, deck, exchange)
+    if "blind_six" in offered and deck.hand_size < BLIND_SIX_TRICKS:
+        yield f"blind_six needs six tricks, and remove leaves {deck.hand_size}; remove fewer"
+
+
+def offered_bids(rules: Values) -> set[str]:
+    """Which of nil, blind_nil and blind_six can be bid."""
+    offered = {bid for bid in ("nil", "blind_nil", "blind_six") if rules[bid] != NONE}
+    if rules["bidding"] == "team":
+        offered -= {"nil", "blind_nil"}
+    if rules["bid_rule"] != "free" or rules["deal"] != "all":
+        offered -= {"blind_nil", "blind_six"}
+    return offered
+
+
+def _drawing(rules: Values) -> Iterator[str]:
+    deal, players = rules["deal"], rules["players"]
+    if deal == "all":
+        if players == 2:
+            yield "players = 2 needs deal=draw_two or deal=draw_one"
+        return
+    if players != 2:
+        yield f"deal = {deal} is for two players, not players = {players}; set deal=all"
+    for key, fix in (("jokers", "false"), ("face_up", "0"), ("remove", "auto")):
+        if rules[key] and rules[key] != "auto":
+            yield f"deal = {deal} cannot be played with {key}; set {key}={fix}"
+
+
+def _bid_rule(rules: Values) -> Iterator[str]:
+    rule = rules["bid_rule"]
+    if rule != "free" and rules["nil"] == NONE:
+        yield f"bid_rule = {rule} needs a value for nil; set nil=100"
+    if rule != "free" and rules["bidding"] != "single":
+        yield f"bid_rule = {rule} cannot be played with bidding = team; set bidding=single"
+    if rule == "suicide" and rules["team_size"] != 2:
+        yield f"bid_rule = suicide needs team_size = 2, not {rules['team_size']}"
+    if rule == "suicide" and rules["min_team_bid"]:
+        yield "bid_rule = suicide cannot be played with a min_team_bid; set min_team_bid=0"
+
+
+def idle_keys(rules: Values, book: SpadesRules) -> IdleKeys:
+    offered, bid_rule = offered_bids(rules), rules["bid_rule"]
+    yield "min_bid min_team_bid", bid_rule in ("mirror", "whiz"), f"bid_rule is {bid_rule}"
+    yield "nil blind_nil", rules["bidding"] == "team", "team bidding offers no nil"
+    yield "blind_nil blind_six", bid_rule != "free", f"{bid_rule} offers no blind bid"
+    yield "blind_nil blind_six", rules["deal"] != "all", "no blind bid is offered after a draw"
+    yield "nil_exchange", "nil" not in offered, "no nil is offered"
+    yield "blind_exchange", "blind_nil" not in offered, "no blind nil is offered"
+    yield "nil_exchange blind_exchange", rules["team_size"] != 2, "only teams of two exchange"
+    yield "blind_deficit", not offered - {"nil"}, "no blind bid is offered"
+    yield "failed_nil_tricks", not offered - {"blind_six"}, "no nil is offered"
+    yield "bag_penalty", rules["bag_limit"] == NONE, "there is no bag_limit"
+    has_no_penalty = not rules["bag_penalty"] and rules["bag_limit"] != NONE
+    yield "bag_limit", has_no_penalty, "bag_penalty is 0"
+    yield "floor", rules["max_hands"] == 1, "a game is one hand"
+    yield "high_deuce", rules["high_deuce"] and not book.deck & HIGH_DEUCE, "2S is removed"
+
+
+def lower(rules: Values, _deck: Deck, book: SpadesRules) -> None:
+    book.is_spades = True
+    book.fits_lanes &= rules["deal"] == "all"
+    book.floor = number_or(rules["floor"], -NEVER)
+    book.lead_band_width = max(number_or(rules["target"], 500) // 10, 1)
+    book.trumps = book.breakers = SPADES
+    book.locked = SPADES if rules["locked_leads"] != NONE else NO_CARD
+    book.bag_limit = number_or(rules["bag_limit"], NEVER)
+    book.team_bidding = rules["bidding"] == "team"
+    for bid in offered_bids(rules):
+        setattr(book, f"offers_{bid}", True)

@@ -1,0 +1,112 @@
+"""Rule keys and their kinds of value. A kind reads what people type into one spelling."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+from simcore.cards.notation import split_words, standard_name
+from simcore.errors import InputError, brief, unknown
+from simcore.text import as_name, reads_as_list, whole_number
+
+# A rule set's keys with their values.
+Values: TypeAlias = Mapping[str, Any]
+# Keys that may have no effect, whether they have none under these rules, and why.
+IdleKeys: TypeAlias = Iterator[tuple[str, object, str]]
+
+NONE = "none"
+MOST_POINTS = 100_000
+_YES = {"true", "yes", "on", "1"}
+_NO = {"false", "no", "off", "0"}
+OFF = {"none", "false", "no", "off"}
+
+
+class Kind(Protocol):
+    def read(self, value: Any) -> Any: ...
+
+    def describe(self) -> str: ...
+
+
+class Switch:
+    def read(self, value: Any) -> bool:
+        if as_name(value) not in _YES | _NO | OFF:
+            raise unknown("value", value, ["true", "false"])
+        return as_name(value) in _YES
+
+    def describe(self) -> str:
+        return "true, false"
+
+
+@dataclass(frozen=True)
+class Number:
+    low: int
+    high: int
+    optional: bool = False
+
+    def read(self, value: Any) -> int | str:
+        if as_name(value) in OFF and (self.optional or self.low <= 0):
+            return NONE if self.optional else 0
+        if reads_as_list(value):
+            raise InputError(
+                f"takes one number, not {brief(value)}; write it without commas, "
+                "or try several with `compare --vary`"
+            )
+        number = whole_number(value)
+        if number is None or not self.low <= number <= self.high:
+            raise InputError(f"must be a whole number, {self.describe()}; not {brief(value)}")
+        return number
+
+    def describe(self) -> str:
+        return f"{self.low} to {self.high}" + (", or none" if self.optional else "")
+
+
+class Choice:
+    def __init__(self, *options: str) -> None:
+        self.options = options
+
+    def read(self, value: Any) -> str:
+        name = NONE if as_name(value) in OFF else as_name(value)
+        if name not in self.options:
+            raise unknown("value", value, self.options)
+        return name
+
+    def describe(self) -> str:
+        return ", ".join(self.options)
+
+
+@dataclass(frozen=True)
+class Cycle:
+    step: Choice
+    longest: int
+
+    def read(self, value: Any) -> list[str]:
+        steps = [self.step.read(word) for word in split_words(value)]
+        if not 1 <= len(steps) <= self.longest:
+            raise InputError(f"must list 1 to {self.longest} of {self.step.describe()}")
+        return steps
+
+    def describe(self) -> str:
+        return f"a list of {self.step.describe()}"
+
+
+class Removals:
+    def read(self, value: Any) -> list[str] | str:
+        if as_name(value) == "auto":
+            return "auto"
+        if as_name(value) in OFF:
+            return []
+        return [standard_name(word) for word in split_words(value)]
+
+    def describe(self) -> str:
+        return "auto, or a list of cards"
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    kind: Kind
+    default: Any
+    meaning: str
+
+
+def keys_by_name(*keys: Key) -> dict[str, Key]:
+    return {key.name: key for key in keys}

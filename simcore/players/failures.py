@@ -1,0 +1,63 @@
+"""Says what a strategy did wrong, and in which position."""
+
+from simcore.cards.notation import card_names
+from simcore.compiler.primitives import FAILED
+from simcore.errors import InputError
+from simcore.games.catalog import DECISIONS
+from simcore.games.family import Family
+from simcore.games.layouts import State, View, view_of
+from simcore.players import protocol
+from simcore.players.callbacks import AnswerError
+from simcore.players.seating import SeatedPlayers, python_decider
+from simcore.players.sources import describe_exception
+from simcore.players.specs import Strategy
+
+
+def describe_failure(
+    strategy: Strategy, move: int, state: State, family: Family, players: SeatedPlayers
+) -> str:
+    """`move` is its answer to the state's question, or FAILED if it raised."""
+    view, decision = view_of(state), state.decision
+    if move == FAILED:
+        error, players.callbacks.error = players.callbacks.error, None
+        deed = _raised(error or _raise_again(strategy, decision, view), strategy)
+    else:
+        deed = f"answered {_answer_text(move, decision)}, which is not legal"
+    position = _position(view_of(state), decision, family)
+    return f"the strategy {strategy.name} {deed}\n  Position: {position}"
+
+
+def _raise_again(strategy: Strategy, decision: int, view: View) -> BaseException | None:
+    """Compiled code loses its exception; the same function as plain Python shows it."""
+    decide, view.params = python_decider(strategy, decision)
+    try:
+        decide(view)
+    except Exception as error:
+        return error
+    return None
+
+
+def _raised(error: BaseException | None, strategy: Strategy) -> str:
+    if error is None:
+        return "raised an exception in compiled code (add --python to see it)"
+    if isinstance(error, AnswerError):
+        return str(error)
+    return f"raised {describe_exception(error, strategy.origin)}"
+
+
+def _answer_text(answer: int, decision: int) -> str:
+    try:
+        name = DECISIONS[decision].name(answer)
+    except InputError:
+        name = card_names(answer) if answer > 0 else str(answer)
+    if isinstance(name, list):
+        return " ".join(name) or "no card"
+    return str(name)
+
+
+def _position(view: View, decision: int, family: Family) -> str:
+    asked, task = protocol.question(view, decision, family), DECISIONS[decision].task(view)
+    on_table = [card for _, card in asked["plays"][view.play_count - view.position :]]
+    lists = {"holding": asked["hand"], "on the table": on_table, "legal": asked["legal"]}
+    parts = [f"{label}: {' '.join(map(str, items))}" for label, items in lists.items() if items]
+    return "; ".join([f"hand {view.hand_number + 1}, seat {view.seat} to {task}", *parts])

@@ -1,0 +1,137 @@
+"""Moves a game through a record, and refuses what breaks the rules."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+
+from simcore.cards.notation import NAMES, as_holding, card_names
+from simcore.errors import IllegalRecordError, brief
+from simcore.games.layouts import Rulebook, State, Table
+from simcore.players.protocol import pass_moves
+from simcore.records.reading import Hand, Record
+from simcore.records.stepping import GivenDeal, Stepper
+from simcore.records.writing import winning_sides
+from simcore.tricks.lower import pass_cycle
+from simcore.tricks.passing import pass_name
+from simcore.tricks.state import PASS, PLAY
+
+
+def start_of(record: Record, seed: int = 0) -> Stepper:
+    """A game that is dealt the record's cards, before its first hand."""
+    stepper, book = Stepper(record.rules, seed), record.rules.book
+    for hand in record.hands:
+        face_up = [as_holding(cards).cards for cards in hand.face_up or [[]] * book.players]
+        stepper.given_deals.append(GivenDeal(list(map(as_holding, hand.deal)), face_up))
+    if record.hands:
+        stepper.state.table.dealer = record.hands[0].dealer
+        stepper.state.cycle_start = _cycle_start(record)
+    return stepper
+
+
+def follow(record: Record, stepper: Stepper) -> Iterator[list[int]]:
+    """Yields the moves of each recorded answer, while the game stands before it."""
+    state, sides = stepper.state, record.rules.sides
+    for number, hand in enumerate(record.hands, 1):
+        try:
+            if state.winners:
+                raise IllegalRecordError("the game was already over")
+            _check_deal(record.rules.book, hand)
+            stepper.start_hand()
+            _check_start(state.table, hand)
+            yield from _follow_to_tricks(hand, stepper)
+            yield from _follow_tricks(hand, stepper)
+            _check("scores", hand.scores, state.scores[:sides])
+        except IllegalRecordError as error:
+            raise IllegalRecordError(f"hand {number}, {error}") from None
+    _check("totals", record.totals, state.table.totals[:sides])
+    _check("winners", record.winners, winning_sides(state.winners))
+
+
+def _follow_to_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
+    state, notation = stepper.state, stepper.rules.family.notation
+    unpassed = dict(enumerate(hand.passes or ()))
+    while state.decision != PLAY:
+        seat = state.to_move
+        if state.decision == PASS:
+            moves = pass_moves(unpassed.pop(seat, []))
+        else:
+            moves = [notation.recorded_move(hand.of_family, state)]
+        yield moves
+        if fault := stepper.apply_answer(moves):
+            raise IllegalRecordError(f"seat {seat} {fault}")
+    notation.check_hand(hand.of_family, state)
+    for seat, cards in unpassed.items():
+        if cards:
+            listed = " ".join(NAMES[card] for card in cards)
+            raise IllegalRecordError(f"seat {seat} passes {listed}, but no pass is due")
+
+
+def _follow_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
+    state = stepper.state
+    for card in hand.plays:
+        if state.decision != PLAY:
+            raise IllegalRecordError(f"plays: {NAMES[card]} comes after the last trick")
+        yield [card]
+        if fault := stepper.apply_answer([card]):
+            raise IllegalRecordError(f"{_place(state)} {fault}")
+    if state.decision == PLAY:
+        raise IllegalRecordError(
+            f"{_place(state)}: the plays stop here, but a hand must be played to its end"
+        )
+
+
+def _place(state: State) -> str:
+    return f"trick {state.table.trick_number + 1}, seat {state.to_move}"
+
+
+def _check(name: str, given: list[int] | None, found: list[int]) -> None:
+    if given is not None and given != found:
+        raise IllegalRecordError(f"the {name} are given as {given}, but the rules give {found}")
+
+
+def _cycle_start(record: Record) -> int:
+    """A record may begin anywhere in the cycle, as single hands do. The longest fit counts."""
+    book = record.rules.book
+    cycle = [pass_name(offset, book.players) for offset in pass_cycle(book)]
+
+    def fits(start: int) -> list[bool]:
+        due = itertools.islice(itertools.cycle(cycle), start, None)
+        return [
+            hand.direction in (None, name) for hand, name in zip(record.hands, due, strict=False)
+        ]
+
+    return max(range(len(cycle)), key=fits)
+
+
+def _check_start(table: Table, hand: Hand) -> None:
+    if hand.dealer != table.dealer:
+        raise IllegalRecordError(
+            f"seat {hand.dealer} deals, but seat {table.dealer} is next (next_dealer)"
+        )
+    due = pass_name(table.pass_offset, table.rules.players)
+    if hand.direction not in (None, due):
+        raise IllegalRecordError(
+            f"the pass is {brief(hand.direction)}, but must be {due} (pass_cycle)"
+        )
+
+
+def _check_deal(book: Rulebook, hand: Hand) -> None:
+    for seat, cards in enumerate(hand.deal):
+        if len(cards) != book.hand_size:
+            raise IllegalRecordError(
+                f"seat {seat} is dealt {len(cards)} cards, not {book.hand_size}"
+            )
+    for card, copies in Counter(card for cards in hand.deal for card in cards).items():
+        if copies > bool(card & book.deck) + bool(card & book.deck_twice):
+            times = {1: "", 2: " twice"}.get(copies, f" {copies} times")
+            raise IllegalRecordError(
+                f"{NAMES[card]} is dealt{times}, which the deck does not allow"
+            )
+    for seat, shown in enumerate(hand.face_up or ()):
+        # With two decks a pair is named once.
+        fewest = (book.face_up + 1) // 2 if book.deck_twice else book.face_up
+        if Counter(shown) - Counter(hand.deal[seat]) or not fewest <= len(shown) <= book.face_up:
+            listed = " ".join(card_names(as_holding(shown).cards)) or "nothing"
+            raise IllegalRecordError(
+                f"seat {seat} shows {listed}, but must show {book.face_up} of its cards (face_up)"
+            )

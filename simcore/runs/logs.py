@@ -1,0 +1,61 @@
+"""An arm's log of hands as lines of a record, and as rows of a table."""
+
+import itertools
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from simcore.records.writing import logged_hands, write_record
+from simcore.runs.experiment import Arm
+from simcore.stats.tally import Integers
+from simcore.tricks.passing import pass_name
+
+
+def record_lines(arm: Arm, log: Any) -> Iterator[tuple[int, str]]:
+    """Each game's number and its line. The log holds whole games."""
+    for game, hands in itertools.groupby(logged_hands(log), key=lambda logged: logged["game"]):
+        names = [arm.entrants[entrant].name for entrant in arm.seatings[game % len(arm.seatings)]]
+        record = write_record(arm.rules, names, list(hands))
+        yield game, json.dumps(record, separators=(",", ":")) + "\n"
+
+
+def hand_rows(number: int, arm: Arm, log: Any) -> dict[str, Integers]:
+    """One row for each hand and side."""
+    players, sides = arm.rules["players"], arm.rules.sides
+    block, seating = np.divmod(log["game"], len(arm.seatings))
+    names = np.array(
+        [
+            [
+                " + ".join(dict.fromkeys(arm.entrants[n].name for n in seats[side::sides]))
+                for side in range(sides)
+            ]
+            for seats in arm.seatings
+        ],
+        dtype=object,
+    )
+    directions = {offset: pass_name(offset, players) for offset in set(log["pass_offset"].tolist())}
+
+    def by_side(by_seat: Integers) -> Integers:
+        return np.asarray(by_seat[:, :players].reshape(len(log), -1, sides).sum(axis=1).ravel())
+
+    return {
+        "variant": np.full(len(log) * sides, number),
+        "block": block.repeat(sides),
+        "seating": seating.repeat(sides),
+        "hand": (log["hand_number"] + 1).repeat(sides),
+        "side": np.tile(np.arange(sides), len(log)),
+        "strategy": names[seating].ravel(),
+        "dealer": log["dealer"].repeat(sides),
+        "pass": np.array([directions[n] for n in log["pass_offset"].tolist()], object).repeat(
+            sides
+        ),
+        "contract": log["contracts"][:, :sides].flatten(),
+        "nils": log["nils"][:, :sides].flatten(),
+        "tricks": by_side(log["tricks"]),
+        "score": log["scores"][:, :sides].flatten(),
+        "total": log["totals"][:, :sides].flatten(),
+        "last_hand": (log["winners"] != 0).repeat(sides),
+        "won": (log["winners"][:, None] >> np.arange(sides) & 1).astype(bool).ravel(),
+    }

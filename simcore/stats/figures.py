@@ -1,0 +1,121 @@
+"""Arithmetic on sums over blocks that keeps track of how each sum moves the result.
+
+That gradient and the covariance between blocks give any figure's variance (the delta method),
+for a ratio, a standard deviation or a paired difference alike. It is all done in fractions, so
+the difference of two equal figures is exactly zero.
+"""
+
+import math
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from simcore.stats.tally import Tally
+
+Column = tuple[int, int]  # the arm, and the place in its row
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`value` is None after a division by zero. `cases` is the least that it was divided by."""
+
+    value: Fraction | None
+    gradient: Mapping[Column, Fraction]
+    cases: float = math.inf
+
+    def __add__(self, other: "Figure") -> "Figure":
+        if self.value is None or other.value is None:
+            return UNKNOWN
+        return _combine(self.value + other.value, (self, 1), (other, 1))
+
+    def __sub__(self, other: "Figure") -> "Figure":
+        return self + other * -1
+
+    def __mul__(self, factor: "Figure | Fraction | int") -> "Figure":
+        other = factor if isinstance(factor, Figure) else constant(factor)
+        if self.value is None or other.value is None:
+            return UNKNOWN
+        return _combine(self.value * other.value, (self, other.value), (other, self.value))
+
+    def __truediv__(self, divisor: "Figure | int") -> "Figure":
+        if isinstance(divisor, int):
+            return self * Fraction(1, divisor)
+        if self.value is None or not divisor.value:
+            return UNKNOWN
+        value = self.value / divisor.value
+        ratio = _combine(value, (self, 1 / divisor.value), (divisor, -value / divisor.value))
+        return Figure(value, ratio.gradient, min(ratio.cases, float(divisor.value)))
+
+    def sqrt(self) -> "Figure":
+        if not self.value:
+            return self
+        root = Fraction(math.sqrt(self.value))
+        return _combine(root, (self, 1 / (2 * root)))
+
+
+UNKNOWN = Figure(None, {})
+
+
+def constant(value: Fraction | int) -> Figure:
+    return Figure(Fraction(value), {})
+
+
+def total(figures: Iterable[Figure]) -> Figure:
+    return sum(figures, constant(0))
+
+
+def _combine(value: Fraction, *terms: tuple[Figure, Fraction | int]) -> Figure:
+    gradient: dict[Column, Fraction] = {}
+    for figure, weight in terms:
+        for column, slope in figure.gradient.items():
+            gradient[column] = gradient.get(column, 0) + slope * weight
+    return Figure(value, gradient, min(figure.cases for figure, _ in terms))
+
+
+@dataclass(frozen=True)
+class Counts:
+    """One arm's counters by name, as figures.
+
+    `movable` names the counters that its rulebook, `rules`, can move. One of those that has no
+    column did not exist when the study began, and is unknown.
+    """
+
+    tally: Tally
+    number: int
+    columns: Mapping[str, int]
+    movable: Container[str]
+    rules: Any
+
+    def __getitem__(self, name: str) -> Figure:
+        """A counter that these rules cannot move is zero."""
+        if name not in self.columns:
+            return UNKNOWN if name in self.movable else constant(0)
+        return Figure(Fraction(self.count(name)), {(self.number, self.columns[name]): Fraction(1)})
+
+    def count(self, name: str) -> int:
+        place = self.columns.get(name)
+        return 0 if place is None else int(self.tally.sums[self.number][place])
+
+    def histogram(self, name: str) -> dict[int, int]:
+        """The count in each non-empty bin, in order."""
+        bins = sorted(self.tally.bins[self.number].items())
+        return {place: count for (owner, place), count in bins if owner == name}
+
+
+def variance(figure: Figure, tally: Tally) -> float:
+    """Needs two blocks or more."""
+    # Whole numbers over one denominator are much quicker than fractions.
+    scale = math.lcm(*(slope.denominator for slope in figure.gradient.values()))
+    slopes = {column: int(slope * scale) for column, slope in figure.gradient.items()}
+    blocks, result = tally.blocks, 0
+    for (arm, place), slope in slopes.items():
+        own_sum = int(tally.sums[arm][place])
+        for (other, other_place), other_slope in slopes.items():
+            if (arm, other) in tally.products:
+                product = int(tally.products[arm, other][place, other_place])
+            else:
+                product = int(tally.products[other, arm][other_place, place])
+            spread = blocks * product - own_sum * int(tally.sums[other][other_place])
+            result += slope * other_slope * spread
+    return result / (scale * scale * (blocks - 1))

@@ -1,0 +1,114 @@
+"""95% intervals from the variance between blocks."""
+
+import math
+from typing import TypedDict
+
+from scipy import special
+
+from simcore.stats.figures import Figure, variance
+from simcore.stats.tally import Tally
+
+ALPHA = 0.05
+FEW_BLOCKS = 30  # with fewer, the variance itself is too uncertain to stop on
+# The confidence sequence is tightest at about ten times this many blocks.
+_SEQUENCE_SCALE = 50
+
+
+class Estimate(TypedDict):
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+def exactly(value: float) -> Estimate:
+    """A figure that follows from the line-up or the rules, and was not sampled."""
+    return {"value": value, "low": value, "high": value}
+
+
+def without_interval(figure: Figure) -> Estimate:
+    value = None if figure.value is None else float(figure.value)
+    return {"value": value, "low": None, "high": None}
+
+
+def sample_size(figure: Figure, tally: Tally) -> float:
+    """The blocks, or the cases if something came up less often than once a block."""
+    return min(tally.blocks, figure.cases)
+
+
+def multiplier(size: float, anytime: bool = False) -> float:
+    """How many standard errors an interval reaches to each side.
+
+    With `anytime`, the interval holds at every look: Robbins' normal-mixture boundary, widened
+    by Student's t as the fixed interval is.
+    """
+    tail = ALPHA / 2
+    if anytime:
+        growth = 1 + size / _SEQUENCE_SCALE
+        boundary = math.sqrt((1 + _SEQUENCE_SCALE / size) * math.log(growth / ALPHA**2))
+        tail = float(special.ndtr(-boundary))
+    return -float(special.stdtrit(max(size - 1, 1), tail))
+
+
+def mean(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
+    size = sample_size(figure, tally)
+    if figure.value is None or size < 2:
+        return without_interval(figure)
+    value = float(figure.value)
+    reach = multiplier(size, anytime) * math.sqrt(variance(figure, tally))
+    if reach == 0 and figure.cases < tally.blocks:  # a few cases that happen to agree prove nothing
+        return without_interval(figure)
+    return {"value": value, "low": value - reach, "high": value + reach}
+
+
+def rate(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
+    """Wilson's interval, on as many independent trials as would give the variance seen.
+
+    With no variance to go by, each block is one trial.
+    """
+    if figure.value is None or tally.blocks < 2:
+        return without_interval(figure)
+    value, size, spread = float(figure.value), sample_size(figure, tally), variance(figure, tally)
+    trials = value * (1 - value) / spread if spread else size
+    pull = multiplier(size if spread else tally.blocks, anytime) ** 2 / trials
+    centre = (value + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
+    low, high = min(max(centre - reach, 0.0), value), max(min(centre + reach, 1.0), value)
+    return {"value": value, "low": low, "high": high}
+
+
+def rate_difference(figure: Figure, tally: Tally) -> Estimate:
+    """As `mean`, but where no block differed, as far as Wilson allows for a rate never seen."""
+    size = sample_size(figure, tally)
+    if figure.value is None or size < 2:
+        return without_interval(figure)
+    value, square = float(figure.value), multiplier(tally.blocks) ** 2
+    reach = multiplier(size) * math.sqrt(variance(figure, tally)) or square / (size + square)
+    return {"value": value, "low": max(value - reach, -1.0), "high": min(value + reach, 1.0)}
+
+
+def p_value(estimate: Estimate, size: float) -> float:
+    """Of there being no difference, from a difference's interval."""
+    value, reach = estimate["value"], half_width(estimate)
+    if not value or math.isinf(reach):
+        return 1.0
+    if reach == 0:
+        return 0.0
+    return 2 * float(special.stdtr(max(size - 1, 1), -abs(value) / reach * multiplier(size)))
+
+
+def half_width(estimate: Estimate) -> float:
+    """The longer side of the interval."""
+    value, low, high = estimate["value"], estimate["low"], estimate["high"]
+    if value is None or low is None or high is None:
+        return math.inf
+    return max(high - value, value - low)
+
+
+def holm(p_values: list[float]) -> list[bool]:
+    """Which stand out, with at most a 5% chance that any of them does so by luck."""
+    clear = [False] * len(p_values)
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[index] > ALPHA / (len(p_values) - rank):
+            break
+        clear[index] = True
+    return clear

@@ -1,0 +1,139 @@
+"""Plays a study to its end, or until it is interrupted, keeping what it has as it goes."""
+
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+from simcore.notices import PATIENCE_SECONDS, notice
+from simcore.players import sources
+from simcore.players.seating import FALLBACK, left_out
+from simcore.players.specs import split_spec
+from simcore.runs.experiment import Experiment
+from simcore.runs.outputs import OutputFiles
+from simcore.runs.schedule import WorkerPool, chunks, next_look
+from simcore.stats.intervals import FEW_BLOCKS
+from simcore.studies.study import Progress, Study
+from simcore.tricks.state import FUNCTIONS
+
+_CHECKPOINT_SECONDS = 2.0
+
+
+@dataclass
+class StudyRunner:
+    """`show` takes the stage, the games played and the part done, if that is known."""
+
+    study: Study
+    progress: Progress
+    start_pool: Callable[[Experiment], WorkerPool]
+    outputs: OutputFiles
+    show: Callable[[str, int, float | None], None]
+    checkpoint: Callable[[], None] | None = None
+    scalar: bool = False
+    _told: set[str] = field(default_factory=set)
+
+    def play(self) -> None:
+        """Leaves `progress.complete` false after Ctrl-C or SIGTERM."""
+        announce_fallbacks(self.study.experiment)
+        interrupted = threading.Event()
+        self._save()  # before any compiling, so that a study stopped there can be resumed
+        while not (self.progress.complete or interrupted.is_set()):
+            experiment = replace(
+                self.study.experiment,
+                scalar=self.scalar,
+                records=self.outputs.wants_records,
+                hand_rows=self.outputs.wants_hand_rows,
+            )
+            with (
+                contextlib.closing(self.start_pool(experiment)) as pool,
+                _caught_signals(interrupted),
+            ):
+                try:
+                    if self._play_stage(pool, experiment, interrupted):
+                        self.progress.complete = not self.study.advance(self.progress)
+                except Exception:
+                    if not interrupted.is_set():  # a signal reaches the players' processes too
+                        raise
+                self._save()
+
+    def _play_stage(
+        self, pool: WorkerPool, experiment: Experiment, interrupted: threading.Event
+    ) -> bool:
+        study, progress, tally = self.study, self.progress, self.progress.tally
+        progress.threads = pool.size
+        started, saved = time.perf_counter() - progress.seconds, time.perf_counter()
+        answered = time.perf_counter()
+        for chunk in chunks(pool, experiment, tally.blocks, study.last_block):
+            if chunk:
+                look = next_look(tally.blocks)
+                self.outputs.write(chunk)
+                tally.add(chunk.tally)
+                progress.lane_games += chunk.lane_games
+                answered = time.perf_counter()
+                for text in chunk.notices:
+                    self._tell(text)
+            elif time.perf_counter() - answered > PATIENCE_SECONDS:
+                answered = time.perf_counter()
+                self._tell(_waiting(pool, experiment))
+            progress.seconds = time.perf_counter() - started
+            if chunk and tally.blocks == look and study.look(progress) and look >= FEW_BLOCKS:
+                return True
+            if study.seconds and progress.seconds >= study.seconds and tally.blocks > 1:
+                return True
+            if interrupted.is_set():
+                return False
+            if time.perf_counter() - saved > _CHECKPOINT_SECONDS:
+                self._save()
+                saved = time.perf_counter()
+            self.show(study.stage, tally.blocks * study.games_per_block, self._part_done())
+        return True
+
+    def _tell(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            notice(text)
+
+    def _part_done(self) -> float | None:
+        if self.study.request.games:
+            return self.progress.tally.blocks / self.study.last_block
+        return self.study.seconds and self.progress.seconds / self.study.seconds
+
+    def _save(self) -> None:
+        if self.checkpoint:
+            self.outputs.flush()
+            self.checkpoint()
+
+
+def _waiting(pool: WorkerPool, experiment: Experiment) -> str:
+    strategies = experiment.strategies
+    suspects = [each for each in strategies if not sources.is_built_in(each.origin)] or strategies
+    names = " or ".join(
+        dict.fromkeys(split_spec(each.name)[0] if each.origin else each.name for each in suspects)
+    )
+    cause = pool.trouble() or f"{names} is slow, or stuck in a loop"
+    return f"Waiting: no games have come in for {PATIENCE_SECONDS:g} s. {cause}. Ctrl-C stops."
+
+
+@contextlib.contextmanager
+def _caught_signals(interrupted: threading.Event) -> Iterator[None]:
+    """Only note the signal, so that a tally is never left half added."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    before = {number: signal.signal(number, lambda *_: interrupted.set()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def announce_fallbacks(experiment: Experiment) -> None:
+    all_rules = [arm.rules for arm in experiment.arms]
+    asked = {FUNCTIONS[n] for r in all_rules for n in r.family.notation.decisions_asked(r.book)}
+    names = {each.origin: split_spec(each.name)[0] for each in experiment.strategies if each.origin}
+    for origin, name in names.items():
+        missing = ", ".join(function for function in left_out(origin) if function in asked)
+        if missing:
+            notice(f"{name} has no {missing}, so {FALLBACK} decides there.")

@@ -1,0 +1,54 @@
+"""What a user has told of a position, from which each game sets up its state."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from simcore.cards.notation import NAMES, as_holding
+from simcore.cards.sets import Card, Cards
+from simcore.errors import InputError
+from simcore.fields import Fields
+from simcore.tricks.rulebook import TrickRules
+from simcore.tricks.view import TrickSeat
+
+# Who played, if that was given, and the card.
+Play: TypeAlias = tuple[int | None, Card]
+
+
+@dataclass
+class Clues:
+    """What is None was left out. `fields` has those that only one game knows."""
+
+    fields: Fields
+    hand: list[Card]
+    plays: list[Play]
+    passed: Cards
+    received: Cards
+    seat: int | None
+    dealer: int | None
+    direction: int | None
+    decision: int
+    is_seat_known: bool
+
+    def need_seat_for(self, name: str, by_seat: Sequence[object]) -> None:
+        if not self.is_seat_known and len(set(by_seat)) > 1:
+            raise InputError(f"{name} go by seat, and yours is not known; add --seat")
+
+    def give_hand(self, own: TrickSeat, size: int | None) -> None:
+        """`size` is how many cards the seat must hold, if that is known."""
+        if size not in (None, len(self.hand)):
+            raise InputError(
+                f"seat {own.seat} must hold {size} cards here, but the hand has {len(self.hand)}"
+            )
+        held = as_holding(self.hand)
+        own.hand, own.twice = held.cards, held.twice
+        own.passed, own.received = self.passed, self.received
+
+
+def check_copies(book: TrickRules, cards: list[Card]) -> None:
+    for card, copies in Counter(cards).items():
+        if not card & book.deck:
+            raise InputError(f"{NAMES[card]} is not in the deck under these rules")
+        if copies > 1 + bool(card & book.deck_twice):
+            raise InputError(f"{NAMES[card]} appears {copies} times among the hand and the plays")

@@ -1,0 +1,79 @@
+"""The rule keys of every trick game, and the combinations of them that cannot be played."""
+
+from collections.abc import Iterator
+
+from simcore.keys import MOST_POINTS, Choice, IdleKeys, Key, Number, Removals, Values, keys_by_name
+from simcore.tricks.deck import Deck
+from simcore.tricks.rulebook import MAX_HANDS, NEVER, TrickRules
+
+# fmt: off
+COMMON_KEYS = keys_by_name(
+    Key("players", Number(2, 6), 4,
+        "Seats at the table."),
+    Key("team_size", Number(1, 3), 1,
+        "Players to a side. It must divide the players and leave two sides or more. "
+        "Partners sit across from each other."),
+    Key("decks", Number(1, 2), 1,
+        "Two decks need four players or more."),
+    Key("identical", Choice("cancel", "first", "last"), "cancel",
+        "Two copies of a card in one trick: neither can win, or the first or the last one played "
+        "ranks higher. If cancelling leaves no card that can win, the trick goes to the next "
+        "trick's winner and the same player leads again; after the last trick, to that player."),
+    Key("remove", Removals(), "auto",
+        "Cards taken out so that the deal is even. auto takes one copy each of 2D, 2C, 3D and 3C, "
+        "as far as needed."),
+    Key("face_up", Number(0, 13), 0,
+        "So many of each player's cards are dealt face up. One that is passed stays face up."),
+    Key("opening_lead", Choice("lowest_club", "any_club", "left_of_dealer", "dealer"),
+        "lowest_club",
+        "Who leads first. lowest_club: whoever holds the lowest club after passing leads it (of "
+        "two holders, the first from the dealer's left). any_club: that player leads any club."),
+    Key("next_lead", Choice("winner", "rotate"), "winner",
+        "Who leads the next trick: its winner, or the player left of the last leader."),
+    Key("next_dealer", Choice("left", "last_trick"), "left",
+        "Who deals next: the player to the left, or whoever took the last trick. "
+        "The first dealer is drawn at random."),
+    Key("target", Number(1, MOST_POINTS, optional=True), 100,
+        "The game ends after a hand in which a side's total reaches this. The best total wins."),
+    Key("tie", Choice("share", "play_on"), "share",
+        "Sides level for the win share it, or all play another hand and the end is tested again."),
+    Key("max_hands", Number(1, MAX_HANDS), 200,
+        "The game ends here in any case, and level sides share the win. "
+        "Where there is a target, such a game counts as capped."),
+)
+# fmt: on
+
+
+def table_conflicts(rules: Values, fix_for_two: str = "") -> Iterator[str]:
+    players, team_size = rules["players"], rules["team_size"]
+    if players % team_size or players == team_size:
+        yield (
+            f"players = {players} cannot make two or more sides of team_size = {team_size}; "
+            f"set team_size=1{fix_for_two if players == 2 else ''}"
+        )
+    if rules["decks"] == 2 and players < 4:
+        yield f"decks = 2 needs four or more players, not players = {players}; set decks=1"
+
+
+def deal_conflicts(rules: Values, deck: Deck) -> Iterator[str]:
+    size, players = len(deck.cards), rules["players"]
+    if size % players or size == 0:
+        yield (
+            f"remove leaves {size} cards, which cannot be dealt evenly to players = {players}; "
+            "set remove=auto"
+        )
+    yield from at_most_a_hand(rules, deck, "face_up")
+
+
+def at_most_a_hand(rules: Values, deck: Deck, key: str) -> Iterator[str]:
+    if rules[key] > deck.hand_size:
+        yield (
+            f"{key} = {rules[key]} is more than the {deck.hand_size} cards that each of players = "
+            f"{rules['players']} holds; lower {key}, or remove fewer cards"
+        )
+
+
+def common_idle_keys(rules: Values, book: TrickRules) -> IdleKeys:
+    yield "identical", rules["decks"] == 1, "there is one deck"
+    yield "next_dealer tie", book.max_hands == 1, "a game is one hand"
+    yield "tie", book.target == -book.floor == NEVER, "there is no target"

@@ -1,0 +1,335 @@
+"""Playing many hands at once, one in each vector lane.
+
+All lanes are at the same turn of the same trick, each with its own seat to play. The rules are
+the functions of `play`, compiled for vectors; only the loop around them is written again.
+"""
+
+from typing import Annotated
+
+from simcore.cards.sets import NO_CARD, Cards, count, is_one_card, only_if, suit_of
+from simcore.cards.streams import branch_off, rewind
+from simcore.compiler.lanes import WIDTH, Masks, Numbers
+from simcore.compiler.primitives import (
+    FAILED,
+    anywhere,
+    call,
+    clear,
+    in_every_lane,
+    inline,
+    pack_numbers,
+    unpack,
+    where,
+)
+from simcore.compiler.structs import Array, Struct, struct
+from simcore.tricks.lineup import HaltError
+from simcore.tricks.play import (
+    legal_follows,
+    legal_leads,
+    locked_after,
+    opening_cards,
+    opening_leader,
+    trick_winner,
+)
+from simcore.tricks.rulebook import MAX_PLAYS, MAX_SEATS, TrickRules
+from simcore.tricks.seats import seat_after
+from simcore.tricks.state import NOBODY
+from simcore.tricks.view import TrickTable
+
+# Lanes hold 16-bit numbers, so they see totals only up to this; strategies must look no further.
+TOTAL_LIMIT = 10_000
+
+# The fields that are kept up only when a player reads one.
+SEAT_FIELDS = frozenset({"hand", "seat", "side", "voids", "passed", "discarded"})
+
+MasksBySeat = Annotated[Array[Masks], MAX_SEATS]
+NumbersBySeat = Annotated[Array[Numbers], MAX_SEATS]
+ByLane = Annotated[Array[int], WIDTH]
+BySeatAndLane = Annotated[Array[ByLane], MAX_SEATS]
+
+
+@struct
+class LaneStream(Struct):
+    state: Masks
+
+
+class TrickLaneTable(Struct):
+    """The fields of the table that a lane form may read."""
+
+    trick: Masks
+    trick_twice: Masks
+    suit_led: Masks
+    played: Masks
+    played_twice: Masks
+    leader: Numbers
+    dealer: Numbers
+    voids: MasksBySeat
+    taken: MasksBySeat
+    taken_twice: MasksBySeat
+    tricks: NumbersBySeat
+    totals: NumbersBySeat
+    plays: Annotated[Array[Masks], MAX_PLAYS]
+    leading: bool
+    position: int
+    trick_number: int
+    barred: Cards
+    rules: TrickRules
+
+
+@struct
+class LaneSeat(Struct):
+    """The same for a seat."""
+
+    _writable = ("stream",)
+
+    answer: Masks
+    hand: Masks
+    legal: Masks
+    twice: Masks
+    passed: Masks
+    discarded: Masks
+    stream: LaneStream
+    seat: Numbers
+    side: Numbers
+    count: int
+    params_address: int
+
+
+@struct
+class LanePlayer(Struct):
+    play: int
+    pass_cards: int
+    params_address: int
+
+
+class TrickStandings(Struct):
+    """Each lane's scores, gathered from plain tables on their way into the lanes."""
+
+    dealer: ByLane
+    totals: BySeatAndLane
+
+
+@struct
+class Outcomes(Struct):
+    """What each lane's hand came to, on its way back to a plain table."""
+
+    taken: BySeatAndLane
+    taken_twice: BySeatAndLane
+    tricks: BySeatAndLane
+    last_winner: ByLane
+
+
+class TrickLanes(Struct):
+    own: LaneSeat
+    hands: MasksBySeat
+    twice: MasksBySeat
+    passed: MasksBySeat
+    discarded: MasksBySeat
+    choices: LaneStream
+    player_at: NumbersBySeat
+    held_cards: Masks  # of tricks that nobody has won yet
+    held_twice: Masks
+    held_tricks: Numbers
+    last_winner: Numbers
+    table: TrickLaneTable
+    standings: TrickStandings
+    outcomes: Outcomes
+    player_count: int
+    players: Annotated[Array[LanePlayer], MAX_SEATS]
+    uses_streams: bool  # whether a player draws random numbers
+    reads_seat_fields: bool  # whether a player reads one of SEAT_FIELDS
+    clears_plays: bool  # whether a user's strategy reads `plays`, and so may look past their end
+    needs_exact_totals: bool  # the same for `totals`, which fail the lanes beyond TOTAL_LIMIT
+
+
+def note_totals(standings: TrickStandings, lane: int, table: TrickTable) -> None:
+    standings.dealer[lane] = table.dealer
+    for side in range(table.rules.sides):
+        standings.totals[side][lane] = min(max(table.totals[side], -TOTAL_LIMIT), TOTAL_LIMIT)
+
+
+def clear_tricks(lanes: TrickLanes) -> None:
+    """For a new hand in every lane."""
+    table = lanes.table
+    table.dealer = pack_numbers(lanes.standings.dealer)
+    for seat in range(table.rules.players):
+        table.totals[seat] = pack_numbers(lanes.standings.totals[seat])
+        table.voids[seat] = table.taken[seat] = table.taken_twice[seat] = NO_CARD
+    if lanes.needs_exact_totals:
+        for side in range(table.rules.sides):
+            if anywhere(max(table.totals[side], -table.totals[side]) == TOTAL_LIMIT):
+                raise HaltError
+    if lanes.clears_plays:
+        clear(table.plays)
+    clear(table.tricks)
+    table.trick = table.trick_twice = table.suit_led = table.played = table.played_twice = NO_CARD
+    lanes.held_cards = lanes.held_twice = NO_CARD
+    lanes.held_tricks = table.leader = table.position = table.trick_number = 0
+
+
+def copy_tricks(lanes: TrickLanes, plain: TrickTable) -> None:
+    """Every lane takes up the hand where the plain table stands."""
+    table = lanes.table
+    table.trick, table.trick_twice, table.suit_led = plain.trick, plain.trick_twice, plain.suit_led
+    table.played, table.played_twice, table.leader = plain.played, plain.played_twice, plain.leader
+    table.position, table.trick_number = plain.position, plain.trick_number
+    lanes.held_cards, lanes.held_twice = plain.held.cards, plain.held.twice
+    lanes.held_tricks = plain.held_tricks
+    for index in range(
+        0 if lanes.clears_plays else plain.play_count - plain.position, plain.play_count
+    ):
+        table.plays[index] = plain.plays[index]
+    for seat in range(plain.rules.players):
+        table.voids[seat], table.tricks[seat] = plain.voids[seat], plain.tricks[seat]
+        table.taken[seat], table.taken_twice[seat] = plain.taken[seat], plain.taken_twice[seat]
+
+
+@inline
+def take_outcome(outcomes: Outcomes, lane: int, table: TrickTable) -> None:
+    """Give a plain table the tricks of one lane, ready to be scored."""
+    table.last_winner = outcomes.last_winner[lane]
+    for seat in range(table.rules.players):
+        table.taken[seat], table.tricks[seat] = (
+            outcomes.taken[seat][lane],
+            outcomes.tricks[seat][lane],
+        )
+    if table.rules.deck_twice:
+        for seat in range(table.rules.players):
+            table.taken_twice[seat] = outcomes.taken_twice[seat][lane]
+
+
+@inline
+def ask_lanes(lanes: TrickLanes, seat: int, to_pass: bool) -> Cards:
+    """Ask every strategy, and keep in each lane the answer of the one that sits there."""
+    own = lanes.own
+    if lanes.uses_streams:
+        branch_off(lanes.choices, own.stream)  # type: ignore[arg-type]
+    if lanes.reads_seat_fields:
+        rules = lanes.table.rules
+        own.seat, own.side = seat, seat if rules.team_size == 1 else rules.side_of[seat]
+    answer = _answer_of(lanes, 0, to_pass)
+    for index in range(1, lanes.player_count):
+        if lanes.uses_streams:
+            rewind(lanes.choices, own.stream)  # type: ignore[arg-type]
+        answer = where(lanes.player_at[seat] == index, _answer_of(lanes, index, to_pass), answer)
+    return answer
+
+
+@inline
+def _answer_of(lanes: TrickLanes, index: int, to_pass: bool) -> Cards:
+    player = lanes.players[index]
+    lanes.own.params_address = player.params_address
+    if call(player.pass_cards if to_pass else player.play, lanes.table, lanes.own) == FAILED:
+        raise HaltError
+    return lanes.own.answer
+
+
+def choose_pass(lanes: TrickLanes, seat: int) -> Cards:
+    own, table = lanes.own, lanes.table
+    own.hand = own.legal = lanes.hands[seat]
+    own.twice, own.passed, own.count = lanes.twice[seat], NO_CARD, table.rules.pass_cards
+    table.leading, table.barred = False, table.rules.barred
+    cards = ask_lanes(lanes, in_every_lane(seat), True)
+    if anywhere((cards & ~own.hand != 0) | (count(cards) != min(count(own.hand), own.count))):
+        raise HaltError
+    own.count = 0
+    return cards
+
+
+def hand_over_passes(lanes: TrickLanes, offsets: int) -> None:
+    players = lanes.table.rules.players
+    for seat in range(players):
+        given, twice = lanes.passed[seat], lanes.twice[seat]
+        kept = lanes.hands[seat] ^ given & ~twice
+        received = lanes.passed[seat_after(seat, players - offsets, players)]
+        lanes.hands[seat], lanes.twice[seat] = kept | received, twice & ~given | kept & received
+
+
+def choose_opening_leaders(lanes: TrickLanes) -> None:
+    lanes.table.leader = opening_leader(lanes.table, lanes.hands)
+
+
+def play_out(lanes: TrickLanes, first_card: Cards) -> None:
+    """Play to the end of the hand, starting with `first_card` in every lane if one is given."""
+    table, rules = lanes.table, lanes.table.rules
+    while table.trick_number < rules.hand_size:
+        table.barred = only_if(table.trick_number == 0, rules.barred)
+        while table.position < rules.players:
+            _play_card(lanes, first_card)
+            first_card = NO_CARD
+            table.position += 1
+        _gather_trick(lanes)
+        table.position = 0
+        table.trick_number += 1
+    unpack(lanes.last_winner, lanes.outcomes.last_winner)
+    for seat in range(rules.players):
+        unpack(table.taken[seat], lanes.outcomes.taken[seat])
+        unpack(table.tricks[seat], lanes.outcomes.tricks[seat])
+        if rules.deck_twice:
+            unpack(table.taken_twice[seat], lanes.outcomes.taken_twice[seat])
+
+
+@inline
+def _play_card(lanes: TrickLanes, given: Cards) -> None:
+    table, rules, own = lanes.table, lanes.table.rules, lanes.own
+    seat = seat_after(table.leader, table.position, rules.players)
+    hand = lanes.hands[seat]
+    if rules.deck_twice:
+        own.twice = lanes.twice[seat]
+    else:  # cheaper than taking each card out of its seat's hand
+        hand &= ~table.played
+    table.leading = table.position == 0
+    if table.leading:
+        allowed = hand if table.trick_number else opening_cards(rules, hand)
+        legal = legal_leads(rules, hand, allowed, locked_after(rules, table.played))
+    else:
+        legal = legal_follows(hand, table.suit_led, table.barred)
+    # A call overwrites the vector registers, so these are read again afterwards.
+    own.legal, card = legal, given
+    if lanes.reads_seat_fields or rules.deck_twice:
+        own.hand, own.passed = hand, lanes.passed[seat]
+    if rules.players == 2:  # only two players leave cards out of play
+        own.discarded = lanes.discarded[seat]
+    if not given:
+        card = ask_lanes(lanes, seat, False)
+    if anywhere((card & own.legal == 0) | (is_one_card(card) == 0)):
+        raise HaltError
+    seat = seat_after(table.leader, table.position, rules.players)
+    if rules.deck_twice:
+        table.trick_twice |= table.trick & card
+        for each in range(rules.players):
+            lanes.hands[each] ^= only_if(seat == each, card & ~own.twice)
+            lanes.twice[each] &= ~only_if(seat == each, card)
+    if table.leading:
+        table.suit_led = suit_of(card)
+    elif lanes.reads_seat_fields:
+        void = only_if(card & table.suit_led == 0, table.suit_led)
+        for each in range(rules.players):
+            table.voids[each] |= only_if(seat == each, void)
+    table.trick |= card
+    table.plays[table.trick_number * rules.players + table.position] = card
+
+
+def _gather_trick(lanes: TrickLanes) -> None:
+    table = lanes.table
+    rules, cards, tricks = table.rules, table.trick, 1
+    winner = trick_winner(table, rules.players, rules.players, rules.deck_twice != 0)
+    next_leader = seat_after(table.leader, 1, rules.players) if rules.lead_rotates else winner
+    if rules.deck_twice:
+        if table.trick_number == rules.hand_size - 1:
+            winner = where(winner == NOBODY, table.leader, winner)
+        is_held = winner == NOBODY
+        twice = lanes.held_twice | table.trick_twice | lanes.held_cards & cards
+        cards, tricks = cards | lanes.held_cards, lanes.held_tricks + 1
+        table.played_twice |= table.trick_twice | table.played & table.trick
+        for seat in range(rules.players):
+            table.taken_twice[seat] |= only_if(winner == seat, twice | table.taken[seat] & cards)
+        lanes.held_cards, lanes.held_twice = only_if(is_held, cards), only_if(is_held, twice)
+        lanes.held_tricks = where(is_held, tricks, 0)
+        next_leader = where(is_held, table.leader, next_leader)
+        table.trick_twice = NO_CARD
+    for seat in range(rules.players):
+        table.taken[seat] |= only_if(winner == seat, cards)
+        table.tricks[seat] += where(winner == seat, tricks, 0)
+    table.played |= table.trick
+    table.trick = table.suit_led = NO_CARD
+    table.leader, lanes.last_winner = next_leader, winner

@@ -1,0 +1,53 @@
+"""A rule set as the engine and the strategies read it: masks and integers, no text."""
+
+from typing import Annotated
+
+from simcore.cards.sets import Cards
+from simcore.compiler.structs import Array, Struct
+
+MAX_SEATS = 6
+MAX_TRICKS = 27  # two decks with jokers among four players
+MAX_PLAYS = 108
+MAX_HANDS = 1000
+MAX_CYCLE = 16
+
+# Stands for a limit that is switched off: no total, and no count of bags, gets this far.
+NEVER = 2**40
+
+# The values of each key that is a choice, in the order in which the key lists them.
+IDENTICAL_CANCEL, IDENTICAL_FIRST, IDENTICAL_LAST = range(3)
+LEAD_LOWEST_CLUB, LEAD_ANY_CLUB, LEAD_LEFT_OF_DEALER, LEAD_DEALER = range(4)
+
+
+class TrickRules(Struct):
+    players: int
+    sides: int
+    team_size: int
+    side_of: Annotated[Array[int], MAX_SEATS]
+
+    deck: Cards
+    deck_twice: Cards
+    hand_size: int
+    face_up: int
+    fits_lanes: bool  # whether whole games can be played in vector lanes
+
+    trumps: Cards
+    identical: int
+    opening_lead: int
+    barred: Cards  # from the first trick
+    locked: Cards  # may not be led until one of `breakers` was played
+    breakers: Cards
+    free_leads: Cards  # a hand of nothing but these may lead any of them
+    lead_rotates: bool
+    last_trick_deals: bool
+
+    sign: int  # 1 where the highest total wins, and -1 where the lowest does
+    target: int
+    floor: int
+    play_on: bool
+    max_hands: int
+    lead_band_width: int  # in points, for the statistics of the lead at halfway
+
+    pass_cards: int
+    pass_cycle_length: int
+    pass_cycle: Annotated[Array[int], MAX_CYCLE]  # in seats to the left

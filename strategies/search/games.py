@@ -1,0 +1,77 @@
+"""All that `search` does by the game, each in that game's own file."""
+
+from simcore.games.layouts import Lanes, Rulebook, State, Table
+from simcore.games.spades.lanes import recall_bids
+from simcore.tricks.lineup import Player, answer
+from simcore.tricks.state import DRAW, PASS, PLAY
+from strategies.search import hearts, spades
+from strategies.search.choices import Choices, add, add_passes, add_plays
+from tricksim import NO_CARD, Card, Cards, View, is_nil, partner, seat_to_left
+
+
+def hand_scale(rules: Rulebook) -> float:
+    """About what a side scores in a hand, which is also about how much that varies."""
+    return spades.hand_scale(rules) if rules.is_spades else hearts.hand_scale(rules)
+
+
+def standing(table: Table, side: int) -> float:
+    """A side's total, signed so that more is better, with what it is likely to lose."""
+    debt = spades.cost_of_bags(table, side) if table.rules.is_spades else 0.0
+    return table.rules.sign * table.totals[side] - debt
+
+
+def receiver(view: View) -> int:
+    """The seat that gets what this one passes."""
+    return partner(view) if view.rules.is_spades else seat_to_left(view, view.pass_offset)
+
+
+def kept_by_receiver(view: View) -> Cards:
+    return view.passed & ~spades.given_back(view) if view.rules.is_spades else view.passed
+
+
+def bid_describes_hand(table: Table, seat: int, decision: int) -> bool:
+    return table.rules.is_spades and spades.bid_describes_hand(table, seat, decision)
+
+
+def passed_over(view: View, seat: int, index: int, best: Card) -> Cards:
+    """The cards that the seat would rather have played than `view.plays[index]`."""
+    card = view.plays[index]
+    if not view.rules.is_spades:
+        return hearts.passed_over(view.rules, card, best, index < view.rules.players)
+    return spades.passed_over(card, best, is_nil(view.bids[seat])) if best else NO_CARD
+
+
+def misfit_before_play(view: View, seat: int, hand: Cards, hidden: Cards, bid_shown: bool) -> float:
+    if not view.rules.is_spades:
+        return 0.0
+    return spades.misfit_before_play(view, seat, hand, hidden, bid_shown)
+
+
+def list_choices(view: View, state: State, player: Player, choices: Choices) -> None:
+    """What the policy would do comes first. `state` is used up."""
+    habit = answer(state, player, view.seat, state.decision)
+    add(choices, habit)
+    if state.decision == PLAY:
+        add_plays(view, habit, choices)
+    elif state.decision == PASS:
+        add_passes(view, habit, choices)
+    else:
+        spades.add_bids(view, state.decision, spades.usual_number(state, player, habit), choices)
+
+
+def imagine_the_rest(view: View, state: State) -> None:
+    """What is hidden besides the hands."""
+    if state.decision == DRAW:
+        spades.imagine_stock(view, state)
+    elif state.decision == PASS and not view.rules.is_spades:
+        state.table.turn = (
+            0  # the seats before this one have passed in secret, so they choose again
+        )
+
+
+def recall_standing(view: View, lanes: Lanes, lane: int, table: Table) -> None:
+    """Take a table back to before its hand was scored, with this lane's bids."""
+    for side in range(view.rules.sides):
+        table.totals[side], table.bags[side] = view.totals[side], view.bags[side]
+    if view.rules.is_spades:
+        recall_bids(lanes.standings, lane, table)

@@ -1,0 +1,168 @@
+"""A game that a program moves one decision at a time."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from reports.table import table_text
+from simcore.cards.notation import NAMES, card_names
+from simcore.cards.sets import each
+from simcore.errors import InputError
+from simcore.games.catalog import DECISIONS, DEFAULT_PRESET
+from simcore.games.layouts import View, view_of
+from simcore.players.asking import EMPTY_MEMORY, AskedStrategy, SeatMemory
+from simcore.players.protocol import read_answer
+from simcore.records.following import follow, start_of
+from simcore.records.reading import read_record
+from simcore.records.stepping import Stepper
+from simcore.records.writing import winning_sides, write_record
+from simcore.rules.idle import notice_idle_keys
+from simcore.rules.ruleset import RulesSource
+from simcore.text import parse_count
+from simcore.tricks.decisions import Answer
+from simcore.tricks.state import NO_DECISION, PLAY
+from tricksim._options import Path, Settings, read_seed, read_strategies, with_settings
+
+
+class Game:
+    """A whole game, with the deals of the first game that `run` plays with the same seed.
+
+    Moves are written as outside bots write them: "QS", 3, "nil", or a list of cards for a pass.
+    """
+
+    def __init__(
+        self,
+        rules: RulesSource = DEFAULT_PRESET,
+        *,
+        set: Settings | None = None,
+        seed: int | str | None = None,
+    ) -> None:
+        chosen = with_settings(rules, set).checked()
+        notice_idle_keys([chosen])
+        self.seed = read_seed(seed)
+        self._begin(Stepper(chosen, self.seed), None)
+        self._stepper.start_hand()
+
+    def _begin(self, stepper: Stepper, players: list[str] | None) -> None:
+        self._stepper, self._players = stepper, players
+        self._state, self._deck = stepper.state, stepper.rules.book.deck
+        self._cards = {NAMES[card]: card for card in each(self._deck)}
+        self._strategies: dict[Path, AskedStrategy] = {}
+        # What each strategy remembers at each seat, and what it will once the next move is made.
+        self._memories: dict[tuple[Path, int], SeatMemory] = {}
+        self._next_memories: dict[tuple[Path, int], SeatMemory] = {}
+
+    @classmethod
+    def from_record(
+        cls, record: Mapping[str, Any], moves: int | None = None, *, seed: int | str | None = None
+    ) -> "Game":
+        """The recorded game after so many moves, or after all. A draw is not among the moves.
+
+        Later hands get the record's deals as far as those go, and then deals from the seed.
+        """
+        game, recorded = cls.__new__(cls), read_record(1, record)
+        length = sum(1 for _ in follow(recorded, start_of(recorded)))
+        wanted = length if moves is None else parse_count(moves, "moves", length, least=0)
+        game.seed = read_seed(seed)
+        game._begin(start_of(recorded, game.seed), recorded.players)
+        next(itertools.islice(follow(recorded, game._stepper), wanted, None), None)
+        if wanted == length and not game.is_over:
+            game._stepper.start_hand()
+        return game
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._state.winners)
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat that is to decide; None once the game is over."""
+        return None if self._state.winners else int(self._state.to_move)
+
+    @property
+    def ask(self) -> str | None:
+        """The kind of decision: "pass", "blind", "bid", "draw" or "play"."""
+        return None if self._state.winners else DECISIONS[self._state.decision].ask
+
+    @property
+    def legal(self) -> list[int | str]:
+        """The moves to choose from. A pass is `count` of them."""
+        state = self._state
+        if state.decision == PLAY:
+            return card_names(state.seats[state.to_move].legal)  # type: ignore[return-value]
+        return [] if state.winners else [*DECISIONS[state.decision].answers(view_of(state))]
+
+    @property
+    def count(self) -> int:
+        """How many of `legal` make a move."""
+        return self._state.seats[self._state.to_move].count or int(not self.is_over)
+
+    @property
+    def totals(self) -> list[int]:
+        """By side, from the hands that are over."""
+        return list(self._state.table.totals[: self._stepper.rules.sides])
+
+    @property
+    def winners(self) -> list[int]:
+        """The sides that have won; none while the game goes on."""
+        return winning_sides(self._state.winners)
+
+    def view(self) -> View:
+        """What the seat to move knows, as a strategy gets it."""
+        self._check_goes_on()
+        return view_of(self._state)
+
+    def apply(self, move: Answer | Sequence[str]) -> None:
+        """Make a move. An illegal one raises InputError, and changes nothing."""
+        state = self._state
+        # Most moves are a legal card in its usual spelling, and those take the shortest way.
+        card = self._cards.get(move) if isinstance(move, str) and state.decision == PLAY else None
+        if not (card and self._stepper.apply(card)):
+            self._check_goes_on()
+            if fault := self._stepper.apply_answer(read_answer(move, state.decision, self._deck)):
+                raise InputError(f"seat {state.to_move} {fault}")
+        if self._next_memories:
+            self._memories, self._next_memories = self._memories | self._next_memories, {}
+        if state.decision == NO_DECISION and not state.winners:
+            self._stepper.start_hand()
+
+    def move_of(self, strategy: Path) -> Answer:
+        """What a strategy would do here. Asking changes nothing."""
+        self._check_goes_on()
+        if strategy not in self._strategies:
+            (found,) = read_strategies([strategy])
+            self._strategies[strategy] = AskedStrategy(found, self._stepper.rules)
+        key = strategy, self._state.to_move
+        memory = self._memories.get(key, EMPTY_MEMORY)
+        answer, left = self._strategies[strategy].answer(self._state, memory)
+        if left != memory:
+            self._next_memories[key] = left
+        return answer
+
+    def copy(self) -> "Game":
+        """An independent game in the same position."""
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._stepper, twin._next_memories = self._stepper.copy(), dict(self._next_memories)
+        twin._state = twin._stepper.state
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, _memo: object) -> "Game":
+        return self.copy()
+
+    def record(self) -> dict[str, Any]:
+        """The hands that are over, as `replay` reads them."""
+        hands = self._stepper.finished_hands()
+        return deepcopy(write_record(self._stepper.rules, self._players, hands))
+
+    def __str__(self) -> str:
+        return table_text(self._state, self._stepper.rules)
+
+    __repr__ = __str__
+
+    def _check_goes_on(self) -> None:
+        if self._state.winners:
+            raise InputError("the game is over")
