@@ -121,6 +121,12 @@ else:
             super().__init__(*parts, **fields)
 
 
+def copy_view(table: Table, seat: Seat) -> View:
+    view: Any = View.__new__(View)  # with no keywords to check, this is quicker
+    view._table, view._seat = table, seat
+    return view  # type: ignore[no-any-return]
+
+
 def view_of(state: State) -> View:
     """A copy of what the seat to move knows."""
-    return View(state.table, state.seats[state.to_move])
+    return copy_view(state.table, state.seats[state.to_move])

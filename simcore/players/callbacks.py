@@ -6,7 +6,7 @@ from typing import Any
 
 from simcore.compiler.primitives import FAILED, Callback
 from simcore.errors import brief
-from simcore.games.layouts import Seat, Table, View
+from simcore.games.layouts import Seat, Table, View, copy_view
 
 Decider = Callable[[View], Any]
 
@@ -25,7 +25,7 @@ class Callbacks:
     def address_of(self, decide: Decider, params: object = None) -> int:
         def answer(table_address: int, seat_address: int) -> int:
             try:
-                view = View(Table.from_address(table_address), Seat.from_address(seat_address))
+                view = copy_view(Table.from_address(table_address), Seat.from_address(seat_address))
                 view.params = params
                 choice = _as_word(decide(view))
                 # Of all that a strategy may write to its copy, only its memory lasts.

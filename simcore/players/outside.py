@@ -3,7 +3,7 @@
 import contextlib
 import json
 import os
-import selectors
+import select
 import signal
 import subprocess
 import threading
@@ -51,11 +51,11 @@ class OutsideBot:
 
     def _move(self, answer: Any, decision: int, view: View) -> int:
         move, *more = protocol.read_answer(answer, decision, view.rules.deck)
-        second = sum(more)
-        is_whole = count(move) + count(second) == view.count and len(more) < 2
-        if decision == PASS and (not is_whole or second & ~view.twice):
-            raise InputError
-        self._second_copies = second
+        if decision == PASS:
+            second = sum(more)
+            if count(move) + count(second) != view.count or len(more) > 1 or second & ~view.twice:
+                raise InputError
+            self._second_copies = second
         return move
 
     def _exchange(self, question: bytes) -> bytes:
@@ -85,11 +85,11 @@ class OutsideBot:
 
     def _receive(self, process: subprocess.Popen[bytes]) -> None:
         assert process.stdout
-        if b"\n" in self._unread or not self._selector.select(_TICK_SECONDS):
+        if b"\n" in self._unread or not self._output.poll(1000 * _TICK_SECONDS):
             return
         data = os.read(process.stdout.fileno(), limits.BOT_ANSWER_BYTES)
         self._unread += data or b"\n" * bool(self._unread)  # a last line needs no line end
-        if len(self._unread.partition(b"\n")[0]) > limits.BOT_ANSWER_BYTES:
+        if len(self._unread) > limits.BOT_ANSWER_BYTES and b"\n" not in self._unread:
             raise AnswerError(f"printed a line of more than {limits.BOT_ANSWER_BYTES:,} bytes")
         if not self._unread:
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -114,8 +114,8 @@ class OutsideBot:
             raise AnswerError(f"could not be started: {error.strerror}") from None
         assert process.stdin and process.stdout
         os.set_blocking(process.stdin.fileno(), False)
-        self._selector = selectors.PollSelector()
-        self._selector.register(process.stdout, selectors.EVENT_READ)
+        self._output = select.poll()
+        self._output.register(process.stdout, select.POLLIN)
         return process
 
     def close(self) -> None:
