@@ -12,6 +12,7 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+DEFAULT_RULES = "spardame"
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
@@ -44,7 +45,7 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print JSON and not
 _set = click.option("--set", multiple=True, metavar="KEY=VALUE", help="Change a rule.")
 _force = click.option("--force", is_flag=True, help="Overwrite what is already there.")
 _seed = click.option("--seed", metavar="N", help="Drawn and printed if left out.")
-_rules = click.option("--rules", default="spardame", metavar="RULES", shell_complete=_RULES,
+_rules = click.option("--rules", default=DEFAULT_RULES, metavar="RULES", shell_complete=_RULES,
                       help="A preset or a TOML file.  [default: spardame]")
 _machine = _options(
     click.option("--threads", metavar="N", help="Default: the cores this process may use."),
@@ -66,13 +67,15 @@ _playing = _options(
     click.option("--python", is_flag=True, help="Run strategy files as plain Python."),
     click.option("--move-timeout", type=float, metavar="SECONDS",
                  help="How long an exec: bot may think.  [default: 10]"),
+    click.option("--trainings", metavar="N",
+                 help="Independent adaptations of a learned player.  [default: 1; compare: 3]"),
     _machine,
 )
 _lineup = _options(
     click.option("-p", "--player", "players", multiple=True, default=["heuristic"], metavar="SPEC",
                  shell_complete=_STRATEGY,
-                 help="A name, name:key=value, file.py or exec:COMMAND. The list is repeated "
-                      "round the table.  [default: heuristic]"),
+                 help="A name, name:key=value, file.py, player.npz or exec:COMMAND. The list is "
+                      "repeated round the table.  [default: heuristic]"),
     click.option("--seating", default="rotate", metavar="rotate|all|fixed",
                  help="Play each deal in every rotation, in every order, or once."),
     click.option("--precision", metavar="X", help="Play until every win rate is known to ±X."),
@@ -90,7 +93,7 @@ def tricksim_command() -> None:
 
 
 @tricksim_command.command()
-@click.argument("rules", default="spardame", shell_complete=_RULES)
+@click.argument("rules", default=DEFAULT_RULES, shell_complete=_RULES)
 @_lineup
 @click.option("--only-game", metavar="BLOCK.SEATING", help="Play one game of a seed again.")
 @_playing
@@ -110,6 +113,7 @@ def run(**options: Any) -> None:
     "--vary", multiple=True, metavar="KEY=V1,V2", help="Values to try; several make a grid."
 )
 @click.option("--skill", metavar="A,B", help="Also measure how much A beats B under each variant.")
+@click.option("--levels", is_flag=True, help="Compare among novice, casual and expert players.")
 @_lineup
 @_playing
 def compare(rules: tuple[str, ...], **options: Any) -> None:
@@ -119,7 +123,7 @@ def compare(rules: tuple[str, ...], **options: Any) -> None:
 
     Example: tricksim compare spardame --vary moon=add,subtract,none --games 10k
     """
-    _study("compare", options | {"rules": rules or "spardame"})
+    _study("compare", options | {"rules": rules or DEFAULT_RULES})
 
 
 @tricksim_command.command()
@@ -180,6 +184,33 @@ def tune(**options: Any) -> None:
     Example: tricksim tune heuristic --rules omnibus --generations 3
     """
     _study("tune", options)
+
+
+@tricksim_command.command()
+@click.argument("rules", nargs=-1, shell_complete=_RULES)
+@click.option(
+    "--out", type=click.Path(), required=True, metavar="DIR", help="Gets player.npz and a report."
+)
+@click.option("--hands", metavar="N", help="Of self-play.  [default: 1M]")
+@click.option(
+    "--from",
+    "start",
+    default="expert",
+    metavar="SPEC",
+    shell_complete=_STRATEGY,
+    show_default=True,
+    help="A learned player to start from, or scratch.",
+)
+@click.option(
+    "--against", metavar="SPEC", shell_complete=_STRATEGY, help="Learn to beat this rival."
+)
+@_options(_set, _seed, _force, _machine)
+def train(rules: tuple[str, ...], **options: Any) -> None:
+    """Learn a player for a rule set, or several, by self-play.
+
+    Example: tricksim train hearts --set points.JD=-10 --hands 500k --out jack
+    """
+    _study("train", options | {"rules": rules or DEFAULT_RULES})
 
 
 @tricksim_command.command()
@@ -290,7 +321,7 @@ def rules(rules: str | None, set: tuple[str, ...], as_json: bool) -> None:
     if rules is None and not set:
         click.echo(listings.presets(as_json))
     else:
-        click.echo(listings.rule_set(tricksim.rules(rules or "spardame", set), as_json))
+        click.echo(listings.rule_set(tricksim.rules(rules or DEFAULT_RULES, set), as_json))
 
 
 @tricksim_command.command()

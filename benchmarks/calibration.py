@@ -4,10 +4,14 @@ python benchmarks/calibration.py [--seeds 1000]
 """
 
 import argparse
+import collections
+import random
 from collections.abc import Callable
 from typing import Any
+from unittest import mock
 
 import tricksim
+from simcore.players import networks
 
 Estimate = dict[str, float]
 PAIR = ["low", "random"]
@@ -57,6 +61,28 @@ def false_winners(seeds: int, max_games: int) -> float:
     return sum(duel.verdict in ("a", "b") for duel in duels) / seeds
 
 
+def false_effects_of_training(trials: int, trainings: int, pool: int = 24) -> float:
+    """How often two identical variants, trained independently, differ clearly in any figure.
+
+    To save time, each trial draws its players from one pool of independent adaptations.
+    """
+    rules, chance, found = {"base": "spardame", "moon": "subtract"}, random.Random(1), 0
+    adapted = networks.adapted
+    for seed in range(trials):
+        members = iter(chance.sample(range(pool), 2 * trainings))
+        drawn: dict[int, int] = collections.defaultdict(members.__next__)
+
+        def from_pool(weights: bytes, rules: Any, hands: int, seed: int, *rest: Any) -> bytes:
+            return adapted(weights, rules, hands, drawn[seed], *rest)  # noqa: B023
+
+        with mock.patch.object(networks, "adapted", from_pool):
+            result = tricksim.compare(
+                [rules, rules], "expert:adapt=20k", games=1200, trainings=trainings, seed=seed
+            )
+        found += any(effect["clear"] for effect in result.data["effects"])
+    return found / trials
+
+
 def _width(estimate: Estimate) -> float:
     return estimate["high"] - estimate["low"]
 
@@ -89,6 +115,9 @@ def main() -> None:
     for name, share in coverage(seeds, truth_games=3_000_000).items():
         print(f"coverage over {seeds} seeds, {name}: {share:.1%}")
     print(f"false winners in {seeds} duels of equals: {false_winners(seeds, 1_000_000):.1%}")
+    for trainings, trials in ((3, seeds // 5), (1, seeds // 20)):
+        share = false_effects_of_training(trials, trainings)
+        print(f"false effects in {trials} comparisons with --trainings {trainings}: {share:.1%}")
     for rules, rival in (("spardame", "cautious"), ("spades", "cautious"), ("spardame", "random")):
         wins = seating_saves(rules, ["heuristic", rival], "win_rate", games="40k")
         points = seating_saves(rules, ["heuristic", rival], "points_per_hand", hands="200k")

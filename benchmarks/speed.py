@@ -82,6 +82,7 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
         for player in ("random", "heuristic"):
             found[f"{rules}, {player}"] = ours(rules, player)
             found[f"{rules}, {player}, scalar"] = ours(rules, player, scalar=True)
+        found[f"{rules}, expert"] = ours(rules, "expert")
     low_file, others = EXAMPLES.parent / "strategies" / "low.py", ["random"] * 3
     return found | {
         "spardame, random, two threads": ours("spardame", "random", 2),
@@ -126,7 +127,7 @@ def main() -> None:
     for name, rate in best.items():
         print(
             f"{name:42}{rate:12,.0f}"
-            + "".join(f"{rate / best[other]:10.2f}" for other in yardsticks)
+            + "".join(f"{rate / best[other]:10.3g}" for other in yardsticks)
         )
 
 

@@ -1,10 +1,13 @@
 """How strong the strategies are, on seeds that no tuning has seen.
 
-python benchmarks/strength.py [heuristic search presets budget ismcts]
+python benchmarks/strength.py [PART…]
+
+The parts are the functions in `PARTS`. All of them take about two hours on two cores.
 """
 
 import shlex
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +21,9 @@ SEED = 2027
 ISMCTS = "exec:" + shlex.join(
     [sys.executable, str(Path(__file__).parents[1] / "examples/openspiel_ismcts.py"), "1000"]
 )
+# Where blind nil is offered, bidding it always decides a duel, and hides all other skill.
+NO_BLIND_NIL = {"base": "spades", "blind_nil": "none"}
+Rules = str | dict[str, Any]
 
 
 def _thinking(data: dict[str, Any], share: float) -> float:
@@ -27,41 +33,41 @@ def _thinking(data: dict[str, Any], share: float) -> float:
     return 1000 * data["timing"]["seconds"] * data["timing"]["threads"] / moves
 
 
-def duel(a: str, b: str, rules: str, **options: Any) -> None:
+def _outcome(data: dict[str, Any]) -> str:
+    edge, wins = show(data["advantage"], signed=True), show(data["win_share"], "rate")
+    return f"{edge} points a hand, {wins} of the wins"
+
+
+def duel(a: str, b: str, rules: Rules, **options: Any) -> None:
     data = tricksim.duel(a, b, rules, seed=SEED, **options).data
     print(
         f"{a} against {b.replace(ISMCTS, 'ISMCTS')}, {rules} {options}: "
-        f"{show(data['advantage'], signed=True)} points a hand, "
-        f"{show(data['win_share'], 'rate')} of the wins, {_thinking(data, 0.5):.2f} ms a move",
+        f"{_outcome(data)}, {_thinking(data, 0.5):.3f} ms a move",
         flush=True,
     )
 
 
+def _table(rules: Rules, player: str, games: int, *figures: str) -> None:
+    data = tricksim.run(rules, player, games=games, seed=SEED).data
+    found = {
+        name: show(data["metrics"][name], "number" if name.endswith(("hand", "game")) else "rate")
+        for name in figures
+    }
+    print(f"a table of {player}, {rules}: {found}, {data['capped']} capped", flush=True)
+
+
 def heuristic() -> None:
-    alone = tricksim.run("spardame", ["heuristic", *["random"] * 3], games="100k", seed=SEED).data[
-        "strategies"
-    ][0]
+    lineup = ["heuristic", *["random"] * 3]
+    alone = tricksim.run("spardame", lineup, games="100k", seed=SEED).data["strategies"][0]
     print(
         f"among three random: wins {show(alone['win_rate'], 'rate')}, "
         f"{show(alone['points_per_hand'])} points a hand"
     )
     for guard in ("heuristic", "cautious"):
-        shooter = tricksim.run("spardame", ["shooter", guard], games="20k", seed=SEED).data[
-            "strategies"
-        ][0]
-        print(
-            f"each of two shooters against two {guard}: "
-            f"moons in {show(shooter['moon_rate'], 'rate')} of hands"
-        )
-    spades = tricksim.run("spades", games="40k", seed=SEED).data
-    figures = {
-        name: show(spades["metrics"][name], "rate")
-        for name in ("set_rate", "nil_rate", "nil_success")
-    }
-    print(
-        f"spades: {show(spades['metrics']['tricks_bid_per_hand'])} tricks bid, "
-        f"{figures}, {spades['capped']} capped"
-    )
+        data = tricksim.run("spardame", ["shooter", guard], games="20k", seed=SEED).data
+        moons = show(data["strategies"][0]["moon_rate"], "rate")
+        print(f"each of two shooters against two {guard}: moons in {moons} of hands")
+    _table("spades", "heuristic", 40_000, "tricks_bid_per_hand", "set_rate", "nil_success")
     for rules, switch in (
         ("omnibus", "sees_bonus"),
         ("spades", "sees_bags"),
@@ -71,21 +77,14 @@ def heuristic() -> None:
 
 
 def search() -> None:
-    duel("search", "heuristic", "spardame", games=1000)
-    duel("search", "heuristic", "spades", games=400)
-    duel("search", "heuristic", "spades", games=300, set=["blind_nil=none"])
-
-
-def presets() -> None:
-    for name in preset_descriptions():
-        duel("search", "heuristic", name, hands=200 if name.startswith("spades") else 1200)
+    duel("search", "heuristic", "spardame", hands=2800)
+    duel("search", "heuristic", NO_BLIND_NIL, games=200)
 
 
 def budget() -> None:
     for part in (0.1, 0.3, 1, 3, 10):
         spec = f"search:samples={int(PARAMETERS['samples'].default * part)}"
         duel(spec, "heuristic", "spardame", hands=1400 if part > 1 else 4200)
-        duel(spec, "heuristic", "spades", hands=200 if part > 1 else 600, set=["blind_nil=none"])
 
 
 def ismcts() -> None:
@@ -93,7 +92,80 @@ def ismcts() -> None:
     duel("search", "heuristic", "hearts", hands=2800, set=["pass_cards=0"])
 
 
+def expert() -> None:
+    for rules in ("hearts", "spardame"):
+        duel("expert", "heuristic", rules, hands="100k")
+        duel("expert", "heuristic", rules, games="10k")
+        duel("expert", "search", rules, hands=5600)
+    for rival in ("cautious", "shooter"):
+        duel("expert", rival, "spardame", hands="50k")
+    for rival in ("heuristic", "cautious", "bold"):
+        duel("expert", rival, NO_BLIND_NIL, games="8k")
+    duel("expert", "search", NO_BLIND_NIL, games=600)
+
+
+def master() -> None:
+    for rules in ("hearts", "spardame"):
+        duel("master", "expert", rules, hands=2800)
+    duel("master", "expert", NO_BLIND_NIL, games=500)
+    duel("master", "heuristic", "spardame", hands=700)
+
+
+def presets() -> None:
+    for name in preset_descriptions():
+        duel("expert", "heuristic", name, games="2k")
+
+
+def levels() -> None:
+    for rules in ("spardame", NO_BLIND_NIL):
+        for level in ("casual", "novice", "random"):
+            duel(level, "heuristic", rules, games="6k")
+    for level in ("novice", "casual", "heuristic", "expert"):
+        _table("spardame", level, 3000, "moon_rate", "hands_per_game")
+        _table(NO_BLIND_NIL, level, 3000, "nil_rate", "nil_success", "set_rate", "hands_per_game")
+
+
+def adapting() -> None:
+    for rules in ({"base": "hearts", "points": {"JD": -10}}, NO_BLIND_NIL | {"bag_points": -10}):
+        duel("expert", "expert:adapt=0", rules, games="6k")
+        duel("casual", "heuristic", rules, games="6k")
+
+
+def _train(rules: Rules, **options: Any) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        data = tricksim.train(rules, out=folder, seed=SEED, **options).data
+    print(
+        f"train {rules} {options}, {data['timing']['seconds']:.0f} s: "
+        f"{_outcome(data['confirmation'])} against {data['against']}",
+        flush=True,
+    )
+
+
+def scratch() -> None:
+    _train("hearts", start="scratch", hands="300k")
+
+
+def holes() -> None:
+    """About five minutes each on two cores."""
+    _train("spardame", against="expert", hands="2.4M")
+    _train(NO_BLIND_NIL, against="expert", hands="2.8M")
+
+
+PARTS = (
+    heuristic,
+    search,
+    budget,
+    ismcts,
+    expert,
+    master,
+    presets,
+    levels,
+    adapting,
+    scratch,
+    holes,
+)
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (heuristic, search, presets, budget, ismcts)}
+    parts = {part.__name__: part for part in PARTS}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

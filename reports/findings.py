@@ -9,22 +9,24 @@ from simcore.games.catalog import family_of, with_every_key
 from simcore.stats.intervals import FEW_BLOCKS, half_width
 from simcore.stats.metrics import RATE
 from simcore.studies.compare import METRICS
+from simcore.studies.levels import HOLDS, SOME
 
 _WIDE = 0.05
 _MOST_SENTENCES = 3
+_WITHOUT_GAMES_OF_THEIR_OWN = ("tune", "train", "advice")
 
 
 def runs_of(result: Json) -> list[Json]:
     """The parts of a result that each have their own rules and games."""
     if result["kind"] == "compare":
         return [variant["run"] for variant in result["variants"]]
-    if result["kind"] in ("tune", "advice"):
+    if result["kind"] in _WITHOUT_GAMES_OF_THEIR_OWN:
         return [result["confirmation"]] if result.get("confirmation") else []
     return [result]
 
 
 def has_games(result: Json) -> bool:
-    return result["kind"] in ("tune", "advice") or bool(runs_of(result)[0]["games"])
+    return result["kind"] in _WITHOUT_GAMES_OF_THEIR_OWN or bool(runs_of(result)[0]["games"])
 
 
 def findings(result: Json) -> list[str]:
@@ -89,6 +91,8 @@ def _of_comparison(result: Json) -> Iterator[str]:
     if quiet and len(clear) < _MOST_SENTENCES:
         names = " or ".join(quiet) if len(quiet) <= 3 else f"{len(quiet)} of the variants"
         yield f"Nothing clearly changes with {names} in place of {labels[0]}."
+    if "levels" in result:
+        yield from _of_levels(result)
 
 
 def _of_duel(duel: Json) -> Iterator[str]:
@@ -134,6 +138,39 @@ def _of_tuning(result: Json) -> Iterator[str]:
     yield f"The spec{' to use' * (duel['verdict'] == 'a')}: {result['spec']}"
 
 
+def _of_training(result: Json) -> Iterator[str]:
+    if not result["curve"]:
+        yield "Nothing was learned yet."
+        return
+    before, after = result["curve"][0], result["curve"][-1]
+    yield (
+        f"After {counted(after['hands'], 'hand')} it takes {show(after['win_share'], RATE)} of the "
+        f"wins against {result['against']}, with an edge of "
+        f"{show(after['advantage'], signed=True)} points a hand. It began at "
+        f"{show(before['win_share'], RATE)} and {show(before['advantage'], signed=True)}."
+    )
+    if result["player"]:
+        yield f"Seat it with -p and the path of {result['player']}."
+
+
+def level_verdict(finding: Json) -> str:
+    if finding["verdict"] == SOME:
+        return f"is clear only among {' and '.join(finding['clear'])} players"
+    return "holds at every level" if finding["verdict"] == HOLDS else "goes opposite ways"
+
+
+def _of_levels(result: Json) -> Iterator[str]:
+    labels = [variant["label"] for variant in result["variants"]]
+    for finding in result["across_levels"][:_MOST_SENTENCES]:
+        metric = METRICS[finding["scope"]][finding["metric"]]
+        sizes = ", ".join(
+            f"{name} {show(each, metric.unit, signed=True)}"
+            for name, each in finding["differences"].items()
+        )
+        label, verdict = labels[finding["variant"]], level_verdict(finding)
+        yield f"{metric.label} under {label}: the change {verdict} ({sizes})."
+
+
 def move_text(move: object) -> str:
     return " ".join(move) if isinstance(move, list) else str(move).replace("_", " ")
 
@@ -155,6 +192,7 @@ _FINDINGS = {
     "duel": _of_duel,
     "tournament": _of_tournament,
     "tune": _of_tuning,
+    "train": _of_training,
     "advice": _of_advice,
 }
 

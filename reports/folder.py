@@ -13,15 +13,16 @@ from simcore.formats import FORMAT, Json, read_document
 from simcore.games.catalog import FAMILIES
 from simcore.notices import notice
 from simcore.studies.checkpoint import CHECKPOINT, Checkpoint
+from simcore.studies.train import PLAYER_FILE, TRAINING_FILE
 
 RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
     "strategies metrics counts distributions card suit_length differences skill summary alone "
-    "looks ratings pairs parameters generations choices"
+    "looks ratings pairs parameters generations choices curve levels"
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "
-    "curve heat_map skill convergence ladder pairs progress"
+    "curve heat_map skill convergence ladder pairs progress learning levels"
 )
 _OF_FAMILIES = [
     name
@@ -50,7 +51,7 @@ _MARKS = {
 
 def is_reserved(name: str) -> bool:
     """Whether some study writes a file of this name."""
-    return name in _SAVED_FILES or name == CHECKPOINT
+    return name in _SAVED_FILES or name in (CHECKPOINT, PLAYER_FILE, TRAINING_FILE)
 
 
 @contextlib.contextmanager
@@ -85,9 +86,14 @@ def claim(folder: Path, force: bool) -> Iterator[None]:
         lock.release()
 
 
-def discard_study(folder: Path) -> None:
-    """Remove an earlier study that `--force` replaces, so that it cannot pass for the new one."""
-    _manifest(folder).remove_own(_SAVED_FILES)
+def discard_study(folder: Path, with_player: bool = False) -> None:
+    """Remove an earlier study that `--force` replaces, so that it cannot pass for the new one.
+
+    A trained player stays, unless another is to take its place.
+    """
+    _manifest(folder).remove_own(
+        [*_SAVED_FILES, TRAINING_FILE, *([PLAYER_FILE] if with_player else [])]
+    )
     with writing(folder):
         (folder / RESULT).unlink(missing_ok=True)
         with contextlib.suppress(InputError):
@@ -119,6 +125,7 @@ def write_study(
 
     write_beside_foreign(files)
     if with_report:
+        manifest.remove_own([TRAINING_FILE])
         write_beside_foreign(_report(result | {"starting_hands": starting_hands or {}}, "html"))
 
 

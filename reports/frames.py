@@ -42,6 +42,8 @@ def _tables(result: Json) -> Iterator[tuple[str, Rows]]:
         yield "ratings", result["ratings"]
         yield "pairs", [{key: pair[key] for key in _DUEL_FIELDS} for pair in result["pairs"]]
     else:
+        if kind == "train":
+            yield "curve", result["curve"]
         if kind == "tune":
             yield "parameters", result["parameters"]
             steps = result["generations"]
@@ -69,6 +71,12 @@ def _of_comparison(result: Json) -> Iterator[tuple[str, Rows]]:
             for effect in result["effects"]
         ],
     )
+    for level in result.get("levels", ()):
+        rows = level["comparison"]["effects"]
+        yield (
+            "levels",
+            [{"level": level["name"]} | row | {"variant": labels[row["variant"]]} for row in rows],
+        )
     for variant in result["variants"]:
         skill = [("skill", [variant["skill"]])] if "skill" in variant else []
         for name, rows in (*_of_run(variant["run"]), *skill):

@@ -43,6 +43,10 @@ class Manifest:
         """Those of the names under which the folder holds something that is not ours."""
         return [name for name in names if (self._folder / name).exists() and not self.owns(name)]
 
+    def read(self, name: str) -> bytes:
+        """Empty unless the file is ours."""
+        return (self._folder / name).read_bytes() if self.owns(name) else b""
+
     def write(self, files: Mapping[str, bytes]) -> None:
         """The old and the new contents are listed first, so that a crash disowns neither."""
         for name, content in files.items():

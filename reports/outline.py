@@ -56,6 +56,10 @@ def _title(result: Json) -> str:
 def strategy_names(result: Json) -> list[str]:
     if result["kind"] == "tune":
         return list(dict.fromkeys([result["strategy"], result["against"]]))
+    if result["kind"] == "train":
+        return [result["against"]]
+    if "levels" in result:
+        return [name for level in result["levels"] for name in strategy_names(level["comparison"])]
     entries = result.get("ratings") or runs_of(result)[0]["strategies"]
     return list(dict.fromkeys(entry["name"] for entry in entries))
 
@@ -65,6 +69,13 @@ def _played(result: Json) -> str:
         deals = counted(result["choices"][0]["samples"], "deal")
         return f"Seat {result['seat']}; {deals} played out by heuristic; seed {result['seed']}."
     runs, seconds = runs_of(result), result["timing"]["seconds"]
+    if result["kind"] == "train":
+        rival = "itself" if result["self_play"] else result["against"]
+        trained = f"{counted(result['hands'], 'hand')} against {rival}, from {result['start']}"
+        return f"{trained}; seed {result['seed']}, {seconds:.1f} s."
+    runs = [
+        run for level in result.get("levels", ()) for run in runs_of(level["comparison"])
+    ] or runs
     games, hands = (sum(run[key] for run in runs) for key in ("games", "hands"))
     amount = f"{counted(games, 'game')} ({counted(hands, 'hand')})"
     if runs and runs[0]["single_hands"]:
@@ -94,6 +105,19 @@ def _method(result: Json) -> Iterator[str]:
         yield (
             "Every variant played the same deals, and the intervals are those of the paired "
             "differences. An effect is called clear only after Holm's correction over the table."
+        )
+    trainings = max(
+        (run.get("trainings", 0) for run in (*runs_of(result), *result.get("pairs", ()))), default=0
+    )
+    if trainings > 1:
+        yield (
+            f"The learned players adapted {trainings} times over, and the intervals include the "
+            "luck of that training."
+        )
+    elif trainings:
+        yield (
+            "The learned players adapted once. The intervals leave out the luck of that training, "
+            "which --trainings measures."
         )
     if result.get("anytime"):
         yield "The duel stopped by itself, so its intervals are wider ones that hold at every look."

@@ -11,8 +11,8 @@ _DELAY_SECONDS = 0.3
 
 
 @contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, float | None], None]]:
-    """Yields a function of the stage, the games played and the part done."""
+def progress_bar() -> Iterator[Callable[[str, float | None], None]]:
+    """Yields a function of a description, empty for none yet, and the part done."""
     if not is_terminal(sys.stderr):
         yield lambda *_: None
         return
@@ -23,13 +23,13 @@ def progress_bar() -> Iterator[Callable[[str, int, float | None], None]]:
     bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False)
     task, due = bar.add_task("", total=None), 0.0
 
-    def show(stage: str, games: int, done: float | None) -> None:
+    def show(description: str, done: float | None) -> None:
         nonlocal due
         now = time.monotonic()
         due = due or now + _DELAY_SECONDS
-        if now >= due and games:
+        if now >= due and description:
             total = None if done is None else 1
-            bar.update(task, description=f"{stage}: {games:,} games", completed=done, total=total)
+            bar.update(task, description=description, completed=done, total=total)
             bar.start()
             bar.refresh()
             due = now + 0.1

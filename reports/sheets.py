@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from reports.findings import effect_label, effect_sentence, move_text
+from reports.findings import effect_label, effect_sentence, level_verdict, move_text
 from reports.numbers import show
 from simcore.formats import Json
 from simcore.games.catalog import family_of, with_every_key
@@ -93,6 +93,8 @@ def _of_comparison(result: Json) -> Iterator[Sheet]:
     yield Sheet(
         f"Clear effects against {labels[0]}, largest first{part}", ["Variant", "Effect"], rows, 2
     )
+    if "levels" in result:
+        yield _of_levels(result)
     for start in range(0, len(runs), _VARIANTS_SIDE_BY_SIDE):
         group = slice(start, start + _VARIANTS_SIDE_BY_SIDE)
         yield _table_metrics(runs[group], labels[group], len(runs) > 2 * _VARIANTS_SIDE_BY_SIDE)
@@ -162,6 +164,30 @@ def _of_tuning(result: Json) -> Iterator[Sheet]:
     yield Sheet("The search's centre", ["Generation", metric.label], rows, is_detail=True)
 
 
+def _of_training(result: Json) -> Iterator[Sheet]:
+    rows = [[f"{point['hands']:,}", *_duel_cells(point)] for point in result["curve"]]
+    yield Sheet(f"Against {result['against']}", ["Hands trained", *_DUEL_HEADER], rows)
+
+
+def _of_levels(result: Json) -> Sheet:
+    names = [level["name"] for level in result["levels"]]
+    rows = []
+    for finding in result["across_levels"]:
+        metric, differences = METRICS[finding["scope"]][finding["metric"]], finding["differences"]
+        sizes = (
+            show(differences.get(name, {"value": None}), metric.unit, signed=True) for name in names
+        )
+        rows.append(
+            [
+                result["variants"][finding["variant"]]["label"],
+                metric.label,
+                level_verdict(finding),
+                *sizes,
+            ]
+        )
+    return Sheet("Differences at each level", ["Variant", "Figure", "The change", *names], rows, 3)
+
+
 def _of_advice(result: Json) -> Iterator[Sheet]:
     choices = result["choices"]
     rows = [
@@ -184,5 +210,6 @@ _SHEETS = {
     "duel": _of_duel,
     "tournament": _of_tournament,
     "tune": _of_tuning,
+    "train": _of_training,
     "advice": _of_advice,
 }

@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("tricksim"))
 PRESETS = list(preset_descriptions())
 BUILT_IN = ["random", "low", "high", "heuristic", "search:samples=32"]
+LEARNED = ["casual:adapt=0", "search:samples=32,policy=expert:adapt=0"]
 
 
 def cli(*words):

@@ -12,10 +12,12 @@ from typing import Annotated
 
 import pytest
 
+from simcore.cache_folder import cache_folder
 from simcore.cards import sets as cards
 from simcore.compiler import cache as compile_cache
-from simcore.compiler import loader, primitives
+from simcore.compiler import loader, primitives, rows
 from simcore.compiler.primitives import Callback, pack_masks, pack_numbers, unpack
+from simcore.compiler.rows import Float32, Int16, Int32
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.compiler.units import Entry, Unit
 from tests.helpers import ROOT, cli_json, cli_process, start, untimed, write
@@ -71,6 +73,47 @@ def in_lanes(sheet):
     return 0
 
 
+@struct
+class Rows(Struct):
+    floats: Annotated[Array[Annotated[Array[Float32], 64]], 3]
+    shorts: Annotated[Array[Annotated[Array[Int16], 64]], 2]
+    sums: Annotated[Array[Int32], 32]
+    as_floats: Annotated[Array[Float32], 32]
+    total: float
+    bits: Annotated[Array[int], 2]
+
+
+def on_rows(sheet):
+    a, b = rows.load_row(sheet.floats[0]), rows.load_row(sheet.floats[1])
+    mixed = rows.where_positive(a, b) * 0.3 + a / (rows.square_roots(b * b) + 0.01) - a * b
+    rows.store_row(sheet.floats[2], mixed)
+    sheet.total, sheet.bits[0] = rows.row_total(mixed), rows.positive_bits(a)
+    shorts = rows.load_row(sheet.shorts[0])
+    sheet.bits[1] = rows.pair_bits(rows.where_positive(shorts, shorts))
+    sums = rows.pair_products(shorts, sheet.shorts[1], 5)
+    rows.store_row(sheet.sums, sums)
+    rows.store_row(sheet.as_floats, rows.as_floats(sums))
+    return 0
+
+
+def rows_unit():
+    return Unit((f"{__name__}:rows_unit",), {"on_rows": Entry(on_rows, Rows)})
+
+
+def test_compiled_rows_round_as_numpy_does():
+    chance, (address,) = random.Random(1), loader.load(rows_unit(), "the test").values()
+    for _ in range(50):
+        sheet = Rows()
+        for row in range(2):
+            sheet.floats[row][:] = [chance.gauss(0, 3) for _ in range(64)]
+            sheet.shorts[row][:] = [chance.randrange(-30_000, 30_000) for _ in range(64)]
+        expected = Rows.from_buffer_copy(sheet)
+        on_rows(expected)
+        assert Callback(address)(ctypes.addressof(sheet), None) == 0
+        assert expected.total != 0
+        assert bytes(sheet) == bytes(expected)
+
+
 def unit():
     entries = {function.__name__: Entry(function, Sheet) for function in (one_by_one, in_lanes)}
     return Unit((f"{__name__}:unit",), entries)
@@ -115,6 +158,7 @@ def test_the_line_in_the_way_is_named_afresh_when_the_code_moves():
 
 
 def test_a_new_lineup_or_rule_compiles_nothing():
+    cli_json("run", "-p", "search", "-p", "heuristic", "-p", "high", "-p", "high", "--hands", 1)
     done = cli_process(
         "run",
         "spades-6p",
@@ -134,7 +178,8 @@ def test_a_new_lineup_or_rule_compiles_nothing():
 
 @pytest.fixture
 def cache():
-    shutil.copytree(compile_cache._folder(), "cache", ignore=shutil.ignore_patterns("*.draft"))
+    cli_json(*RUN, "low")
+    shutil.copytree(cache_folder(), "cache", ignore=shutil.ignore_patterns("*.draft"))
     return Path("cache").absolute()
 
 
@@ -198,3 +243,25 @@ def test_numbas_private_names_are_in_one_file_and_still_there():
         [sys.executable, "-c", program], capture_output=True, text=True, check=False
     )
     assert done.returncode == 0, f"a name in numba_internals.py has moved in numba:\n{done.stderr}"
+
+
+def test_another_processor_and_bounds_checks_give_the_same_games_and_weights():
+    """Without pdep and wide vectors, and with every index of the engine checked."""
+    program = """if True:
+        import hashlib, sys, tricksim
+        from pathlib import Path
+        for rules in ("spardame", "cancellation-hearts", {"base": "spades-jjd", "decks": 2}, "spades-2p"):
+            for spec in ("search:samples=32", "search:samples=32,policy=expert:adapt=0"):
+                result = tricksim.run(rules, [spec, "casual:adapt=200"], hands=2, seed=3)
+                print(result.data["distributions"])
+        for rules in ("hearts", "spades"):
+            out = Path(sys.argv[1], rules)
+            tricksim.train(rules, out=out, start="scratch", hands=600, seed=1)
+            print(hashlib.sha256((out / "player.npz").read_bytes()).hexdigest())
+    """
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1", "TRICKSIM_CACHE": "cache"}
+    ours, generic = (
+        subprocess.check_output([sys.executable, "-c", program, out], env=os.environ | env)
+        for out, env in (("ours", {}), ("generic", plain))
+    )
+    assert (len(ours.splitlines()), generic) == (10, ours)

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from cli import tricksim_command
+from simcore.players import networks
 from tests.helpers import ROOT, cli, cli_process, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,6 +22,14 @@ SHORT = {
 }
 
 
+@pytest.fixture(autouse=True)
+def short_adaptations(monkeypatch):
+    adapted = networks.adapted
+    monkeypatch.setattr(
+        networks, "adapted", lambda weights, rules, _, *rest: adapted(weights, rules, 200, *rest)
+    )
+
+
 def run_command(line):
     words = shlex.split(line, comments=True)[1:]
     target = words.pop() if ">" in words else None
@@ -29,8 +38,8 @@ def run_command(line):
         for before, word in zip(["", *words], words, strict=False)
         if word != ">"
     ]
-    if "-p" in words:
-        words = ["search:samples=32" if word == "search" else word for word in words]
+    if words[0] != "strategies":
+        words = [f"{word}:samples=32" if word in ("search", "master") else word for word in words]
     if words[0] == "resume" and "--games" in words:
         words[words.index("--games") + 1] = "56"
     if words[0] in ("run", "compare", "duel", "tournament", "tune") and not {

@@ -122,6 +122,36 @@ def test_it_attacks_a_nil_but_not_at_the_cost_of_its_contract():
     assert spades(MIDDLING, "8C", "nil 7 3 6") == "KC"
 
 
+def test_playing_last_it_leaves_a_rivals_nil_with_the_trick():
+    hand, plays = "AH 3H 2D 5D 9D 3C 5C 7C 3S 5S 7S 9S JS", "2H 4H 5H"
+    assert spades(hand, plays, "3 4 nil 6") == "3H"
+    assert spades(hand, plays, "3 4 2 6") == "AH"
+
+
+@pytest.mark.parametrize(
+    ("hand", "bid"),
+    [
+        ("AS KS QS JS 2C 3C 4C 2D 3D 4D 2H 3H 4H", 4),
+        ("2S 3S 4S 5S 6S 7S 8S 9S TS JS QS KS AS", 13),
+        ("2C 3S 4S 5S 6S 7S 8S 9S TS JS QS KS AS", 12),
+    ],
+)
+def test_it_bids_its_sure_tricks_and_none_on_low_cards(hand, bid):
+    assert choice(rules="spades", hand=hand) == bid
+
+
+@pytest.mark.parametrize(
+    ("hand", "plays"),
+    [
+        ("2H 4H 9H 3C 4C 6C 8C 3S 5S 7S 9S QS", "2C AC 5C 7C 4D AD 5D"),
+        ("2H 4H 9H 3C 4C 6C 8C 3D 5D 7S 9S QS", "2C AC 5C 7C 4S AS 5S"),
+    ],
+)
+def test_it_drops_the_queen_on_a_rival_but_not_on_its_partner(hand, plays):
+    assert hearts(hand, plays) == "QS"
+    assert hearts(hand, plays, {"base": "spardame", "team_size": 2}) != "QS"
+
+
 def test_it_bids_blind_only_when_that_pays():
     behind = {"ask": "blind", "totals": [0, 200], "seat": 0}
     assert choice(rules="spades", **behind) == "blind_nil"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import tricksim
-from tests.helpers import BUILT_IN
+from tests.helpers import BUILT_IN, LEARNED
 
 WATCHED = 0
 
@@ -40,7 +40,7 @@ def with_two_hidden_cards_swapped(game, chance):
     return twin
 
 
-@pytest.mark.parametrize("spec", BUILT_IN)
+@pytest.mark.parametrize("spec", BUILT_IN + LEARNED)
 @pytest.mark.parametrize(
     ("rules", "decisions"),
     [
@@ -62,7 +62,7 @@ def test_swapping_two_hidden_cards(spec, rules, decisions):
     assert compared.count("play") > 12
 
 
-@pytest.mark.parametrize("spec", BUILT_IN)
+@pytest.mark.parametrize("spec", BUILT_IN + LEARNED)
 def test_a_draw_shows_nothing_of_the_rivals_choices(spec):
     """The same stock, of which the rival keeps other cards."""
     seen = {"low": [], "high": []}

@@ -116,7 +116,21 @@ def test_other_stored_studies_are_extended(study, length):
     shutil.copytree(STORED / study, "out")
     words = shlex.split(tricksim.load("out").command)[1:]
     words[words.index(length) + 1] = "60"
-    assert untimed(tricksim.resume("out", games=60)) == untimed(cli_json(*words))
+    assert rounded(untimed(tricksim.resume("out", games=60))) == rounded(untimed(cli_json(*words)))
+
+
+def rounded(data):
+    """A stored interval keeps the last digits that the scipy of its day gave it."""
+    return json.loads(json.dumps(data), parse_float=lambda text: f"{float(text):.6g}")
+
+
+def test_a_study_of_the_first_heuristic_opens_and_says_why_it_cannot_go_on():
+    shutil.copytree(STORED / "heuristic", "out")
+    stored = Path("out/result.json").read_bytes()
+    assert tricksim.load("out").games == 200
+    with pytest.raises(tricksim.InputError, match="heuristic has been improved since"):
+        tricksim.resume("out", games=400)
+    assert Path("out/result.json").read_bytes() == stored
 
 
 def test_a_counter_that_a_stored_study_lacks_is_unknown_and_not_zero(monkeypatch):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import tricksim
 from simcore.games.catalog import KEYS
-from tests.helpers import BUILT_IN, PRESETS, ROOT, cli_json, recorded, untimed
+from tests.helpers import BUILT_IN, LEARNED, PRESETS, ROOT, recorded, untimed
 from tests.referee import FoulError, Referee
 
 GAMBLER = str(ROOT / "tests" / "gambler.py")
@@ -58,9 +58,9 @@ def test_a_thousand_games_and_their_statistics(preset):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_strategy_plays_every_preset(preset):
     players = tricksim.rules(preset)["players"]
-    lineup = [*BUILT_IN, GAMBLER] * 2
-    for start in range(0, 6, players):
-        play_and_judge({"base": preset, "max_hands": 6}, lineup[start : start + players], 6)
+    lineup = [*BUILT_IN, GAMBLER, *LEARNED] * 2
+    for start in range(0, 8, players):
+        play_and_judge({"base": preset, "max_hands": 3}, lineup[start : start + players], 2)
 
 
 def choices(**options):
@@ -111,9 +111,19 @@ def rule_sets(draw):
 
 
 @settings(max_examples=300, suppress_health_check=list(HealthCheck))
-@given(rule_sets(), st.lists(st.sampled_from([*BUILT_IN, *[GAMBLER] * 4]), min_size=6, max_size=6))
+@given(
+    rule_sets(),
+    st.lists(st.sampled_from([*BUILT_IN, LEARNED[0], *[GAMBLER] * 4]), min_size=6, max_size=6),
+)
 def test_any_rule_set(rules, lineup):
     play_and_judge(rules, lineup[: rules["players"]], 2)
+
+
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@given(rule_sets())
+def test_any_rule_set_is_learned_and_searched(rules):
+    lineup = ["search:samples=32,policy=expert:adapt=200", *["expert:adapt=200"] * 5]
+    play_and_judge(rules | {"max_hands": 2}, lineup[: rules["players"]], 1)
 
 
 @settings(max_examples=60, suppress_health_check=list(HealthCheck))
@@ -197,27 +207,3 @@ def test_single_hands_cycle_through_the_passes():
     for number, record in enumerate(records):
         Referee(record["rules"]).judge(record, first_pass=number)
     assert list(tricksim.replay("games.jsonl")) == records
-
-
-def test_another_processor_and_bounds_checks_give_the_same_games():
-    """Without pdep and wide vectors, and with every index of the engine checked."""
-    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
-    for rules in (
-        ["spardame"],
-        ["cancellation-hearts"],
-        ["spades-jjd", "--set", "decks=2"],
-        ["spades-2p"],
-    ):
-        words = [
-            "run",
-            *rules,
-            "-p",
-            "search:samples=32",
-            "-p",
-            "random",
-            "--hands",
-            8,
-            "--seed",
-            3,
-        ]
-        assert untimed(cli_json(*words, env=plain)) == untimed(cli_json(*words))

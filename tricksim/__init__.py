@@ -78,7 +78,7 @@ from tricksim._catalog import replay, rules, strategies
 from tricksim._game import Game
 from tricksim._playing import resume
 from tricksim._result import Interrupted, Result, load, report
-from tricksim._studies import compare, duel, run, tournament, tune
+from tricksim._studies import compare, duel, run, tournament, train, tune
 
 del _shadows
 
@@ -164,6 +164,7 @@ __all__ = [
     "suit_length",
     "suit_of",
     "tournament",
+    "train",
     "tune",
     "unseen",
     "where",

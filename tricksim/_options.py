@@ -12,10 +12,11 @@ from simcore.errors import InputError, brief, unknown
 from simcore.formats import Json
 from simcore.notices import notice
 from simcore.players import sources
+from simcore.players.networks import must_adapt
 from simcore.players.seating import MOVE_TIMEOUT, PlayerOptions
 from simcore.players.specs import Strategy, read_strategy, split_spec
 from simcore.rules.idle import notice_idle_keys
-from simcore.rules.ruleset import RuleSet, RulesSource, read_rules
+from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, read_rules
 from simcore.rules.syntax import parse_setting
 from simcore.studies.study import Request
 from simcore.text import as_name, parse_count, whole_number
@@ -25,7 +26,8 @@ Count: TypeAlias = int | float | str
 Specs: TypeAlias = Path | Sequence[Path]
 Settings: TypeAlias = Mapping[str, Any] | Sequence[str]
 
-_SINGLE_HANDS = (("max_hands", 1), ("target", "none"))
+
+_TRAININGS = {"compare": 3}  # elsewhere one
 
 
 class MachineOptions(TypedDict, total=False):
@@ -36,19 +38,23 @@ class MachineOptions(TypedDict, total=False):
     scalar: bool
 
 
-class Options(MachineOptions, total=False):
+class TrainingOptions(MachineOptions, total=False):
     """Each is the command-line option of the same name."""
 
     set: Settings | None
-    games: Count | None
     hands: Count | None
     seed: int | str | None
-    out: Path | None
     force: bool
+
+
+class Options(TrainingOptions, total=False):
+    games: Count | None
+    out: Path | None
     record: Path | None
     hands_table: Path | None
     python: bool
     move_timeout: float | None
+    trainings: Count | None
 
 
 def check_names(options: Mapping[str, object], kind: type[MachineOptions]) -> None:
@@ -124,10 +130,16 @@ def make_request(
     playable = tuple(_playable(rules, hands is not None, len(variants) > 1) for rules in variants)
     if hands is not None:
         _check_single_hands(variants, playable)
-    notice_idle_keys(playable, ignored=dict(_SINGLE_HANDS) if hands is not None else ())
+    notice_idle_keys(playable, ignored=SINGLE_HANDS if hands is not None else ())
     _notice_idle_parameters(strategies, playable)
     if timeout is not None and not any(strategy.command for strategy in strategies):
         notice("--move-timeout has no effect, since it is only for exec: bots.")
+    trainings, given = _TRAININGS.get(kind, 1), options.get("trainings")
+    if given is not None:
+        trainings = parse_count(given, "--trainings", limits.TRAININGS)
+        words = [*words, "--trainings", trainings]
+        if not any(must_adapt(strategies, rules) for rules in playable):
+            notice("--trainings has no effect, since no player adapts to these rules.")
     return Request(
         kind,
         playable,
@@ -138,6 +150,7 @@ def make_request(
         hands is not None,
         players,
         settings,
+        trainings,
     )
 
 
@@ -148,7 +161,7 @@ def _notice_repeated_keys(settings: list[tuple[str, Any]]) -> None:
 
 
 def _check_single_hands(variants: Sequence[RuleSet], playable: Sequence[RuleSet]) -> None:
-    for key, value in _SINGLE_HANDS:
+    for key, value in SINGLE_HANDS.items():
         for (one, played), (other, too) in itertools.combinations(
             zip(variants, playable, strict=True), 2
         ):
@@ -172,6 +185,6 @@ def _notice_idle_parameters(strategies: Sequence[Strategy], variants: Sequence[R
 
 def _playable(rules: RuleSet, single_hands: bool, is_variant: bool) -> RuleSet:
     try:
-        return rules.changed(_SINGLE_HANDS * single_hands).checked()
+        return rules.changed(SINGLE_HANDS.items() if single_hands else ()).checked()
     except InputError as error:
         raise InputError(f"{rules.name}: {error}" if is_variant else str(error)) from None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from reports import folder as folders
+from reports.manifest import Manifest
 from reports.progress import progress_bar
 from simcore import limits
 from simcore.errors import InputError
@@ -17,9 +18,9 @@ from simcore.machine import usable_cores
 from simcore.notices import notice
 from simcore.overlapping import shared
 from simcore.players import sources
-from simcore.runs.experiment import Experiment
+from simcore.players.networks import Adapter
 from simcore.runs.outputs import OutputFiles
-from simcore.runs.schedule import ThreadPool, WorkerPool
+from simcore.runs.schedule import StartPool, ThreadPool
 from simcore.studies.checkpoint import Checkpoint
 from simcore.studies.compare import Compare
 from simcore.studies.duel import Duel
@@ -27,6 +28,7 @@ from simcore.studies.run import Run
 from simcore.studies.runner import StudyRunner
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.tournament import Tournament
+from simcore.studies.train import Train
 from simcore.studies.tune import Tune
 from simcore.text import parse_count
 from tricksim import _options
@@ -39,6 +41,7 @@ _STUDIES: dict[str, Callable[[Request], Study]] = {
     "duel": Duel,
     "tournament": Tournament,
     "tune": Tune,
+    "train": Train,
 }
 
 # What strategies print must never mix with a result on standard output.
@@ -58,15 +61,15 @@ def play(request: Request, options: Options) -> Result:
     outputs = OutputFiles(record, table, force)
     with (
         folders.claim(out, force) if out else contextlib.nullcontext(),
-        _pool_starter(options) as start_pool,
+        _machines(options) as (start_pool, adapter),
     ):
         saved = None
         if out:
             checkpoint = Checkpoint.start(study, progress)
             checkpoint.hands_table = str(table) if table else None
-            folders.discard_study(out)
+            folders.discard_study(out, with_player=request.kind == "train")
             saved = out, checkpoint
-        return _finish(study, progress, outputs, start_pool, saved, options, force)
+        return _finish(study, progress, outputs, start_pool, adapter, saved, options, force)
 
 
 def resume(
@@ -81,12 +84,13 @@ def resume(
     check_names(options, MachineOptions)
     out = read_path(folder, "resume")
     Checkpoint.read(out)  # before the folder is touched
-    with folders.claim(out, force=True), _pool_starter(options) as start_pool:
+    with folders.claim(out, force=True), _machines(options) as (start_pool, adapter):
         checkpoint = Checkpoint.read(out)
         if not trust:
             checkpoint.check_trusted()
         folders.check_own_result(out)
-        if hands is not None and not checkpoint.request.single_hands:
+        is_in_hands = checkpoint.request.single_hands or checkpoint.request.kind == "train"
+        if hands is not None and not is_in_hands:
             raise InputError("this study plays whole games; extend it with --games")
         if length := read_length(games, hands):
             _extend(checkpoint, length)
@@ -109,12 +113,14 @@ def resume(
             )
         outputs = OutputFiles(record, None, force=False, kept=checkpoint.record_size)
         return _finish(
-            study, progress, outputs, start_pool, (out, checkpoint), options, force=False
+            study, progress, outputs, start_pool, adapter, (out, checkpoint), options, force=False
         )
 
 
 def _extend(checkpoint: Checkpoint, games: int) -> None:
     request = checkpoint.request
+    if request.kind == "train":
+        raise InputError("a training cannot be extended; train again, with --from its player.npz")
     if request.kind == "tune":
         raise InputError("a tuning cannot be extended; tune again, starting from the spec it gave")
     settings = (
@@ -131,26 +137,29 @@ def _path(given: _options.Path | None, option: str) -> Path | None:
 
 
 @contextlib.contextmanager
-def _pool_starter(options: MachineOptions) -> Iterator[Callable[[Experiment], WorkerPool]]:
+def _machines(options: MachineOptions) -> Iterator[tuple[StartPool, Adapter]]:
+    """Where the games are played, and where learned players get ready for them."""
     threads, address = options.get("threads"), options.get("cluster")
     size = min(usable_cores(), limits.THREADS)
     size = size if threads is None else parse_count(threads, "--threads", limits.THREADS)
-    if address is None:
-        yield functools.partial(ThreadPool, size=size)
-        return
-    from simcore.runs import cluster
+    with contextlib.ExitStack() as stack:
+        start: StartPool = functools.partial(ThreadPool, size=size)
+        if address is not None:
+            from simcore.runs import cluster
 
-    if threads is not None:
-        notice("--threads has no effect with --cluster, whose workers have their own.")
-    with cluster.connect(address) as start_pool:
-        yield start_pool
+            if threads is not None:
+                notice("--threads has no effect on the workers of --cluster, which have their own.")
+            start = stack.enter_context(cluster.connect(address))
+        adapter = Adapter(size, stack.enter_context(progress_bar()))
+        yield lambda experiment: start(experiment.equipped(adapter)), adapter
 
 
 def _finish(
     study: Study,
     progress: Progress,
     outputs: OutputFiles,
-    start_pool: Callable[[Experiment], WorkerPool],
+    start_pool: StartPool,
+    adapter: Adapter,
     saved: tuple[Path, Checkpoint] | None,
     options: MachineOptions,
     force: bool,
@@ -161,10 +170,11 @@ def _finish(
         checkpoint.note_record(outputs.record, outputs.record_size)
         checkpoint.write(folder, study)
 
-    with outputs.opened(), _prints_diverted(), progress_bar() as show:
+    manifest = Manifest(saved[0]) if saved else None
+    with outputs.opened(), _prints_diverted():
         scalar = options.get("scalar", False)
         StudyRunner(
-            study, progress, start_pool, outputs, show, save if saved else None, scalar
+            study, progress, start_pool, outputs, adapter, manifest, save if saved else None, scalar
         ).play()
     result = Result(study.result(progress), study.starting_hands(progress))
     if saved:

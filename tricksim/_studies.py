@@ -1,4 +1,4 @@
-"""The five studies, as functions."""
+"""The studies, as functions."""
 
 import itertools
 import math
@@ -10,21 +10,30 @@ from typing import Any, Unpack
 
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
+from simcore.files import read_path
 from simcore.formats import Json
 from simcore.games.catalog import DEFAULT_PRESET
+from simcore.learning.self_play import MOST_RULE_SETS
 from simcore.notices import notice
+from simcore.players import sources
+from simcore.players.networks import must_adapt
+from simcore.players.specs import Strategy, join_spec, split_spec
 from simcore.rules.ruleset import RuleSet, RulesSource
 from simcore.rules.syntax import parse_variation, toml_value
 from simcore.runs.commands import flagged, setting_words
 from simcore.runs.experiment import SEATINGS
 from simcore.studies import duel as duels
 from simcore.studies import tune as tuning
+from simcore.studies.levels import LEVELS
+from simcore.studies.train import HANDS, PLAYER_FILE
 from simcore.text import as_name, parse_count
 from tricksim._options import (
     Count,
     Options,
     Path,
     Specs,
+    TrainingOptions,
+    check_names,
     make_request,
     read_fraction,
     read_length,
@@ -35,7 +44,7 @@ from tricksim._options import (
 from tricksim._playing import play
 from tricksim._result import Result
 
-_DEFAULT_PLAYER = "heuristic"
+_DEFAULT_PLAYER, _LEARNED_PLAYER = "heuristic", "expert"
 
 
 def run(
@@ -69,6 +78,7 @@ def compare(
     *,
     vary: Mapping[str, Sequence[Any]] | Sequence[str] | None = None,
     skill: Specs | None = None,
+    levels: bool = False,
     seating: str = "rotate",
     precision: float | str | None = None,
     **options: Unpack[Options],
@@ -82,12 +92,18 @@ def compare(
             notice(f"--set {key} has no effect, since --vary names that key too.")
     variants = _variants(starts, axes)
     lineup = read_strategies(players)
+    named_players = flagged("-p", (each.name for each in lineup))
+    if levels:
+        lineup = _levels_of(lineup)
     rivals = read_strategies(_split_pair(skill)) if skill else ()
     settings = _lineup_settings(seating, precision)
     settings |= {"skill": bool(rivals), "grid": axes if len(starts) == 1 else {}}
     words = _compared_words(named, starts, options)
     words += flagged("--vary", (f"{key}={','.join(values)}" for key, values in axes.items()))
-    words += flagged("-p", (each.name for each in lineup)) + _seating_words(settings)
+    words += named_players + _seating_words(settings)
+    if levels:
+        settings["levels"] = list(LEVELS)
+        words.append("--levels")
     words += ["--skill", ",".join(each.name for each in rivals)] * bool(rivals)
     return play(
         make_request("compare", variants, lineup + rivals, words, options, settings), options
@@ -156,6 +172,80 @@ def tune(
     return play(make_request("tune", [chosen], pair, words, options, settings), options)
 
 
+def train(
+    rules: RulesSource | Sequence[RulesSource] = DEFAULT_PRESET,
+    *,
+    out: Path,
+    start: Path = _LEARNED_PLAYER,
+    against: Path | None = None,
+    **options: Unpack[TrainingOptions],
+) -> Result:
+    """Learn a player for these rules by self-play, and save it as `player.npz` in `out`.
+
+    `start` is a learned player or "scratch". With `against`, it learns to beat that rival.
+    """
+    if "from" in options:  # as the option is called
+        start = options.pop("from")  # type: ignore[typeddict-item]
+    check_names(options, TrainingOptions)
+    named: list[Any] = list(rules) if isinstance(rules, list | tuple) else [rules]
+    rule_sets = [with_settings(source, options.get("set")) for source in named]
+    if len({each["game"] for each in rule_sets}) != 1 or len(named) > MOST_RULE_SETS // 2:
+        raise InputError(f"one player learns 1 to {MOST_RULE_SETS // 2} rule sets of one game")
+    from_scratch = as_name(start) == "scratch"
+    learner, rival = read_strategies(
+        [_LEARNED_PLAYER if from_scratch else start, against or _DEFAULT_PLAYER]
+    )
+    if not sources.uses_network(learner.origin):
+        raise InputError(f"--from takes a learned player or scratch, not {brief(learner.name)}")
+    if rival.command:
+        raise InputError("--against takes a strategy in Python, since an exec: bot is too slow")
+    player = os.path.realpath(read_path(out, "--out") / PLAYER_FILE)
+    if player in (
+        os.path.realpath(part.weights) for part in (learner, *rival.parts) if part.weights
+    ):
+        raise InputError(f"--out would replace {player}, which this training reads; choose another")
+    used = [rival] if from_scratch else [learner, rival]
+    must_adapt(used, rule_sets[0].checked())  # refuses weights of another game
+    if options.get("cluster"):
+        notice(
+            "The cluster plays the duels. Training runs here, since each step needs all its games."
+        )
+    words = [
+        *_compared_words(named, rule_sets, options),
+        "--from",
+        "scratch" if from_scratch else learner.name,
+    ]
+    words += ["--against", rival.name] if against else []
+    length = options.pop("hands", None)
+    chosen: Any = options | {
+        "out": out,
+        "games": parse_count(HANDS if length is None else length, "--hands", limits.GAMES),
+    }
+    settings = {"from_scratch": from_scratch, "against": against is not None}
+    return play(
+        make_request(
+            "train", rule_sets, (learner, rival), [*words, "--out", out], chosen, settings
+        ),
+        chosen,
+    )
+
+
+def _levels_of(lineup: tuple[Strategy, ...]) -> tuple[Strategy, ...]:
+    """The learned player at each level."""
+    names = {each.name for each in lineup}
+    (player,) = read_strategies(_LEARNED_PLAYER) if names == {_DEFAULT_PLAYER} else lineup[:1]
+    if len(names) > 1 or not sources.uses_network(player.origin) or player.values["slips"]:
+        raise InputError("--levels seats the players itself; -p may only name one learned player")
+    head, settings = split_spec(player.name)
+    specs = [
+        join_spec(head, settings | {"slips": slips})
+        if player.weights
+        else join_spec(level, settings)
+        for level, slips in LEVELS.items()
+    ]
+    return read_strategies(specs)
+
+
 def _rules_words(rules: RuleSet) -> list[str]:
     return ["--rules", rules.base, *setting_words(rules)]
 
@@ -217,7 +307,7 @@ def _variants(starts: list[RuleSet], axes: dict[str, list[str]]) -> list[RuleSet
     return variants
 
 
-def _compared_words(named: list[Any], starts: list[RuleSet], options: Options) -> list[str]:
+def _compared_words(named: list[Any], starts: list[RuleSet], options: TrainingOptions) -> list[str]:
     if len(starts) == 1:
         return [starts[0].base, *setting_words(starts[0])]
     settings = options.get("set") or ()

@@ -25,6 +25,7 @@ _OF_KIND = {
     "tournament": (strength.of_tournament,),
     "advice": (),
     "tune": (strength.of_tuning,),
+    "train": (strength.of_training,),
 }
 
 

@@ -34,6 +34,8 @@ _OVERLAID = 6
 
 def of_comparison(result: Json) -> Listing:
     grid, leading = result["grid"], _leading_effects(result)
+    if result.get("across_levels"):
+        yield "levels", partial(_levels, result)
     if leading:
         yield "effects", partial(_forest, result, leading)
     yield "distributions", partial(_distributions, result["variants"])
@@ -91,6 +93,27 @@ def _forest(result: Json, leading: list[Json]) -> Figure:
         axes.secondary_yaxis("right").set_yticks(range(len(group)), texts, size=8)
         axes.set_title(short(effect_label(group[0]), 52), loc="left")
         if unit == RATE:
+            as_percent(axes.xaxis)
+    return figure
+
+
+def _levels(result: Json) -> Figure:
+    shown, labels = (
+        result["across_levels"][:_PANELS],
+        [each["label"] for each in result["variants"]],
+    )
+    title = f"Differences from {labels[0]} at each level (grey: not clear)"
+    figure, panels = canvas(title, 0.5 + 1.45 * len(shown), len(shown))
+    for axes, finding in zip(panels, shown, strict=True):
+        metric, differences = METRICS[finding["scope"]][finding["metric"]], finding["differences"]
+        colours = [COLOURS[0] if name in finding["clear"] else GREY for name in differences]
+        rows_with_intervals(axes, list(differences), list(differences.values()), colours, 0)
+        texts = [show(difference, metric.unit, signed=True) for difference in differences.values()]
+        axes.secondary_yaxis("right").set_yticks(range(len(texts)), texts, size=8)
+        axes.set_title(
+            short(f"{labels[finding['variant']]}: {metric.label.lower()}", 60), loc="left"
+        )
+        if metric.unit == RATE:
             as_percent(axes.xaxis)
     return figure
 

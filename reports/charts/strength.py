@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, StrMethodFormatter
 
 from reports.charts.style import (
     COLOURS,
@@ -42,6 +42,28 @@ def of_tournament(result: Json) -> Listing:
 def of_tuning(result: Json) -> Listing:
     if result["generations"]:
         yield "progress", partial(_progress, result)
+
+
+def of_training(result: Json) -> Listing:
+    if result["curve"]:
+        yield "learning", partial(_learning, result)
+
+
+def _learning(result: Json) -> Figure:
+    figure, panels = canvas(
+        f"Learning, measured against {short(result['against'], 40, 1)}", 4.4, 2, sharex=True
+    )
+    hands = [point["hands"] for point in result["curve"]]
+    for axes, (measure, level) in zip(panels, _LEVELS.items(), strict=True):
+        points_with_intervals(
+            axes, hands, [point[measure] for point in result["curve"]], linestyle="-"
+        )
+        axes.axhline(level, color=GREY, linestyle="--", linewidth=1)
+        axes.set_ylabel(SKILL_METRICS[measure].label)
+    as_percent(panels[0].yaxis)
+    panels[1].xaxis.set_major_formatter(EngFormatter(sep=""))
+    panels[1].set_xlabel("Hands trained")
+    return figure
 
 
 def _convergence(duel: Json) -> Figure:

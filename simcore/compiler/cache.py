@@ -1,6 +1,5 @@
 """What compiling gives, and its cache on disk."""
 
-import contextlib
 import functools
 import hashlib
 import json
@@ -9,16 +8,12 @@ import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import platformdirs
-
+from simcore.cache_folder import read_cached, write_cached
 from simcore.compiler import target, versions
 from simcore.compiler.units import Unit
-from simcore.files import replace_file
 
 # The compiler must see the very code that the cache key stands for.
 NOT_REPRODUCIBLE = "its code or constants differ from one import to the next"
-
-_KEPT_FILES = 400
 
 
 @dataclass(frozen=True)
@@ -76,27 +71,10 @@ def cache_key(unit: Unit) -> str:
     return hashlib.sha256(_toolchain() + unit.fingerprint.encode()).hexdigest()[:32]
 
 
-def _folder() -> Path:
-    chosen = os.environ.get("TRICKSIM_CACHE")
-    return Path(chosen) if chosen else platformdirs.user_cache_path("tricksim")
-
-
 def read(key: str) -> ObjectFile | CompileFailure | None:
-    path = _folder() / f"{key}.unit"
-    with contextlib.suppress(OSError):
-        os.utime(path)  # marks it as in use
-    try:
-        return decode(path.read_bytes())
-    except OSError:
-        return None
+    return decode(read_cached(f"{key}.unit"))
 
 
 def write(key: str, result: ObjectFile | CompileFailure) -> None:
-    """Keep the result if the cache allows it: failing costs only another compile."""
-    if isinstance(result, CompileFailure) and result.reason == NOT_REPRODUCIBLE:
-        return
-    with contextlib.suppress(OSError):
-        _folder().mkdir(parents=True, exist_ok=True, mode=0o700)
-        replace_file(_folder() / f"{key}.unit", encode(result))
-        for unused in sorted(_folder().glob("*.unit"), key=os.path.getmtime)[:-_KEPT_FILES]:
-            unused.unlink()
+    if not (isinstance(result, CompileFailure) and result.reason == NOT_REPRODUCIBLE):
+        write_cached(f"{key}.unit", encode(result))

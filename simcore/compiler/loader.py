@@ -62,6 +62,15 @@ def load(unit: Unit, name: str) -> Addresses | CompileFailure:
         return {entry: _loaded[key].get_function_address(entry) for entry in unit.entries}
 
 
+def load_built_in(unit: Unit, name: str) -> Addresses:
+    """Of our own code, which has to compile."""
+    result = load(unit, name)
+    if isinstance(result, CompileFailure):
+        cause = f"cannot compile {name}: {result.details or result.reason}"
+        raise TricksimError(versions.mismatch() or cause)
+    return result
+
+
 def fields_read(unit: Unit) -> set[str]:
     """The fields of its read-only argument that a loaded unit may read."""
     compiled = _results[cache.cache_key(unit)]

@@ -158,6 +158,20 @@ def _nth_bit(builder: Any, bits: Any, n: Any) -> Any:
     return builder.select(builder.icmp_signed("==", n, WORD(0)), found, WORD(0))
 
 
+@_on_words(primitives.extract_bits)
+def _extract_bits(builder: Any, bits: Any, mask: Any) -> Any:
+    if target.has_fast_pdep():
+        return llvm_call(builder, "llvm.x86.bmi.pext.64", bits, mask)
+    packed, wanted = cgutils.alloca_once_value(builder, WORD(0)), builder.and_(bits, mask)
+    rest = cgutils.alloca_once_value(builder, wanted)
+    with cgutils.for_range(builder, _count_bits(builder, wanted)):
+        bit = _lowest_bit(builder, builder.load(rest))
+        place = _count_bits(builder, builder.and_(mask, builder.sub(bit, WORD(1))))
+        builder.store(builder.or_(builder.load(packed), builder.shl(WORD(1), place)), packed)
+        builder.store(builder.xor(builder.load(rest), bit), rest)
+    return builder.load(packed)
+
+
 def _where(context: Any, builder: Any, called: Any, args: Any) -> Any:
     choice = builder.select(*args)
     choice.set_metadata("unpredictable", builder.module.add_metadata([]))

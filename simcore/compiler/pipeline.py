@@ -14,14 +14,21 @@ import numba
 from llvmlite import ir
 from numba.extending import register_jitable
 
-from simcore.compiler import gathers, struct_types, target, vector_primitives, vectors  # noqa: F401
+from simcore.compiler import (  # noqa: F401
+    gathers,
+    row_lowering,
+    struct_types,
+    target,
+    vector_primitives,
+    vectors,
+)
 from simcore.compiler.cache import CompileFailure, ObjectFile
 from simcore.compiler.lowering import ADDRESS, WORD
 from simcore.compiler.numba_internals import NO_WRAPPERS, Lowered, cgutils
 from simcore.compiler.primitives import FAILED
 from simcore.compiler.units import Entry, ReadOnly, Unit
 
-# Importing `gathers` and `vector_primitives` is what teaches numba their operations.
+# Importing `gathers`, `row_lowering` and `vector_primitives` gives numba their operations.
 
 _OPTIONS = NO_WRAPPERS | {"boundscheck": True}
 _NEEDS_INTERPRETER = re.compile(r"^_?Py|numba_gil|random_state")

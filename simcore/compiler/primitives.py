@@ -54,6 +54,11 @@ def nth_bit(bits: int, n: int) -> int:
     return bits & -bits
 
 
+def extract_bits(bits: int, mask: int) -> int:
+    """The bits at the mask's places, moved down side by side."""
+    return sum(1 << place for place, bit in enumerate(each_bit(mask)) if bits & bit)
+
+
 def each_bit(bits: int) -> Iterator[int]:
     """The set bits, lowest first."""
     bits &= _WORD
@@ -154,6 +159,26 @@ def pack_words(array: Array[int]) -> int:
 def local(layout: type[Record]) -> Record:
     """A record of zeros that lasts until the calling function returns."""
     return layout()
+
+
+def scratch(layout: type[Record]) -> Record:
+    """As `local`, but its content is undefined, which spares the clearing."""
+    return layout()
+
+
+def address_of(record: Struct) -> int:
+    return ctypes.addressof(record)
+
+
+def record_at(address: int, layout: type[Record]) -> Record:
+    return layout.from_address(address)
+
+
+def part_of(view: Any, layout: type[Record]) -> Record:
+    """One of the records that a joined record shows, without its guards. It is for our own code."""
+    (name,) = (name for name, kind, *_ in view._fields_ if kind is layout)
+    part: Record = getattr(view, name)
+    return part
 
 
 def clear(memory: Any) -> None:

@@ -33,6 +33,9 @@ VALUES: dict[Any, Any] = {
     ctypes.c_int64: types.int64,
     ctypes.c_double: types.float64,
     ctypes.c_bool: types.boolean,
+    ctypes.c_float: types.float32,
+    ctypes.c_int16: types.int16,
+    ctypes.c_int32: types.int32,
     **IN_MEMORY,
 }
 
@@ -170,7 +173,7 @@ def _reading(kind: Memory, _index: Any) -> Any:
 
 def _writing(kind: Memory, _index: Any, value: Any) -> Any:
     item = _item_type(kind)
-    loses_digits = isinstance(value, types.Float) and item != types.float64
+    loses_digits = isinstance(value, types.Float) and not isinstance(item, types.Float)
     if item in VALUES.values() and kind.writable and not loses_digits:
         return types.none(kind, types.int64, item)
     return None
@@ -245,11 +248,37 @@ lower_constant(_Layout)(lambda context, *_: context.get_dummy_value())
 typeof_impl.register(type(Struct))(lambda layout, _: _Layout(layout))
 
 
+@implement(primitives.scratch, lambda kind: Memory(kind.layout)(kind), _Layout)
+def _scratch(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    with builder.goto_entry_block():
+        memory = builder.alloca(ir.IntType(8), ctypes.sizeof(called.args[0].layout))
+    memory.align = 64
+    return memory
+
+
 @implement(primitives.local, lambda kind: Memory(kind.layout)(kind), _Layout)
 def _local(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    size = ctypes.sizeof(called.args[0].layout)
-    with builder.goto_entry_block():
-        memory = builder.alloca(ir.IntType(8), size)
-    memory.align = 64
-    cgutils.memset(builder, memory, WORD(size), 0)
+    memory = _scratch(context, builder, called, args)
+    cgutils.memset(builder, memory, WORD(ctypes.sizeof(called.args[0].layout)), 0)
     return memory
+
+
+@implement(primitives.part_of, lambda view, kind: Memory(kind.layout)(view, kind), Joined, _Layout)
+def _part_of(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    view, kind = called.args
+    return builder.extract_value(args[0], [part.layout for part in view.parts].index(kind.layout))
+
+
+@implement(
+    primitives.record_at,
+    lambda _, kind: Memory(kind.layout)(types.int64, kind),
+    types.Integer,
+    _Layout,
+)
+def _record_at(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    return builder.inttoptr(args[0], ADDRESS)
+
+
+@implement(primitives.address_of, lambda kind: types.int64(kind) if kind.writable else None, Memory)
+def _address_of(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    return builder.ptrtoint(args[0], WORD)

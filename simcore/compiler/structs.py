@@ -5,6 +5,8 @@ import inspect
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin
 
+import numpy as np
+
 Item = TypeVar("Item")
 Part = TypeVar("Part", covariant=True)
 
@@ -33,6 +35,7 @@ class Struct(ctypes.Structure):
 Record = TypeVar("Record", bound=Struct)
 
 _CACHE_LINE = 64
+_IN_VECTORS = (ctypes.c_int16, ctypes.c_int32, ctypes.c_float)
 _SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
@@ -49,7 +52,7 @@ def _holds_vectors(kind: Any) -> bool:
     if issubclass(kind, Struct):
         return any(map(_holds_vectors, fields(kind).values()))
     is_array = issubclass(kind, ctypes.Array)
-    return is_array and (kind._type_ is ctypes.c_int16 or _holds_vectors(kind._type_))
+    return is_array and (kind._type_ in _IN_VECTORS or _holds_vectors(kind._type_))
 
 
 def declared(cls: type[Struct]) -> dict[str, Any]:
@@ -98,6 +101,6 @@ def words_at(address: int) -> Any:
 
 def aligned(layout: type[Record]) -> Record:
     """A record of zeros that starts on a cache line, as vectors prefer."""
-    memory = bytearray(ctypes.sizeof(layout) + _CACHE_LINE)
-    start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
-    return layout.from_buffer(memory, -start % _CACHE_LINE)
+    memory = np.zeros(ctypes.sizeof(layout) + _CACHE_LINE, np.uint8)  # its pages come when touched
+    start = memory.ctypes.data
+    return layout.from_buffer(memory.data, -start % _CACHE_LINE)

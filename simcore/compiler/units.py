@@ -13,10 +13,11 @@ from dataclasses import dataclass, field
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeGuard
 
-from simcore.compiler import primitives
+from simcore.compiler import primitives, rows
 from simcore.compiler.structs import Struct, fields
 
 _STANDARD_LIBRARY = os.path.dirname(inspect.__file__)
+_BUILT_INTO_THE_COMPILER = (primitives.__name__, rows.__name__)
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,11 @@ def _has_source(value: object) -> TypeGuard[FunctionType]:
     is_standard = package in sys.stdlib_module_names and value.__code__.co_filename.startswith(
         (_STANDARD_LIBRARY, "<frozen")
     )
-    return not is_standard and package not in {"numpy", "numba"} and module != primitives.__name__
+    return (
+        not is_standard
+        and package not in {"numpy", "numba"}
+        and module not in _BUILT_INTO_THE_COMPILER
+    )
 
 
 def _references(function: FunctionType) -> Iterator[tuple[str, object]]:

@@ -1,5 +1,6 @@
 """Every family of games, and what is looked up across them."""
 
+import math
 from typing import Any
 
 from simcore.games.family import Family
@@ -49,4 +50,5 @@ def lower(rules: Values) -> Rulebook:
     deck = family.own_keys.deck_of(rules)
     lower_common(rules, KEYS[family.name], deck, book)
     family.own_keys.lower(rules, deck, book)
+    book.per_unit = math.ceil(2**20 / book.unit_points)
     return book

@@ -20,6 +20,8 @@ from simcore.tricks.breakdowns import BREAKDOWNS, worth_of_dealt_cards
 from simcore.tricks.clues import Clues
 from simcore.tricks.counters import TrickEntrantCounters, common_counters, counter_grid
 from simcore.tricks.deck import Deck
+from simcore.tricks.encoding import FeatureSpace
+from simcore.tricks.recipe import Recipe
 from simcore.tricks.rulebook import TrickRules
 from simcore.tricks.state import TrickEvents
 
@@ -92,6 +94,8 @@ class Family:
     counting: Counting
     figures: Figures
     notation: Notation
+    features: FeatureSpace
+    recipe: Recipe
     events: type[TrickEvents]
     entrant_counters: type[TrickEntrantCounters]
 

@@ -29,7 +29,8 @@ class Job(Struct):
     seating_count: int
     block_offset: int  # these two shift the streams, to play one game of another run
     seating_offset: int
-    lineups: Array[Player]  # by seating, then by seat
+    trainings: int  # block b is played by the networks of training b % trainings
+    lineups: Array[Player]  # by training, then by seating, then by seat
     cycles_by_block: bool  # for single hands, whose pass direction moves on with the deal
     counts_starting_hands: bool
     first_block: int
@@ -53,6 +54,8 @@ def start_next_game(job: Job, game: CountedGame) -> None:
     state.cycle_start = block if job.cycles_by_block else 0
     step.start_game(state)
     game.first_dealer = state.table.dealer
+    if job.trainings > 1:
+        seating += block % job.trainings * job.seating_count
     for seat in range(players):
         copy(game.lineup.players[seat], job.lineups[seating * players + seat])
         take_seat(state.seats[seat], game.lineup.players[seat])

@@ -101,7 +101,6 @@ if TYPE_CHECKING:
 
     class View(Table, Seat, HeartsView, SpadesView):
         params: Any
-        policy: Any
         ratings: Any
 
 else:

@@ -11,6 +11,7 @@ from simcore.games.kernel import ILLEGAL, Asking
 from simcore.games.layouts import State
 from simcore.players.compiling import engine
 from simcore.players.failures import describe_failure
+from simcore.players.networks import Adapter
 from simcore.players.seating import CompiledStrategies, PlayerOptions, SeatedPlayers
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
@@ -26,6 +27,7 @@ class AskedStrategy:
     """One strategy, ready to answer for any seat."""
 
     def __init__(self, strategy: Strategy, rules: RuleSet) -> None:
+        strategy = Adapter().equip(strategy, rules)
         self._strategy, self._rules = strategy, rules
         compiled = CompiledStrategies([strategy], PlayerOptions())
         self._seated = SeatedPlayers(compiled, asks_every_turn=False)

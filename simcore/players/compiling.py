@@ -4,17 +4,17 @@ import dis
 import functools
 import inspect
 import linecache
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from simcore.compiler import loader, target, versions
+from simcore.compiler import loader, target
 from simcore.compiler.cache import CompileFailure
-from simcore.compiler.loader import Addresses
+from simcore.compiler.loader import Addresses, load_built_in
 from simcore.compiler.primitives import Callback
 from simcore.compiler.units import Unit
-from simcore.errors import TricksimError
 from simcore.games import kernel, lane_kernel
 from simcore.notices import notice
 from simcore.players import sources
@@ -23,30 +23,16 @@ _INTERACTIVE = {"print", "input", "breakpoint", "open"}
 _SUSPECTS = _INTERACTIVE | {"random"}
 
 
-def prepare_built_ins(needed: Unit) -> None:
-    """The first run compiles all that is built in, so that no later line-up has to."""
-    if not loader.is_ready(needed):
-        with_engine = [kernel.unit()]
-        if target.has_wide_vectors():
-            with_engine.append(lane_kernel.unit())
-        others: list[Unit] = []
-        for origin in sources.built_in().values():
-            units = [
-                each for each in (sources.unit(origin), sources.lane_unit(origin)) if each.entries
-            ]
-            (with_engine if sources.uses_policy(origin) else others).extend(units)
-        loader.prepare(
-            [with_engine, others], "Compiling the engine for this computer. This is done once."
-        )
-
-
-def load_built_in(unit: Unit, name: str) -> Addresses:
-    prepare_built_ins(unit)
-    result = loader.load(unit, name)
-    if isinstance(result, CompileFailure):
-        cause = f"cannot compile {name}: {result.details or result.reason}"
-        raise TricksimError(versions.mismatch() or cause)
-    return result
+def prepare_built_ins(origins: Sequence[str]) -> None:
+    """Compile the engine and those of the strategies that are built in, in two processes."""
+    with_engine = [kernel.unit()]
+    others: list[Unit] = []
+    for origin in filter(sources.is_built_in, dict.fromkeys(origins)):
+        units = [each for each in (sources.unit(origin), sources.lane_unit(origin)) if each.entries]
+        (with_engine if sources.uses_policy(origin) else others).extend(units)
+    if target.has_wide_vectors() and all(sources.lane_unit(origin).entries for origin in origins):
+        with_engine.append(lane_kernel.unit())
+    loader.prepare([with_engine, others], "Compiling for this computer. This is done once.")
 
 
 @functools.cache

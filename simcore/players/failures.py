@@ -18,7 +18,12 @@ def describe_failure(
 ) -> str:
     """`move` is its answer to the state's question, or FAILED if it raised."""
     view, decision = view_of(state), state.decision
-    if move == FAILED:
+    if move == FAILED and strategy.policy:
+        deed = (
+            "failed in a play-out, where its policy raised or made an illegal move; "
+            f"seat {strategy.policy.name} itself to see why"
+        )
+    elif move == FAILED:
         error, players.callbacks.error = players.callbacks.error, None
         deed = _raised(error or _raise_again(strategy, decision, view), strategy)
     else:

@@ -5,10 +5,12 @@ import types
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
+from simcore import limits
 from simcore.compiler.structs import Struct, struct
 from simcore.errors import InputError, brief, unknown
-from simcore.text import as_name, whole_number
+from simcore.text import as_name, parse_count, whole_number
 
 WHERE_LISTED = "`tricksim strategies NAME` lists them, or see PARAMETERS in its file"
 
@@ -49,9 +51,15 @@ def read_values(declared: Mapping[str, Parameter], given: Mapping[str, object]) 
     return values
 
 
+def _whole(text: object) -> int:
+    """A count may also be written as 200k."""
+    number = whole_number(text)
+    return parse_count(text, "", limits.GAMES) if number is None else number
+
+
 def _read_value(name: str, parameter: Parameter, text: object) -> float:
     try:
-        number = whole_number(text) if parameter.is_whole else float(str(text))
+        number = _whole(text) if parameter.is_whole else float(str(text))
     except ValueError:
         number = None
     if number is None or not parameter.low <= number <= parameter.high:
@@ -62,11 +70,10 @@ def _read_value(name: str, parameter: Parameter, text: object) -> float:
     return number
 
 
-def layout(declared: Mapping[str, Parameter]) -> type[Struct]:
-    """The record that a strategy reads as `view.params`."""
-    return _layout(
-        tuple((name, int if item.is_whole else float) for name, item in declared.items())
-    )
+def layout(declared: Mapping[str, Parameter], pointers: Mapping[str, Any]) -> type[Struct]:
+    """The record that a strategy reads as `view.params`. Only built-in ones have pointers."""
+    kinds = {name: int if item.is_whole else float for name, item in declared.items()}
+    return _layout(tuple((kinds | dict(pointers)).items()))
 
 
 @cache

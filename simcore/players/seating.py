@@ -6,20 +6,27 @@ import functools
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from simcore.compiler.loader import Addresses
 from simcore.compiler.structs import Struct
-from simcore.players import parameters, sources
+from simcore.errors import InputError
+from simcore.learning.weights import from_bytes
+from simcore.players import sources
 from simcore.players.callbacks import Callbacks, Decider
-from simcore.players.compiling import LaneForms, compile_lane_forms, compile_strategy
+from simcore.players.compiling import (
+    LaneForms,
+    compile_lane_forms,
+    compile_strategy,
+    prepare_built_ins,
+)
 from simcore.players.outside import OutsideBot
 from simcore.players.protocol import QuestionWriter
-from simcore.players.specs import Strategy, read_strategy
+from simcore.players.specs import FALLBACK, Strategy, read_strategy
 from simcore.rules.ruleset import RuleSet
 from simcore.tricks.lineup import Player
 from simcore.tricks.state import FUNCTIONS
 
-FALLBACK = "heuristic"  # makes the decisions that a strategy leaves out
 MOVE_TIMEOUT = 10.0
 
 
@@ -36,13 +43,20 @@ class CompiledStrategies:
         self.options = options
         self.addresses: dict[str, Addresses | None] = {}
         self.lane_forms: dict[str, LaneForms | None] = {}
-        origins = [strategy.origin for strategy in strategies if strategy.origin]
-        if any(left_out(origin) or sources.uses_policy(origin) for origin in origins):
+        parts = [part for strategy in strategies for part in strategy.parts]
+        origins = [part.origin for part in parts if part.origin]
+        if any(map(left_out, origins)):
             origins.append(fallback().origin)
+        prepare_built_ins(origins)
         for origin in dict.fromkeys(origins):
             is_forced = options.python and not sources.is_built_in(origin)
             self.addresses[origin] = None if is_forced else compile_strategy(origin)
             self.lane_forms[origin] = compile_lane_forms(origin) if self.addresses[origin] else None
+        for policy in (part.policy for part in parts if part.policy):
+            if self.addresses[policy.origin] is None:
+                raise InputError(
+                    f"the policy {policy.name} runs as plain Python, but must be compiled"
+                )
 
     @property
     def has_plain_python(self) -> bool:
@@ -69,9 +83,11 @@ def python_decider(strategy: Strategy, decision: int) -> tuple[Decider, object]:
     return sources.decisions(module)[FUNCTIONS[decision]], params
 
 
-def _params(strategy: Strategy) -> Struct:
-    declared = sources.declared_parameters(sources.load(strategy.origin))
-    return parameters.layout(declared)(**strategy.values)
+def _params(strategy: Strategy) -> Any:
+    """A parameter that has been added since the strategy was stored has its default."""
+    module = sources.load(strategy.origin)
+    defaults = {name: each.default for name, each in sources.declared_parameters(module).items()}
+    return sources.params_layout(module)(**defaults | dict(strategy.values))
 
 
 class SeatedPlayers:
@@ -80,12 +96,16 @@ class SeatedPlayers:
     def __init__(self, compiled: CompiledStrategies, asks_every_turn: bool = True) -> None:
         self._compiled, self._asks_every_turn = compiled, asks_every_turn
         self.callbacks = Callbacks()
-        self._params: list[Struct] = []
+        self._kept_alive: list[Struct] = []
         self._players: dict[object, Player] = {}
         self._bots: dict[object, OutsideBot] = {}
 
     def player(self, strategy: Strategy, seat: int, rules: RuleSet) -> Player:
-        key = (strategy.name, seat, json.dumps(rules.values)) if strategy.command else strategy.name
+        key = (
+            (strategy.name, seat, json.dumps(rules.values))
+            if strategy.command
+            else (strategy.name, *(part.network for part in strategy.parts))
+        )
         if key not in self._players:
             player = self._players[key] = Player()
             writer = QuestionWriter(rules, self._asks_every_turn)
@@ -94,20 +114,18 @@ class SeatedPlayers:
                     decide = functools.partial(self._bot(strategy, seat).decide, writer, decision)
                     player.functions[decision] = self.callbacks.address_of(decide)
                 else:
-                    self._connect(player, strategy, decision)
+                    self._connect(player, strategy, decision, rules)
             if forms := self._compiled.lane_forms.get(strategy.origin):
                 player.lane_play = forms.addresses.get("play", 0)
                 player.lane_pass = forms.addresses.get("pass_cards", 0)
-            if strategy.origin and sources.uses_policy(strategy.origin):
-                self.player(fallback(), seat, rules)
-                player.policy_address = ctypes.addressof(self._players[FALLBACK])
+            player.weigh = (self._compiled.addresses.get(strategy.origin) or {}).get("weigh", 0)
         return Player.from_buffer_copy(self._players[key])
 
     def _bot(self, strategy: Strategy, seat: int) -> OutsideBot:
         fresh = OutsideBot(strategy.command, self._compiled.options.move_timeout)
         return self._bots.setdefault((strategy.name, seat), fresh)
 
-    def _connect(self, player: Player, strategy: Strategy, decision: int) -> None:
+    def _connect(self, player: Player, strategy: Strategy, decision: int, rules: RuleSet) -> None:
         if FUNCTIONS[decision] in left_out(strategy.origin):
             strategy = fallback()
         addresses = self._compiled.addresses[strategy.origin]
@@ -116,9 +134,18 @@ class SeatedPlayers:
                 *python_decider(strategy, decision)
             )
         else:
-            self._params.append(_params(strategy))
+            params = _params(strategy)
+            if strategy.policy:
+                policy = self.player(strategy.policy, 0, rules)
+                if strategy.policy.origin != fallback().origin:
+                    policy.lane_play = policy.lane_pass = 0  # only its lane forms are known to fit
+                params.policy = ctypes.pointer(policy)
+            if strategy.network:
+                self._kept_alive.append(from_bytes(strategy.network).network)
+                params.network = ctypes.addressof(self._kept_alive[-1])
+            self._kept_alive.append(params)
             player.functions[decision] = addresses[FUNCTIONS[decision]]
-            player.params[decision] = ctypes.addressof(self._params[-1])
+            player.params[decision] = ctypes.addressof(params)
 
     def close(self) -> None:
         for bot in list(self._bots.values()):

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from simcore import limits
-from simcore.compiler.structs import Struct
+from simcore.compiler.structs import Array, Struct
 from simcore.compiler.units import Entry, ReadOnly, Unit
 from simcore.errors import InputError, StrategyError
 from simcore.games.layouts import LaneTable, Seat, Table
@@ -45,7 +45,7 @@ def built_in() -> dict[str, str]:
 
 
 @functools.cache
-def styles() -> dict[str, tuple[str, Mapping[str, float]]]:
+def styles() -> dict[str, tuple[str, Mapping[str, object]]]:
     """Named parameter sets of built-in strategies: the module, and the values."""
     return {
         name: (origin, values)
@@ -161,8 +161,12 @@ def declared_parameters(module: ModuleType) -> dict[str, Parameter]:
 
 
 def uses_policy(origin: str) -> bool:
-    """Whether the strategy plays hands out with `view.policy`, and can `rate` moves that way."""
-    return bool(getattr(load(origin), "USES_POLICY", False))
+    """Whether the strategy plays hands out with `view.params.policy`, and can `rate` moves."""
+    return hasattr(load(origin), "USES_POLICY")
+
+
+def uses_network(origin: str) -> bool:
+    return is_built_in(origin) and hasattr(load(origin), "USES_NETWORK")
 
 
 def summary(module: ModuleType) -> str:
@@ -177,8 +181,10 @@ def unit(origin: str) -> Unit:
 def _unit(origin: str, module: ModuleType) -> Unit:
     links, functions = [_params_link(module)], decisions(module)
     if uses_policy(origin):
-        links += [("policy", "policy_address", Player), ("ratings", "ratings_address", Ratings)]
+        links += [("ratings", "ratings_address", Ratings)]
         functions["rate"] = module.rate
+    if uses_network(origin):
+        functions["weigh"] = module.weigh
     view = ReadOnly((Table, Seat), tuple(links))
     entries = {name: Entry(function, view) for name, function in functions.items()}
     return Unit((f"{__name__}:unit", origin), entries)
@@ -202,4 +208,10 @@ def _lane_unit(origin: str, module: ModuleType) -> Unit:
 
 
 def _params_link(module: ModuleType) -> tuple[str, str, type[Struct]]:
-    return "params", "params_address", parameters.layout(declared_parameters(module))
+    return "params", "params_address", params_layout(module)
+
+
+def params_layout(module: ModuleType) -> type[Struct]:
+    pointers = {"policy": ("USES_POLICY", Array[Player]), "network": ("USES_NETWORK", int)}
+    used = {name: kind for name, (flag, kind) in pointers.items() if hasattr(module, flag)}
+    return parameters.layout(declared_parameters(module), used)

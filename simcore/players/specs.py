@@ -1,4 +1,4 @@
-"""A spec: `name`, `name:key=value,…`, `path/to/file.py[:key=value,…]` or `exec:COMMAND`."""
+"""A spec: a name, `FILE.py` or `FILE.npz`, each with any `:key=value,…`; or `exec:COMMAND`."""
 
 import os
 import re
@@ -7,24 +7,58 @@ import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
+from simcore.formats import Json
+from simcore.learning.weights import is_weights_file, read_weights_file
 from simcore.players import sources
 from simcore.players.parameters import read_values
 from simcore.text import as_name
 
 OUTSIDE = "exec:"
+FALLBACK = "heuristic"  # makes the decisions that a strategy leaves out
+_LEARNED = "expert"  # the strategy that plays by a file of weights
+_POLICY = "policy"
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """Either Python (`origin` and parameter `values`) or an outside `command`."""
+    """Either Python (`origin` and parameter `values`) or an outside `command`.
+
+    A searching strategy plays hands out with its `policy`. A learned one plays by `network`,
+    which it is given before play: the shipped weights, or those in `weights`, perhaps adapted.
+    """
 
     name: str
     origin: str = ""
     values: Mapping[str, float] = field(default_factory=dict)
     command: tuple[str, ...] = ()
+    policy: "Strategy | None" = None
+    weights: str = ""
+    network: bytes = field(default=b"", repr=False)
+
+    @property
+    def parts(self) -> list["Strategy"]:
+        return [self, *self.policy.parts] if self.policy else [self]
+
+    def to_json(self) -> Json:
+        stored = {name: value for name, value in vars(self).items() if name != "network"}
+        return stored | {"policy": self.policy and self.policy.to_json()}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Strategy":
+        """Format 1 had no policy but the fallback. It runs none of a user's code."""
+        policy = cls.from_json(data["policy"]) if data.get("policy") else None
+        if (
+            not policy
+            and sources.is_built_in(data["origin"])
+            and sources.uses_policy(data["origin"])
+        ):
+            policy = read_strategy(FALLBACK)
+        parts: Json = {"command": tuple(data["command"]), "policy": policy}
+        return cls(**data | parts)
 
 
 def read_strategy(spec: "str | os.PathLike[str]") -> Strategy:
@@ -40,36 +74,55 @@ def read_strategy(spec: "str | os.PathLike[str]") -> Strategy:
     module = sources.load(origin)
     if "play" not in sources.decisions(module):
         raise InputError(f"{head} has no function play(view); see `tricksim strategies --new`")
+    given: dict[str, Any] = {**preset, **settings}
+    policy = (
+        _read_policy(head, given.pop(_POLICY, FALLBACK)) if sources.uses_policy(origin) else None
+    )
     try:
-        values = read_values(sources.declared_parameters(module), {**preset, **settings})
+        values = read_values(sources.declared_parameters(module), given)
     except InputError as error:
         raise InputError(f"{head}: {error}") from None
-    return Strategy(join_spec(head, settings), origin, values)
+    weights = ""
+    if is_weights_file(head):
+        weights = os.path.abspath(read_path(head, "a player's file"))
+        read_weights_file(Path(weights))
+    return Strategy(join_spec(head, settings), origin, values, policy=policy, weights=weights)
+
+
+def _read_policy(head: str, spec: str) -> Strategy:
+    policy = read_strategy(spec)
+    if policy.command or policy.policy:
+        raise InputError(f"{head}: the policy must be a compiled strategy that does not search")
+    return policy
 
 
 def split_spec(text: str) -> tuple[str, dict[str, str]]:
-    """The name or path, and the settings after it."""
-    file = re.fullmatch(r"(?is)(.*\.py)(?::(.*))?", text)
-    head, listed = (file[1], file[2] or "") if file else text.lower().partition(":")[::2]
+    """The name or path, and the settings after it. Those after `policy=NAME:` are the policy's."""
+    named = re.fullmatch(r"(?s)([\w-]{2,})(?::(?![\\/])(.*))?", text)
+    file = named or re.fullmatch(r"(?is)(.*?\.(?:py|npz))(?::(.*))?", text)
+    head, listed = (file[1], file[2] or "") if file else text.partition(":")[::2]
     settings: dict[str, str] = {}
-    for setting in filter(str.strip, listed.split(",")):
+    for setting in re.findall(rf"(?is)\s*{_POLICY}\s*=[^,]*:.*|[^,]*[^,\s][^,]*", listed):
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"{head}: write parameters as key=value, not {brief(setting)}")
         if as_name(key) in map(as_name, settings):
             raise InputError(f"{head}: {key.strip()} is given twice; keep one")
-        settings[key.strip()] = value.strip()
-    return head.strip(), settings
+        settings[key.strip().lower() if named else key.strip()] = value.strip()
+    return head.strip().lower() if named or not file else head.strip(), settings
 
 
 def join_spec(head: str, settings: Mapping[str, object]) -> str:
-    listed = ",".join(f"{key}={value}" for key, value in settings.items())
+    last = sorted(settings.items(), key=lambda setting: setting[0] == _POLICY)
+    listed = ",".join(f"{key}={value}" for key, value in last)
     return f"{head}:{listed}" if listed else head
 
 
-def _find(head: str) -> tuple[str, Mapping[str, float]]:
+def _find(head: str) -> tuple[str, Mapping[str, object]]:
     if sources.is_file(head):
         return os.path.abspath(read_path(head, "a strategy file")), {}
+    if is_weights_file(head):
+        return sources.built_in()[_LEARNED], {"adapt": 0}
     if head in sources.built_in():
         return sources.built_in()[head], {}
     if head in sources.styles():

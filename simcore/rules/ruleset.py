@@ -16,12 +16,14 @@ from simcore.formats import check_format
 from simcore.games.catalog import DEFAULT_PRESET, FAMILIES, KEYS, family_of, lower, with_every_key
 from simcore.games.family import Family
 from simcore.games.layouts import Rulebook
-from simcore.keys import Choice
+from simcore.keys import NONE, Choice
 from simcore.rules.syntax import parse_toml, typed_value
 from simcore.text import NOT_TEXT, as_name, decoded
 
 RulesSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Settings: TypeAlias = Iterable[tuple[str, Any]]
+
+SINGLE_HANDS = {"max_hands": 1, "target": NONE}  # what --hands sets
 
 
 class _KeyedError(InputError):
@@ -54,6 +56,10 @@ class RuleSet:
     def book(self) -> Rulebook:
         """For reading only. The rule set must have been checked."""
         return lower(self.values)
+
+    @property
+    def is_single_hand(self) -> bool:
+        return all(self[key] == value for key, value in SINGLE_HANDS.items())
 
     @property
     def sides(self) -> int:

@@ -4,11 +4,13 @@ import contextlib
 import functools
 import logging
 import os
+import pickle
 import secrets
 import signal
 import subprocess
 import tempfile
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +21,7 @@ from threadpoolctl import threadpool_limits
 from simcore import limits
 from simcore.errors import InputError, StrategyError, TricksimError
 from simcore.formats import VERSION
+from simcore.identity import engine_hash
 from simcore.machine import python_command
 from simcore.notices import notice_if_slow
 from simcore.players import sources
@@ -26,7 +29,7 @@ from simcore.players.compiling import engine
 from simcore.players.seating import CompiledStrategies
 from simcore.players.specs import Strategy
 from simcore.runs.experiment import Experiment
-from simcore.runs.identity import engine_hash, strategy_files
+from simcore.runs.identity import strategy_files
 from simcore.runs.worker import Chunk, Worker
 from simcore.text import parse_count
 
@@ -145,15 +148,21 @@ class Cluster:
             CompiledStrategies(experiment.strategies, experiment.options)
         self._client = client
         travelling = {
-            each.origin: each for each in experiment.strategies if sources.is_file(each.origin)
+            part.origin: part
+            for each in experiment.strategies
+            for part in each.parts
+            if sources.is_file(part.origin)
         }
         files = {origin: _pack(strategy) for origin, strategy in travelling.items()}
         self._payload = _Payload(secrets.token_hex(8), _version(), experiment, files)
         _on_every_worker(client, _get_ready, self._payload)
+        # As the result of a task, it travels to each worker once, and not with every chunk.
+        with warnings.catch_warnings(action="ignore"):  # of its size
+            self._sent = client.submit(_unpickle, pickle.dumps(self._payload), pure=False)
         self.size = max(sum(client.nthreads().values()), 1)
 
     def submit(self, first_block: int, blocks: int) -> "_Remote":
-        future = self._client.submit(_play, self._payload, first_block, blocks, pure=False)
+        future = self._client.submit(_play, self._sent, first_block, blocks, pure=False)
         return _Remote(future, self._payload.experiment)
 
     def trouble(self) -> str | None:
@@ -210,12 +219,18 @@ class _Hosted:
             origin: self._unpack(n, files)
             for n, (origin, files) in enumerate(payload.files.items())
         }
+
+        def relocated(strategy: Strategy) -> Strategy:
+            policy = strategy.policy and relocated(strategy.policy)
+            return replace(
+                strategy, origin=moved.get(strategy.origin, strategy.origin), policy=policy
+            )
+
         arms = tuple(
             replace(
                 arm,
-                entrants=tuple(
-                    replace(e, origin=moved.get(e.origin, e.origin)) for e in arm.entrants
-                ),
+                entrants=tuple(map(relocated, arm.entrants)),
+                trained=tuple(tuple(map(relocated, entrants)) for entrants in arm.trained),
             )
             for arm in payload.experiment.arms
         )
@@ -266,6 +281,10 @@ async def _get_ready(payload: _Payload) -> None:
     import asyncio
 
     await asyncio.to_thread(functools.partial(_hosted, payload))
+
+
+def _unpickle(content: bytes) -> Any:
+    return pickle.loads(content)
 
 
 def _play(payload: _Payload, first_block: int, blocks: int) -> Chunk | TricksimError:

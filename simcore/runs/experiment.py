@@ -4,16 +4,17 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from simcore.errors import InputError
+from simcore.players.networks import Adapter
 from simcore.players.seating import PlayerOptions
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
 from simcore.stats.figures import Counts
-from simcore.stats.tally import Tally
+from simcore.stats.tally import Bins, Integers, Tally, sums_by_group
 
 Seats = tuple[int, ...]  # the entrant at each seat
 SEATINGS = ("rotate", "all", "fixed")
@@ -33,6 +34,9 @@ class Arm:
     single_hands: bool = False
     starting_hands: bool = False
     first_game: tuple[int, int] = (0, 0)  # the block and seating whose streams it starts from
+    trainings: int = 0  # how many independent adaptations share the blocks; 0 if none adapts
+    first_training: int = 0
+    trained: tuple[tuple[Strategy, ...], ...] = ()  # the entrants of each, with their networks
     stored_columns: tuple[str, ...] | None = None  # those that a resumed study began with
 
     @functools.cached_property
@@ -72,7 +76,30 @@ class Experiment:
 
     def empty_tally(self) -> Tally:
         rows = [np.zeros((0, len(arm.columns)), np.int64) for arm in self.arms]
-        return Tally.of_rows(rows, self.pairs, [Counter() for _ in rows])
+        return self.tally(rows, 0, [Counter() for _ in rows])
+
+    def tally(self, rows: Sequence[Integers], first_block: int, bins: list[Bins]) -> Tally:
+        groups = [
+            sums_by_group(matrix, first_block, arm.trainings if arm.trainings > 1 else 0)
+            for arm, matrix in zip(self.arms, rows, strict=True)
+        ]
+        return Tally.of_rows(rows, self.pairs, bins, groups)
+
+    def equipped(self, adapter: Adapter) -> "Experiment":
+        """With the networks of its learned players, which adapt here if they have to."""
+
+        def equip(arm: Arm) -> Arm:
+            numbers = range(arm.first_training, arm.first_training + max(arm.trainings, 1))
+            trained = tuple(
+                tuple(
+                    adapter.equip(each, arm.rules, number, arm.trainings > 0)
+                    for each in arm.entrants
+                )
+                for number in numbers
+            )
+            return replace(arm, trained=trained)
+
+        return replace(self, arms=tuple(map(equip, self.arms)))
 
     def counts(self, tally: Tally, number: int) -> ArmCounts:
         arm = self.arms[number]

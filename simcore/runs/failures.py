@@ -21,6 +21,8 @@ def halted_game(
         words += ["--hands", 1]
     words += ["--seed", arm.seed]
     words += ["--only-game", f"{block + arm.first_game[0]}.{order + arm.first_game[1]}"]
+    if arm.trainings > 1:
+        words += ["--trainings", arm.trainings]
     if options.python:
         words.append("--python")
     if options.move_timeout != MOVE_TIMEOUT:

@@ -1,27 +1,13 @@
-"""Hashes that tell whether the engine or a strategy is still the one that played."""
+"""Hashes that tell whether a strategy is still the one that played."""
 
 import ast
-import functools
-import hashlib
 import inspect
-from collections.abc import Iterable
 from pathlib import Path
 
+from simcore.identity import hash_of
+from simcore.learning.weights import read_weights_file
 from simcore.players import sources
 from simcore.players.specs import Strategy
-
-_ROOT = Path(__file__).parents[1]
-_PLAYING_CODE = ("compiler", "cards", "tricks", "games", "rules", "players", "../strategies")
-
-
-def _hash(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
-
-
-@functools.cache
-def engine_hash() -> str:
-    paths = (path for folder in _PLAYING_CODE for path in sorted((_ROOT / folder).rglob("*.py")))
-    return _hash(path.read_bytes().replace(b"\r\n", b"\n") for path in paths)
 
 
 def strategy_files(strategy: Strategy) -> list[Path]:
@@ -36,7 +22,19 @@ def strategy_files(strategy: Strategy) -> list[Path]:
 
 def strategy_hash(strategy: Strategy) -> str:
     """Comments and layout in a Python strategy do not count."""
-    contents = (path.read_bytes() for path in strategy_files(strategy))
+    contents = (path.read_bytes() for part in strategy.parts for path in strategy_files(part))
     if strategy.command:
-        return _hash(contents)
-    return _hash(ast.unparse(ast.parse(content)).encode() for content in contents)
+        return hash_of(contents)
+    code = [ast.unparse(ast.parse(content)).encode() for content in contents]
+    weights = [read_weights_file(Path(part.weights)) for part in strategy.parts if part.weights]
+    revisions = [
+        f"revision {module.REVISION}".encode()
+        for part in strategy.parts
+        if sources.is_built_in(part.origin)
+        and hasattr(module := sources.load(part.origin), "REVISION")
+    ]
+    return hash_of(code + weights + revisions)
+
+
+def is_all_built_in(strategy: Strategy) -> bool:
+    return all(sources.is_built_in(part.origin) and not part.weights for part in strategy.parts)

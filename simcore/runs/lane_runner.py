@@ -7,12 +7,12 @@ from typing import Any
 
 from simcore.compiler import target
 from simcore.compiler.lanes import WIDTH
+from simcore.compiler.loader import load_built_in
 from simcore.compiler.primitives import FAILED, Callback, clear
 from simcore.compiler.structs import aligned, words_at
 from simcore.games import lane_kernel
 from simcore.games.lane_kernel import LaneJob
 from simcore.players import sources
-from simcore.players.compiling import load_built_in
 from simcore.players.seating import CompiledStrategies
 from simcore.players.specs import Strategy
 from simcore.runs.experiment import Arm

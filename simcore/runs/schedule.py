@@ -5,9 +5,9 @@ import contextlib
 import functools
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from threadpoolctl import threadpool_limits
 
@@ -40,6 +40,9 @@ class WorkerPool(Protocol):
         """What keeps it from playing, if it knows of anything."""
 
     def close(self) -> None: ...
+
+
+StartPool: TypeAlias = Callable[[Experiment], WorkerPool]
 
 
 class ThreadPool:

@@ -71,9 +71,9 @@ class Worker:
 
     def _prepare_arm(self, arm: Arm) -> tuple[Any, ...]:
         players = []
-        for seats in arm.seatings:
+        for entrants, seats in itertools.product(arm.trained or [arm.entrants], arm.seatings):
             for seat, entrant in enumerate(seats):
-                player = self._seating.player(arm.entrants[entrant], seat, arm.rules)
+                player = self._seating.player(entrants[entrant], seat, arm.rules)
                 player.entrant = entrant
                 player.strategy = arm.strategy_names.index(arm.entrants[entrant].name)
                 players.append(player)
@@ -101,7 +101,7 @@ class Worker:
             bins.append(self._take_bins())
         lines.sort(key=lambda numbered: numbered[0])
         records = "".join(line for _, line in lines).encode()
-        tally = Tally.of_rows(rows, experiment.pairs, bins)
+        tally = experiment.tally(rows, first_block, bins)
         seconds = time.perf_counter() - started
         return Chunk(tally, seconds, records, hands, lane_games, list(self._notices))
 
@@ -181,6 +181,7 @@ class Worker:
         job.seating_count, job.column_count = len(arm.seatings), len(arm.columns)
         job.cycles_by_block, job.counts_starting_hands = arm.single_hands, arm.starting_hands
         job.block_offset, job.seating_offset = arm.first_game
+        job.trainings = arm.trainings
         job.next_game, job.end_game = games.start, games.stop
         job.first_block, job.rows = games.start // len(arm.seatings), words_at(rows.ctypes.data)
         clear(job.game.counters)

@@ -6,7 +6,7 @@ the difference of two equal figures is exactly zero.
 """
 
 import math
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -104,7 +104,43 @@ class Counts:
 
 
 def variance(figure: Figure, tally: Tally) -> float:
-    """Needs two blocks or more."""
+    """Needs two blocks or more. Where an arm's groups differ more than their blocks explain,
+    that counts too."""
+    excesses = (max(between - within, 0) for between, within in _group_variances(figure, tally))
+    return block_variance(figure, tally) + sum(excesses)
+
+
+def group_size(figure: Figure, tally: Tally) -> float:
+    """As how many cases the groups count: one more than Welch's degrees of freedom."""
+    groups = max((len(tally.groups[arm]) for arm, _ in figure.gradient), default=0)
+    if not groups:
+        return math.inf
+    if tally.blocks < 2 * groups:
+        return 0
+    spreads = [between for between, _ in _group_variances(figure, tally)]
+    squares = sum(spread * spread for spread in spreads)
+    return 1 + (groups - 1) * (sum(spreads) ** 2 / squares if squares else 1)
+
+
+def _group_variances(figure: Figure, tally: Tally) -> Iterator[tuple[float, float]]:
+    """For each arm that has groups: the variance of its part as they show it, and as blocks do."""
+    for arm in sorted({arm for arm, _ in figure.gradient if len(tally.groups[arm])}):
+        slopes = {column: slope for column, slope in figure.gradient.items() if column[0] == arm}
+        groups = tally.groups[arm].tolist()
+        parts = [
+            sum(slope * sums[place] for (_, place), slope in slopes.items()) for sums in groups
+        ]
+        per_game = Fraction(sum(parts), sum(sums[0] for sums in groups))
+        squares = sum(
+            (part - per_game * sums[0]) ** 2 for part, sums in zip(parts, groups, strict=True)
+        )
+        yield (
+            float(squares * len(groups) / (len(groups) - 1)),
+            block_variance(Figure(None, slopes), tally),
+        )
+
+
+def block_variance(figure: Figure, tally: Tally) -> float:
     # Whole numbers over one denominator are much quicker than fractions.
     scale = math.lcm(*(slope.denominator for slope in figure.gradient.values()))
     slopes = {column: int(slope * scale) for column, slope in figure.gradient.items()}

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from scipy import special
 
-from simcore.stats.figures import Figure, variance
+from simcore.stats.figures import Figure, group_size, variance
 from simcore.stats.tally import Tally
 
 ALPHA = 0.05
@@ -31,8 +31,11 @@ def without_interval(figure: Figure) -> Estimate:
 
 
 def sample_size(figure: Figure, tally: Tally) -> float:
-    """The blocks, or the cases if something came up less often than once a block."""
-    return min(tally.blocks, figure.cases)
+    """The blocks, or the cases if something came up less often than once a block.
+
+    Where several trainings share the blocks, it is those that count.
+    """
+    return min(tally.blocks, figure.cases, group_size(figure, tally))
 
 
 def multiplier(size: float, anytime: bool = False) -> float:
@@ -65,7 +68,7 @@ def rate(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
 
     With no variance to go by, each block is one trial.
     """
-    if figure.value is None or tally.blocks < 2:
+    if figure.value is None or min(tally.blocks, group_size(figure, tally)) < 2:
         return without_interval(figure)
     value, size, spread = float(figure.value), sample_size(figure, tally), variance(figure, tally)
     trials = value * (1 - value) / spread if spread else size

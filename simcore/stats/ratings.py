@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from simcore.stats.figures import Figure, variance
+from simcore.stats.figures import Figure, group_size, variance
 from simcore.stats.intervals import Estimate, multiplier
 from simcore.stats.tally import Tally
 
@@ -45,14 +45,15 @@ def fit_ratings(players: int, pairings: list[Pairing], tally: Tally) -> list[Est
         step = sensitivity @ (shares - expected)
         strengths += step / max(np.abs(step).max(), 1)
     values = np.round(ELO_SCALE * strengths, 6).tolist()
-    if tally.blocks < 2:
+    size = min(tally.blocks, *(group_size(pairing.share, tally) for pairing in pairings))
+    if size < 2:
         return [{"value": value, "low": None, "high": None} for value in values]
     # A share that never varied is given the variance of one trial a block.
     spreads = [
         variance(pairing.share, tally) or share * (1 - share) / tally.blocks
         for pairing, share in zip(pairings, shares, strict=True)
     ]
-    reaches = ELO_SCALE * multiplier(tally.blocks) * np.sqrt(sensitivity**2 @ spreads)
+    reaches = ELO_SCALE * multiplier(size) * np.sqrt(sensitivity**2 @ spreads)
     return [
         {"value": value, "low": value - reach, "high": value + reach}
         for value, reach in zip(values, np.round(reaches, 6).tolist(), strict=True)

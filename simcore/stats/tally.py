@@ -1,5 +1,6 @@
 """Sums and cross-products over blocks, as exact integers, so that they merge in any order."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -45,18 +46,32 @@ def exact_products(a: Integers, b: Integers) -> Integers:
     return products
 
 
+def sums_by_group(rows: Integers, first_block: int, groups: int) -> Integers:
+    """Block b belongs to group b % groups."""
+    sums = [rows[(group - first_block) % groups :: groups].sum(axis=0) for group in range(groups)]
+    return np.array(sums, np.int64).reshape(groups, rows.shape[1])
+
+
 @dataclass
 class Tally:
-    """By arm: the sum of each column, and the count in each named histogram's non-empty bins."""
+    """By arm: the sum of each column, and the count in each named histogram's non-empty bins.
+
+    Where the blocks fall into groups that differ by chance, `groups` has the sums of each.
+    """
 
     blocks: int
     sums: list[Integers]
     products: dict[tuple[int, int], Integers]
     bins: list[Bins]
+    groups: list[Integers]
 
     @classmethod
     def of_rows(
-        cls, rows: Sequence[Integers], pairs: Iterable[tuple[int, int]], bins: list[Bins]
+        cls,
+        rows: Sequence[Integers],
+        pairs: Iterable[tuple[int, int]],
+        bins: list[Bins],
+        groups: list[Integers],
     ) -> "Tally":
         """`rows` has a matrix for each arm, with a row for each block.
 
@@ -65,18 +80,20 @@ class Tally:
         pairs = [(arm, arm) for arm in range(len(rows))] + list(pairs)
         products = {(a, b): exact_products(rows[a], rows[b]) for a, b in pairs}
         sums = [products[n, n][0] // each[:1, 0].max(initial=1) for n, each in enumerate(rows)]
-        return cls(len(rows[0]), sums, products, bins)
+        return cls(len(rows[0]), sums, products, bins, groups)
 
     def add(self, other: "Tally") -> None:
         self.blocks += other.blocks
         self.sums = list(map(exact_sum, self.sums, other.sums))
+        self.groups = list(map(exact_sum, self.groups, other.groups))
         for pair, products in other.products.items():
             self.products[pair] = exact_sum(self.products[pair], products)
         for ours, theirs in zip(self.bins, other.bins, strict=True):
             ours.update(theirs)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        groups = {"groups": [sums.tolist() for sums in self.groups]}
+        return (groups if any(map(len, self.groups)) else {}) | {
             "blocks": self.blocks,
             "sums": [sums.tolist() for sums in self.sums],
             "products": [[*pair, matrix.tolist()] for pair, matrix in self.products.items()],
@@ -90,6 +107,12 @@ class Tally:
             [_integers(sums) for sums in data["sums"]],
             {(a, b): _integers(matrix) for a, b, matrix in data["products"]},
             [Counter({(name, place): n for name, place, n in bins}) for bins in data["bins"]],
+            [
+                _integers(groups).reshape(-1, len(sums))
+                for sums, groups in zip(
+                    data["sums"], data.get("groups", itertools.repeat([])), strict=False
+                )
+            ],
         )
 
 

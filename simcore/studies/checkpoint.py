@@ -9,7 +9,7 @@ import os
 import secrets
 import shlex
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,12 +18,12 @@ import platformdirs
 from simcore.errors import InputError
 from simcore.files import replace_file, writing
 from simcore.formats import CHECKPOINT_FORMAT, VERSION, Json, read_document
+from simcore.identity import engine_hash
 from simcore.players import sources
 from simcore.runs.columns import counter_places
-from simcore.runs.experiment import Experiment
-from simcore.runs.identity import engine_hash, strategy_hash
+from simcore.runs.identity import is_all_built_in, strategy_hash
 from simcore.runs.outputs import is_packed
-from simcore.runs.schedule import WorkerPool, chunks
+from simcore.runs.schedule import StartPool, chunks
 from simcore.stats.tally import Tally
 from simcore.studies.migration import from_format_1, tally_in_format_1
 from simcore.studies.study import Progress, Request, Study
@@ -58,7 +58,7 @@ class Checkpoint:
 
     def write(self, folder: Path, study: Study) -> None:
         tally, self.columns = self.progress.tally, _columns(study)
-        if self.witness is None and tally.blocks and self.request.kind != "tune":
+        if self.witness is None and tally.blocks and not study.has_stages:
             self.witness = _evidence(tally)
         self.signature = _sign(self)
         progress = vars(self.progress) | {"tally": tally.to_json()}
@@ -96,7 +96,7 @@ class Checkpoint:
             self.record, self.record_size = str(path.absolute()), size
             self.record_end = self._end_of_record()
 
-    def check_record(self, study: Study, start_pool: Callable[[Experiment], WorkerPool]) -> None:
+    def check_record(self, study: Study, start_pool: StartPool) -> None:
         """The record is cut back to the checkpoint, so all that it holds must be this study's."""
         assert self.record
         path = Path(self.record)
@@ -129,14 +129,18 @@ class Checkpoint:
                 f"{' and '.join(foreign)}; add --trust to allow that"
             )
 
-    def check_same_players(
-        self, study: Study, start_pool: Callable[[Experiment], WorkerPool]
-    ) -> None:
+    def check_same_players(self, study: Study, start_pool: StartPool) -> None:
         for strategy, known in zip(self.request.strategies, self.strategies, strict=True):
-            if strategy_hash(strategy) != known:
+            if strategy_hash(strategy) == known:
+                continue
+            if is_all_built_in(strategy):
                 raise InputError(
-                    f"{strategy.name} has changed since it played; restore it, or start anew"
+                    f"{strategy.name} has been improved since this study was saved, and the games "
+                    "of two versions cannot be mixed; the result stands, and for more, start anew"
                 )
+            raise InputError(
+                f"{strategy.name} has changed since it played; restore it, or start anew"
+            )
         has_played = self.progress.tally.blocks or self.progress.notes
         if (
             self.engine != engine_hash()
@@ -146,10 +150,11 @@ class Checkpoint:
             raise InputError("tricksim has changed and no longer plays the same games; start anew")
         self.engine = engine_hash()
 
-    def _repeats_witness(
-        self, study: Study, start_pool: Callable[[Experiment], WorkerPool]
-    ) -> bool:
-        if not set().union(*self.columns) <= counter_places().keys():
+    def _repeats_witness(self, study: Study, start_pool: StartPool) -> bool:
+        if (
+            self.request.kind == "train"
+            or not set().union(*self.columns) <= counter_places().keys()
+        ):
             return False
         if self.witness is None and self.progress.notes:  # a study of stages repeats its first
             study = type(study)(self.request)  # type: ignore[call-arg]
@@ -162,7 +167,7 @@ class Checkpoint:
         return bool(_checksum(stored) == witness["checksum"])
 
 
-def _play(study: Study, blocks: int, start_pool: Callable[[Experiment], WorkerPool]) -> Tally:
+def _play(study: Study, blocks: int, start_pool: StartPool) -> Tally:
     tally = study.experiment.empty_tally()
     with contextlib.closing(start_pool(study.experiment)) as pool:
         for chunk in filter(None, chunks(pool, study.experiment, 0, blocks)):
@@ -202,7 +207,8 @@ def _checksum(data: object) -> str:
 def _reach(checkpoint: Checkpoint) -> list[str]:
     return [f"writes to {checkpoint.record}"] * bool(checkpoint.record) + [
         f"runs {shlex.join(strategy.command) or strategy.origin}"
-        for strategy in checkpoint.request.strategies
+        for each in checkpoint.request.strategies
+        for strategy in each.parts
         if strategy.command or not sources.is_built_in(strategy.origin)
     ]
 

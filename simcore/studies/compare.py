@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simcore.formats import Json
 from simcore.games.catalog import STRATEGY_METRICS, TABLE_METRICS
 from simcore.runs.experiment import lineup_arm
 from simcore.stats import intervals
-from simcore.stats.figures import Figure, variance
+from simcore.stats.figures import Figure, block_variance
 from simcore.stats.intervals import Estimate
 from simcore.stats.metrics import POINTS, RATE
 from simcore.stats.tally import Tally
 from simcore.studies.duel import SKILL_METRICS, Match
+from simcore.studies.levels import across_levels
 from simcore.studies.run import describe_run, is_precise
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import strategy_figures, table_figures
@@ -23,74 +24,117 @@ METRICS = {"table": TABLE_METRICS, "strategy": STRATEGY_METRICS, "skill": SKILL_
 FigureKey = tuple[str, str | None, str]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Effect:
+    table: int  # its first arm
     variant: int
     key: FigureKey
     difference: Estimate
     p_value: float
     size: float  # in standard deviations of a block, so that unlike figures can be ranked
     matters: bool
+    is_clear: bool = False
 
 
 class Compare(Study):
-    """With `skill`, the last two strategies duel under each variant, in arms of their own."""
+    """Each table plays every variant. There is one table, or with `levels` one for each level.
+
+    With `skill`, the last two strategies duel under each variant, in arms of their own.
+    """
 
     def __init__(self, request: Request) -> None:
         lineup, variants, seed = request.strategies, request.variants, request.seed
         self._match = Match(*lineup[-2:]) if request.settings["skill"] else None
         lineup = lineup[:-2] if self._match else lineup
+        self._levels: list[str] = request.settings.get("levels", [])
+        tables = [(each,) for each in lineup] if self._levels else [lineup]
         seating, single_hands = request.settings["seating"], request.single_hands
-        arms = [lineup_arm(rules, lineup, seating, seed, single_hands) for rules in variants]
-        pairs = [(number, 0) for number in range(1, len(variants))]
+        rows = [
+            [lineup_arm(rules, table, seating, seed, single_hands) for rules in variants]
+            for table in tables
+        ]
         if self._match:
-            arms += [self._match.arm(rules, seed, single_hands) for rules in variants]
-            pairs += [(len(variants) + number, len(variants)) for number, _ in pairs]
-        super().__init__(request, arms, pairs)
+            rows.append([self._match.arm(rules, seed, single_hands) for rules in variants])
+        # A variant that repeats an earlier one is trained apart from it.
+        repeats = [
+            [r.values for r in variants[:n]].count(rules.values) for n, rules in enumerate(variants)
+        ]
+        arms = [
+            replace(arm, first_training=repeat * request.trainings)
+            for row in rows
+            for arm, repeat in zip(row, repeats, strict=True)
+        ]
+        starts = range(0, len(arms), len(variants))
+        self._tables, self._duels = starts[: len(tables)], starts[-1]
+        super().__init__(
+            request, arms, [(start + n, start) for start in starts for n in range(1, len(variants))]
+        )
 
     def look(self, progress: Progress) -> bool:
-        arms = (self.counts(progress.tally, n) for n in range(len(self.request.variants)))
+        arms = (self.counts(progress.tally, n) for n in range(self._tables.stop))
         return is_precise(arms, self.request.settings["precision"])
 
     def result(self, progress: Progress) -> Json:
+        """Holm's correction runs over all levels at once. The strongest level stands for them."""
+        others = range(1, len(self.request.variants))
+        effects = [
+            e
+            for table in self._tables
+            for n in others
+            for e in self._effects(progress.tally, table, n)
+        ]
+        judged = [effect for effect in effects if effect.matters]
+        for effect, is_clear in zip(
+            judged, intervals.holm([e.p_value for e in judged]), strict=True
+        ):
+            effect.is_clear = is_clear
+        found = [
+            self._comparison(progress, table, [e for e in effects if e.table == table])
+            for table in self._tables
+        ]
+        if not self._levels:
+            return found[0]
+        levels = [
+            {"name": name, "comparison": each}
+            for name, each in zip(self._levels, found, strict=True)
+        ]
+        return found[-1] | {"levels": levels, "across_levels": across_levels(levels)}
+
+    def _comparison(self, progress: Progress, table: int, effects: list[_Effect]) -> Json:
         tally, heading, variants = progress.tally, self.heading(progress), []
-        effects = [e for n in range(1, len(self.request.variants)) for e in self._effects(tally, n)]
+        shared = {key: value for key, value in heading.items() if key not in ("command", "timing")}
         for number, rules in enumerate(self.request.variants):
-            run = describe_run(self.counts(tally, number), self.request.settings["seating"])
-            shared = {
-                key: value for key, value in heading.items() if key not in ("command", "timing")
-            }
+            run = describe_run(self.counts(tally, table + number), self.request.settings["seating"])
             variant: Json = {"label": rules.name, "run": shared | {"kind": "run"} | run}
             own = [effect for effect in effects if effect.variant == number]
             variant["difference"] = _difference(own) if number else None
             if self._match:
-                duel = self._match.estimates(
-                    self.counts(tally, len(self.request.variants) + number)
-                )
+                duel = self._match.estimates(self.counts(tally, self._duels + number))
                 variant["skill"] = {"a": self._match.a.name, "b": self._match.b.name, **duel}
             variants.append(variant)
-        ranked = self._ranked([effect for effect in effects if effect.matters])
+        ranked = _ranked([effect for effect in effects if effect.matters])
         return heading | {
             "grid": self.request.settings["grid"],
             "effects": ranked,
             "variants": variants,
         }
 
-    def _figures(self, tally: Tally, number: int) -> dict[FigureKey, Figure]:
-        counts = self.counts(tally, number)
+    def _figures(self, tally: Tally, table: int, number: int) -> dict[FigureKey, Figure]:
+        counts = self.counts(tally, table + number)
         groups: dict[tuple[str, str | None], dict[str, Figure]] = {
             ("table", None): table_figures(counts)
         }
         for entrant, strategy in enumerate(counts.arm.entrants):
             groups["strategy", strategy.name] = strategy_figures(counts, entrant)
         if self._match:
-            duel = self.counts(tally, len(self.request.variants) + number)
-            groups["skill", self._match.a.name] = self._match.figures(duel)
+            groups["skill", self._match.a.name] = self._match.figures(
+                self.counts(tally, self._duels + number)
+            )
         return {(*group, name): each for group in groups for name, each in groups[group].items()}
 
-    def _effects(self, tally: Tally, number: int) -> Iterator[_Effect]:
+    def _effects(self, tally: Tally, table: int, number: int) -> Iterator[_Effect]:
         rules, baseline = self.request.variants[number], self.request.variants[0]
-        ours, theirs = self._figures(tally, number), self._figures(tally, 0)
+        ours, theirs = self._figures(tally, table, number), self._figures(tally, table, 0)
         is_one_strategy = len(self.experiment.arms[0].entrants) == 1
         for key in filter(theirs.__contains__, ours):
             scope, _, name = key
@@ -100,12 +144,14 @@ class Compare(Study):
             figure = ours[key] - theirs[key]
             # Alone at the table, a strategy's rates repeat the table's, and its win rate is fixed.
             is_repeat = scope == "strategy" and is_one_strategy and metric.unit == RATE
-            is_exact = rules.values == baseline.values or (is_repeat and name == "win_rate")
+            arm = self.experiment.arms[self._duels if scope == "skill" else table]
+            is_same = rules.values == baseline.values and not arm.trainings
+            is_exact = is_same or (is_repeat and name == "win_rate")
             is_sampled_rate = metric.unit == RATE and not is_exact
             difference = (intervals.rate_difference if is_sampled_rate else intervals.mean)(
                 figure, tally
             )
-            if rules.values == baseline.values:
+            if is_same:
                 difference = intervals.exactly(0.0)
             p_value = intervals.p_value(difference, intervals.sample_size(figure, tally))
             used = any(metric.matters(each.values) for each in (rules, baseline)) or bool(
@@ -113,28 +159,27 @@ class Compare(Study):
             )
             matters = used and not is_repeat and difference["value"] is not None
             size = _standard_size(ours[key], theirs[key], tally) if p_value < 1 else 0.0
-            yield _Effect(number, key, difference, p_value, size, matters)
+            yield _Effect(table, number, key, difference, p_value, size, matters)
 
-    def _ranked(self, effects: list[_Effect]) -> list[Json]:
-        """The clear effects first, and among them the largest."""
-        clear = intervals.holm([effect.p_value for effect in effects])
-        order = sorted(
-            zip(effects, clear, strict=True), key=lambda pair: (not pair[1], -pair[0].size)
-        )
-        return [
-            {
-                "variant": effect.variant,
-                **dict(zip(("scope", "strategy", "metric"), effect.key, strict=True)),
-                "difference": effect.difference,
-                "size": effect.size,
-                "clear": is_clear,
-            }
-            for effect, is_clear in order
-        ]
+
+def _ranked(effects: list[_Effect]) -> list[Json]:
+    """The clear effects first, and among them the largest."""
+    return [
+        {
+            "variant": effect.variant,
+            **dict(zip(("scope", "strategy", "metric"), effect.key, strict=True)),
+            "difference": effect.difference,
+            "size": effect.size,
+            "clear": effect.is_clear,
+        }
+        for effect in sorted(effects, key=lambda effect: (not effect.is_clear, -effect.size))
+    ]
 
 
 def _standard_size(ours: Figure, theirs: Figure, tally: Tally) -> float:
-    spread = math.sqrt((variance(ours, tally) + variance(theirs, tally)) / 2 * tally.blocks)
+    spread = math.sqrt(
+        (block_variance(ours, tally) + block_variance(theirs, tally)) / 2 * tally.blocks
+    )
     return abs(float((ours - theirs).value or 0)) / spread if spread else 1.0
 
 

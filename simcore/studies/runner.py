@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 
 from simcore.notices import PATIENCE_SECONDS, notice
 from simcore.players import sources
-from simcore.players.seating import FALLBACK, left_out
-from simcore.players.specs import split_spec
+from simcore.players.networks import Adapter
+from simcore.players.seating import left_out
+from simcore.players.specs import FALLBACK, split_spec
 from simcore.runs.experiment import Experiment
 from simcore.runs.outputs import OutputFiles
-from simcore.runs.schedule import WorkerPool, chunks, next_look
+from simcore.runs.schedule import StartPool, WorkerPool, chunks, next_look
 from simcore.stats.intervals import FEW_BLOCKS
-from simcore.studies.study import Progress, Study
+from simcore.studies.study import Folder, Progress, Resources, Study
 from simcore.tricks.state import FUNCTIONS
 
 _CHECKPOINT_SECONDS = 2.0
@@ -23,13 +24,14 @@ _CHECKPOINT_SECONDS = 2.0
 
 @dataclass
 class StudyRunner:
-    """`show` takes the stage, the games played and the part done, if that is known."""
+    """Progress is shown the way that the adapter shows its own."""
 
     study: Study
     progress: Progress
-    start_pool: Callable[[Experiment], WorkerPool]
+    start_pool: StartPool
     outputs: OutputFiles
-    show: Callable[[str, int, float | None], None]
+    adapter: Adapter
+    folder: Folder | None = None
     checkpoint: Callable[[], None] | None = None
     scalar: bool = False
     _told: set[str] = field(default_factory=set)
@@ -40,6 +42,10 @@ class StudyRunner:
         interrupted = threading.Event()
         self._save()  # before any compiling, so that a study stopped there can be resumed
         while not (self.progress.complete or interrupted.is_set()):
+            with _caught_signals(interrupted):
+                self.study.prepare(Resources(self.adapter, self.folder, interrupted))
+            if interrupted.is_set():
+                break
             experiment = replace(
                 self.study.experiment,
                 scalar=self.scalar,
@@ -87,7 +93,8 @@ class StudyRunner:
             if time.perf_counter() - saved > _CHECKPOINT_SECONDS:
                 self._save()
                 saved = time.perf_counter()
-            self.show(study.stage, tally.blocks * study.games_per_block, self._part_done())
+            games = f"{tally.blocks * study.games_per_block:,} games"
+            self.adapter.show(f"{study.stage}: {games}" if tally.blocks else "", self._part_done())
         return True
 
     def _tell(self, text: str) -> None:

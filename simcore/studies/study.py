@@ -1,13 +1,17 @@
 """What every study has: a request, the arms it plays, a rule for stopping, and a result."""
 
 import dataclasses
+import threading
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from simcore import limits
 from simcore.arithmetic import ceiling_quotient
 from simcore.formats import FORMAT, VERSION, Json
 from simcore.games.catalog import with_every_key
+from simcore.players.networks import Adapter, must_adapt
 from simcore.players.seating import PlayerOptions
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
@@ -31,9 +35,11 @@ class Request:
     single_hands: bool = False
     options: PlayerOptions = PlayerOptions()  # noqa: RUF009 (frozen)
     settings: Json = field(default_factory=dict)  # of this kind of study
+    trainings: int = 1  # if a player adapts
 
     def to_json(self) -> Json:
-        return dataclasses.asdict(self)
+        stored = dataclasses.asdict(replace(self, strategies=()))
+        return stored | {"strategies": [strategy.to_json() for strategy in self.strategies]}
 
     @classmethod
     def from_json(cls, data: Json) -> "Request":
@@ -42,10 +48,7 @@ class Request:
                 RuleSet(**rules | {"values": with_every_key(rules["values"])})
                 for rules in data["variants"]
             ),
-            "strategies": tuple(
-                Strategy(**each | {"command": tuple(each["command"])})
-                for each in data["strategies"]
-            ),
+            "strategies": tuple(map(Strategy.from_json, data["strategies"])),
             "words": tuple(data["words"]),
             "options": PlayerOptions(**data["options"]),
         }
@@ -81,12 +84,47 @@ class Progress:
         return {"seconds": self.seconds, "threads": self.threads, **path}
 
 
+class Folder(Protocol):
+    """The files that a study keeps beside its result."""
+
+    def read(self, name: str) -> bytes: ...
+
+    def write(self, files: Mapping[str, bytes]) -> None: ...
+
+    def remove_own(self, names: Iterable[str]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a study needs for work of its own between its experiments."""
+
+    adapter: Adapter
+    folder: Folder | None
+    interrupted: threading.Event
+
+
 class Study(ABC):
     """Subclasses say what to play and what to make of it."""
 
+    has_stages = False  # whether one experiment follows another
+
     def __init__(self, request: Request, arms: list[Arm], pairs: list[tuple[int, int]]) -> None:
         self.request = request
-        self.experiment = Experiment(tuple(arms), tuple(pairs), request.options)
+        self.experiment = self._experiment_of(arms, pairs)
+
+    def _experiment_of(self, arms: list[Arm], pairs: list[tuple[int, int]]) -> Experiment:
+        """If a player adapts under one of the rule sets, it does under all, so that the
+        adapting itself makes no difference between them."""
+        adapting = {
+            each.name for arm in arms for each in arm.entrants if must_adapt([each], arm.rules)
+        }
+        trained = (
+            replace(arm, trainings=self.request.trainings)
+            if adapting & set(arm.strategy_names)
+            else arm
+            for arm in arms
+        )
+        return Experiment(tuple(trained), tuple(pairs), self.request.options)
 
     @property
     def games_per_block(self) -> int:
@@ -107,6 +145,10 @@ class Study(ABC):
     @property
     def stage(self) -> str:
         return "playing"
+
+    def prepare(self, resources: Resources) -> None:
+        """Called before each experiment is played. It may stop early if it is interrupted."""
+        return
 
     def look(self, progress: Progress) -> bool:
         """Called at fixed block counts. Whether enough is known."""

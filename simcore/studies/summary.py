@@ -41,6 +41,7 @@ def describe_play(counts: ArmCounts) -> Json:
         "changes": rules.differences(),
         "rules": rules.values,
         "single_hands": counts.arm.single_hands,
+        "trainings": counts.arm.trainings,
         "blocks": counts.tally.blocks,
         "games": counts.count("games"),
         "hands": counts.count("hands"),

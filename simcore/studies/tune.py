@@ -11,7 +11,6 @@ from simcore.formats import Json
 from simcore.players import sources
 from simcore.players.parameters import WHERE_LISTED, Parameter
 from simcore.players.specs import Strategy, join_spec, split_spec
-from simcore.runs.experiment import Experiment
 from simcore.stats import intervals
 from simcore.studies.duel import MARGIN, Match, duel_arm, match_figures
 from simcore.studies.study import Progress, Request, Study
@@ -42,6 +41,8 @@ def parameters_to_tune(strategy: Strategy, game: str, only: list[str]) -> dict[s
 class Tune(Study):
     """Each generation is one experiment, in which every candidate meets the opponent on the same
     deals. The notes keep the candidates' scores, from which the search can be retraced."""
+
+    has_stages = True
 
     def __init__(self, request: Request) -> None:
         from cmaes import CMA
@@ -95,7 +96,7 @@ class Tune(Study):
             arms = [
                 duel_arm(rules, c, self._opponent, seed, request.single_hands) for c in candidates
             ]
-        self.experiment = Experiment(tuple(arms), (), request.options)
+        self.experiment = self._experiment_of(arms, [])
 
     def advance(self, progress: Progress) -> bool:
         if self._is_confirming:

@@ -1,12 +1,11 @@
 """What a strategy can work out from its view. All of it runs compiled or as plain Python."""
 
-from simcore.cards.sets import NO_CARD, Card, Cards, above, count, highest, lowest, only_if, suit_of
+from simcore.cards.sets import Card, Cards, count, highest, lowest, suit_of
 from simcore.cards.streams import draw_below, draw_card, draw_cards
 from simcore.tricks import play
-from simcore.tricks.rulebook import IDENTICAL_CANCEL, IDENTICAL_LAST
 from simcore.tricks.seats import seat_after
 from simcore.tricks.state import NOBODY
-from simcore.tricks.view import TrickView
+from simcore.tricks.view import TrickSeat, TrickTable, TrickView
 
 
 def winning_card(view: TrickView) -> Card:
@@ -21,15 +20,7 @@ def winning_seat(view: TrickView) -> int:
 
 def winners(view: TrickView) -> Cards:
     """The legal cards that would be taking the trick once played."""
-    rules, best = view.rules, winning_card(view)
-    if view.leading:
-        return view.legal
-    stronger = above(best) | only_if(best & rules.trumps == 0, rules.trumps)
-    if rules.deck_twice:
-        stronger |= only_if(best == NO_CARD, view.suit_led)
-        stronger |= only_if(rules.identical == IDENTICAL_LAST, best)
-        stronger &= ~only_if(rules.identical == IDENTICAL_CANCEL, view.trick)
-    return view.legal & stronger
+    return view.legal if view.leading else view.legal & play.cards_that_win(view)
 
 
 def is_last_to_play(view: TrickView) -> bool:
@@ -38,12 +29,16 @@ def is_last_to_play(view: TrickView) -> bool:
 
 def unseen(view: TrickView) -> Cards:
     """The cards that another player may still hold, those that this seat passed included."""
-    seen = view.hand | view.played | view.trick | view.discarded
-    if not view.rules.deck_twice:
-        return view.rules.deck & ~seen
-    twice = view.twice | view.played_twice | view.trick_twice
-    twice |= view.hand & (view.played | view.trick) | view.played & view.trick
-    return view.rules.deck & ~seen | view.rules.deck_twice & ~twice
+    return unseen_by(view, view)
+
+
+def unseen_by(table: TrickTable, own: TrickSeat) -> Cards:
+    seen = own.hand | table.played | table.trick | own.discarded
+    if not table.rules.deck_twice:
+        return table.rules.deck & ~seen
+    twice = own.twice | table.played_twice | table.trick_twice
+    twice |= own.hand & (table.played | table.trick) | table.played & table.trick
+    return table.rules.deck & ~seen | table.rules.deck_twice & ~twice
 
 
 def is_void(view: TrickView, seat: int, suit: Cards) -> bool:

@@ -19,7 +19,7 @@ class Player(Struct):
     params: Annotated[Array[int], len(FUNCTIONS)]
     lane_play: int  # 0 if it has no lane form
     lane_pass: int
-    policy_address: int
+    weigh: int  # 0 unless it can tell how likely it finds a move
     padding: int  # to 128 bytes
     entrant: int  # whose counters it adds to
     strategy: int  # whose histograms
@@ -34,7 +34,7 @@ class Lineup(Struct):
 
 
 def take_seat(own: TrickSeat, player: Player) -> None:
-    own.params_address, own.policy_address = player.params[PLAY], player.policy_address
+    own.params_address = player.params[PLAY]
 
 
 @inline

@@ -7,6 +7,7 @@ from simcore.cards.sets import (
     NO_CARD,
     Card,
     Cards,
+    above,
     first,
     is_one_card,
     last,
@@ -21,6 +22,7 @@ from simcore.compiler.structs import Array
 from simcore.tricks.rulebook import (
     IDENTICAL_CANCEL,
     IDENTICAL_FIRST,
+    IDENTICAL_LAST,
     LEAD_ANY_CLUB,
     LEAD_DEALER,
     LEAD_LEFT_OF_DEALER,
@@ -76,6 +78,14 @@ def opening_cards(rules: TrickRules, hand: Cards) -> Cards:
     return narrow(hand, ~rules.barred)
 
 
+def legal_cards(table: TrickTable, hand: Cards) -> Cards:
+    """What the seat to move could play if this were its hand."""
+    if not table.leading:
+        return legal_follows(hand, table.suit_led, table.barred)
+    allowed = hand if table.trick_number else opening_cards(table.rules, hand)
+    return legal_leads(table.rules, hand, allowed, table.locked)
+
+
 def locked_after(rules: TrickRules, played: Cards) -> Cards:
     return only_if(played & rules.breakers == 0, rules.locked)
 
@@ -89,6 +99,17 @@ def winning_card(table: AnyTable) -> Card:
     """The card that takes the trick as it stands; NO_CARD if none does."""
     cancelled = only_if(table.rules.identical == IDENTICAL_CANCEL, table.trick_twice)
     return top_card(table.rules, table.trick & ~cancelled, table.suit_led)
+
+
+def cards_that_win(table: AnyTable) -> Cards:
+    """Those that would be taking the trick if played to it now, after its lead."""
+    rules, best = table.rules, winning_card(table)
+    stronger = above(best) | only_if(best & rules.trumps == 0, rules.trumps)
+    if rules.deck_twice:
+        stronger |= only_if(best == NO_CARD, table.suit_led)
+        stronger |= only_if(rules.identical == IDENTICAL_LAST, best)
+        stronger &= ~only_if(rules.identical == IDENTICAL_CANCEL, table.trick)
+    return stronger
 
 
 @inline

@@ -46,6 +46,8 @@ class TrickRules(Struct):
     floor: int
     play_on: bool
     max_hands: int
+    unit_points: float  # a learner counts scores in such units, 26 of which make a big hand
+    per_unit: int  # 2**20 over that
     lead_band_width: int  # in points, for the statistics of the lead at halfway
 
     pass_cards: int

@@ -62,7 +62,7 @@ class TrickSeat(Struct):
     discarded: Cards
     count: int
     params_address: int
-    policy_address: int  # of the player with which it may imagine the others
+    padding: int  # to 512 bytes, so that a seat is found by a shift
     ratings_address: int  # of the moves that it is asked to rate
     memory: Annotated[Array[int], MEMORY_SIZE]
 

@@ -14,6 +14,8 @@ from tricksim import Card, Cards, View, anywhere, is_one_card
 
 __all__ = ["LANES", "PARAMETERS", "STYLES", "bid", "blind", "draw", "pass_cards", "play"]
 
+REVISION = 2  # raise it with any change of play, so that no saved study mixes two versions
+
 
 def play(view: View) -> Card:
     if not anywhere(is_one_card(view.legal) == 0):

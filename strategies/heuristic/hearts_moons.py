@@ -104,7 +104,8 @@ def _play_against_moon(view: View, shooter: int, out: Cards) -> Card:
     legal = narrow(view.legal, ~rules.heavy_cards)
     if view.leading:
         return lowest(narrow(legal, all_masters(legal & rules.point_cards, out)))
-    shooter_has_it = rules.side_of[max(winning_seat(view), 0)] == shooter
+    winning_side = rules.side_of[max(winning_seat(view), 0)]
+    shooter_has_it = winning_side == shooter
     taking = winners(view) & legal
     stops = ((view.trick | taking) & rules.point_cards != 0) & (view.trick & rules.heavy_cards == 0)
     stops |= shooter_has_it & (view.trick & rules.heavy_cards != 0) & (out & rules.point_cards == 0)
@@ -113,7 +114,6 @@ def _play_against_moon(view: View, shooter: int, out: Cards) -> Card:
         if is_last_to_play(view)
         else only_if(stops, last(taking))
     )
-    gift = only_if(
-        (shooter_has_it == 0) & (legal & view.suit_led == 0), view.legal & rules.point_cards
-    )
+    points = where(winning_side == view.side, legal, view.legal) & rules.point_cards
+    gift = only_if((shooter_has_it == 0) & (legal & view.suit_led == 0), points)
     return prefer(stopper, prefer(highest(gift), lowest(narrow(legal, ~rules.point_cards))))

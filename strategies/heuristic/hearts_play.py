@@ -111,6 +111,9 @@ def _follow(view: View, out: Cards, spared: Cards) -> Card:
         keeps_prize = (pot + points(view, prize) < 0) & ((behind == 0) | is_master(prize, out))
         urgent = prefer(only_if(keeps_prize, prize), only_if(pot < 0, last(taking & clean)))
         legal = narrow(narrow(legal, ~jacks(view)), ~above(first(out & jacks(view))))
+    if rules.team_size > 1:  # it would rather overtake a partner than give it the queen
+        is_ours = rules.side_of[max(winning_seat(view), 0)] == view.side
+        legal = narrow(legal, ~only_if(is_ours, rules.heavy_cards))
     ducks = legal & ~taking
     urgent = prefer(urgent, last(ducks & rules.heavy_cards & ~spared))
 
@@ -148,6 +151,7 @@ def _should_spare(view: View) -> bool:
 
 def _discard(view: View, out: Cards, spared: Cards) -> Card:
     legal = narrow(narrow(view.legal, ~jacks(view)), ~spared)
+    legal = narrow(legal, ~(spared & view.rules.heavy_cards))
     return prefer(highest(legal & view.rules.heavy_cards), cheapest(_drop, view, legal, out, 0)[0])
 
 

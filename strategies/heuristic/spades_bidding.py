@@ -4,6 +4,8 @@ from strategies.heuristic.spades_hands import (
     TRICK_POINTS,
     expected_tricks,
     nil_risk,
+    possible_tricks,
+    sure_tricks,
     without_riskiest,
 )
 from tricksim import (
@@ -59,7 +61,7 @@ def _urgency(view: View) -> float:
 def bid(view: View) -> int:
     rules, params, mate = view.rules, view.params, partner(view)
     own = expected_tricks(view, view.hand, view.twice)
-    tricks = own + params.boldness + params.bid_urgency * _urgency(view)
+    tricks = min(own + params.boldness, possible_tricks(view)) + params.bid_urgency * _urgency(view)
     fair = rules.hand_size / rules.players
     for seat in range(rules.players):
         other = view.bids[seat] + view.estimates[seat]
@@ -78,6 +80,7 @@ def bid(view: View) -> int:
     if view.may_nil and _wants_nil(view, own, mate):
         return NIL
     tricks += params.bid_bags * _bag_pressure(view) + 0.3 * (rules.set_penalty != SET_BID)
+    tricks = max(tricks, sure_tricks(view))
     if rules.team_bidding and is_last_bidder(view, view.seat):
         for seat in range(view.side, rules.players, rules.sides):
             tricks += view.estimates[seat]

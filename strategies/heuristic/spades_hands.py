@@ -5,9 +5,13 @@ import math
 import numpy as np
 
 from tricksim import (
+    ACES,
     HIGH_DEUCE,
+    JACKS,
     JOKERS,
+    KINGS,
     NO_CARD,
+    QUEENS,
     SPADES,
     SUITS,
     Card,
@@ -16,11 +20,13 @@ from tricksim import (
     above,
     below,
     count,
+    each,
     first,
     last,
     only_if,
     option,
     suit_of,
+    unseen,
 )
 
 TRICK_POINTS = 10
@@ -74,6 +80,21 @@ def expected_tricks(view: View, hand: Cards, twice: Cards) -> float:
     tricks += params.long_trumps * max(trumps - usual, 0) + params.each_trump * trumps
     tricks -= params.drawn_rival * (rules.deal != DEAL_ALL)
     return float(tricks + params.ruffs * min(ruffs, max(trumps - 1, 0)))
+
+
+def sure_tricks(view: View) -> int:
+    """The trumps that must win, even if one rival holds all the others."""
+    trumps, others, sure = view.hand & SPADES, unseen(view) & SPADES & ~_hidden(view), 0
+    for card in each(trumps):
+        stoppers = count(others & ~below(card)) * (2 if view.rules.deck_twice else 1)
+        sure = max(sure, count(trumps & ~below(card)) - stoppers)
+    return sure
+
+
+def possible_tricks(view: View) -> float:
+    """Only trumps and honours are counted on. Low side cards win too seldom."""
+    likely = SPADES | ACES | KINGS | QUEENS | JACKS
+    return count(view.hand & likely) + count(view.twice & likely) + 0.1
 
 
 def _card_risk(view: View, card: Card, hand: Cards) -> float:

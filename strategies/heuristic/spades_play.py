@@ -60,15 +60,20 @@ def play_spades(view: View) -> Card:
         card = only_if(covers, cover(view, friend, out))
     attacks = (rival != NOBODY) & (plays_nil == 0)
     if anywhere(attacks):
-        attacks &= _can_spare_a_trick(view, needed, out)
+        # Playing last under a nil that is winning sets it for certain, which is worth any trick.
+        winner = max(winning_seat(view), 0)
+        is_caught = is_nil(view.bids[winner]) & (view.tricks[winner] == 0) & is_last_to_play(view)
+        is_caught &= (rules.side_of[winner] != view.side) & (winning_card(view) != NO_CARD)
+        rival = where(is_caught, winner, rival)
+        attacks &= is_caught | _can_spare_a_trick(view, needed, out)
         card = prefer(card, only_if(attacks, attack(view, rival, out)))
 
     wants = (needed > 0) & (is_nil(view.bids[view.seat]) == 0)
     if anywhere(wants == 0):
         wants = (wants | _wants_overtricks(view, -needed)) & (plays_nil == 0)
     if anywhere(wants & (card == NO_CARD)):
-        winner = _lead_to_win(view, out) if view.leading else _follow_to_win(view, out)
-        card = prefer(card, only_if(wants, winner))
+        attempt = _lead_to_win(view, out) if view.leading else _follow_to_win(view, out)
+        card = prefer(card, only_if(wants, attempt))
     if anywhere(card == NO_CARD):  # high cards are kept while a nil may need them
         card = prefer(card, where(covers, lowest(view.legal), avoid_tricks(view, out)))
     return card

@@ -85,6 +85,8 @@ def stir(view: View, facts: Knowledge, deal: Deal, steps: int) -> None:
             loose &= _random_half(view)
         new_a = held[a] & ~loose | random_cards(view, loose, count(held[a] & loose))
         new_b = (held[a] | held[b]) ^ new_a
+        if new_a == held[a]:
+            continue
         for_a = surprise(view, facts, a, new_a | others[a])
         for_b = surprise(view, facts, b, new_b | others[b])
         worse = for_a + for_b - deal.surprises[a] - deal.surprises[b]

@@ -1,23 +1,18 @@
 """All that `search` does by the game, each in that game's own file."""
 
-from simcore.games.layouts import Lanes, Rulebook, State, Table
+from simcore.games.layouts import Lanes, Rulebook, Seat, State, Table
+from simcore.games.spades.bidding import set_legal_bids
 from simcore.games.spades.lanes import recall_bids
 from simcore.tricks.lineup import Player, answer
 from simcore.tricks.state import DRAW, PASS, PLAY
 from strategies.search import hearts, spades
-from strategies.search.choices import Choices, add, add_passes, add_plays
+from strategies.search.choices import Choices, add, add_passes, add_plays, add_weighed
 from tricksim import NO_CARD, Card, Cards, View, is_nil, partner, seat_to_left
 
 
 def hand_scale(rules: Rulebook) -> float:
     """About what a side scores in a hand, which is also about how much that varies."""
     return spades.hand_scale(rules) if rules.is_spades else hearts.hand_scale(rules)
-
-
-def standing(table: Table, side: int) -> float:
-    """A side's total, signed so that more is better, with what it is likely to lose."""
-    debt = spades.cost_of_bags(table, side) if table.rules.is_spades else 0.0
-    return table.rules.sign * table.totals[side] - debt
 
 
 def receiver(view: View) -> int:
@@ -47,16 +42,28 @@ def misfit_before_play(view: View, seat: int, hand: Cards, hidden: Cards, bid_sh
     return spades.misfit_before_play(view, seat, hand, hidden, bid_shown)
 
 
-def list_choices(view: View, state: State, player: Player, choices: Choices) -> None:
+def take_back_bid(table: Table, seat: int) -> int:
+    """Returns the seat's bid, and leaves the table as it was before that."""
+    return spades.take_back_bid(table, seat) if table.rules.is_spades else 0
+
+
+def offer_bids(table: Table, own: Seat) -> None:
+    """Fill in what the seat could bid at this table."""
+    set_legal_bids(table, own)
+
+
+def list_choices(view: View, state: State, policy: Player, choices: Choices) -> None:
     """What the policy would do comes first. `state` is used up."""
-    habit = answer(state, player, view.seat, state.decision)
-    add(choices, habit)
-    if state.decision == PLAY:
+    habit = answer(state, policy, view.seat, state.decision)
+    add(choices, habit, 0.0)
+    if policy.weigh:
+        add_weighed(state, policy, habit, choices)
+    elif state.decision == PLAY:
         add_plays(view, habit, choices)
     elif state.decision == PASS:
         add_passes(view, habit, choices)
     else:
-        spades.add_bids(view, state.decision, spades.usual_number(state, player, habit), choices)
+        spades.add_bids(view, state.decision, choices)
 
 
 def imagine_the_rest(view: View, state: State) -> None:

@@ -8,7 +8,8 @@ from simcore.tricks.play import locked_after, top_card
 from simcore.tricks.rulebook import MAX_SEATS
 from simcore.tricks.state import BLIND, DRAW, PASS
 from simcore.tricks.view import BySeat
-from strategies.search import games
+from strategies.search import games, past
+from strategies.search.past import Past
 from tricksim import ALL_CARDS, NO_CARD, Cards, View, count, only_if, seat_of_play, suit_of, unseen
 
 DECKS = 2
@@ -26,6 +27,7 @@ class Knowledge(Struct):
     played: BySeat
     unlikely: BySeat  # a sensible player would have played these instead
     bid_shown: Annotated[Array[bool], MAX_SEATS]  # whether its bid describes its cards
+    past: Past  # if the policy is a learned one
 
 
 def gather(view: View, table: Table, decision: int, facts: Knowledge) -> None:
@@ -88,6 +90,11 @@ def surprise(view: View, facts: Knowledge, seat: int, cards: Cards) -> float:
     """How badly these cards fit what the holder did: minus the log of a likelihood."""
     if seat >= view.rules.players:
         return 0.0
+    if view.params.policy[0].weigh:
+        hand = cards | facts.known[seat]
+        return past.misfit(
+            view, facts.past, seat, hand, facts.bid_shown[seat]
+        ) + games.misfit_before_play(view, seat, hand, cards, False)
     doubts = cards & facts.unlikely[seat]
     misfit: float = view.params.inference * (count(doubts) + count(doubts & view.rules.heavy_cards))
     dealt = cards | facts.known[seat] | facts.played[seat]

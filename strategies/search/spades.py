@@ -3,14 +3,13 @@
 from simcore.cards.sets import FIVES, FOURS, THREES
 from simcore.cards.streams import draw_card, draw_cards
 from simcore.games.layouts import Rulebook, State, Table
-from simcore.games.spades.bidding import exchange_size
+from simcore.games.spades.bidding import exchange_size, seat_in_turn, turn_of
 from simcore.games.spades.layout import BID_MIRROR, BID_WHIZ
-from simcore.tricks.lineup import Player, answer
 from simcore.tricks.seats import seat_after
 from simcore.tricks.state import BID, BLIND
 from strategies.heuristic.spades_bidding import DEAL_DRAW_ONE
 from strategies.heuristic.spades_hands import DEAL_ALL
-from strategies.search.choices import Choices, add
+from strategies.search.choices import UNUSUAL, Choices, add
 from tricksim import (
     ACES,
     BLIND_NIL,
@@ -40,10 +39,6 @@ from tricksim import (
 
 def hand_scale(rules: Rulebook) -> float:
     return 70.0 if rules.team_size > 1 else 45.0
-
-
-def cost_of_bags(table: Table, side: int) -> float:
-    return 0.8 * table.bags[side] * table.rules.bag_penalty / table.rules.bag_limit
 
 
 def given_back(view: View) -> Cards:
@@ -120,25 +115,27 @@ def imagine_stock(view: View, state: State) -> None:
         state.stock ^= state.second_card
 
 
-def add_bids(view: View, decision: int, usual_bid: int, choices: Choices) -> None:
+def add_bids(view: View, decision: int, choices: Choices) -> None:
     """The moves worth trying in a decision that is neither a pass nor a card."""
     if decision == BID:
-        for bid in range(max(usual_bid - 1, view.min_bid), min(usual_bid + 2, view.max_bid) + 1):
-            add(choices, bid)
+        for bid in range(view.min_bid, view.max_bid + 1):
+            add(choices, bid, UNUSUAL)
         if view.may_nil:
-            add(choices, NIL)
+            add(choices, NIL, UNUSUAL)
     elif decision == BLIND:
-        add(choices, NO_BID)
-        add(choices, BLIND_NIL if view.may_blind_nil else NO_BID)
-        add(choices, BLIND_SIX if view.may_blind_six else NO_BID)
+        add(choices, NO_BID, UNUSUAL)
+        add(choices, BLIND_NIL if view.may_blind_nil else NO_BID, UNUSUAL)
+        add(choices, BLIND_SIX if view.may_blind_six else NO_BID, UNUSUAL)
     else:
-        add(choices, first(view.legal))
-        add(choices, NO_CARD if view.rules.deal == DEAL_DRAW_ONE else last(view.legal))
+        add(choices, first(view.legal), UNUSUAL)
+        add(choices, NO_CARD if view.rules.deal == DEAL_DRAW_ONE else last(view.legal), UNUSUAL)
 
 
-def usual_number(state: State, player: Player, habit: int) -> int:
-    """What the policy would bid were nil barred."""
-    if state.decision != BID or habit != NIL:
-        return habit
-    state.seats[state.to_move].may_nil = False
-    return answer(state, player, state.to_move, BID)
+def take_back_bid(table: Table, seat: int) -> int:
+    bid = table.bids[seat]
+    for turn in range(turn_of(table, seat), table.rules.players):
+        later = seat_in_turn(table, turn)
+        if table.bids[later] >= 0 or table.bids[later] == NIL:
+            table.contracts[table.rules.side_of[later]] -= max(table.bids[later], 0)
+            table.bids[later] = NO_BID
+    return bid

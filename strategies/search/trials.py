@@ -5,8 +5,9 @@ from simcore.compiler.primitives import local
 from simcore.tricks.state import BID, DRAW, PLAY
 from strategies.search.choices import Choices
 from strategies.search.games import hand_scale, list_choices
+from strategies.search.playouts import play_out_deal
 from strategies.search.values import edge, spread_to_come, win_chance
-from strategies.search.worlds import Worlds, imagine, score_lane, set_up, try_move
+from strategies.search.worlds import Worlds, imagine, set_up
 from tricksim import NEVER, View, is_one_card
 
 _FINALISTS = 3
@@ -21,16 +22,18 @@ def choose(view: View, decision: int) -> int:
     list_choices(view, worlds.state, worlds.lineup.players[view.seat], choices)
     # The policy's own move starts ahead. A draw's worth is hard to see in the luck of the draws
     # to come, so there it takes more to overrule the policy.
-    choices.values[0] = view.params.habit * hand_scale(view.rules)
-    choices.values[0] *= _DRAW_CAUTION if decision == DRAW else 1
+    caution = (
+        view.params.habit * hand_scale(view.rules) * (_DRAW_CAUTION if decision == DRAW else 1)
+    )
+    for index in range(choices.count):
+        choices.values[index] *= caution
     entered = choices.count
     rounds = (view.params.samples + WIDTH - 1) // WIDTH * (2 if decision == BID else 1)
     for done in range(1, rounds + 1):
         if entered == 1 or not imagine(view, worlds):
             break
         for index in range(choices.count):
-            try_move(view, choices.moves[index], worlds)
-            choices.values[index] += _worth(view, worlds)
+            choices.values[index] += _worth(view, choices.moves[index], worlds)
         _sort(choices)
         choices.count = min(
             choices.count, max(entered * (rounds + 2) // (rounds + 2 + 6 * done), _FINALISTS)
@@ -46,24 +49,26 @@ def rate_moves(view: View) -> int:
         return 0
     for index in range(view.ratings.count):
         rating = view.ratings.moves[index]
-        try_move(view, rating.move, worlds)
         for lane in range(WIDTH):
-            score_lane(view, worlds, lane)
+            play_out_deal(view, rating.move, worlds, lane)
             rating.points += worlds.state.scores[view.side]
             rating.edge += edge(worlds.state, view.side)
     return WIDTH
 
 
-def _worth(view: View, worlds: Worlds) -> float:
+def _worth(view: View, move: int, worlds: Worlds) -> float:
     """Summed over the lanes: the chance to win the game, scaled to about a point for a point."""
     state, worth = worlds.state, 0.0
     for_the_game = view.rules.target != NEVER
     scale = 5 * spread_to_come(view) if for_the_game else 0.0
     for lane in range(WIDTH):
-        score_lane(view, worlds, lane)
+        play_out_deal(view, move, worlds, lane)
         points = edge(state, view.side) / (view.rules.sides - 1)
         if for_the_game:
-            worth += scale * win_chance(state, view.side) + view.params.greed * points
+            worth += (
+                scale * win_chance(state, worlds.lineup.players[0], view.side)
+                + view.params.greed * points
+            )
         else:
             worth += points
     return worth

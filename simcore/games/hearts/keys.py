@@ -134,6 +134,7 @@ def idle_keys(rules: Values, book: HeartsRules) -> IdleKeys:
 def lower(rules: Values, deck: Deck, book: HeartsRules) -> None:
     _lower_points(rules, deck, book)
     points, offsets = book.point_cards, pass_offsets(book.players)
+    book.unit_points = (book.moon_value if book.point_cards else 26) / 26
     book.lead_band_width = max(number_or(rules["target"], 100) // 25, 1)
     book.exact_reset = number_or(rules["exact_reset"], book.target)
     book.barred = NO_CARD if rules["first_trick_points"] else points

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from simcore.games.family import Family
-from simcore.games.spades import counting, figures, keys, notation
+from simcore.games.spades import counting, features, figures, keys, notation
 from simcore.games.spades.layout import SpadesEntrantCounters, SpadesEvents
 
 FAMILY = Family(
@@ -15,6 +15,8 @@ FAMILY = Family(
     counting=counting,
     figures=figures,
     notation=notation,
+    features=features.SPACE,
+    recipe=features.RECIPE,
     events=SpadesEvents,
     entrant_counters=SpadesEntrantCounters,
 )

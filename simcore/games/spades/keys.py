@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from simcore.cards.sets import HIGH_DEUCE, JOKERS, NO_CARD, SPADES, STANDARD_DECK, TWOS, only_if
 from simcore.games.spades.bidding import BLIND_SIX_TRICKS
 from simcore.games.spades.layout import SpadesRules
+from simcore.games.spades.scoring import TRICK_POINTS
 from simcore.keys import (
     MOST_POINTS,
     NONE,
@@ -160,6 +161,7 @@ def lower(rules: Values, _deck: Deck, book: SpadesRules) -> None:
     book.is_spades = True
     book.fits_lanes &= rules["deal"] == "all"
     book.floor = number_or(rules["floor"], -NEVER)
+    book.unit_points = TRICK_POINTS
     book.lead_band_width = max(number_or(rules["target"], 500) // 10, 1)
     book.trumps = book.breakers = SPADES
     book.locked = SPADES if rules["locked_leads"] != NONE else NO_CARD

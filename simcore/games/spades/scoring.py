@@ -73,3 +73,8 @@ def score_hand(state: SpadesState) -> None:
         table.bags[side] += bags - penalties * table.rules.bag_limit
         state.events.bags += bags
         state.events.bag_penalties += penalties
+
+
+def cost_of_bags(table: SpadesTable, side: int) -> float:
+    """What the bags that a side holds are likely to cost it before the game ends."""
+    return 0.8 * table.bags[side] * table.rules.bag_penalty / table.rules.bag_limit

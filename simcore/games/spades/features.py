@@ -1,0 +1,352 @@
+"""What a learner sees in Spades."""
+
+from simcore.cards.sets import SPADES, SUITS, Card, Cards, above, below, count
+from simcore.compiler.primitives import inline, quotient, where
+from simcore.games.spades.bidding import is_last_bidder, is_nil
+from simcore.games.spades.layout import (
+    BLIND_NIL,
+    BLIND_SIX,
+    NIL,
+    NO_BID,
+    SpadesRules,
+    SpadesSeat,
+    SpadesTable,
+)
+from simcore.games.spades.scoring import TRICK_POINTS, contract_tricks
+from simcore.tricks import features as common
+from simcore.tricks.encoding import (
+    DISCARDING,
+    LEADING,
+    FeatureSpace,
+    Writer,
+    around,
+    bottom_pattern,
+    coarse,
+    end_move,
+    in_units,
+    note,
+    start_move,
+    top_pattern,
+)
+from simcore.tricks.features import TrickFacts
+from simcore.tricks.recipe import Recipe
+from simcore.tricks.rulebook import MAX_SEATS, NEVER
+from simcore.tricks.seats import seat_after
+from simcore.tricks.state import BID, BLIND, NOBODY
+from simcore.tricks.view import TrickSeat
+
+SPACE = FeatureSpace(common.SPACE)
+_add = SPACE.add
+
+RECIPE = Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.04, game_weight=2.5)
+SLIP_TEMPERATURES = 2.0, 6.0  # of `casual` and `novice`, from `benchmarks/strength.py levels`
+
+_BIDS = 18  # none yet, the three special bids, and 0 to 13
+# Who is winning the trick.
+_PARTNER, _RIVAL, _PARTNERS_NIL, _RIVALS_NIL, _NO_ONE = range(5)
+# What the end of the hand would do to the game.
+_GOES_ON, _WE_WIN, _WE_LOSE = range(3)
+
+_RULES = _add("rules", 2, 4, 4)
+_BID = _add("bid", MAX_SEATS, _BIDS, 2)
+_BID_LEFT = _add("bid_left", MAX_SEATS, 11, 1)
+_NEEDED = _add("needed", 3, 12, 9)
+_UNCLAIMED = _add("unclaimed", 11, 5, 1)
+_BAGS = _add("bags", 3, 12, 4)
+_ENDINGS = _add("endings", 27, 2, 1)
+_BIDDING_PLACE = _add("bidding_place", MAX_SEATS, 15, 1)
+_STRENGTH = _add("strength", 36, 1, 1)
+_CARD_NEEDED = _add("card_needed", 3 * 2, 7, 5)
+_CARD_NILS = _add("card_nils", 3 * 2 * 2, 2 * 3 * 3, 3)
+_CARD_WINNER = _add("card_winner", 2 * 2 * 2, 5, 4 * 3)
+_CARD_BAGS = _add("card_bags", 3 * 2, 5, 6)
+_CARD_GIVEN = _add("card_given", 2 * 2, 16, 1)
+_SUIT_NIL = _add("suit_nil", 3 * 2, 3, 3)
+_MOVE_BID = _add("move_bid", _BIDS, 4, 1)
+_MOVE_CONTRACT = _add("move_contract", 16, 2, 1)
+_MOVE_TOTAL = _add("move_total", 15, MAX_SEATS, 1)
+_MOVE_STRETCH = _add("move_stretch", 33, 2, 1)
+_MOVE_ENDING = _add("move_ending", 27, 2, 2)
+_MOVE_MARGIN = _add("move_margin", 17, 2, 2)
+_NIL_TOPS = _add("nil_tops", 2, 8, 16)
+_STANDING_BAGS = _add("standing_bags", 2, 12, 4)
+
+
+class SpadesFacts(TrickFacts):
+    needed: int  # by this side; below zero it has bags
+    rivals_spare: int  # the tricks that the weakest other side can still afford to lose
+    nils: int  # whose nils are alive, and whether they are still to play to the trick
+    winner_kind: int
+    room: int  # for more bags before the penalty
+    strength: int  # of the hand, in quarters of a trick
+
+
+@inline
+def receiver(table: SpadesTable, own: TrickSeat) -> int:
+    return seat_after(own.seat, table.rules.sides, table.rules.players)
+
+
+@inline
+def _has_live_nil(table: SpadesTable, seat: int) -> bool:
+    return is_nil(table.bids[seat]) & (table.tricks[seat] == 0)
+
+
+@inline
+def _room_for_bags(table: SpadesTable, side: int) -> int:
+    return min(table.rules.bag_limit - table.bags[side], 12) - 1
+
+
+@inline
+def note_position(writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None:
+    rules, in_play = table.rules, facts.context <= DISCARDING
+    note(
+        writer,
+        _RULES,
+        rules.offers_blind_nil,
+        rules.blind_exchange * rules.offers_blind_nil,
+        rules.nil_exchange,
+    )
+    for steps in range(rules.players):
+        seat = seat_after(own.seat, steps, rules.players)
+        bid = table.bids[seat] + table.estimates[seat]
+        note(writer, _BID, steps, bid - NO_BID, in_play)
+        if in_play:
+            left = (
+                9 + (table.tricks[seat] > 0) if is_nil(bid) else around(bid - table.tricks[seat], 4)
+            )
+            note(writer, _BID_LEFT, steps, left, 0)
+    if in_play:
+        _note_contracts(writer, table, own, facts)
+        _gather_nils(table, own, facts)
+    else:
+        facts.strength = _strength(rules, own.hand, own.twice)
+        note(writer, _STRENGTH, facts.strength, 0, 0)
+        note(writer, _BIDDING_PLACE, _still_to_bid(table), around(_excess(table), 7), 0)
+    if rules.max_hands > 1:
+        for steps in range(min(rules.sides, 3)):
+            side = seat_after(own.side, steps, rules.sides)
+            over = contract_tricks(table, side) - table.contracts[side]
+            note(writer, _BAGS, steps, _room_for_bags(table, side), max(over, 0) * in_play)
+        if in_play:
+            note(
+                writer,
+                _ENDINGS,
+                _endings(table, own.side, _hoped_total(table, own.side))[0],
+                facts.needed > 0,
+                0,
+            )
+
+
+@inline
+def _note_contracts(writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None:
+    rules, left = table.rules, table.rules.hand_size - table.trick_number
+    unclaimed, facts.rivals_spare = left, 9
+    for steps in range(rules.sides):
+        side = seat_after(own.side, steps, rules.sides)
+        needed = table.contracts[side] - contract_tricks(table, side)
+        note(writer, _NEEDED, steps, max(needed + 3, 0), max(left - needed + 1, 0))
+        is_open = (needed > 0) & (needed <= left)
+        unclaimed -= where(is_open, needed, 0)
+        if steps:
+            facts.rivals_spare = min(facts.rivals_spare, where(is_open, left - needed, 9))
+        else:
+            facts.needed = needed
+    note(writer, _UNCLAIMED, around(unclaimed, 5), left // 3, 0)
+    facts.room = (
+        _room_for_bags(table, own.side) + min(facts.needed, 0) if rules.max_hands > 1 else 11
+    )
+
+
+@inline
+def _gather_nils(table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None:
+    rules, partner, rival = table.rules, 0, 0
+    for steps in range(1, rules.players):
+        seat = seat_after(own.seat, steps, rules.players)
+        if _has_live_nil(table, seat):
+            if rules.side_of[seat] == own.side:
+                partner = 1 + (steps <= facts.behind)
+            else:
+                rival = 1 + (steps <= facts.behind)
+    facts.nils, facts.winner_kind = (
+        9 * _has_live_nil(table, own.seat) + 3 * partner + rival,
+        _NO_ONE,
+    )
+    if facts.winner != NOBODY:
+        is_rival = rules.side_of[facts.winner] != own.side
+        facts.winner_kind = is_rival + 2 * _has_live_nil(table, facts.winner)
+
+
+@inline
+def _strength(rules: SpadesRules, hand: Cards, twice: Cards) -> int:
+    """A rough count of honours and trumps, in quarters of a trick."""
+    trumps, quarters = count(hand & SPADES) + count(twice & SPADES), 0
+    for suit in SUITS:
+        tops = top_pattern(hand & suit, rules.deck & suit, 3)
+        quarters += (
+            4 * (tops >> 2 & 1) + 3 * (tops >> 1 & 1) + (tops & 1) * (2 if suit == SPADES else 1)
+        )
+    return quarters + trumps + 2 * max(trumps - count(rules.deck & SPADES) // rules.players, 0)
+
+
+@inline
+def _still_to_bid(table: SpadesTable) -> int:
+    waiting = 0
+    for seat in range(table.rules.players):
+        waiting += table.bids[seat] == NO_BID
+    return waiting
+
+
+@inline
+def _excess(table: SpadesTable) -> int:
+    """By how much the bids so far exceed those seats' share of the tricks."""
+    rules, tricks = table.rules, 0
+    for seat in range(rules.players):
+        tricks += max(table.bids[seat], 0) + table.estimates[seat]
+    return tricks - quotient(
+        rules.hand_size * (rules.players - _still_to_bid(table)), rules.players
+    )
+
+
+@inline
+def _hoped_total(table: SpadesTable, side: int) -> int:
+    """If it makes every bid that it still can. A seat that has yet to bid is taken to bid 3."""
+    rules, total = table.rules, table.totals[side] + TRICK_POINTS * table.contracts[side]
+    for member in range(rules.team_size):
+        seat = side + member * rules.sides
+        bid = table.bids[seat]
+        value = where(bid == NIL, rules.nil, where(bid == BLIND_NIL, rules.blind_nil, 0))
+        total += where(table.tricks[seat] == 0, value, -value) + where(
+            bid == NO_BID, 3 * TRICK_POINTS, 0
+        )
+    return total
+
+
+@inline
+def _ending(rules: SpadesRules, ours: int, theirs: int, is_last_hand: bool) -> int:
+    ends = is_last_hand | (max(ours, theirs) >= rules.target) | (min(ours, theirs) <= rules.floor)
+    return where(ends, where(ours > theirs, _WE_WIN, _WE_LOSE), _GOES_ON)
+
+
+@inline
+def _endings(table: SpadesTable, side: int, ours: int) -> tuple[int, int]:
+    """How the game would stand if both sides make it, if they are set, and if we are.
+
+    Also our lead in the first case. Among several rivals, the best placed stands for all.
+    """
+    rules, theirs, their_loss = table.rules, -NEVER, 0
+    for steps in range(1, rules.sides):
+        rival = seat_after(side, steps, rules.sides)
+        hoped = _hoped_total(table, rival)
+        their_loss = where(
+            hoped > theirs, 2 * TRICK_POINTS * max(table.contracts[rival], 3), their_loss
+        )
+        theirs = max(theirs, hoped)
+    is_last, if_set = table.hand_number + 1 == rules.max_hands, 2 * table.totals[side] - ours
+    cases = 9 * _ending(rules, ours, theirs, is_last) + 3 * _ending(
+        rules, ours, theirs - their_loss, is_last
+    )
+    return cases + _ending(rules, if_set, theirs, is_last), ours - theirs
+
+
+@inline
+def suit_kind(own: TrickSeat, facts: SpadesFacts, suit: Cards) -> int:
+    return where(suit == SPADES, 1 + (count(own.hand & SPADES) > count(facts.out & SPADES)), 0)
+
+
+@inline
+def note_suit(
+    writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts, suit: Cards
+) -> None:
+    """Whether the live nils can follow it."""
+    if facts.context <= DISCARDING and facts.nils % 9:
+        rules, partner, rival = table.rules, 0, 0
+        for steps in range(1, rules.players):
+            seat = seat_after(own.seat, steps, rules.players)
+            case = where(_has_live_nil(table, seat), 1 + (table.voids[seat] & suit != 0), 0)
+            is_ours = rules.side_of[seat] == own.side
+            partner, rival = max(partner, case * is_ours), max(rival, case * (not is_ours))
+        note(writer, _SUIT_NIL, 2 * facts.context + (suit == SPADES), partner, rival)
+
+
+@inline
+def note_card(
+    writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts, card: Card
+) -> None:
+    context, is_trump = facts.context, card & SPADES != 0
+    higher, lower = count(facts.out & above(card)), count(facts.out & below(card))
+    if context > DISCARDING:
+        note(writer, _CARD_GIVEN, 2 * is_nil(table.bids[own.seat]) + is_trump, lower, 0)
+        return
+    takes = card & facts.taking != 0 if context != LEADING else higher == 0
+    case = 2 * context + takes
+    note(writer, _CARD_NEEDED, case, around(facts.needed - 1, 3), facts.rivals_spare)
+    if facts.nils:
+        note(writer, _CARD_NILS, 2 * case + is_trump, facts.nils, (lower > 1) + (higher < 2))
+    if context != LEADING:
+        threat = 3 * min(facts.behind, 3) + min(count(facts.out & above(facts.best)), 2)
+        note(writer, _CARD_WINNER, 2 * (case - 2) + is_trump, facts.winner_kind, threat)
+    if facts.needed <= 0:
+        note(writer, _CARD_BAGS, case, facts.rivals_spare, max(facts.room + 1, 0))
+
+
+@inline
+def note_bids(
+    writer: Writer, table: SpadesTable, own: SpadesSeat, facts: SpadesFacts, decision: int
+) -> None:
+    """Each legal bid as a move."""
+    for bid in range(NO_BID, max(own.max_bid, NIL) + 1 if decision == BID else 0):
+        if decision == BLIND:
+            is_legal = bid == NO_BID or (
+                own.may_blind_nil if bid == BLIND_NIL else bid == BLIND_SIX and own.may_blind_six
+            )
+        else:
+            is_legal = bid >= own.min_bid or (bid == NIL and own.may_nil)
+        if is_legal:
+            start_move(writer, bid)
+            _note_bid(writer, table, own, facts, bid)
+            end_move(writer)
+
+
+@inline
+def _note_bid(
+    writer: Writer, table: SpadesTable, own: SpadesSeat, facts: SpadesFacts, bid: int
+) -> None:
+    rules, is_last, tricks = table.rules, is_last_bidder(table, own.seat), max(bid, 0)
+    has_nil_partner = rules.team_size > 1 and is_nil(table.bids[receiver(table, own)])
+    note(writer, _MOVE_BID, bid - NO_BID, is_last + 2 * has_nil_partner, 0)
+    if bid >= 0:
+        note(writer, _MOVE_CONTRACT, table.contracts[own.side] + bid, is_last, 0)
+        note(writer, _MOVE_TOTAL, around(_excess(table) + bid - 3, 7), _still_to_bid(table) - 1, 0)
+        note(writer, _MOVE_STRETCH, around(4 * bid - facts.strength, 16), has_nil_partner, 0)
+    elif bid == NIL:
+        for suit in SUITS:
+            held, deck = own.hand & suit, rules.deck & suit
+            pattern = (
+                top_pattern(held, deck, 4) & 15 if suit == SPADES else bottom_pattern(held, deck, 4)
+            )
+            note(writer, _NIL_TOPS, suit == SPADES, count(held), pattern)
+    if rules.max_hands > 1 and bid != NO_BID:
+        value = (
+            rules.nil if bid == NIL else rules.blind_nil if bid == BLIND_NIL else rules.blind_six
+        )
+        gain = (TRICK_POINTS * tricks if bid >= 0 else value) - 3 * TRICK_POINTS
+        endings, lead = _endings(table, own.side, _hoped_total(table, own.side) + gain)
+        note(writer, _MOVE_ENDING, endings, bid < 0, _still_to_bid(table) == 1)
+        if endings >= 9:
+            note(
+                writer,
+                _MOVE_MARGIN,
+                around(in_units(rules, 2 * lead), 8),
+                bid < 0,
+                _still_to_bid(table) == 1,
+            )
+
+
+@inline
+def note_standing(writer: Writer, table: SpadesTable, side: int) -> None:
+    rules = table.rules
+    nearness = coarse(in_units(rules, rules.target - table.totals[side])) // 3
+    note(writer, _STANDING_BAGS, 0, _room_for_bags(table, side), nearness)
+    note(
+        writer, _STANDING_BAGS, 1, _room_for_bags(table, seat_after(side, 1, rules.sides)), nearness
+    )

@@ -1,0 +1,67 @@
+"""The weights that come with tricksim, and adapting weights to other rules."""
+
+import contextlib
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+from simcore.cache_folder import read_cached, write_cached
+from simcore.errors import InputError
+from simcore.games.catalog import lower
+from simcore.identity import engine_hash, hash_of
+from simcore.learning.training import Training, continuing_recipe
+from simcore.learning.weights import SUFFIX, from_bytes, rules_in
+from simcore.rules.idle import idle_keys
+from simcore.rules.ruleset import SINGLE_HANDS, RuleSet
+
+_SHIPPED = Path(__file__).with_name("shipped")
+# A difference in one of these counts for more than all others, in finding the nearest rules.
+_TABLE_KEYS = ("players", "team_size", "decks")
+
+# It takes the hands played and the part done.
+Watcher: TypeAlias = Callable[[int, float], None]
+
+
+@functools.cache
+def shipped(game: str) -> list[bytes]:
+    """The weights for the main presets come first."""
+    paths = sorted(_SHIPPED.glob(f"{game}*{SUFFIX}"), key=lambda path: len(path.name))
+    return [path.read_bytes() for path in paths]
+
+
+def is_trained_for(weights: bytes, rules: RuleSet) -> bool:
+    """Training for whole games includes single hands. Keys that have no effect do not count."""
+    ignored = [*idle_keys(rules), *(SINGLE_HANDS if rules.is_single_hand else ())]
+    own = {key: rules[key] for key in ignored if key in rules.values}
+    return any(bytes(lower(known | own)) == bytes(rules.book) for known in rules_in(weights))
+
+
+def nearest_shipped(rules: RuleSet) -> bytes:
+    def distance(weights: bytes) -> int:
+        if is_trained_for(weights, rules):
+            return -1
+        differences = (
+            [key for key in known if known[key] != rules[key]] for known in rules_in(weights)
+        )
+        return min(sum(100 if key in _TABLE_KEYS else 1 for key in keys) for keys in differences)
+
+    return min(shipped(rules["game"]), key=distance)
+
+
+def adapted(
+    weights: bytes, rules: RuleSet, hands: int, seed: int, threads: int, watch: Watcher
+) -> bytes:
+    """After so many hands of self-play under these rules. It is kept in the cache."""
+    facts = engine_hash().encode(), weights, bytes(rules.book), f"{hands} {seed}".encode()
+    name = hash_of(facts)[:32] + ".player"
+    with contextlib.suppress(InputError):
+        from_bytes(cached := read_cached(name))
+        return cached
+    recipe = continuing_recipe(rules.family, hands)
+    training = Training(from_bytes(weights), [rules], hands, seed, recipe, threads)
+    for _ in training.play_until(hands):
+        watch(training.hands, training.hands / hands)
+    content = training.learned().to_bytes()
+    write_cached(name, content)
+    return content

@@ -1,0 +1,149 @@
+"""Drives self-play batch by batch on several threads, with settings that fade as it goes."""
+
+import ctypes
+import io
+import json
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from simcore.cards.streams import derive_seed
+from simcore.compiler.loader import load_built_in
+from simcore.compiler.primitives import FAILED, Callback
+from simcore.compiler.structs import aligned
+from simcore.games.family import Family
+from simcore.games.features import FEATURE_ROWS
+from simcore.learning import self_play
+from simcore.learning.network import BID_SHARPNESS, WIDE
+from simcore.learning.self_play import SHARDS, Settings, Trainer
+from simcore.learning.weights import Learned
+from simcore.rules.ruleset import RuleSet
+from simcore.tricks.lineup import HaltError, Player
+from simcore.tricks.recipe import Recipe
+
+_WARM_UP_BATCHES = 20  # Adam's averages start at zero
+
+
+def continuing_recipe(family: Family, hands: int) -> Recipe:
+    """For weights that play well already. A short training must not shake them too hard."""
+    recipe, part = family.recipe, min(0.3 + 0.7 * hands / 10**7, 1)
+    return replace(
+        recipe,
+        rate=part * recipe.rate,
+        critic_rate=part * recipe.critic_rate,
+        entropy=part * recipe.entropy,
+        odd_bids=part * recipe.odd_bids,
+    )
+
+
+class Training:
+    """Its weights after a batch follow from its arguments alone, whatever the threads."""
+
+    def __init__(
+        self,
+        start: Learned,
+        rule_sets: Sequence[RuleSet],
+        hands: int,
+        seed: int,
+        recipe: Recipe,
+        threads: int,
+        rival: Player | None = None,
+    ) -> None:
+        self.hands = self.batches = 0
+        self.wanted, self._start, self._rule_sets = hands, start, rule_sets
+        self._seed, self._recipe, self._threads = seed, recipe, min(threads, SHARDS)
+        self._entries = {
+            name: Callback(address)
+            for name, address in load_built_in(self_play.unit(), "self-play").items()
+        }
+        trainer: Any = aligned(Trainer)
+        self.trainer = trainer
+        self._shards = [ctypes.addressof(shard) for shard in trainer.shards]
+        for number, shard in enumerate(trainer.shards):
+            shard.number, shard.trainer_address = number, ctypes.addressof(trainer)
+        trainer.has_rival, trainer.rival = rival is not None, rival or Player()
+        trainer.rule_set_count = len(rule_sets)
+        trainer.rule_sets[: len(rule_sets)] = [rules.book for rules in rule_sets]
+        self._matrices = {
+            f"{part}_{name}": np.frombuffer(
+                getattr(getattr(trainer, part), name), np.float32
+            ).reshape(-1, WIDE)
+            for part in ("actor", "critic")
+            for name in ("weights", "means", "squares")
+        }
+        self._matrices["actor_weights"][:], self._matrices["critic_weights"][:] = (
+            start.actor,
+            start.critic,
+        )
+
+    def play_until(self, hands: int) -> Iterator[None]:
+        """Yields after each batch."""
+        with ThreadPoolExecutor(self._threads) as pool:
+            while self.hands < min(hands, self.wanted):
+                self.trainer.settings = self._settings()
+                self._entries["refresh"](ctypes.addressof(self.trainer), None)
+                self._on_every_shard(pool, "play_shard")
+                self._on_every_shard(pool, "update_share")
+                self.hands += sum(shard.hands for shard in self.trainer.shards)
+                self.batches += 1
+                yield
+
+    def _on_every_shard(self, pool: ThreadPoolExecutor, entry: str) -> None:
+        waiting = iter(self._shards)
+
+        def work() -> bool:
+            return FAILED in [self._entries[entry](address, None) for address in waiting]
+
+        helpers = [pool.submit(work) for _ in range(self._threads - 1)]
+        if any([work(), *(helper.result() for helper in helpers)]):
+            raise HaltError
+
+    def _settings(self) -> Settings:
+        recipe, left = self._recipe, 1 - self.hands / self.wanted
+        pace = (0.02 + 0.98 * left) * min((self.batches + 1) / _WARM_UP_BATCHES, 1)
+        return Settings(
+            key=derive_seed(self._seed, f"batch {self.batches}"),
+            hands_a_shard=recipe.hands_a_shard,
+            rate=recipe.rate * pace,
+            critic_rate=recipe.critic_rate * pace,
+            decay=recipe.decay,
+            entropy=recipe.last_entropy + (recipe.entropy - recipe.last_entropy) * left,
+            activity_cost=recipe.activity_cost,
+            trace=recipe.trace,
+            bid_sharpness=BID_SHARPNESS + (recipe.bid_sharpness - BID_SHARPNESS) * left,
+            odd_bids=recipe.odd_bids * (0.1 + 0.9 * left),
+            points_weight=recipe.points_weight,
+            game_weight=recipe.game_weight,
+            single_hand_weight=recipe.single_hand_weight,
+        )
+
+    def state(self) -> bytes:
+        """All that `restore` needs to go on as if it had never stopped."""
+        file, counts = io.BytesIO(), np.array([self.hands, self.batches])
+        np.savez(file, counts=counts, **self._matrices)  # type: ignore[arg-type]
+        return file.getvalue()
+
+    def restore(self, state: bytes) -> None:
+        with np.load(io.BytesIO(state)) as arrays:
+            self.hands, self.batches = arrays["counts"].tolist()
+            for name, matrix in self._matrices.items():
+                matrix[:] = arrays[name]
+
+    def learned(self) -> Learned:
+        """A row that no decision has ever used is left at zero."""
+        parts = []
+        for part in ("actor", "critic"):
+            weights = self._matrices[f"{part}_weights"].copy()
+            if not self._start.hands:
+                weights[:FEATURE_ROWS][
+                    ~self._matrices[f"{part}_squares"][:FEATURE_ROWS].any(axis=1)
+                ] = 0
+            parts.append(weights)
+        whole = [rules for rules in self._rule_sets if not rules.is_single_hand] or self._rule_sets
+        rules = {json.dumps(rules.values): rules.values for rules in whole}
+        return Learned(
+            self._start.game, tuple(rules.values()), self._start.hands + self.hands, *parts
+        )

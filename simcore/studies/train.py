@@ -1,0 +1,168 @@
+"""Learn a player by self-play. Now and then it duels a rival, which gives the learning curve."""
+
+import time
+
+from simcore.arithmetic import ceiling_quotient
+from simcore.cards.streams import derive_seed
+from simcore.errors import InputError, StrategyError, TricksimError
+from simcore.formats import Json
+from simcore.learning.training import Training, continuing_recipe
+from simcore.learning.weights import from_bytes, untrained
+from simcore.players.failures import describe_failure
+from simcore.players.networks import starting_weights
+from simcore.players.seating import CompiledStrategies, SeatedPlayers
+from simcore.players.specs import Strategy
+from simcore.rules.ruleset import SINGLE_HANDS
+from simcore.runs.experiment import Experiment
+from simcore.studies.duel import MARGIN, Match
+from simcore.studies.study import Progress, Request, Resources, Study
+from simcore.studies.summary import describe_play
+from simcore.tricks.lineup import HaltError
+
+PLAYER_FILE, TRAINING_FILE = "player.npz", "training.npz"
+HANDS = 1_000_000
+_STAGES = 10
+_SAVE_SECONDS = 20.0
+_LEARNER = "the learner"
+
+
+class Train(Study):
+    """Its strategies are the one to start from and the rival. Stage n plays after n tenths."""
+
+    has_stages = True
+
+    def __init__(self, request: Request) -> None:
+        self._start, self._rival = request.strategies
+        self._stage = 0
+        self._training: Training | None = None
+        self._seconds = 0.0
+        super().__init__(request, [], [])
+        self._lay_out(b"")
+
+    @property
+    def last_block(self) -> int:
+        """The duels take about a tenth of the time, and the last is four times as long."""
+        games = min(max(self._hands // 400, 100), 2500) * (4 if self._stage == _STAGES else 1)
+        return ceiling_quotient(games, self.games_per_block)
+
+    @property
+    def stage(self) -> str:
+        return "measuring"
+
+    @property
+    def _hands(self) -> int:
+        return self.request.games or HANDS
+
+    def _lay_out(self, weights: bytes) -> None:
+        values = {**self._start.values, "adapt": 0, "slips": 0.0}
+        learner = Strategy(_LEARNER, self._start.origin, values, network=weights)
+        self._match = Match(learner, self._rival)
+        seed = derive_seed(self.request.seed, f"curve {self._stage}") >> 16
+        arm = self._match.arm(self.request.variants[0], seed, False)
+        self.experiment = Experiment((arm,), (), self.request.options)
+
+    def prepare(self, resources: Resources) -> None:
+        folder, saved = resources.folder, time.perf_counter()
+        assert folder is not None
+        training = self._training = self._training or self._begin(
+            resources, folder.read(TRAINING_FILE)
+        )
+        started = time.perf_counter() - self._seconds
+        try:
+            for _ in training.play_until(self._hands * self._stage // _STAGES):
+                resources.adapter.show(
+                    f"training: {training.hands:,} hands", training.hands / self._hands
+                )
+                if resources.interrupted.is_set():
+                    break
+                if time.perf_counter() - saved > _SAVE_SECONDS:
+                    folder.write({TRAINING_FILE: training.state()})
+                    saved = time.perf_counter()
+        except HaltError:
+            raise self._failure(training) from None
+        self._seconds = time.perf_counter() - started
+        weights = training.learned().to_bytes()
+        finished = {PLAYER_FILE: weights} if training.hands >= self._hands else {}
+        folder.write({TRAINING_FILE: training.state()} | finished)
+        self._lay_out(weights)
+
+    def _begin(self, resources: Resources, state: bytes) -> Training:
+        request, rules, threads = self.request, self.request.variants[0], resources.adapter.threads
+        if self._stage and not state:
+            raise InputError(f"{TRAINING_FILE} is missing or damaged; start the training again")
+        if request.settings["from_scratch"]:
+            start, recipe = untrained(rules["game"], request.seed), rules.family.recipe
+        else:
+            start, recipe = (
+                from_bytes(starting_weights(self._start, rules)),
+                continuing_recipe(rules.family, self._hands),
+            )
+        rival = None
+        if request.settings["against"]:
+            compiled = CompiledStrategies([self._rival], request.options)
+            self._seated, threads = (
+                SeatedPlayers(compiled),
+                1 if compiled.has_plain_python else threads,
+            )
+            rival = self._seated.player(resources.adapter.equip(self._rival, rules), 0, rules)
+        rule_sets = [
+            *request.variants,
+            *(each.changed(SINGLE_HANDS.items()) for each in request.variants),
+        ]
+        training = Training(start, rule_sets, self._hands, request.seed, recipe, threads, rival)
+        if state:
+            training.restore(state)
+        return training
+
+    def _failure(self, training: Training) -> TricksimError:
+        for shard in training.trainer.shards:
+            if shard.lineup.has_refused and self.request.settings["against"]:
+                family, move = self.request.variants[0].family, shard.lineup.refused_move
+                return StrategyError(
+                    describe_failure(self._rival, move, shard.state, family, self._seated)
+                )
+        return TricksimError("the training failed; this is a fault in tricksim")
+
+    def advance(self, progress: Progress) -> bool:
+        assert self._training
+        found = self._match.estimates(self.counts(progress.tally))
+        progress.notes.append({"hands": self._training.hands, "seconds": self._seconds, **found})
+        if self._stage == _STAGES:
+            return False
+        self._stage += 1
+        self._lay_out(b"")
+        progress.tally = self.experiment.empty_tally()
+        return True
+
+    def restore(self, notes: list[Json]) -> None:
+        self._stage, self._seconds = (
+            min(len(notes), _STAGES),
+            notes[-1]["seconds"] if notes else 0.0,
+        )
+        self._lay_out(b"")
+
+    def result(self, progress: Progress) -> Json:
+        request, rules = self.request, self.request.variants[0]
+        confirmation = None
+        if progress.complete:
+            counts = self.counts(progress.tally)
+            confirmation = (
+                self._match.describe(counts, MARGIN)
+                | {"seed": counts.arm.seed}
+                | describe_play(counts)
+            )
+        timing = progress.timing | {"seconds": self._seconds}
+        return request.heading(progress.complete, timing, "--hands", self._hands) | {
+            "base": rules.base,
+            "changes": rules.differences(),
+            "rules": rules.values,
+            "single_hands": False,
+            "trained_for": [each.name for each in request.variants],
+            "start": "scratch" if request.settings["from_scratch"] else self._start.name,
+            "against": self._rival.name,
+            "self_play": not request.settings["against"],
+            "hands": progress.notes[-1]["hands"] if progress.notes else 0,
+            "player": PLAYER_FILE if progress.complete else None,
+            "curve": [{k: v for k, v in note.items() if k != "seconds"} for note in progress.notes],
+            "confirmation": confirmation,
+        }

@@ -1,0 +1,187 @@
+"""`expert` and its levels, files of weights, and studies in which players adapt."""
+
+import io
+import json
+import pickle
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tricksim
+from simcore.learning.adapting import is_trained_for, nearest_shipped, shipped
+from simcore.rules.ruleset import read_rules
+from simcore.stats import intervals
+from simcore.stats.figures import Counts
+from simcore.stats.tally import Tally, sums_by_group
+from simcore.studies.levels import across_levels
+from tests.helpers import PRESETS, cli, cli_json, untimed, write
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_expert_knows_every_preset_and_beats_heuristic(preset):
+    rules = read_rules(preset).checked()
+    assert is_trained_for(nearest_shipped(rules), rules)
+    assert tricksim.duel("expert", "heuristic", preset, games=600, seed=1).verdict == "a"
+
+
+def test_the_shipped_weights_are_small():
+    assert sum(map(len, shipped("hearts") + shipped("spades"))) <= 5_000_000
+
+
+@pytest.mark.parametrize("rules", ["spardame", "spades-plain"])
+def test_the_levels_are_in_order(rules):
+    ranks = ["expert", "casual", "novice", "random"]
+    ratings = tricksim.tournament(ranks, rules, hands=3000, seed=1).data["ratings"]
+    assert [each["name"] for each in ratings] == ranks
+
+
+def test_it_adapts_to_a_new_rule_once_and_says_so():
+    words = ("duel", "expert:adapt=20k", "expert:adapt=0", "--rules", "hearts", "--seed", 1)
+    words += ("--set", "points.2D=20", "--games", 2000, "--json")
+    first, second = cli(*words), cli(*words)
+    assert json.loads(first.stdout)["verdict"] == "a"
+    assert untimed(json.loads(first.stdout)) == untimed(json.loads(second.stdout))
+    assert "after adapting to it for 20,000 hands" in second.stderr
+    assert "Adapting to" not in second.stderr
+
+
+def test_adapted_players_give_one_result_on_any_threads_and_on_a_cluster(monkeypatch):
+    monkeypatch.setattr("simcore.learning.adapting.read_cached", lambda name: b"")
+    words = ("compare", "--vary", "moon=add,none", "-p", "casual:adapt=300", "--games", 60)
+    results = [
+        untimed(cli_json(*words, "--seed", 1, *more))
+        for more in (("--threads", 1), ("--threads", 7), ("--cluster", "local:1"))
+    ]
+    assert results == [results[0]] * 3
+
+
+def test_an_adapting_study_is_extended():
+    options = {"vary": ["moon=add,none"], "players": "expert:adapt=300", "seed": 1}
+    tricksim.compare(games=31, out="out", **options)
+    assert untimed(tricksim.resume("out", games=70)) == untimed(
+        tricksim.compare(games=70, **options)
+    )
+
+
+def test_an_interval_includes_the_spread_between_trainings():
+    """Three trainings whose blocks give 10, 12 and 17 each time: t(2) × 3.606 / √3 = 8.96."""
+    rows = np.array([[1, value] for value in (10, 12, 17) * 400])
+    reaches = []
+    for groups in (3, 0):
+        tally = Tally.of_rows([rows], [], [Counter()], [sums_by_group(rows, 0, groups)])
+        counts = Counts(tally, 0, {"games": 0, "points": 1}, (), None)
+        estimate = intervals.mean(counts["points"] / counts["games"], tally)
+        reaches.append(estimate["high"] - estimate["value"])
+    assert reaches == pytest.approx([8.96, 0.167], abs=0.01)
+
+
+def test_identical_variants_are_trained_apart():
+    variants = [{"base": "hearts", "moon": "none"}] * 2
+    data = tricksim.compare(variants, "expert:adapt=300", games=300, seed=1).data
+    difference = data["variants"][1]["difference"]["metrics"]["hand_score_spread"]
+    assert difference["low"] < 0 < difference["high"]
+    assert not any(effect["clear"] for effect in data["effects"])
+
+
+def test_levels_say_whether_a_finding_holds():
+    words = ("compare", "--vary", "target=50,100", "--levels", "-p", "expert:adapt=0")
+    done = cli(*words, "--games", 300, "--seed", 1, "--out", "out")
+    data = tricksim.load("out").data
+    assert [level["name"] for level in data["levels"]] == ["novice", "casual", "expert"]
+    (length,) = (each for each in data["across_levels"] if each["metric"] == "hands_per_game")
+    assert length["verdict"] == "holds"
+    for level in data["levels"]:
+        alone = tricksim.compare(
+            vary=["target=50,100"], players=f"{level['name']}:adapt=0", games=300, seed=1
+        )
+        assert level["comparison"]["variants"] == alone.data["variants"]
+    assert "novice" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("signs", "verdict"), [((1, 1, 1), "holds"), ((0, 1, 1), "some"), ((-1, 0, 1), "reverses")]
+)
+def test_the_verdict_across_levels(signs, verdict):
+    def level(sign):
+        effect = {"variant": 1, "scope": "table", "metric": "moon_rate", "size": 1.0}
+        return {"effects": [effect | {"clear": sign != 0, "difference": {"value": sign}}]}
+
+    levels = [
+        {"name": name, "comparison": level(sign)} for name, sign in zip("abc", signs, strict=True)
+    ]
+    assert [each["verdict"] for each in across_levels(levels)] == [verdict]
+
+
+def changed_weights(about=None, **arrays):
+    with np.load(io.BytesIO(shipped("hearts")[0])) as stored:
+        parts = dict(stored) | arrays
+    text = json.dumps(json.loads(parts["about"].tobytes()) | (about or {}))
+    file = io.BytesIO()
+    np.savez(file, **parts | {"about": np.frombuffer(text.encode(), np.uint8)})
+    return file.getvalue()
+
+
+class Trap:
+    def __reduce__(self):
+        return open, ("ran", "w")
+
+
+def zipped(name, content):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr(name, content)
+    return file.getvalue()
+
+
+BAD_WEIGHTS = {
+    "empty": (lambda: b"", "damaged"),
+    "cut short": (lambda: shipped("hearts")[0][:100_000], "damaged"),
+    "a pickle": (lambda: pickle.dumps(Trap()), "damaged"),
+    "a pickle inside": (lambda: changed_weights(actor_rows=np.array([Trap()])), "damaged"),
+    "not a number": (lambda: changed_weights(actor_scales=np.array([np.nan])), "damaged"),
+    "too few rows": (lambda: changed_weights(actor_rows=np.zeros((1, 64), np.int8)), "damaged"),
+    "too large": (lambda: bytes(21_000_000), "at most 20,000,000 bytes"),
+    "too large unpacked": (lambda: zipped("about.npy", bytes(21_000_000)), "at most 20,000,000"),
+    "another program's": (lambda: zipped("weights.npy", b""), "not a tricksim player"),
+    "newer": (lambda: changed_weights({"format": 99}), "newer than this tricksim"),
+    "a newer feature": (lambda: changed_weights({"features": {"x": [1]}}), "newer than this"),
+    "another game's": (lambda: shipped("spades")[0], "has learned spades, and cannot play hearts"),
+}
+
+
+@pytest.mark.parametrize("case", BAD_WEIGHTS)
+def test_bad_weights_are_refused_and_run_nothing(case):
+    make, message = BAD_WEIGHTS[case]
+    Path("player.npz").write_bytes(make())
+    done = cli("run", "-p", "player.npz", "--games", 1)
+    assert (done.returncode, message in done.stderr, Path("ran").exists()) == (2, True, False)
+
+
+def test_a_file_of_weights_plays_as_they_do_and_may_not_change_under_a_study():
+    Path("player.npz").write_bytes(changed_weights())
+    ours = tricksim.run(players="player.npz", games=20, seed=1, out="out").data
+    assert ours["metrics"] == tricksim.run(players="expert", games=20, seed=1).data["metrics"]
+    assert "was not trained for" in cli("run", "omnibus", "-p", "player.npz", "--games", 1).stderr
+    Path("player.npz").write_bytes(shipped("hearts")[1])
+    with pytest.raises(tricksim.InputError, match=r"player\.npz has changed"):
+        tricksim.resume("out", games=40)
+
+
+def test_any_compiled_strategy_is_a_policy_for_search():
+    source = "import tricksim as ts\ndef play(view):\n    return {}\n"
+    write("mine.py", source.format("ts.lowest(view.legal)"))
+    ours, low = (
+        tricksim.run(
+            "hearts", f"search:samples=32,policy={policy}", set=["pass_cards=0"], hands=8, seed=1
+        )
+        for policy in ("mine.py", "low")
+    )
+    assert ours.data["metrics"] == low.data["metrics"]
+    write("wrong.py", source.format("ts.lowest(view.hand)"))
+    done = cli("run", "-p", "search:samples=32,policy=wrong.py", "--hands", 8)
+    assert (done.returncode, "seat wrong.py itself" in done.stderr) == (1, True), done.stderr
+    done = cli("run", "-p", "search:policy=mine.py", "--python", "--hands", 1)
+    assert (done.returncode, "must be compiled" in done.stderr) == (2, True)
