@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs weights
 
 demo: .venv/installed
 	$(BIN)/tricksim run spardame -p heuristic -p random --games 100k --seed 1
@@ -19,6 +19,21 @@ lint: .venv/installed-dev
 
 docs: .venv/installed
 	$(BIN)/python -c "from simcore.rules.printing import reference_page as p; print(p(), end='')" > docs/rule-keys.md
+
+SHIPPED := simcore/learning/shipped
+# The name of the file, the weights to start from, the hands, and the rule sets.
+train = $(BIN)/tricksim train $(4) --from $(2) --hands $(3) --seed 1 --out build/$(1) --force \
+	&& cp build/$(1)/player.npz $(SHIPPED)/$(1).npz
+
+weights: .venv/installed
+	$(call train,hearts,scratch,10M,spardame hearts)
+	$(call train,hearts-points,$(SHIPPED)/hearts.npz,1M,omnibus spardame-norsk spot-hearts)
+	$(call train,hearts-tables,$(SHIPPED)/hearts.npz,600k,black-maria cancellation-hearts)
+	$(call train,spades,scratch,10M,spades spades-plain $(SHIPPED)/no-blind-nil.toml)
+	$(call train,spades-cards,$(SHIPPED)/spades.npz,1M,spades-jokers spades-jjd spades-jjdd spades-face-up)
+	$(call train,spades-tables,$(SHIPPED)/spades.npz,1M,spades-solo spades-3p spades-6p)
+	$(call train,spades-2p,$(SHIPPED)/spades.npz,600k,spades-2p)
+	$(call train,spades-calls,$(SHIPPED)/spades.npz,1M,call-bridge call-break)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

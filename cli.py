@@ -46,7 +46,7 @@ _set = click.option("--set", multiple=True, metavar="KEY=VALUE", help="Change a 
 _force = click.option("--force", is_flag=True, help="Overwrite what is already there.")
 _seed = click.option("--seed", metavar="N", help="Drawn and printed if left out.")
 _rules = click.option("--rules", default=DEFAULT_RULES, metavar="RULES", shell_complete=_RULES,
-                      help="A preset or a TOML file.  [default: spardame]")
+                      help="A preset or a rule file.  [default: spardame]")
 _machine = _options(
     click.option("--threads", metavar="N", help="Default: the cores this process may use."),
     click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local:N processes."),
@@ -243,6 +243,12 @@ def report(folder: str, format: str, force: bool) -> None:
 
 @tricksim_command.command()
 @click.argument("file", type=click.Path(allow_dash=True))
+@click.option(
+    "--rules",
+    metavar="RULES",
+    shell_complete=_RULES,
+    help="The rule file in Python that the games name, or rules for those that have none.",
+)
 @click.option("--check", is_flag=True, help="Only check.")
 @click.option(
     "--html",
@@ -253,34 +259,44 @@ def report(folder: str, format: str, force: bool) -> None:
 )
 @_force
 @_json
-def replay(file: str, check: bool, page: str | None, force: bool, as_json: bool) -> None:
+def replay(
+    file: str, rules: str | None, check: bool, page: str | None, force: bool, as_json: bool
+) -> None:
     """Show recorded games, and check every move and score.
 
     Example: tricksim replay games.jsonl --check
     """
     from reports.games import show_games
     from simcore.files import read_path
+    from tricksim._options import named_rules
 
     html = None if page is None else read_path(page, "--html")
-    for text in show_games(read_path(file, "the record"), check, as_json, html, force):
+    for text in show_games(
+        read_path(file, "the record"), named_rules(rules), check, as_json, html, force
+    ):
         click.echo(text)
 
 
 @tricksim_command.command()
 @click.argument("position", required=False, type=click.Path(allow_dash=True), metavar="[FILE]")
-@click.option("--rules", metavar="RULES", shell_complete=_RULES, help="A preset or a TOML file.")
+@click.option("--rules", metavar="RULES", shell_complete=_RULES, help="A preset or a rule file.")
 @_set
 @click.option("--hand", metavar="CARDS", help="The cards you hold now.")
 @click.option("--plays", metavar="CARDS", help="Every card played in this hand, in order.")
 @click.option("--ask", metavar="pass|blind|bid|draw|play", help="Default: what the rest implies.")
 @click.option("--seat", metavar="N", help="Yours, from 0.")
 @click.option("--dealer", metavar="N", help="The dealer's seat.")
-@click.option("--pass", "pass", metavar="DIRECTION", help="left, right, across or none.")
+@click.option(
+    "--pass", "pass", metavar="DIRECTION", help="left, right, across, scatter, mixer or none."
+)
 @click.option("--passed", metavar="CARDS", help="The cards you gave.")
 @click.option("--received", metavar="CARDS", help="The cards you got.")
 @click.option("--bids", metavar="BIDS", help="By seat, with - for none yet.")
 @click.option("--totals", metavar="SCORES", help="By side.")
 @click.option("--bags", metavar="COUNTS", help="By side.")
+@click.option("--sets", metavar="COUNTS", help="By side, under a set_limit.")
+@click.option("--kitty", metavar="CARDS", help="If you have won it.")
+@click.option("--hand-number", metavar="N", help="From 0.")
 @click.option("--samples", default="4000", metavar="N", help="Deals to try.", show_default=True)
 @_seed
 @_json
@@ -302,26 +318,38 @@ def advise(
     import tricksim
 
     given = {name: value for name, value in fields.items() if value is not None}
-    advice = tricksim.advise(position, rules=rules, set=set, samples=samples, seed=seed, **given)
+    with _output_diverted():
+        advice = tricksim.advise(
+            position, rules=rules, set=set, samples=samples, seed=seed, **given
+        )
     click.echo(advice.to_json() if as_json else advice)
 
 
 @tricksim_command.command()
 @click.argument("rules", required=False, shell_complete=_RULES)
 @_set
+@click.option("--new", metavar="NAME", help="Write NAME.py, a rule in Python to start from.")
 @_json
-def rules(rules: str | None, set: tuple[str, ...], as_json: bool) -> None:
+def rules(rules: str | None, set: tuple[str, ...], new: str | None, as_json: bool) -> None:
     """List the presets, or print a rule set as a file to edit.
 
     Example: tricksim rules spardame --set moon=subtract
     """
     import tricksim
     from reports import listings
+    from tricksim._catalog import new_file
 
-    if rules is None and not set:
+    if new is not None:
+        if rules is not None or set:
+            raise click.UsageError("--new writes a file to start from; put the keys in its RULES")
+        command = "compare {} --vary penalty=0,5,10"
+        click.echo(listings.new_file(new_file(new, "rules"), command, as_json))
+    elif rules is None and not set:
         click.echo(listings.presets(as_json))
     else:
-        click.echo(listings.rule_set(tricksim.rules(rules or DEFAULT_RULES, set), as_json))
+        with _output_diverted():
+            chosen = tricksim.rules(rules or DEFAULT_RULES, set)
+        click.echo(listings.rule_set(chosen, as_json))
 
 
 @tricksim_command.command()
@@ -335,14 +363,14 @@ def strategies(name: str | None, new: str | None, as_json: bool) -> None:
     """
     import tricksim
     from reports import listings
-    from tricksim._catalog import new_strategy
+    from tricksim._catalog import new_file
 
     if new is None:
         click.echo(listings.strategies(tricksim.strategies(), name, as_json))
     elif name is not None:
         raise click.UsageError("--new writes a blank strategy; leave out the other name")
     else:
-        click.echo(listings.new_file(new_strategy(new), as_json))
+        click.echo(listings.new_file(new_file(new, "strategy"), "duel {} random", as_json))
 
 
 def _study(name: str, options: dict[str, Any]) -> None:
@@ -366,7 +394,7 @@ def _study(name: str, options: dict[str, Any]) -> None:
 
 @contextlib.contextmanager
 def _output_diverted() -> Iterator[None]:
-    """Whatever a strategy prints, by any means, goes to standard error."""
+    """Whatever a user's file prints, by any means, goes to standard error."""
     sys.stdout.flush()
     kept = os.dup(1)
     os.dup2(2, 1)

@@ -1,6 +1,6 @@
 """Hands a second, beside OpenSpiel and any baseline program, all in one run.
 
-    python benchmarks/speed.py [--baseline PROGRAM] [--rounds 5]
+    python -m benchmarks.speed [--baseline PROGRAM] [--rounds 5]
 
 The baseline must print `hands_per_second` and a number. Every case runs once in each round, and
 its best round counts, since a busy machine only ever slows a case down.
@@ -10,19 +10,22 @@ import argparse
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import tricksim
+from benchmarks.twins import TWINS
 from simcore.rules.ruleset import from_table, preset_descriptions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def ours(
-    rules: str, players: object, threads: int = 1, seconds: float = 0.6, **options: bool
+    rules: Any, players: object, threads: int = 1, seconds: float = 0.6, **options: bool
 ) -> Callable[[], float]:
     games = 40
 
@@ -71,6 +74,17 @@ def baseline(program: str) -> float:
     return float(found[1]) if found else sys.exit(f"{program} printed no hands_per_second")
 
 
+def rules_in_python(folder: str) -> dict[str, Callable[[], float]]:
+    """Keys beside the same rules in Python. `random` leaves the rules the most of the time."""
+    found = {}
+    for key, (base, value, _, code) in TWINS.items():
+        file = Path(folder, f"{key}.py")
+        file.write_text(f"import tricksim as ts\nRULES = {{'base': '{base}'}}\n{code}")
+        found[f"{key}, the key"] = ours({"base": base, key: value}, "random", scalar=True)
+        found[f"{key}, in Python"] = ours(str(file), "random")
+    return found
+
+
 def cases(presets: bool) -> dict[str, Callable[[], float]]:
     if presets:
         return {
@@ -105,9 +119,10 @@ def main() -> None:
     parser.add_argument("--baseline", metavar="PROGRAM")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--presets", action="store_true", help="cards a second under every preset")
-    given = parser.parse_args()
+    parser.add_argument("--python-rules", action="store_true", help="keys beside rules in Python")
+    given, folder = parser.parse_args(), tempfile.TemporaryDirectory()
     measures = {"baseline": partial(baseline, given.baseline)} if given.baseline else {}
-    measures |= cases(given.presets)
+    measures |= rules_in_python(folder.name) if given.python_rules else cases(given.presets)
     rounds = [{name: measure() for name, measure in measures.items()} for _ in range(given.rounds)]
     best = {name: max(each[name] for each in rounds) for name in measures}
     if given.presets:

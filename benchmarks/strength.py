@@ -2,12 +2,13 @@
 
 python benchmarks/strength.py [PART…]
 
-The parts are the functions in `PARTS`. All of them take about two hours on two cores.
+The parts are the functions in `PARTS`. All of them take about an hour and a half on two cores.
 """
 
 import shlex
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -18,19 +19,17 @@ from simcore.rules.ruleset import preset_descriptions
 from strategies.search import PARAMETERS
 
 SEED = 2027
-ISMCTS = "exec:" + shlex.join(
-    [sys.executable, str(Path(__file__).parents[1] / "examples/openspiel_ismcts.py"), "1000"]
-)
+ROOT = Path(__file__).parents[1]
+ISMCTS = "exec:" + shlex.join([sys.executable, str(ROOT / "examples/openspiel_ismcts.py"), "1000"])
 # Where blind nil is offered, bidding it always decides a duel, and hides all other skill.
 NO_BLIND_NIL = {"base": "spades", "blind_nil": "none"}
 Rules = str | dict[str, Any]
 
 
-def _thinking(data: dict[str, Any], share: float) -> float:
-    """Milliseconds a move, if all the time went to this share of the seats."""
+def _moves(data: dict[str, Any]) -> float:
+    """Those of one party to a duel. A pass or a bid is one, and so is a forced card."""
     rules = data["rules"]
-    moves = data["hands"] * rules["players"] * share * (lower(rules).hand_size + 1)
-    return 1000 * data["timing"]["seconds"] * data["timing"]["threads"] / moves
+    return data["hands"] * rules["players"] / 2 * (lower(rules).hand_size + 1)
 
 
 def _outcome(data: dict[str, Any]) -> str:
@@ -39,10 +38,12 @@ def _outcome(data: dict[str, Any]) -> str:
 
 
 def duel(a: str, b: str, rules: Rules, **options: Any) -> None:
+    started = time.process_time()
     data = tricksim.duel(a, b, rules, seed=SEED, **options).data
+    thinking = 1000 * (time.process_time() - started) / _moves(data)
     print(
         f"{a} against {b.replace(ISMCTS, 'ISMCTS')}, {rules} {options}: "
-        f"{_outcome(data)}, {_thinking(data, 0.5):.3f} ms a move",
+        f"{_outcome(data)}, {thinking:.3f} ms a move",
         flush=True,
     )
 
@@ -106,8 +107,8 @@ def expert() -> None:
 
 def master() -> None:
     for rules in ("hearts", "spardame"):
-        duel("master", "expert", rules, hands=2800)
-    duel("master", "expert", NO_BLIND_NIL, games=500)
+        duel("master", "expert", rules, hands=2100)
+    duel("master", "expert", NO_BLIND_NIL, games=600)
     duel("master", "heuristic", "spardame", hands=700)
 
 
@@ -131,11 +132,16 @@ def adapting() -> None:
         duel("casual", "heuristic", rules, games="6k")
 
 
+def python_rule() -> None:
+    duel("expert", "expert:adapt=0", str(ROOT / "examples/last_trick.py"), games="6k")
+
+
 def _train(rules: Rules, **options: Any) -> None:
     with tempfile.TemporaryDirectory() as folder:
+        started = time.process_time()
         data = tricksim.train(rules, out=folder, seed=SEED, **options).data
     print(
-        f"train {rules} {options}, {data['timing']['seconds']:.0f} s: "
+        f"train {rules} {options}, {time.process_time() - started:.0f} s of processor time: "
         f"{_outcome(data['confirmation'])} against {data['against']}",
         flush=True,
     )
@@ -146,9 +152,9 @@ def scratch() -> None:
 
 
 def holes() -> None:
-    """About five minutes each on two cores."""
-    _train("spardame", against="expert", hands="2.4M")
-    _train(NO_BLIND_NIL, against="expert", hands="2.8M")
+    """About five minutes each on one core."""
+    _train("spardame", against="expert", hands="1.4M", threads=1)
+    _train(NO_BLIND_NIL, against="expert", hands="1.5M", threads=1)
 
 
 PARTS = (
@@ -161,6 +167,7 @@ PARTS = (
     presets,
     levels,
     adapting,
+    python_rule,
     scratch,
     holes,
 )

@@ -29,7 +29,16 @@ RULES = {
     "locked_leads": "hearts",
     "moon": "add",
 }
-HARMLESS = {"identical", "next_dealer", "target", "tie", "max_hands", "pass_cycle", "exact_reset"}
+HARMLESS = {
+    "identical",
+    "next_dealer",
+    "target",
+    "tie",
+    "max_hands",
+    "pass_cycle",
+    "exact_reset",
+    "resets",
+}
 
 
 def check_rules(rules):

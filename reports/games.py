@@ -9,13 +9,19 @@ from reports.numbers import counted
 from simcore.errors import InputError
 from simcore.files import check_writable, replace_file, writing
 from simcore.records.replaying import HandCourse, Replayed, replay_file
+from simcore.rules.ruleset import RuleSet
 from simcore.text import printable
 
 _HANDS_ON_A_PAGE = 1000
 
 
 def show_games(
-    file: Path, only_check: bool, as_json: bool, page: Path | None, force: bool
+    file: Path,
+    rules: RuleSet | None,
+    only_check: bool,
+    as_json: bool,
+    page: Path | None,
+    force: bool,
 ) -> Iterator[str]:
     """The output of `replay`, a game at a time. The page takes the first games."""
     if page:
@@ -24,7 +30,7 @@ def show_games(
         check_writable(page, overwrite=force)
     games = hands = 0
     shown = []
-    for game in replay_file(file):
+    for game in replay_file(file, rules):
         if page and hands < _HANDS_ON_A_PAGE and game.course:
             shown.append(game)
         games, hands = games + 1, hands + len(game.course)
@@ -75,9 +81,12 @@ def _hand_lines(number: int, hand: dict[str, Any], course: HandCourse) -> Iterat
             "shows": hand.get("face_up", [[]] * players)[seat],
             "bids": hand.get("bids", [])[seat : seat + 1],
             "passes": hand.get("passes", [[]] * players)[seat],
+            "gets": hand.get("received", [[]] * players)[seat],
         }
         said = "".join(f"  {verb} {_joined(items)}" for verb, items in extras.items() if items)
         yield f"  seat {seat}  {_joined(cards)}{said}"
+    if "kitty" in hand:
+        yield f"  kitty   {_joined(hand['kitty'])}"
     for trick, (leader, winner) in enumerate(
         zip(course.leaders, course.trick_winners, strict=True)
     ):

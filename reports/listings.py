@@ -51,7 +51,8 @@ def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) ->
     return f"{table}\n\n{sheet_text(Sheet('', header, rows, len(header)))}" if rows else table
 
 
-def new_file(path: Path, as_json: bool) -> str:
+def new_file(path: Path, command: str, as_json: bool) -> str:
+    """`command` tries the file, with {} for its name."""
     if as_json:
         return json.dumps({"file": str(path)})
-    return f"Wrote {path}. Try it: tricksim duel {shlex.quote(str(path))} random"
+    return f"Wrote {path}. Try it: tricksim {command.format(shlex.quote(str(path)))}"

@@ -1,6 +1,6 @@
 """A game in progress as text, with every hand shown."""
 
-from simcore.cards.notation import card_names
+from simcore.cards.notation import names_in
 from simcore.games.catalog import DECISIONS
 from simcore.games.layouts import State, view_of
 from simcore.players import protocol
@@ -23,7 +23,7 @@ def table_text(state: State, rules: RuleSet) -> str:
     for seat in range(book.players):
         bid = asked["bids"][seat] if asked["bids"] else None
         facts = f"tricks {table.tricks[seat]}" + ("" if bid is None else f", bid {bid}")
-        cards = " ".join(card_names(state.seats[seat].hand, state.seats[seat].twice))
+        cards = " ".join(names_in(book).listed(state.seats[seat].hand, state.seats[seat].twice))
         lines.append(
             f"{'>' if seat == state.to_move else ' '} seat {seat} ({facts})  {cards}".rstrip()
         )

@@ -24,6 +24,10 @@ class StrategyError(TricksimError):
     """A strategy raised, hung or gave an answer that the rules forbid."""
 
 
+class RuleError(TricksimError):
+    """A rule file in Python raised, or gave an answer that cannot be used."""
+
+
 def brief(value: object, width: int = 60) -> str:
     """A user's value, quoted and cut to fit on one line."""
     text = repr(value)

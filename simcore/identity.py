@@ -11,6 +11,7 @@ _PLAYING_CODE = (
     "cards",
     "tricks",
     "games",
+    "scripts",
     "rules",
     "learning",
     "players",

@@ -14,6 +14,7 @@ Values: TypeAlias = Mapping[str, Any]
 IdleKeys: TypeAlias = Iterator[tuple[str, object, str]]
 
 NONE = "none"
+PYTHON = "python"  # where the values describe a rule file in Python, if there is one
 MOST_POINTS = 100_000
 _YES = {"true", "yes", "on", "1"}
 _NO = {"false", "no", "off", "0"}
@@ -57,6 +58,25 @@ class Number:
 
     def describe(self) -> str:
         return f"{self.low} to {self.high}" + (", or none" if self.optional else "")
+
+
+@dataclass(frozen=True)
+class NumberOr:
+    """A number, or one of some words."""
+
+    number: Number
+    words: tuple[str, ...]
+
+    def read(self, value: Any) -> int | str:
+        name = NONE if as_name(value) in OFF else as_name(value)
+        if name in self.words:
+            return name
+        if whole_number(value) is None and not reads_as_list(value):
+            raise unknown("value", value, [*self.words, "a number"])
+        return self.number.read(value)
+
+    def describe(self) -> str:
+        return f"{', '.join(self.words)}, or {self.number.describe()}"
 
 
 class Choice:
@@ -106,6 +126,11 @@ class Key:
     kind: Kind
     default: Any
     meaning: str
+    merges: bool = False  # whether a table's entries are added to those that are there
+
+
+def python_functions(rules: Values) -> list[str]:
+    return list(rules[PYTHON]["functions"]) if PYTHON in rules else []
 
 
 def keys_by_name(*keys: Key) -> dict[str, Key]:

@@ -4,7 +4,10 @@ import filelock
 import hypothesis
 import pytest
 
-import tricksim
+from simcore.compiler import loader
+from simcore.games import kernel, lane_kernel
+from simcore.learning import self_play
+from simcore.players import sources
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -16,7 +19,16 @@ def compiled(tmp_path_factory):
     shared = tmp_path_factory.getbasetemp().parent
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
     with filelock.FileLock(shared / "compile.lock"):
-        tricksim.run(games=1)
+        # In two processes that each get about half the work, and share what their units share.
+        search = sources.unit("strategies.search")
+        engine = [kernel.unit(), search, lane_kernel.unit()]
+        origins = [each for each in sources.built_in().values() if not sources.uses_policy(each)]
+        others = [
+            unit for each in origins for unit in (sources.unit(each), sources.lane_unit(each))
+        ]
+        loader.prepare(
+            [engine, [self_play.unit(), *(u for u in others if u.entries)]], "Compiling."
+        )
 
 
 @pytest.fixture(autouse=True)

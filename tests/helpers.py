@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import tricksim
+from simcore.cards.notation import names_in
 from simcore.games.catalog import DECISIONS
 from simcore.games.layouts import view_of
 from simcore.players.seating import python_decider
@@ -107,4 +108,4 @@ def choice(spec="heuristic", rules="spardame", **fields):
     view, decision = view_in(rules, **fields)
     decide, view.params = python_decider(read_strategy(spec), decision)
     assert FUNCTIONS[decision] == decide.__name__
-    return DECISIONS[decision].name(int(decide(view)))
+    return DECISIONS[decision].name(int(decide(view)), names_in(view.rules))

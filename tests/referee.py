@@ -1,5 +1,6 @@
 """A slow, plain referee, written from the rules' text. It shares no code with the engine."""
 
+import itertools
 from collections import Counter
 
 RANKS = "23456789TJQKA"
@@ -14,10 +15,6 @@ def require(condition, what):
         raise FoulError(what)
 
 
-def suit(card):
-    return "S" if card in ("LJ", "BJ") else card[1]
-
-
 def is_on(value):
     return value != "none"
 
@@ -30,14 +27,19 @@ class Referee:
         self.players = rules["players"]
         self.sides = self.players // rules["team_size"]
         self.is_spades = rules["game"] == "spades"
-        self.totals, self.bags = [0] * self.sides, [0] * self.sides
+        self.totals, self.bags, self.sets = ([0] * self.sides for _ in range(3))
+        self.outright = None  # the side that has won at once
+
+    def suit(self, card):
+        is_trump = card in ("LJ", "BJ") or (card == "2D" and self.rules.get("diamond_deuce"))
+        return "S" if is_trump else card[1]
 
     def judge(self, record, first_pass=0):
         winners, dealer = None, record["hands"][0]["dealer"]
         for number, hand in enumerate(record["hands"]):
             require(winners is None, "a hand after the end")
             require(hand["dealer"] == dealer, "the wrong dealer")
-            last_winner = self.judge_hand(hand, number + first_pass)
+            last_winner = self.judge_hand(hand, number, first_pass)
             winners = self.winners(number + 1)
             dealer = (
                 last_winner
@@ -47,28 +49,36 @@ class Referee:
         require(record["totals"] == self.totals, "wrong totals")
         require(record["winners"] == winners, "wrong winners")
 
-    def judge_hand(self, hand, number):
+    def judge_hand(self, hand, number, first_pass):
         held = [list(cards) for cards in hand["deal"]]
         self.check_deal(hand)
-        if self.is_spades:
+        is_unbid = number == 0 and self.rules.get("first_hand_bids_itself")
+        if is_unbid:
+            require("bids" not in hand and "passes" not in hand, "a bid in the first hand")
+        elif self.is_spades:
+            require("bids" in hand, "no bids")
             self.check_bids(hand)
+            self.check_uneven(hand)
             self.exchange(hand, held)
         else:
-            self.pass_cards(hand, held, number)
+            self.pass_cards(hand, held, number + first_pass)
         taken, tricks, last_winner = self.play(hand, held)
-        scores = (
-            self.score_spades(hand["bids"], tricks)
-            if self.is_spades
-            else self.score_hearts(taken, tricks)
-        )
+        if self.is_spades:
+            scores = self.score_spades(None if is_unbid else hand["bids"], tricks)
+        else:
+            scores = self.score_hearts(taken, tricks)
         require(hand["scores"] == scores, f"scores {hand['scores']} should be {scores}")
-        self.totals = [total + score for total, score in zip(self.totals, scores, strict=True)]
-        if is_on(self.rules.get("exact_reset", "none")):
-            self.events["resets"] += self.totals.count(self.rules["target"])
-            self.totals = [
-                self.rules["exact_reset"] if t == self.rules["target"] else t for t in self.totals
-            ]
+        self.totals = [self.moved(t, score) for t, score in zip(self.totals, scores, strict=True)]
         return last_winner
+
+    def moved(self, total, score):
+        resets = {int(start): end for start, end in self.rules.get("resets", {}).items()}
+        if is_on(self.rules.get("exact_reset", "none")):
+            resets = {self.rules["target"]: self.rules["exact_reset"]}
+        if score and total + score in resets:
+            self.events["resets"] += 1
+            return resets[total + score]
+        return total + score
 
     def from_dealers_left(self, dealer):
         return [(dealer + 1 + turn) % self.players for turn in range(self.players)]
@@ -80,19 +90,30 @@ class Referee:
         cards = [rank + letter for letter in "CDHS" for rank in RANKS]
         cards = (cards + ["LJ", "BJ"] * self.rules.get("jokers", False)) * self.rules["decks"]
         if self.rules["remove"] == "auto":
-            for card in ("2D", "2C", "3D", "3C"):
-                if len(cards) % self.players:
+            for card in ("2H" if self.rules.get("diamond_deuce") else "2D", "2C", "3D", "3C"):
+                if len(cards) % self.players and not is_on(self.rules.get("kitty", "none")):
                     cards.remove(card)
             return cards
         return list((Counter(cards) - Counter(self.rules["remove"])).elements())
+
+    def removed(self):
+        return {rank + letter for letter in "CDHS" for rank in RANKS} - set(self.deck())
 
     def check_deal(self, hand):
         dealt = Counter(card for cards in hand["deal"] for card in cards)
         require(len({len(cards) for cards in hand["deal"]}) == 1, "an uneven deal")
         if self.rules.get("deal", "all") == "all":
-            require(dealt == Counter(self.deck()), "not the deck")
+            kitty = hand.get("kitty", [])
+            require(dealt + Counter(kitty) == Counter(self.deck()), "not the deck")
+            require(len(kitty) == len(self.deck()) % self.players, "a wrong kitty")
         else:
             require(dealt.total() == 26 and not dealt - Counter(self.deck()), "not a draw")
+        misdeal = self.rules.get("misdeal")
+        for cards in hand["deal"]:
+            has_spade = any(self.suit(card) == "S" for card in cards)
+            require(has_spade or misdeal not in ("no_spades", "either"), "a misdeal")
+            has_face = any(card[0] in "JQKA" for card in cards)
+            require(has_face or misdeal not in ("no_faces", "either"), "a misdeal")
         for cards, shown in zip(
             hand["deal"], hand.get("face_up", [[]] * self.players), strict=True
         ):
@@ -110,12 +131,48 @@ class Referee:
         ]
         way = cycle[number % len(cycle)] if self.rules["pass_cards"] else "none"
         require(hand["pass"] == way and ("passes" in hand) == is_on(way), "the wrong direction")
-        if is_on(way):
-            steps = {"left": 1, "right": -1, "across": self.players // 2}[way]
-            for seat, cards in enumerate(hand["passes"]):
-                self.move(held, seat, cards, self.rules["pass_cards"])
-            for seat, cards in enumerate(hand["passes"]):
-                held[(seat + steps) % self.players] += cards
+        if not is_on(way):
+            return
+        count = self.players - 1 if way == "scatter" else self.rules["pass_cards"]
+        for seat, cards in enumerate(hand["passes"]):
+            free = [card for card in held[seat] if card not in self.rules["no_pass"]]
+            require(len(free) < count or set(cards) <= set(free), "a card that may not be passed")
+            self.events["limited_passes"] += count <= len(free) < len(held[seat])
+            self.move(held, seat, cards, count)
+        for seat, cards in enumerate(hand["passes"]):
+            if way == "mixer":
+                require(len(hand["received"][seat]) == count, "an uneven mix")
+                held[seat] += hand["received"][seat]
+            for place, card in enumerate(cards if way != "mixer" else ()):
+                steps = {"left": 1, "right": -1, "across": self.players // 2, "scatter": place + 1}
+                held[(seat + steps[way]) % self.players].append(card)
+        if way == "mixer":
+            got, given = (sorted(itertools.chain(*hand[key])) for key in ("received", "passes"))
+            require(got == given, "a bad mix")
+
+    def tricks_bid(self, bid):
+        return {"nil": 0, "blind_nil": 0, "blind_six": self.rules["blind_tricks"]}.get(bid, bid)
+
+    def check_uneven(self, hand):
+        """The last bidder may even the bids only if it could bid nothing else."""
+        rules, bids, tricks = self.rules, hand["bids"], len(hand["deal"][0])
+        if not rules["uneven_bids"] or sum(map(self.tricks_bid, bids)) != tricks:
+            return
+        silent = {seat % self.sides for seat, bid in enumerate(bids) if bid == "blind_six"}
+        bidders = [
+            seat
+            for seat in self.from_dealers_left(hand["dealer"])
+            if bids[seat] != "blind_nil" and seat % self.sides not in silent
+        ]
+        for last in bidders[-1:]:
+            for other in {"nil", *range(tricks + 1)}:
+                if self.tricks_bid(other) != self.tricks_bid(bids[last]):
+                    changed = hand | {"bids": [*bids[:last], other, *bids[last + 1 :]]}
+                    try:
+                        self.check_bids(changed)
+                    except FoulError:
+                        continue
+                    raise FoulError("the bids add up to the tricks")
 
     def check_bids(self, hand):
         rules, tricks = self.rules, len(hand["deal"][0])
@@ -146,7 +203,7 @@ class Referee:
         rule = self.rules["bid_rule"]
         if rule in ("mirror", "whiz"):
             for bid, cards in zip(bids, hands, strict=True):
-                spades = sum(suit(card) == "S" for card in cards)
+                spades = sum(self.suit(card) == "S" for card in cards)
                 require(
                     bid == (spades or "nil") or (rule == "whiz" and bid == "nil"),
                     f"not a {rule} bid",
@@ -176,10 +233,11 @@ class Referee:
 
     def value(self, card):
         points = self.rules.get("points", {})
-        return points.get(card, points.get(suit(card), 0))
+        return points.get(card, points.get(self.suit(card), 0))
 
     def power(self, card):
-        top = ["2S"] * self.rules.get("high_deuce", False) + ["LJ", "BJ"]
+        top = ["2S"] * self.rules.get("high_deuce", False)
+        top += ["2D"] * self.rules.get("diamond_deuce", False) + ["LJ", "BJ"]
         return 20 + top.index(card) if card in top else RANKS.index(card[0])
 
     def opening_leader(self, dealer, held):
@@ -200,10 +258,10 @@ class Referee:
             cards[:] = [card for card in cards if test(card)] or cards
 
         if trick:
-            keep(lambda card: suit(card) == suit(trick[0]))
+            keep(lambda card: self.suit(card) == self.suit(trick[0]))
         elif not earlier and rules["opening_lead"].endswith("club"):
-            keep(lambda card: suit(card) == "C")
-            if rules["opening_lead"] == "lowest_club" and suit(cards[0]) == "C":
+            keep(lambda card: self.suit(card) == "C")
+            if rules["opening_lead"] == "lowest_club" and self.suit(cards[0]) == "C":
                 cards[:] = [min(cards, key=self.power)]
         if not earlier and not rules.get("first_trick_points", True):
             keep(lambda card: self.value(card) <= 0)
@@ -213,21 +271,37 @@ class Referee:
             ):
                 return cards
             keep(lambda card: not self.is_locked(card))
+
+        def takes(card):
+            return self.winning_place([*trick, card]) == len(trick)
+
+        def follows(card):
+            return self.suit(card) == self.suit(trick[0])
+
+        for key, event, test in (
+            ("must_beat", "forced_beats", lambda card: follows(card) and takes(card)),
+            ("must_trump", "forced_trumps", lambda card: not follows(card) and takes(card)),
+            ("queen_at_once", "forced_queens", lambda card: card == "QS" and not takes(card)),
+        ):
+            if trick and rules.get(key):
+                before = len(cards)
+                keep(test)
+                self.events[event] += len(cards) < before
         return cards
 
     def is_locked(self, card):
         kinds = {
             "points": self.value(card) > 0,
-            "hearts": suit(card) == "H",
-            "spades": suit(card) == "S",
+            "hearts": self.suit(card) == "H",
+            "spades": self.suit(card) == "S",
         }
         return kinds.get(self.rules["locked_leads"], False)
 
     def is_broken(self, earlier):
         if self.is_spades:
-            return any(suit(card) == "S" for card in earlier)
+            return any(self.suit(card) == "S" for card in earlier)
         return any(
-            suit(card) == "H" or (self.rules["queen_breaks"] and self.value(card) > 0)
+            self.suit(card) == "H" or (self.rules["queen_breaks"] and self.value(card) > 0)
             for card in earlier
         )
 
@@ -237,8 +311,10 @@ class Referee:
             places = [place for place in places if trick.count(trick[place]) == 1]
         elif self.rules["identical"] == "last":
             places.reverse()
-        trumps = [place for place in places if self.is_spades and suit(trick[place]) == "S"]
-        rivals = trumps or [place for place in places if suit(trick[place]) == suit(trick[0])]
+        trumps = [place for place in places if self.is_spades and self.suit(trick[place]) == "S"]
+        rivals = trumps or [
+            place for place in places if self.suit(trick[place]) == self.suit(trick[0])
+        ]
         return max(rivals, key=lambda place: self.power(trick[place]), default=None)
 
     def play(self, hand, held):
@@ -246,6 +322,9 @@ class Referee:
         require(len(plays) == sum(map(len, held)), "the wrong number of plays")
         leader, pile = self.opening_leader(hand["dealer"], held), []
         taken, tricks = [[] for _ in range(players)], [0] * players
+        kitty = hand.get("kitty", [])
+        if kitty:
+            self.events["kitty_points"] += sum(map(self.value, kitty))
         for start in range(0, len(plays), players):
             trick = plays[start : start + players]
             for turn, card in enumerate(trick):
@@ -262,6 +341,14 @@ class Referee:
             winner = (leader + (place or 0)) % players
             taken[winner] += pile
             tricks[winner] += len(pile) // players
+            has_points = any(self.value(card) > 0 for card in pile)
+            if (
+                self.rules.get("kitty") == "first_trick"
+                or has_points
+                or start + players == len(plays)
+            ):
+                taken[winner] += kitty
+                kitty = []
             pile = []
             leader = (leader + 1) % players if self.rules["next_lead"] == "rotate" else winner
         return taken, tricks, winner
@@ -273,6 +360,11 @@ class Referee:
         scores = [sum(max(self.value(card), 0) for card in cards[side]) for side in sides]
         takers = [side for side in sides if scores[side]]
         is_moon = len(takers) == 1 and is_on(rules["moon"])
+        if is_moon and any(
+            set(rules["moon_needs"]) & set(cards[s]) for s in sides if s != takers[0]
+        ):
+            is_moon = False
+            self.events["spoiled_moons"] += 1
         if is_moon:
             scores = self.moon_scores(takers[0], scores[takers[0]], won[takers[0]] == sum(tricks))
         for side in sides:
@@ -288,6 +380,8 @@ class Referee:
     def moon_scores(self, shooter, value, took_every_trick):
         rules = self.rules
         self.events["moons"] += 1
+        value = value if rules["moon_points"] == "auto" else rules["moon_points"]
+        self.outright = shooter if rules["moon"] == "win" else None
         if rules["sun"] and took_every_trick:
             value *= 2
             self.events["suns"] += 1
@@ -297,15 +391,27 @@ class Referee:
         leads_alone = all(
             after[shooter] < total for side, total in enumerate(after) if side != shooter
         )
-        if rules["moon"] == "add" or (rules["moon"] == "choose" and (leads_alone or not ends)):
+        if rules["moon"] in ("add", "win") or (
+            rules["moon"] == "choose" and (leads_alone or not ends)
+        ):
             return added
         return [score - value for score in added]
 
     def score_spades(self, bids, tricks):
-        return [
-            self.score_side(side, [(bids[s], tricks[s]) for s in self.seats_of(side)])
-            for side in range(self.sides)
-        ]
+        scores, boston = [], self.rules["boston"]
+        self.events["unbid_hands"] += not bids
+        for side in range(self.sides):
+            seats = self.seats_of(side)
+            won = sum(tricks[seat] for seat in seats)
+            score = (
+                self.score_side(side, [(bids[s], tricks[s]) for s in seats]) if bids else 10 * won
+            )
+            if is_on(boston) and won == sum(tricks):
+                self.events["bostons"] += 1
+                self.outright = side if boston == "win" else None
+                score += 0 if boston == "win" else boston
+            scores.append(score)
+        return scores
 
     def score_side(self, side, results):
         rules, score, bags, taken, contract = self.rules, 0, 0, 0, 0
@@ -317,11 +423,17 @@ class Referee:
                 bags += tricks * (rules["failed_nil_tricks"] == "bags")
                 taken += tricks * (rules["failed_nil_tricks"] == "contract")
             else:
-                contract += 6 if bid == "blind_six" else bid
+                contract += self.tricks_bid(bid)
                 taken += tricks
-        made = taken >= contract
+        limit = rules["overtrick_limit"]
+        overshot = is_on(limit) and contract > 0 and taken - contract > limit
+        made = taken >= contract and not overshot
         self.events["sets"] += not made
-        if any(bid == "blind_six" for bid, _ in results):
+        self.events["overtrick_sets"] += overshot
+        self.sets[side] += not made
+        if overshot:
+            score, taken = score - 10 * contract, 0
+        elif any(bid == "blind_six" for bid, _ in results):
             score += rules["blind_six"] if made else -rules["blind_six"]
         elif rules["ten_for_200"] and contract >= 10:
             score += 200 if made else -200
@@ -342,11 +454,17 @@ class Referee:
 
     def winners(self, hands_played):
         rules, floor = self.rules, self.rules.get("floor", "none")
-        best = max(self.totals) if self.is_spades else min(self.totals)
-        leaders = [side for side, total in enumerate(self.totals) if total == best]
+        limit, sides = rules.get("set_limit", "none"), range(self.sides)
+        out = [side for side in sides if is_on(limit) and self.sets[side] >= limit]
+        sides = [side for side in sides if side not in out] or sides
+        self.events["set_limit_endings"] += bool(out) and self.outright is None
+        sides = sides if self.outright is None else [self.outright]
+        best = (max if self.is_spades else min)(self.totals[side] for side in sides)
+        leaders = [side for side in sides if self.totals[side] == best]
         is_over = is_on(rules["target"]) and max(self.totals) >= rules["target"]
         is_over |= is_on(floor) and min(self.totals) <= floor
         is_over &= len(leaders) == 1 or rules["tie"] == "share"
+        is_over |= bool(out) or self.outright is not None
         if not is_over and hands_played < rules["max_hands"]:
             return None
         self.events["capped"] += not is_over and is_on(rules["target"])

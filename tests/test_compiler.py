@@ -158,7 +158,6 @@ def test_the_line_in_the_way_is_named_afresh_when_the_code_moves():
 
 
 def test_a_new_lineup_or_rule_compiles_nothing():
-    cli_json("run", "-p", "search", "-p", "heuristic", "-p", "high", "-p", "high", "--hands", 1)
     done = cli_process(
         "run",
         "spades-6p",
@@ -178,7 +177,6 @@ def test_a_new_lineup_or_rule_compiles_nothing():
 
 @pytest.fixture
 def cache():
-    cli_json(*RUN, "low")
     shutil.copytree(cache_folder(), "cache", ignore=shutil.ignore_patterns("*.draft"))
     return Path("cache").absolute()
 

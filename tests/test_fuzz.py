@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import tricksim
-from simcore.cards.notation import parse_cards
+from simcore.cards.notation import STANDARD
 from simcore.games.catalog import KEYS
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import read_rules
@@ -121,7 +121,7 @@ def attempt():
 @given(text=TEXTS | st.sampled_from(WORDS))
 def test_cards_counts_and_specs(attempt, text):
     with attempt("cards"):
-        assert all(tricksim.count(card) == 1 for card in parse_cards(text or "x"))
+        assert all(tricksim.count(card) == 1 for card in STANDARD.parse_all(text or "x"))
     with attempt("count"):
         assert 1 <= parse_count(text, "--games", 10**12) <= 10**12
     with attempt("spec"):

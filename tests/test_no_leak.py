@@ -95,3 +95,24 @@ def test_no_view_shows_a_trace_of_the_hand_before(rules):
 def test_a_blind_bid_is_made_without_a_card():
     game = tricksim.Game("spades-face-up", seed=1)
     assert (game.ask, game.view().hand, list(game.view().shown)) == ("blind", 0, [0] * 6)
+
+
+@pytest.mark.parametrize("spec", ["heuristic", *LEARNED])
+def test_only_its_winner_sees_the_kitty(spec):
+    game = tricksim.Game(
+        "hearts", set={"players": 5, "kitty": "first_trick", "pass_cards": 0}, seed=1
+    )
+    kitty, other = game._state.kitty.cards, game.copy()
+    other._state.kitty.cards = tricksim.first(kitty)
+    viewers = set()
+    while game.view().play_count < 49:
+        view = game.view()
+        if view.discarded:
+            viewers.add(view.seat)
+            assert (view.discarded, view.tricks[view.seat] > 0) == (kitty, True)
+        else:
+            assert (bytes(view), game.move_of(spec)) == (bytes(other.view()), other.move_of(spec))
+        move = game.move_of("low")
+        game.apply(move)
+        other.apply(move)
+    assert len(viewers) == 1

@@ -30,7 +30,7 @@ def play_and_judge(rules, players, games, seed=1):
     records = [json.loads(line) for line in Path("games.jsonl").read_text().splitlines()]
     events = judge(records)
     assert len(records) == result.games
-    assert {name: result.data["counts"][name] for name in events} == events
+    assert {name: result.data["counts"].get(name, 0) for name in events} == events
     assert list(tricksim.replay("games.jsonl")) == records
     return result, records
 
@@ -71,20 +71,25 @@ BOTH = choices(
     decks=[1, 1, 2], identical=["cancel", "first", "last"], face_up=[0, 0, 2, 7],
     opening_lead=["lowest_club", "any_club", "left_of_dealer", "dealer"], next_lead=["winner", "rotate"],
     next_dealer=["left", "last_trick"], target=[26, 50, 150, "none"], tie=["share", "play_on"],
+    must_beat=[False, True],
 )  # fmt: skip
 HEARTS = choices(
     points=[{"JD": -10}, {"2C": 3, "C": 1}, {"H": 0}, {"H": 0, "QS": 0}, {"S": 2, "2H": -1, "D": 1}],
-    pass_cards=[0, 1, 2, 5], pass_cycle=[["right"], ["across", "left"], ["none", "left", "left"]],
+    pass_cards=[0, 1, 2, 5], pass_cycle=[["right"], ["across", "left"], ["none", "left", "left"], ["scatter"], ["mixer", "scatter", "left"]],
     first_trick_points=[True], locked_leads=["points", "none"], queen_breaks=[True], sun=[True],
-    lead_hearts_instead_of_queen=[True], moon=["subtract", "choose", "none"], no_tricks_bonus=[5],
-    doubler=["TC", "QS"], exact_reset=[0, 13],
+    lead_hearts_instead_of_queen=[True], moon=["subtract", "choose", "none", "win"], no_tricks_bonus=[5],
+    doubler=["TC", "QS"], exact_reset=["none", 0, 13], resets=[{}, {"13": 1, "1": 0, "4": -4}],
+    queen_at_once=[False, True], no_pass=[[], ["QS"], [rank + suit for rank in "23456789TJQKA" for suit in "CHS"]],
+    kitty=["none", "first_trick", "first_points"], moon_points=[0, 50], moon_needs=[["JD"], ["2C", "QS"]],
 )  # fmt: skip
 SPADES = choices(
     min_bid=[0, 2], min_team_bid=[4], bidding=["single", "team"], nil=[50, 0, "none"], blind_nil=[100, "none"],
     bid_rule=["free", "free", "mirror", "whiz", "suicide"], blind_exchange=[0, 1], nil_exchange=[2],
     blind_six=[120], blind_deficit=[30], failed_nil_tricks=["contract", "ignored"], ten_for_200=[True],
     set_penalty=["short", "zero"], bag_points=[0, -10], bag_limit=[1, 3, "none"], bag_penalty=[0, 50],
-    floor=[-150], locked_leads=["none"], jokers=[True], high_deuce=[True],
+    floor=[-150], locked_leads=["none"], jokers=[True], high_deuce=[True], diamond_deuce=[False, True],
+    must_trump=[False, True], first_hand_bids_itself=[True], uneven_bids=[True], overtrick_limit=[0, 2],
+    blind_tricks=[3, 7], boston=["win", 200], set_limit=[1, 3], misdeal=["none", "no_spades", "no_faces", "either"],
 )  # fmt: skip
 
 
@@ -99,9 +104,12 @@ def rule_sets(draw):
     rules |= draw(
         st.fixed_dictionaries({}, optional=BOTH | (HEARTS if game == "hearts" else SPADES))
     )
+    if rules.get("diamond_deuce"):
+        rules["high_deuce"] = True
     if players == 2:
+        rules.pop("misdeal", None)
         rules["deal"] = draw(st.sampled_from(["draw_one", "draw_two"]))
-    elif draw(st.booleans()):
+    elif rules.get("kitty", "none") == "none" and draw(st.booleans()):
         size = (52 + 2 * rules.get("jokers", False)) * rules.get("decks", 1)
         rules["remove"] = ["2C", "QS", "3C", "5H", "2S", "AD"][: size % players or players]
     try:
@@ -135,6 +143,12 @@ def test_lanes_and_scalar_code_agree_on_any_rule_set(rules, lineup):
     )
     assert untimed(lanes) == untimed(scalar)
     has_lanes = rules["decks"] == 1 and not rules["face_up"] and rules["players"] > 2
+    has_lanes &= not any(rules.get(key) for key in ("must_beat", "must_trump", "queen_at_once"))
+    has_lanes &= rules.get("misdeal", "none") == "none"
+    if rules["game"] == "hearts":
+        has_lanes &= not (rules["pass_cards"] and {"scatter", "mixer"} & set(rules["pass_cycle"]))
+        has_lanes &= not (rules["kitty"] != "none" and rules["players"] != 4)
+        has_lanes &= not set(rules["no_pass"]) - set(Referee(rules).removed())
     assert (lanes.data["timing"]["path"] == "lanes") == has_lanes
     assert scalar.data["timing"]["path"] == "scalar"
 
@@ -145,21 +159,45 @@ HEARTS_CASES = {
     "opening_lead": "any_club", "next_lead": "rotate", "next_dealer": "last_trick", "target": 50,
     "tie": "play_on", "max_hands": 3, "points": {"JD": -10}, "pass_cards": 2, "pass_cycle": ["right"],
     "first_trick_points": True, "locked_leads": "none", "queen_breaks": True, "moon": "subtract",
-    "no_tricks_bonus": 5, "doubler": "TC", "exact_reset": 50,
+    "no_tricks_bonus": 5, "doubler": "TC", "exact_reset": 50, "resets": {"13": 0}, "moon_points": 50,
 }  # fmt: skip
 SPADES_CASES = {
     "min_bid": 0, "bidding": "team", "nil": 50, "blind_nil": 100, "blind_exchange": 2, "nil_exchange": 1,
     "blind_six": 120, "failed_nil_tricks": "contract", "set_penalty": "short", "ten_for_200": True,
     "bag_points": 0, "bag_limit": 5, "bag_penalty": 50, "floor": -200, "locked_leads": "none",
-    "jokers": True, "high_deuce": True,
+    "jokers": True, "high_deuce": True, "first_hand_bids_itself": True, "overtrick_limit": 1, "set_limit": 2,
 }  # fmt: skip
+FEW_TRICKS = {
+    "base": "spades",
+    "remove": [rank + suit for rank in "23456789" for suit in "CDHS"],
+    "max_hands": 8,
+}
 CASES = [
     *(({"base": "hearts"}, key, value) for key, value in HEARTS_CASES.items()),
     *(({"base": "spades", "max_hands": 8}, key, value) for key, value in SPADES_CASES.items()),
     ({"base": "cancellation-hearts"}, "identical", "last"),
     ({"base": "hearts", "players": 6, "team_size": 3}, "sun", True),
     ({"base": "hearts", "points": {"S": 1, "D": 1}}, "lead_hearts_instead_of_queen", True),
+    ({"base": "hearts"}, "pass_cycle", ["scatter"]),
+    ({"base": "hearts"}, "pass_cycle", ["mixer"]),
+    ({"base": "hearts"}, "moon", "win"),
+    ({"base": "hearts"}, "moon_needs", ["2C", "JD"]),
+    ({"base": "hearts", "players": 5}, "kitty", "first_trick"),
+    ({"base": "hearts", "players": 5, "kitty": "first_trick"}, "kitty", "first_points"),
+    ({"base": "spades-jjd", "remove": ["2C", "2H"], "max_hands": 8}, "diamond_deuce", True),
+    ({"base": "spades", "blind_six": 120, "max_hands": 8}, "blind_tricks", 7),
+    *((FEW_TRICKS, "boston", value) for value in ("win", 200)),
     # These narrow the choice, so the case is games without them, judged with them.
+    *(({"base": "hearts", key: True}, key, False) for key in ("must_beat", "queen_at_once")),
+    *(
+        ({"base": "spades", key: True, "max_hands": 8}, key, False)
+        for key in ("must_trump", "uneven_bids")
+    ),
+    *(
+        ({"base": "spades-6p", "decks": 1, "misdeal": value, "max_hands": 8}, "misdeal", "none")
+        for value in ("no_spades", "no_faces", "either")
+    ),
+    ({"base": "hearts", "no_pass": ["QS"]}, "no_pass", []),
     ({"base": "spades", "min_team_bid": 4, "max_hands": 8}, "min_team_bid", 0),
     ({"base": "spades", "blind_deficit": 100, "max_hands": 8}, "blind_deficit", 0),
     *(
@@ -178,7 +216,7 @@ def test_a_key_is_not_ignored(start, key, value):
         games=400 if rare else 60,
     )
     judge(records)
-    with pytest.raises((FoulError, IndexError, ValueError)):
+    with pytest.raises((FoulError, IndexError, KeyError, ValueError)):
         judge(records, tricksim.rules(start))
     judge(recorded(start, GAMBLER, games=20))
 

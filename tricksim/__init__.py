@@ -37,7 +37,7 @@ from simcore.cards.sets import (
     suit_of,
 )
 from simcore.compiler.primitives import anywhere, inline, quotient, where
-from simcore.errors import IllegalRecordError, InputError, StrategyError, TricksimError
+from simcore.errors import IllegalRecordError, InputError, RuleError, StrategyError, TricksimError
 from simcore.formats import VERSION as __version__
 from simcore.games.kit import (
     BLIND_NIL,
@@ -47,19 +47,21 @@ from simcore.games.kit import (
     contract_tricks,
     is_last_bidder,
     is_nil,
+    may_bid,
     nearest_bid,
     option,
     points,
     points_on_table,
 )
 from simcore.games.layouts import View
-from simcore.players.parameters import Parameter
+from simcore.scripts.parameters import Parameter
 from simcore.tricks.kit import (
     highest_cards,
     is_last_to_play,
     is_void,
     lowest_cards,
     partner,
+    passed_to,
     random_below,
     random_card,
     random_cards,
@@ -112,6 +114,7 @@ __all__ = [
     "Interrupted",
     "Parameter",
     "Result",
+    "RuleError",
     "StrategyError",
     "TricksimError",
     "View",
@@ -139,12 +142,14 @@ __all__ = [
     "load",
     "lowest",
     "lowest_cards",
+    "may_bid",
     "names",
     "narrow",
     "nearest_bid",
     "only_if",
     "option",
     "partner",
+    "passed_to",
     "points",
     "points_on_table",
     "prefer",

@@ -9,13 +9,14 @@ from simcore.fields import Fields
 from simcore.files import read_path
 from simcore.formats import FORMAT, VERSION
 from simcore.games.catalog import DECISIONS, DEFAULT_PRESET
+from simcore.keys import PYTHON
 from simcore.records.positions import read_position
 from simcore.records.reading import read_object, read_rules_field
 from simcore.rules.idle import notice_idle_keys
-from simcore.rules.ruleset import RulesSource
+from simcore.rules.ruleset import RulesSource, read_rules, with_named
 from simcore.studies.advice import SAMPLES, rate_choices
 from simcore.text import parse_count
-from tricksim._options import Count, Path, Settings, read_seed, with_settings
+from tricksim._options import Count, Path, Settings, read_seed, read_settings
 from tricksim._result import Result
 
 _MOST_SAMPLES = 10**7
@@ -39,8 +40,12 @@ def advise(
     stated = read_object(read_path(position, "the position")) if is_file else dict(position or {})  # type: ignore[arg-type]
     given = Fields(stated, "a position")
     own_rules = given.optional("rules", lambda value: read_rules_field(value) if value else None)
-    start = {"base": own_rules.base} | own_rules.values if own_rules else DEFAULT_PRESET
-    chosen = with_settings(rules or start, set).checked()
+    named = None if rules is None else read_rules(rules)
+    if named and own_rules and named.file and PYTHON in own_rules.values:
+        named = with_named(own_rules, named)
+    chosen = (
+        (named or own_rules or read_rules(DEFAULT_PRESET)).changed(read_settings(set)).checked()
+    )
     notice_idle_keys([chosen])
     used_seed = read_seed(given.rest.get("seed") if seed is None else seed)
     found = read_position(given.rest | fields, chosen)
@@ -49,5 +54,5 @@ def advise(
     )
     heading = {"format": FORMAT, "kind": "advice", "version": VERSION, "seed": used_seed}
     asked = {"base": chosen.base, "changes": chosen.differences(), "rules": chosen.values}
-    asked |= {"ask": DECISIONS[found.decision].ask, "seat": found.to_move}  # type: ignore[dict-item]
+    asked |= {"ask": DECISIONS[found.decision].ask, "seat": found.to_move}
     return Result(heading | asked | {"choices": [asdict(choice) for choice in choices]})

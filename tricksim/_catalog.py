@@ -13,11 +13,13 @@ from simcore.games.catalog import DEFAULT_PRESET
 from simcore.players import sources
 from simcore.records.replaying import replay_file
 from simcore.rules.ruleset import RulesSource
-from tricksim._options import Path, Settings, with_settings
+from simcore.scripts import loading
+from simcore.scripts.parameters import declared_parameters
+from tricksim._options import Path, Settings, named_rules, with_settings
 
 
 def rules(rules: RulesSource = DEFAULT_PRESET, set: Settings | None = None) -> dict[str, Any]:
-    """Every key of a rule set, checked. The result can be given as `rules` again."""
+    """Every key of a rule set, checked. Without Python, it can be given as `rules` again."""
     chosen = with_settings(rules, set).checked()
     return copy.deepcopy({"base": chosen.base} | chosen.values)
 
@@ -30,8 +32,8 @@ def strategies() -> list[dict[str, Any]]:
         | {k: v for k, v in sources.installed().items() if k not in sources.built_in()}
     ).items():
         try:
-            module = sources.load(origin)
-            declared = sources.declared_parameters(module)
+            module = loading.load(origin)
+            declared = declared_parameters(module)
         except TricksimError as error:
             listed.append({"name": name, "about": str(error), "parameters": []})
             continue
@@ -54,20 +56,24 @@ def strategies() -> list[dict[str, Any]]:
     return listed
 
 
-def new_strategy(name: str) -> pathlib.Path:
-    """Write a short, working strategy file."""
+def new_file(name: str, template: str) -> pathlib.Path:
+    """Write a short, working strategy or rule file."""
     if not re.search(r"\w", pathlib.Path(name).name) or "\0" in name:
-        raise InputError(f"--new takes a file's name, such as my_bot; not {brief(name)}")
-    path = read_path(name if sources.is_file(name) else f"{name}.py", "--new")
+        raise InputError(f"--new takes a file's name, such as mine; not {brief(name)}")
+    path = read_path(name if loading.is_file(name) else f"{name}.py", "--new")
     if path.exists():
         raise InputError(f"{path} exists; choose another name")
     check_writable(path, overwrite=False)
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path, (resources.files(__package__) / "_new_strategy.py").read_bytes())
+        replace_file(path, (resources.files(__package__) / f"_new_{template}.py").read_bytes())
     return path
 
 
-def replay(file: Path) -> Iterator[dict[str, Any]]:
-    """Check recorded games one by one, and give each with its scores, totals and winners."""
-    return (game.record for game in replay_file(read_path(file, "the record")))
+def replay(file: Path, rules: RulesSource | None = None) -> Iterator[dict[str, Any]]:
+    """Check recorded games one by one, and give each with its scores, totals and winners.
+
+    `rules` names the file in Python that they were played by, or rules for games that state none.
+    """
+    games = replay_file(read_path(file, "the record"), named_rules(rules))
+    return (game.record for game in games)

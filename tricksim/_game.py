@@ -6,8 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from reports.table import table_text
-from simcore.cards.notation import NAMES, card_names
-from simcore.cards.sets import each
+from simcore.cards.notation import names_in
 from simcore.errors import InputError
 from simcore.games.catalog import DECISIONS, DEFAULT_PRESET
 from simcore.games.layouts import View, view_of
@@ -22,7 +21,7 @@ from simcore.rules.ruleset import RulesSource
 from simcore.text import parse_count
 from simcore.tricks.decisions import Answer
 from simcore.tricks.state import NO_DECISION, PLAY
-from tricksim._options import Path, Settings, read_seed, read_strategies, with_settings
+from tricksim._options import Path, Settings, named_rules, read_seed, read_strategies, with_settings
 
 
 class Game:
@@ -46,8 +45,8 @@ class Game:
 
     def _begin(self, stepper: Stepper, players: list[str] | None) -> None:
         self._stepper, self._players = stepper, players
-        self._state, self._deck = stepper.state, stepper.rules.book.deck
-        self._cards = {NAMES[card]: card for card in each(self._deck)}
+        self._state, self._names = stepper.state, names_in(stepper.rules.book)
+        self._cards = self._names.cards
         self._strategies: dict[Path, AskedStrategy] = {}
         # What each strategy remembers at each seat, and what it will once the next move is made.
         self._memories: dict[tuple[Path, int], SeatMemory] = {}
@@ -55,13 +54,19 @@ class Game:
 
     @classmethod
     def from_record(
-        cls, record: Mapping[str, Any], moves: int | None = None, *, seed: int | str | None = None
+        cls,
+        record: Mapping[str, Any],
+        moves: int | None = None,
+        *,
+        seed: int | str | None = None,
+        rules: RulesSource | None = None,
     ) -> "Game":
         """The recorded game after so many moves, or after all. A draw is not among the moves.
 
         Later hands get the record's deals as far as those go, and then deals from the seed.
+        `rules` names the file in Python, if the game was played by one.
         """
-        game, recorded = cls.__new__(cls), read_record(1, record)
+        game, recorded = cls.__new__(cls), read_record(1, record, named_rules(rules))
         length = sum(1 for _ in follow(recorded, start_of(recorded)))
         wanted = length if moves is None else parse_count(moves, "moves", length, least=0)
         game.seed = read_seed(seed)
@@ -90,7 +95,7 @@ class Game:
         """The moves to choose from. A pass is `count` of them."""
         state = self._state
         if state.decision == PLAY:
-            return card_names(state.seats[state.to_move].legal)  # type: ignore[return-value]
+            return self._names.listed(state.seats[state.to_move].legal)  # type: ignore[return-value]
         return [] if state.winners else [*DECISIONS[state.decision].answers(view_of(state))]
 
     @property
@@ -120,7 +125,7 @@ class Game:
         card = self._cards.get(move) if isinstance(move, str) and state.decision == PLAY else None
         if not (card and self._stepper.apply(card)):
             self._check_goes_on()
-            if fault := self._stepper.apply_answer(read_answer(move, state.decision, self._deck)):
+            if fault := self._stepper.apply_answer(read_answer(move, state.decision, self._names)):
                 raise InputError(f"seat {state.to_move} {fault}")
         if self._next_memories:
             self._memories, self._next_memories = self._memories | self._next_memories, {}

@@ -5,19 +5,22 @@ import math
 import os
 import secrets
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias, TypedDict
 
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
 from simcore.formats import Json
+from simcore.keys import PYTHON
 from simcore.notices import notice
-from simcore.players import sources
 from simcore.players.networks import must_adapt
 from simcore.players.seating import MOVE_TIMEOUT, PlayerOptions
 from simcore.players.specs import Strategy, read_strategy, split_spec
 from simcore.rules.idle import notice_idle_keys
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, read_rules
 from simcore.rules.syntax import parse_setting
+from simcore.scripts import loading
+from simcore.scripts.parameters import declared_parameters
 from simcore.studies.study import Request
 from simcore.text import as_name, parse_count, whole_number
 
@@ -67,6 +70,10 @@ def with_settings(source: RulesSource, settings: Settings | None) -> RuleSet:
     return read_rules(source).changed(read_settings(settings))
 
 
+def named_rules(source: RulesSource | None) -> RuleSet | None:
+    return None if source is None else read_rules(source).checked()
+
+
 def read_settings(settings: Settings | None) -> list[tuple[str, Any]]:
     if isinstance(settings, Mapping):
         return list(settings.items())
@@ -75,7 +82,7 @@ def read_settings(settings: Settings | None) -> list[tuple[str, Any]]:
 
 
 def read_strategies(specs: Specs) -> tuple[Strategy, ...]:
-    sources.forget_files()
+    loading.forget_files()
     listed = list(specs) if isinstance(specs, list | tuple) else [specs]
     if not listed:
         raise InputError("name at least one strategy, such as heuristic")
@@ -128,6 +135,7 @@ def make_request(
     players = PlayerOptions(options.get("python", False), timeout or MOVE_TIMEOUT)
     _notice_repeated_keys(read_settings(options.get("set")))
     playable = tuple(_playable(rules, hands is not None, len(variants) > 1) for rules in variants)
+    playable = tuple(_with_file(rules, players.python) for rules in playable)
     if hands is not None:
         _check_single_hands(variants, playable)
     notice_idle_keys(playable, ignored=SINGLE_HANDS if hands is not None else ())
@@ -177,7 +185,7 @@ def _notice_idle_parameters(strategies: Sequence[Strategy], variants: Sequence[R
     games = {None, *(rules["game"] for rules in variants)}
     for strategy in {each.name: each for each in strategies if each.origin}.values():
         head, settings = split_spec(strategy.name)
-        declared = sources.declared_parameters(sources.load(strategy.origin))
+        declared = declared_parameters(loading.load(strategy.origin))
         for name, parameter in declared.items():
             if as_name(name) in map(as_name, settings) and parameter.game not in games:
                 notice(f"{name} of {head} has no effect, since it is for {parameter.game}.")
@@ -188,3 +196,9 @@ def _playable(rules: RuleSet, single_hands: bool, is_variant: bool) -> RuleSet:
         return rules.changed(SINGLE_HANDS.items() if single_hands else ()).checked()
     except InputError as error:
         raise InputError(f"{rules.name}: {error}" if is_variant else str(error)) from None
+
+
+def _with_file(rules: RuleSet, is_plain: bool) -> RuleSet:
+    if PYTHON not in rules.values:
+        return rules
+    return replace(rules, file=replace(rules.named_file(), is_plain=is_plain))

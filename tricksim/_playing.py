@@ -17,10 +17,10 @@ from simcore.files import read_path
 from simcore.machine import usable_cores
 from simcore.notices import notice
 from simcore.overlapping import shared
-from simcore.players import sources
 from simcore.players.networks import Adapter
 from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, ThreadPool
+from simcore.scripts import loading
 from simcore.studies.checkpoint import Checkpoint
 from simcore.studies.compare import Compare
 from simcore.studies.duel import Duel
@@ -94,7 +94,7 @@ def resume(
             raise InputError("this study plays whole games; extend it with --games")
         if length := read_length(games, hands):
             _extend(checkpoint, length)
-        sources.forget_files()
+        loading.forget_files()
         study, progress = _STUDIES[checkpoint.request.kind](checkpoint.request), checkpoint.progress
         study.restore(progress.notes)
         study.keep_columns(checkpoint.columns)

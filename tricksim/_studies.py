@@ -20,7 +20,7 @@ from simcore.players.networks import must_adapt
 from simcore.players.specs import Strategy, join_spec, split_spec
 from simcore.rules.ruleset import RuleSet, RulesSource
 from simcore.rules.syntax import parse_variation, toml_value
-from simcore.runs.commands import flagged, setting_words
+from simcore.runs.commands import flagged, rule_words
 from simcore.runs.experiment import SEATINGS
 from simcore.studies import duel as duels
 from simcore.studies import tune as tuning
@@ -67,7 +67,7 @@ def run(
         options["games" if options.get("hands") is None else "hands"] = 1
     settings = _lineup_settings(seating, precision)
     settings |= {"first_game": first_game, "starting_hands": options.get("out") is not None}
-    words = [chosen.base, *setting_words(chosen), *flagged("-p", (each.name for each in lineup))]
+    words = [*rule_words(chosen), *flagged("-p", (each.name for each in lineup))]
     words += ["--only-game", only_game] if only_game else _seating_words(settings)
     return play(make_request("run", [chosen], lineup, words, options, settings), options)
 
@@ -247,7 +247,7 @@ def _levels_of(lineup: tuple[Strategy, ...]) -> tuple[Strategy, ...]:
 
 
 def _rules_words(rules: RuleSet) -> list[str]:
-    return ["--rules", rules.base, *setting_words(rules)]
+    return ["--rules", *rule_words(rules)]
 
 
 def _lineup_settings(seating: str, precision: float | str | None) -> Json:
@@ -302,14 +302,14 @@ def _variants(starts: list[RuleSet], axes: dict[str, list[str]]) -> list[RuleSet
     variants = []
     for start, values in itertools.product(starts, itertools.product(*axes.values())):
         changes = [f"{key}={value}" for key, value in zip(axes, values, strict=True)]
-        rules = with_settings({"base": start.base} | start.values, changes)
+        rules = start.changed(read_settings(changes))
         variants.append(replace(rules, name=" ".join([start.name] * (len(starts) > 1) + changes)))
     return variants
 
 
 def _compared_words(named: list[Any], starts: list[RuleSet], options: TrainingOptions) -> list[str]:
     if len(starts) == 1:
-        return [starts[0].base, *setting_words(starts[0])]
+        return rule_words(starts[0])
     settings = options.get("set") or ()
     if isinstance(settings, Mapping):
         settings = [f"{key}={_as_typed(value)}" for key, value in settings.items()]

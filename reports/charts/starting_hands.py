@@ -15,10 +15,11 @@ from reports.charts.style import (
     points_with_intervals,
     whole_ticks,
 )
-from simcore.cards.notation import RANKS, card_names, parse_card, suit_word
-from simcore.cards.sets import STANDARD_DECK, Cards, suit_of
+from simcore.cards.notation import RANKS, names_in, suit_word
+from simcore.cards.sets import above, suit_of
 from simcore.formats import Json
 from simcore.games.catalog import family_of, lower, with_every_key
+from simcore.games.layouts import Rulebook
 from simcore.stats.metrics import RATE, Breakdown
 
 _SUIT_LOOKS = {
@@ -33,9 +34,9 @@ _FEWEST_CASES = 30
 def of_run(run: Json) -> Listing:
     found = run.get("starting_hands")
     if found:
-        figures, deck = family_of(run["rules"]).figures, lower(with_every_key(run["rules"])).deck
+        figures, book = family_of(run["rules"]).figures, lower(with_every_key(run["rules"]))
         outcome = figures.STARTING_HAND_OUTCOME
-        yield "card_worth", partial(_cards, found["card"], outcome, deck)
+        yield "card_worth", partial(_cards, found["card"], outcome, book)
         yield "suit_length", partial(_lengths, found, outcome, figures.STARTING_HAND_BREAKDOWNS)
 
 
@@ -52,12 +53,13 @@ def _by_suit(figure: Figure, axes: Axes, points: list[tuple[str, int, Json]]) ->
     legend(figure, handles, list(_SUIT_LOOKS))
 
 
-def _cards(rows: list[Json], outcome: str, deck: Cards) -> Figure:
+def _cards(rows: list[Json], outcome: str, book: Rulebook) -> Figure:
     figure, (axes,) = canvas(f"{outcome.capitalize()} a hand, by a card that was dealt")
-    tops = card_names(deck & ~STANDARD_DECK)  # they rank above the aces
+    names = names_in(book)
+    tops = names.listed(book.deck & above(names.parse("AS")))
     points = [
         (
-            suit_word(suit_of(parse_card(card := row["card"], deck))),
+            suit_word(suit_of(names.parse(card := row["card"]))),
             len(RANKS) + tops.index(card) if card in tops else RANKS.index(card[0]),
             row[outcome],
         )

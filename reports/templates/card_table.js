@@ -28,13 +28,18 @@ function cardElement(name, marked) {
 }
 
 function order(name) {
-  const trumps = record().rules.high_deuce ? ["2S", "LJ", "BJ"] : ["LJ", "BJ"];
+  const { high_deuce, diamond_deuce } = record().rules;
+  const trumps = [high_deuce && "2S", diamond_deuce && "2D", "LJ", "BJ"];
   if (trumps.includes(name)) return 100 + trumps.indexOf(name);
   return 20 * "CDHS".indexOf(name[1]) + "23456789TJQKA".indexOf(name[0]);
 }
 
 function received(seat) {
   const { players } = record().rules;
+  if (hand().received) return hand().received[seat];
+  if (hand().pass === "scatter") {
+    return hand().passes.flatMap((cards, giver) => cards[(seat - giver + players) % players - 1] ?? []);
+  }
   const steps = { left: 1, right: players - 1 }[hand().pass] ?? players / 2;
   return hand().passes?.[(seat - steps + players) % players] ?? [];
 }
@@ -91,8 +96,10 @@ function seatElement(seat, now) {
 function status(now) {
   const { players } = record().rules;
   if (at.step === 0) {
-    const direction = hand().pass ? ` ${hand().pass}` : " between partners";
-    return hand().passes ? `The deal. The marked cards go${direction}.` : "The deal.";
+    const ways = { scatter: "one to each other player", mixer: "into the mixer" };
+    const way = ways[hand().pass] ?? hand().pass ?? "between partners";
+    const kitty = hand().kitty ? ` The kitty is ${hand().kitty.join(" ")}.` : "";
+    return `The deal.${kitty}${hand().passes ? ` The marked cards go ${way}.` : ""}`;
   }
   if (at.step === 1) return `Seat ${now.turn} leads.`;
   if (at.step === lastStep()) {

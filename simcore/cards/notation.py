@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from simcore.cards import sets
 from simcore.cards.sets import Card, Cards, Holding
@@ -18,7 +19,6 @@ _CARDS = {
     for letter, suit in SUIT_LETTERS.items()
     for place, rank in enumerate(RANKS)
 } | {"LJ": sets.LITTLE_JOKER, "BJ": sets.BIG_JOKER}
-NAMES = {card: name for name, card in _CARDS.items()} | {sets.HIGH_DEUCE: "2S"}
 
 
 def standard_name(text: object) -> str:
@@ -38,13 +38,7 @@ def suit_letter(text: str) -> str | None:
 
 
 def suit_word(suit: Cards) -> str:
-    return SUIT_WORDS[NAMES[suit & sets.TWOS][1]]
-
-
-def parse_card(text: object, deck: Cards = sets.STANDARD_DECK) -> Card:
-    """The card of this name. The deck tells where the two of spades ranks."""
-    name = text if isinstance(text, str) and text in _CARDS else standard_name(text)
-    return sets.HIGH_DEUCE if name == "2S" and deck & sets.HIGH_DEUCE else _CARDS[name]
+    return next(SUIT_WORDS[letter] for letter, cards in SUIT_LETTERS.items() if cards & suit)
 
 
 def split_words(value: object) -> list[object]:
@@ -56,10 +50,6 @@ def split_words(value: object) -> list[object]:
     raise InputError(f"expected a list, not {brief(value)}")
 
 
-def parse_cards(value: object, deck: Cards = sets.STANDARD_DECK) -> list[Card]:
-    return [parse_card(word, deck) for word in split_words(value)]
-
-
 def as_holding(listed: Iterable[Card]) -> Holding:
     once = twice = sets.NO_CARD
     for card in listed:
@@ -68,25 +58,58 @@ def as_holding(listed: Iterable[Card]) -> Holding:
     return Holding(once, twice)
 
 
-@functools.lru_cache(maxsize=2**16)
-def _names_in_suit(held: Cards) -> tuple[str, ...]:
-    return tuple(NAMES[card] for card in sets.each(held))
+class CardNames:
+    """Which bit each name stands for. That depends on the deuces that rank above the ace."""
+
+    def __init__(self, moved: dict[str, Card]) -> None:
+        self.cards = _CARDS | moved
+        # A bit that no card has keeps its usual name, for the messages that refuse it.
+        usual = [*_CARDS.items(), ("2S", sets.HIGH_DEUCE)]
+        self.of = {card: name for name, card in (*usual, *self.cards.items())}
+        self._in_suit = functools.lru_cache(2**16)(
+            lambda held: tuple(self.of[card] for card in sets.each(held))
+        )
+
+    def parse(self, text: object) -> Card:
+        is_standard = isinstance(text, str) and text in self.cards
+        return self.cards[str(text) if is_standard else standard_name(text)]
+
+    def parse_all(self, value: object) -> list[Card]:
+        return [self.parse(word) for word in split_words(value)]
+
+    def listed(self, held: Cards, twice: Cards = sets.NO_CARD) -> list[str]:
+        """Clubs, diamonds, hearts, spades, each from low to high."""
+        names = [name for suit in SUIT_LETTERS.values() for name in self._in_suit(held & suit)]
+        if twice:
+            doubled = self.listed(twice)
+            return [name for name in names for _ in range(1 + (name in doubled))]
+        return names
+
+    def text(self, held: Cards) -> str:
+        return " ".join(self.listed(held))
 
 
-def card_names(held: Cards, twice: Cards = sets.NO_CARD) -> list[str]:
-    """The cards' names: clubs, diamonds, hearts, spades, each from low to high."""
-    names = [name for suit in SUIT_LETTERS.values() for name in _names_in_suit(held & suit)]
-    if twice:
-        doubled = card_names(twice)
-        return [name for name in names for _ in range(1 + (name in doubled))]
+# Two deuces and two jokers above the ace fit the plane only if the other spades move down a bit.
+_LOWERED = {rank + "S": _CARDS[rank + "S"] >> 1 for rank in RANKS[1:]}
+BY_HIGH_DEUCES = (
+    CardNames({}),
+    CardNames({"2S": sets.HIGH_DEUCE}),
+    CardNames(_LOWERED | {"2S": sets.HIGH_DEUCE >> 1, "2D": sets.HIGH_DEUCE}),
+)
+STANDARD = BY_HIGH_DEUCES[0]
+
+
+def names_in(book: Any) -> CardNames:
+    """Those of a rulebook."""
+    names: CardNames = BY_HIGH_DEUCES[book.high_deuces]
     return names
 
 
-def cards_named(text: str) -> Cards:
-    """The cards of a text such as "QS AH"."""
-    return as_holding(parse_cards(text)).cards
+def cards_named(text: str, view: Any = None) -> Cards:
+    """The cards of a text such as "QS AH"; with a view, as its rules have them."""
+    return as_holding((names_in(view.rules) if view else STANDARD).parse_all(text)).cards
 
 
-def names_of(held: Cards) -> str:
-    """The cards as text, such as "2C QS"."""
-    return " ".join(card_names(held))
+def names_of(held: Cards, view: Any = None) -> str:
+    """The cards as text, such as "2C QS"; with a view, as its rules have them."""
+    return (names_in(view.rules) if view else STANDARD).text(held)

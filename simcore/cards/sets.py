@@ -125,3 +125,18 @@ def above(card: Card) -> Cards:
 def below(card: Card) -> Cards:
     """The lower cards of this card's suit."""
     return lower_in_plane(card)
+
+
+def size_of(holding: Holding) -> int:
+    return count(holding.cards) + count(holding.twice)
+
+
+def put_in(holding: Holding, added: Holding) -> None:
+    holding.twice |= added.twice | holding.cards & added.cards
+    holding.cards |= added.cards
+
+
+def take_out(holding: Holding, cards: Cards) -> None:
+    """One copy of each."""
+    holding.cards ^= cards & ~holding.twice
+    holding.twice &= ~cards

@@ -149,9 +149,10 @@ def _with_aligned_stacks(module: llvm.ModuleRef) -> llvm.ModuleRef:
 
 def _failure(entry: Entry, error: Exception) -> CompileFailure:
     """The deepest place in the entry's own file that numba's message names."""
-    path = inspect.getfile(entry.function)
+    function = entry.wraps or entry.function
+    path = inspect.getfile(function)
     places = re.findall(r'File "(.+?)", line (\d+)', str(error))
     lines = [int(line) for file, line in places if path.endswith(file.lstrip("./"))]
-    line = lines[0] if lines else entry.function.__code__.co_firstlineno
+    line = lines[0] if lines else function.__code__.co_firstlineno
     reason = str(error) if isinstance(error, _NotCompilableError) else "numba cannot compile it"
     return CompileFailure(path, line, reason, details=str(error))

@@ -42,6 +42,7 @@ class Entry:
     function: Callable[..., Any]
     argument: type[Struct] | ReadOnly
     in_lanes: bool = False
+    wraps: Callable[..., Any] | None = None  # a user's function, which messages name in its place
 
 
 @dataclass(frozen=True)

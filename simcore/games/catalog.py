@@ -1,6 +1,5 @@
 """Every family of games, and what is looked up across them."""
 
-import math
 from typing import Any
 
 from simcore.games.family import Family
@@ -11,7 +10,7 @@ from simcore.games.spades.decisions import BIDDING_A_NUMBER, BIDDING_UNSEEN, DRA
 from simcore.keys import Choice, Key, Values
 from simcore.tricks.decisions import PASSING, PLAYING_A_CARD
 from simcore.tricks.keys import COMMON_KEYS
-from simcore.tricks.lower import lower_common
+from simcore.tricks.lower import finish_lowering, lower_common
 from simcore.tricks.rulebook import NEVER
 
 FAMILIES = {family.name: family for family in (hearts.FAMILY, spades.FAMILY)}
@@ -50,5 +49,5 @@ def lower(rules: Values) -> Rulebook:
     deck = family.own_keys.deck_of(rules)
     lower_common(rules, KEYS[family.name], deck, book)
     family.own_keys.lower(rules, deck, book)
-    book.per_unit = math.ceil(2**20 / book.unit_points)
+    finish_lowering(book)
     return book

@@ -18,11 +18,16 @@ from simcore.stats.metrics import Breakdown, CrossTable, Metric, Rows
 from simcore.tricks import figures as common
 from simcore.tricks.breakdowns import BREAKDOWNS, worth_of_dealt_cards
 from simcore.tricks.clues import Clues
-from simcore.tricks.counters import TrickEntrantCounters, common_counters, counter_grid
+from simcore.tricks.counters import (
+    TrickEntrantCounters,
+    common_counters,
+    common_house_events,
+    counter_grid,
+)
 from simcore.tricks.deck import Deck
 from simcore.tricks.encoding import FeatureSpace
 from simcore.tricks.recipe import Recipe
-from simcore.tricks.rulebook import TrickRules
+from simcore.tricks.rulebook import HOOKS, TrickRules
 from simcore.tricks.state import TrickEvents
 
 
@@ -44,6 +49,9 @@ class Keys(Protocol):
 class Counting(Protocol):
     def counter_names(self, book: Any, starting_hands: bool) -> list[str]:
         """Those of its own counters that these rules can move, besides the events."""
+
+    def house_events(self, book: Any) -> dict[str, object]:
+        """Its events that only a house rule brings, each with whether these rules have it."""
 
     def largest_score(self, book: Any) -> int:
         """About the most that a hand can move a total, which sets the width of histogram bins."""
@@ -69,7 +77,10 @@ class Notation(Protocol):
         """Its own fields of a recorded hand."""
 
     def read_hand(self, fields: Fields, book: Any, /) -> Json:
-        """The same fields, in the form that the next two functions take."""
+        """The same fields, in the form that the next three functions take."""
+
+    def set_up_hand(self, hand: Json, state: Any, /) -> None:
+        """Before a hand: give the state what chance did in the record, besides the deal."""
 
     def recorded_move(self, hand: Json, state: Any, /) -> int:
         """The move for a decision that is neither a pass nor a card."""
@@ -82,6 +93,9 @@ class Notation(Protocol):
 
     def set_up_position(self, clues: Clues, state: Any, /) -> None:
         """Ask the position's question, or else go as far as the first trick."""
+
+    def check_position(self, state: Any, /) -> None:
+        """Once its cards are played: refuse what the seat cannot know."""
 
 
 @dataclass(frozen=True)
@@ -114,15 +128,22 @@ class Family:
     @property
     def reported_counts(self) -> dict[str, str]:
         """A result's `counts`, and the counter behind each."""
-        own = {name: name for name in (*declared(self.events), "ties", "capped")}
-        return self.figures.REPORTED_COUNTS | own
+        own = {name: name for name in (*self._plain_events, "ties", "capped")}
+        python = {f"python_{name}": f"python.{hook}" for hook, name in enumerate(HOOKS)}
+        return self.figures.REPORTED_COUNTS | own | python
+
+    @property
+    def _plain_events(self) -> list[str]:
+        return [name for name, kind in declared(self.events).items() if kind is int]
 
     def counter_names(self, book: TrickRules, entrants: int, starting_hands: bool) -> list[str]:
         """Those that these rules can move. The first is the same in every block."""
         own = " ".join(declared(self.entrant_counters))
+        house = common_house_events(book) | self.counting.house_events(book)
+        events = dict.fromkeys(self._plain_events, True) | house
         return [
             *common_counters(book, starting_hands),
-            *declared(self.events),
+            *(name for name, can_happen in events.items() if can_happen),
             *counter_grid("entrants", range(entrants), own),
             *self.counting.counter_names(book, starting_hands),
         ]

@@ -84,6 +84,7 @@ def distinct_cards(table: Table, cards: Cards, others: Cards) -> Cards:
     for card in each(cards):
         is_next = (before & suit_of(card) != 0) & (others & (card << 1) - before == 0)
         is_alike = table.rules.is_spades or hearts.are_worth_the_same(table.rules, before, card)
+        is_alike &= (before | card) & table.rules.unlike_cards == 0
         distinct ^= only_if(is_next & is_alike, card)
         before = card
     return distinct

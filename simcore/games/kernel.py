@@ -14,7 +14,7 @@ from simcore.games.spades import counting as spades_counting
 from simcore.tricks.counting import count_game, count_scores
 from simcore.tricks.course import pass_the_deal, set_keys
 from simcore.tricks.lineup import Player, answer, take_seat
-from simcore.tricks.state import NO_DECISION
+from simcore.tricks.state import NO_DECISION, NOBODY
 from simcore.tricks.view import MEMORY_SIZE
 
 
@@ -134,14 +134,16 @@ def deal_hand(stepping: Stepping) -> int:
     step.start_hand(stepping.state)
     step.deal(stepping.state)
     step.open_hand(stepping.state)
-    return 0
+    return GOES_ON
 
 
 def open_given_hand(stepping: Stepping) -> int:
     """With the cards that are in `state.dealt`."""
     step.start_hand(stepping.state)
+    if step.misdealt_seat(stepping.state) != NOBODY:
+        return ILLEGAL
     step.open_hand(stepping.state)
-    return 0
+    return GOES_ON
 
 
 @struct

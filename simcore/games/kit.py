@@ -5,7 +5,7 @@ from simcore.errors import unknown
 from simcore.games.catalog import KEYS
 from simcore.games.hearts.kit import points, points_on_table
 from simcore.games.layouts import Rulebook
-from simcore.games.spades.bidding import is_last_bidder, is_nil, nearest_bid
+from simcore.games.spades.bidding import is_last_bidder, is_nil, may_bid, nearest_bid
 from simcore.games.spades.layout import BLIND_NIL, BLIND_SIX, NIL, NO_BID
 from simcore.games.spades.scoring import contract_tricks
 from simcore.keys import Choice
@@ -18,6 +18,7 @@ __all__ = [
     "contract_tricks",
     "is_last_bidder",
     "is_nil",
+    "may_bid",
     "nearest_bid",
     "option",
     "points",

@@ -31,7 +31,7 @@ from simcore.tricks.lanes import (
     take_outcome,
 )
 from simcore.tricks.lineup import HaltError
-from simcore.tricks.passing import pass_offset
+from simcore.tricks.passing import set_pass_of_cycle
 from simcore.tricks.state import choice_stream
 
 
@@ -91,7 +91,7 @@ def _start_next_game(work: LaneJob, lane: int) -> int:
 
 def _note_next_hand(work: LaneJob, lane: int) -> None:
     state, table = work.games[lane].state, work.games[lane].state.table
-    table.pass_offset = pass_offset(table.rules, state.cycle_start + table.hand_number)
+    set_pass_of_cycle(table, state.cycle_start + table.hand_number)
     clear(state.events)
     work.hand_numbers[lane], work.pass_offsets[lane] = table.hand_number, table.pass_offset
     note_standing(work.lanes, lane, table)

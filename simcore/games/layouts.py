@@ -9,6 +9,7 @@ from simcore.games.hearts.layout import (
     HeartsEntrantCounters,
     HeartsEvents,
     HeartsGame,
+    HeartsLog,
     HeartsRules,
     HeartsState,
     HeartsTable,
@@ -79,7 +80,7 @@ class CountedGame(HeartsGame, SpadesGame):
 
 
 @struct
-class HandLog(SpadesLog): ...
+class HandLog(HeartsLog, SpadesLog): ...
 
 
 @struct

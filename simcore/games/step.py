@@ -3,37 +3,72 @@
 A state always shows the next question: `to_move`, `decision`, and in that seat what is legal.
 """
 
-from simcore.compiler.primitives import clear, inline
+from simcore.compiler.primitives import clear, copy, inline, local
 from simcore.games.hearts import phases as hearts_phases
 from simcore.games.hearts import scoring as hearts_scoring
-from simcore.games.layouts import HandLog, State
+from simcore.games.hearts.kitty import award_kitty
+from simcore.games.layouts import HandLog, Seat, State
 from simcore.games.spades import phases as spades_phases
 from simcore.games.spades import scoring as spades_scoring
 from simcore.games.spades.counting import log_bids
 from simcore.tricks.course import clear_game, clear_hand, name_winners
 from simcore.tricks.deal import deal_all
+from simcore.tricks.hooks import MOST_REDEALS, ask_seat_hook, give_up
+from simcore.tricks.lineup import HaltError
 from simcore.tricks.log import log_cards
-from simcore.tricks.play import is_legal_card, play_card, start_play
-from simcore.tricks.state import NO_DECISION, PLAY
+from simcore.tricks.narrowing import narrow_plays
+from simcore.tricks.play import is_legal_card, open_tricks, play_card
+from simcore.tricks.rulebook import REDEAL
+from simcore.tricks.state import NO_DECISION, NOBODY, PLAY
 
 
 def start_game(state: State) -> None:
     """The rules and the keys are in place. It draws the first dealer."""
     clear_game(state)
     clear(state.table.bags)
+    clear(state.table.sets)
 
 
 def start_hand(state: State) -> None:
     """An empty table, before the deal."""
     clear_hand(state)
     spades_phases.clear_bids(state)
+    state.table.kitty_winner = NOBODY
 
 
 def deal(state: State) -> None:
-    if state.table.rules.is_spades:
-        spades_phases.deal(state)
-    else:
-        deal_all(state)
+    for _ in range(MOST_REDEALS):
+        if state.table.rules.is_spades:
+            spades_phases.deal(state)
+        else:
+            deal_all(state)
+        if not (state.table.rules.redeals and misdealt_seat(state) != NOBODY):
+            return
+    if state.table.rules.has_hook[REDEAL]:
+        give_up(state.table, REDEAL, _holding_the_deal(state, misdealt_seat(state), local(Seat)))
+    raise HaltError
+
+
+def misdealt_seat(state: State) -> int:
+    """The first seat whose cards call for a new deal, or NOBODY."""
+    rules, own = state.table.rules, local(Seat)
+    for seat in range(rules.players):
+        if rules.is_spades and spades_phases.is_misdeal(rules, state.dealt[seat].cards):
+            state.events.misdeals += 1
+            return seat
+    for seat in range(rules.players if rules.has_hook[REDEAL] else 0):
+        if ask_seat_hook(state.table, _holding_the_deal(state, seat, own), REDEAL, 1):
+            state.events.python[REDEAL] += 1
+            return seat
+    return NOBODY
+
+
+@inline
+def _holding_the_deal(state: State, seat: int, own: Seat) -> Seat:
+    """The seats themselves see no card before the blind bids."""
+    own.seat, own.side = seat, state.table.rules.side_of[seat]
+    own.hand, own.twice = state.dealt[seat].cards, state.dealt[seat].twice
+    return own
 
 
 def open_hand(state: State) -> None:
@@ -41,6 +76,21 @@ def open_hand(state: State) -> None:
     open_phases(state)
     if state.decision == NO_DECISION:
         start_play(state)
+
+
+def start_play(state: State) -> None:
+    open_tricks(state)
+    if state.table.rules.acts_after_cards:
+        act_after_card(state, state.to_move)
+
+
+def act_after_card(state: State, seat: int) -> None:
+    """The house rules that come between two cards. The seat is the next to play."""
+    state.to_move = seat
+    if state.table.rules.kitty_size:
+        award_kitty(state)
+    if state.decision == PLAY:
+        narrow_plays(state.table, state.seats[seat], state.events)
 
 
 def open_phases(state: State) -> None:
@@ -68,6 +118,8 @@ def apply(state: State, move: int) -> bool:
     state.to_move = play_card(
         state, move, state.to_move, number, table.position, rules.players, two_decks
     )
+    if rules.acts_after_cards:
+        act_after_card(state, state.to_move)
     if state.decision == NO_DECISION:
         score_hand(state)
     return True
@@ -93,3 +145,4 @@ def score_hand(state: State) -> None:
 def log_hand(state: State, log: HandLog) -> None:
     log_cards(state, log)
     log_bids(state.table, log)
+    copy(log.kitty, state.kitty)

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
@@ -10,6 +11,7 @@ from simcore.cache_folder import read_cached, write_cached
 from simcore.errors import InputError
 from simcore.games.catalog import lower
 from simcore.identity import engine_hash, hash_of
+from simcore.keys import PYTHON, Values, python_functions
 from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import SUFFIX, from_bytes, rules_in
 from simcore.rules.idle import idle_keys
@@ -34,7 +36,13 @@ def is_trained_for(weights: bytes, rules: RuleSet) -> bool:
     """Training for whole games includes single hands. Keys that have no effect do not count."""
     ignored = [*idle_keys(rules), *(SINGLE_HANDS if rules.is_single_hand else ())]
     own = {key: rules[key] for key in ignored if key in rules.values}
-    return any(bytes(lower(known | own)) == bytes(rules.book) for known in rules_in(weights))
+    wanted = _identity(rules.values)
+    return any(_identity(known | own) == wanted for known in rules_in(weights))
+
+
+def _identity(rules: Values) -> bytes:
+    python = rules[PYTHON] if python_functions(rules) else {}
+    return bytes(lower(rules)) + json.dumps([python.get("hash"), python.get("parameters")]).encode()
 
 
 def nearest_shipped(rules: RuleSet) -> bytes:
@@ -42,7 +50,8 @@ def nearest_shipped(rules: RuleSet) -> bytes:
         if is_trained_for(weights, rules):
             return -1
         differences = (
-            [key for key in known if known[key] != rules[key]] for known in rules_in(weights)
+            [key for key in known if known[key] != rules.values.get(key)]
+            for known in rules_in(weights)
         )
         return min(sum(100 if key in _TABLE_KEYS else 1 for key in keys) for keys in differences)
 
@@ -53,7 +62,7 @@ def adapted(
     weights: bytes, rules: RuleSet, hands: int, seed: int, threads: int, watch: Watcher
 ) -> bytes:
     """After so many hands of self-play under these rules. It is kept in the cache."""
-    facts = engine_hash().encode(), weights, bytes(rules.book), f"{hands} {seed}".encode()
+    facts = engine_hash().encode(), weights, _identity(rules.values), f"{hands} {seed}".encode()
     name = hash_of(facts)[:32] + ".player"
     with contextlib.suppress(InputError):
         from_bytes(cached := read_cached(name))

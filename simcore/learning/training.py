@@ -20,6 +20,8 @@ from simcore.learning import self_play
 from simcore.learning.network import BID_SHARPNESS, WIDE
 from simcore.learning.self_play import SHARDS, Settings, Trainer
 from simcore.learning.weights import Learned
+from simcore.rules.faults import raise_kept
+from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 from simcore.tricks.lineup import HaltError, Player
 from simcore.tricks.recipe import Recipe
@@ -54,7 +56,9 @@ class Training:
     ) -> None:
         self.hands = self.batches = 0
         self.wanted, self._start, self._rule_sets = hands, start, rule_sets
-        self._seed, self._recipe, self._threads = seed, recipe, min(threads, SHARDS)
+        self._linked = [link(rules) for rules in rule_sets]
+        threads = 1 if any(each.is_plain for each in self._linked) else min(threads, SHARDS)
+        self._seed, self._recipe, self._threads = seed, recipe, threads
         self._entries = {
             name: Callback(address)
             for name, address in load_built_in(self_play.unit(), "self-play").items()
@@ -66,7 +70,7 @@ class Training:
             shard.number, shard.trainer_address = number, ctypes.addressof(trainer)
         trainer.has_rival, trainer.rival = rival is not None, rival or Player()
         trainer.rule_set_count = len(rule_sets)
-        trainer.rule_sets[: len(rule_sets)] = [rules.book for rules in rule_sets]
+        trainer.rule_sets[: len(rule_sets)] = [each.book for each in self._linked]
         self._matrices = {
             f"{part}_{name}": np.frombuffer(
                 getattr(getattr(trainer, part), name), np.float32
@@ -95,7 +99,9 @@ class Training:
         waiting = iter(self._shards)
 
         def work() -> bool:
-            return FAILED in [self._entries[entry](address, None) for address in waiting]
+            has_failed = FAILED in [self._entries[entry](address, None) for address in waiting]
+            raise_kept()
+            return has_failed
 
         helpers = [pool.submit(work) for _ in range(self._threads - 1)]
         if any([work(), *(helper.result() for helper in helpers)]):

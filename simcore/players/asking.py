@@ -4,16 +4,17 @@ import ctypes
 import weakref
 from typing import Any, TypeAlias
 
-from simcore.cards.notation import card_names
+from simcore.cards.notation import names_in
 from simcore.errors import StrategyError
 from simcore.games.catalog import DECISIONS
-from simcore.games.kernel import ILLEGAL, Asking
+from simcore.games.kernel import GOES_ON, Asking
 from simcore.games.layouts import State
 from simcore.players.compiling import engine
 from simcore.players.failures import describe_failure
 from simcore.players.networks import Adapter
 from simcore.players.seating import CompiledStrategies, PlayerOptions, SeatedPlayers
 from simcore.players.specs import Strategy
+from simcore.rules.faults import raise_kept
 from simcore.rules.ruleset import RuleSet
 from simcore.tricks.decisions import Answer
 from simcore.tricks.view import MEMORY_SIZE
@@ -40,13 +41,15 @@ class AskedStrategy:
         asking: Any = Asking(self._players[state.to_move], state)
         if memory is not EMPTY_MEMORY:
             ctypes.memmove(asking.memory, memory, len(memory))
-        answer = DECISIONS[state.decision].name(self._next_move(asking))
+        names = names_in(self._rules.book)
+        answer = DECISIONS[state.decision].name(self._next_move(asking), names)
         while isinstance(answer, list) and len(answer) < state.seats[state.to_move].count:
-            answer += card_names(self._next_move(asking))  # two decks allow a pass in parts
+            answer += names.listed(self._next_move(asking))  # two decks allow a pass in parts
         return answer, bytes(asking.memory)
 
     def _next_move(self, asking: Asking) -> int:
-        if self._ask(ctypes.addressof(asking), None) == ILLEGAL:
+        if self._ask(ctypes.addressof(asking), None) != GOES_ON:
+            raise_kept()
             family, seated = self._rules.family, self._seated
             raise StrategyError(
                 describe_failure(self._strategy, asking.move, asking.state, family, seated)

@@ -1,13 +1,9 @@
-"""Compiles a strategy when it can be, and says why when it cannot."""
+"""The compiled code of the engine and the strategies."""
 
-import dis
 import functools
-import inspect
-import linecache
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from simcore.compiler import loader, target
@@ -18,9 +14,7 @@ from simcore.compiler.units import Unit
 from simcore.games import kernel, lane_kernel
 from simcore.notices import notice
 from simcore.players import sources
-
-_INTERACTIVE = {"print", "input", "breakpoint", "open"}
-_SUSPECTS = _INTERACTIVE | {"random"}
+from simcore.scripts.compiling import compile_if_possible
 
 
 def prepare_built_ins(origins: Sequence[str]) -> None:
@@ -64,30 +58,4 @@ def compile_strategy(origin: str) -> Addresses | None:
     unit, name = sources.unit(origin), Path(origin).name
     if sources.is_built_in(origin):
         return load_built_in(unit, name)
-    result = _plain_failure(unit) or loader.load(unit, name)
-    if not isinstance(result, CompileFailure):
-        return result
-    linecache.checkcache(result.file)
-    code = linecache.getline(result.file, result.line).strip()
-    place = f"{Path(result.file).name}, line {result.line}"
-    notice(f"{name} runs as plain Python, since {result.reason} ({place}: {code})")
-    return None
-
-
-def _plain_failure(unit: Unit) -> CompileFailure | None:
-    """What is known without trying to keep a strategy from compiling, or from being the same."""
-    for name, entry in unit.entries.items():
-        if not inspect.isfunction(entry.function):
-            return CompileFailure(unit.recipe[1], 1, f"{name} is not a plain function")
-    for function in unit.functions:
-        if _SUSPECTS.isdisjoint(function.__code__.co_names):
-            continue
-        for step in dis.get_instructions(function):
-            if step.opname != "LOAD_GLOBAL" or not step.positions:
-                continue
-            value = function.__globals__.get(step.argval)
-            is_random = isinstance(value, ModuleType) and value.__name__ == "random"
-            if is_random or (value is None and step.argval in _INTERACTIVE):
-                line = step.positions.lineno or 1
-                return CompileFailure(function.__code__.co_filename, line, f"it uses {step.argval}")
-    return None
+    return compile_if_possible(unit, name)

@@ -1,6 +1,6 @@
 """Says what a strategy did wrong, and in which position."""
 
-from simcore.cards.notation import card_names
+from simcore.cards.notation import CardNames, names_in
 from simcore.compiler.primitives import FAILED
 from simcore.errors import InputError
 from simcore.games.catalog import DECISIONS
@@ -9,8 +9,8 @@ from simcore.games.layouts import State, View, view_of
 from simcore.players import protocol
 from simcore.players.callbacks import AnswerError
 from simcore.players.seating import SeatedPlayers, python_decider
-from simcore.players.sources import describe_exception
 from simcore.players.specs import Strategy
+from simcore.scripts.loading import describe_exception
 
 
 def describe_failure(
@@ -27,7 +27,7 @@ def describe_failure(
         error, players.callbacks.error = players.callbacks.error, None
         deed = _raised(error or _raise_again(strategy, decision, view), strategy)
     else:
-        deed = f"answered {_answer_text(move, decision)}, which is not legal"
+        deed = f"answered {_answer_text(move, decision, names_in(view.rules))}, which is not legal"
     position = _position(view_of(state), decision, family)
     return f"the strategy {strategy.name} {deed}\n  Position: {position}"
 
@@ -50,11 +50,11 @@ def _raised(error: BaseException | None, strategy: Strategy) -> str:
     return f"raised {describe_exception(error, strategy.origin)}"
 
 
-def _answer_text(answer: int, decision: int) -> str:
+def _answer_text(answer: int, decision: int, names: CardNames) -> str:
     try:
-        name = DECISIONS[decision].name(answer)
+        name = DECISIONS[decision].name(answer, names)
     except InputError:
-        name = card_names(answer) if answer > 0 else str(answer)
+        name = names.listed(answer) if answer > 0 else str(answer)
     if isinstance(name, list):
         return " ".join(name) or "no card"
     return str(name)

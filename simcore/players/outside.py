@@ -11,6 +11,7 @@ import time
 from typing import Any
 
 from simcore import limits
+from simcore.cards.notation import names_in
 from simcore.cards.sets import NO_CARD, count
 from simcore.cards.streams import draw_below
 from simcore.errors import InputError, brief
@@ -50,7 +51,7 @@ class OutsideBot:
             raise AnswerError(f"answered {brief(answer)}, which is not legal") from None
 
     def _move(self, answer: Any, decision: int, view: View) -> int:
-        move, *more = protocol.read_answer(answer, decision, view.rules.deck)
+        move, *more = protocol.read_answer(answer, decision, names_in(view.rules))
         if decision == PASS:
             second = sum(more)
             if count(move) + count(second) != view.count or len(more) > 1 or second & ~view.twice:

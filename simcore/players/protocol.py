@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from typing import Any
 
-from simcore.cards.notation import NAMES, card_names, parse_cards
-from simcore.cards.sets import Card, Cards
+from simcore.cards.notation import CardNames, names_in
+from simcore.cards.sets import NO_CARD, Card, Cards
 from simcore.formats import FORMAT, Json
 from simcore.games.catalog import DECISIONS
 from simcore.games.family import Family
@@ -19,7 +19,7 @@ def question(view: View, decision: int, family: Family) -> Json:
     """All of the question but `rules` and `seed`."""
     return {
         **_setting(view, decision, family),
-        "hand": card_names(view.hand, view.twice),
+        "hand": names_in(view.rules).listed(view.hand, view.twice),
         "plays": _plays_since(view, 0),
         "legal": DECISIONS[decision].answers(view),
     }
@@ -27,15 +27,16 @@ def question(view: View, decision: int, family: Family) -> Json:
 
 def _plays_since(view: View, start: int) -> list[tuple[int, str]]:
     players, leaders, cards = view.rules.players, view.leaders, view.plays
+    names = names_in(view.rules).of
     return [
-        ((leaders[n // players] + n) % players, NAMES[cards[n]])
+        ((leaders[n // players] + n) % players, names[cards[n]])
         for n in range(start, view.play_count)
     ]
 
 
 def _setting(view: View, decision: int, family: Family) -> Json:
     """The part of a question that stays the same from one trick to the next."""
-    rules = view.rules
+    rules, names = view.rules, names_in(view.rules)
     asked = {
         "format": FORMAT,
         "ask": DECISIONS[decision].ask,
@@ -43,14 +44,14 @@ def _setting(view: View, decision: int, family: Family) -> Json:
         "dealer": view.dealer,
         "totals": [view.totals[side] for side in range(rules.sides)],
         "hand_number": view.hand_number,
-        "pass": pass_name(view.pass_offset, rules.players),
-        "passed": card_names(view.passed),
-        "received": card_names(view.received),
+        "pass": pass_name(view.pass_way, rules.players),
+        "passed": names.listed(view.passed),
+        "received": names.listed(view.received),
         "bids": [],
         "count": view.count if decision == PASS else 1,
     }
     if rules.face_up:
-        asked["face_up"] = [card_names(view.shown[seat]) for seat in range(rules.players)]
+        asked["face_up"] = [names.listed(view.shown[seat]) for seat in range(rules.players)]
     return asked | family.notation.describe_view(view)
 
 
@@ -59,18 +60,25 @@ class QuestionWriter:
 
     def __init__(self, rules: RuleSet, is_asked_every_turn: bool) -> None:
         self._family, self._rules = rules.family, json.dumps(rules.values)
+        self._names, self._discarded = names_in(rules.book), NO_CARD
         self._is_asked_every_turn = is_asked_every_turn
         self._setting = ""
         self._plays: list[str] = []
 
     def line(self, view: View, decision: int, seed: int) -> bytes:
-        if decision != PLAY or view.trick_number == 0 or not self._is_asked_every_turn:
+        has_seen_more, self._discarded = view.discarded != self._discarded, view.discarded
+        if (
+            decision != PLAY
+            or view.trick_number == 0
+            or has_seen_more
+            or not self._is_asked_every_turn
+        ):
             setting = json.dumps(_setting(view, decision, self._family))
             self._setting, self._plays = f'{setting[:-1]}, "rules": {self._rules}', []
         self._plays += [f'[{seat},"{card}"]' for seat, card in _plays_since(view, len(self._plays))]
-        hand = _names_as_json(card_names(view.hand, view.twice))
+        hand = _names_as_json(self._names.listed(view.hand, view.twice))
         legal = (
-            _names_as_json(card_names(view.legal))
+            _names_as_json(self._names.listed(view.legal))
             if decision == PLAY
             else json.dumps(DECISIONS[decision].answers(view))
         )
@@ -82,16 +90,16 @@ def _names_as_json(names: list[str]) -> str:
     return '["' + '","'.join(names) + '"]' if names else "[]"
 
 
-def read_answer(answer: Any, decision: int, deck: Cards) -> list[int]:
+def read_answer(answer: Any, decision: int, names: CardNames) -> list[int]:
     """The engine's moves for an answer, which it has still to judge.
 
     That is one move, except for a pass that names a card twice.
     """
     if decision == PASS:
-        return pass_moves(parse_cards(answer, deck))
+        return pass_moves(names.parse_all(answer))
     if isinstance(answer, list) and len(answer) == 1:
         (answer,) = answer
-    return [DECISIONS[decision].read(answer, deck)]
+    return [DECISIONS[decision].read(answer, names)]
 
 
 def pass_moves(cards: list[Card]) -> list[Cards]:

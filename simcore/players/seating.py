@@ -24,6 +24,8 @@ from simcore.players.outside import OutsideBot
 from simcore.players.protocol import QuestionWriter
 from simcore.players.specs import FALLBACK, Strategy, read_strategy
 from simcore.rules.ruleset import RuleSet
+from simcore.scripts import loading
+from simcore.scripts.parameters import declared_parameters
 from simcore.tricks.lineup import Player
 from simcore.tricks.state import FUNCTIONS
 
@@ -69,14 +71,14 @@ def fallback() -> Strategy:
 
 
 def left_out(origin: str) -> list[str]:
-    return [name for name in FUNCTIONS if name not in sources.decisions(sources.load(origin))]
+    return [name for name in FUNCTIONS if name not in sources.decisions(loading.load(origin))]
 
 
 def python_decider(strategy: Strategy, decision: int) -> tuple[Decider, object]:
     """The plain function behind a decision, and its `view.params`."""
     if FUNCTIONS[decision] in left_out(strategy.origin):
         strategy = fallback()
-    module = sources.load(strategy.origin)
+    module = loading.load(strategy.origin)
     names = list(strategy.values)
     values = [getattr(_params(strategy), name) for name in names]
     params = collections.namedtuple("params", names, rename=True)(*values)
@@ -85,8 +87,8 @@ def python_decider(strategy: Strategy, decision: int) -> tuple[Decider, object]:
 
 def _params(strategy: Strategy) -> Any:
     """A parameter that has been added since the strategy was stored has its default."""
-    module = sources.load(strategy.origin)
-    defaults = {name: each.default for name, each in sources.declared_parameters(module).items()}
+    module = loading.load(strategy.origin)
+    defaults = {name: each.default for name, each in declared_parameters(module).items()}
     return sources.params_layout(module)(**defaults | dict(strategy.values))
 
 

@@ -14,7 +14,8 @@ from simcore.files import read_path
 from simcore.formats import Json
 from simcore.learning.weights import is_weights_file, read_weights_file
 from simcore.players import sources
-from simcore.players.parameters import read_values
+from simcore.scripts import loading
+from simcore.scripts.parameters import declared_parameters, read_values
 from simcore.text import as_name
 
 OUTSIDE = "exec:"
@@ -71,7 +72,7 @@ def read_strategy(spec: "str | os.PathLike[str]") -> Strategy:
         return Strategy(text, command=_read_command(text[len(OUTSIDE) :]))
     head, settings = split_spec(text)
     origin, preset = _find(head)
-    module = sources.load(origin)
+    module = loading.load(origin)
     if "play" not in sources.decisions(module):
         raise InputError(f"{head} has no function play(view); see `tricksim strategies --new`")
     given: dict[str, Any] = {**preset, **settings}
@@ -79,7 +80,7 @@ def read_strategy(spec: "str | os.PathLike[str]") -> Strategy:
         _read_policy(head, given.pop(_POLICY, FALLBACK)) if sources.uses_policy(origin) else None
     )
     try:
-        values = read_values(sources.declared_parameters(module), given)
+        values = read_values(declared_parameters(module), given)
     except InputError as error:
         raise InputError(f"{head}: {error}") from None
     weights = ""
@@ -119,7 +120,7 @@ def join_spec(head: str, settings: Mapping[str, object]) -> str:
 
 
 def _find(head: str) -> tuple[str, Mapping[str, object]]:
-    if sources.is_file(head):
+    if loading.is_file(head):
         return os.path.abspath(read_path(head, "a strategy file")), {}
     if is_weights_file(head):
         return sources.built_in()[_LEARNED], {"adapt": 0}

@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 
-from simcore.cards.notation import NAMES, as_holding, card_names
+from simcore.cards.notation import as_holding, names_in, names_of
 from simcore.errors import IllegalRecordError, brief
 from simcore.games.layouts import Rulebook, State, Table
 from simcore.players.protocol import pass_moves
@@ -13,6 +13,7 @@ from simcore.records.stepping import GivenDeal, Stepper
 from simcore.records.writing import winning_sides
 from simcore.tricks.lower import pass_cycle
 from simcore.tricks.passing import pass_name
+from simcore.tricks.rulebook import SCATTER
 from simcore.tricks.state import PASS, PLAY
 
 
@@ -21,7 +22,9 @@ def start_of(record: Record, seed: int = 0) -> Stepper:
     stepper, book = Stepper(record.rules, seed), record.rules.book
     for hand in record.hands:
         face_up = [as_holding(cards).cards for cards in hand.face_up or [[]] * book.players]
-        stepper.given_deals.append(GivenDeal(list(map(as_holding, hand.deal)), face_up))
+        stepper.given_deals.append(
+            GivenDeal(list(map(as_holding, hand.deal)), face_up, hand.of_family)
+        )
     if record.hands:
         stepper.state.table.dealer = record.hands[0].dealer
         stepper.state.cycle_start = _cycle_start(record)
@@ -53,7 +56,10 @@ def _follow_to_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
     while state.decision != PLAY:
         seat = state.to_move
         if state.decision == PASS:
-            moves = pass_moves(unpassed.pop(seat, []))
+            cards = unpassed.pop(seat, [])
+            if state.table.pass_way == SCATTER:  # each card is an answer of its own
+                cards, unpassed[seat] = cards[:1], cards[1:]
+            moves = pass_moves(cards)
         else:
             moves = [notation.recorded_move(hand.of_family, state)]
         yield moves
@@ -62,7 +68,7 @@ def _follow_to_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
     notation.check_hand(hand.of_family, state)
     for seat, cards in unpassed.items():
         if cards:
-            listed = " ".join(NAMES[card] for card in cards)
+            listed = " ".join(names_of(card, state.table) for card in cards)
             raise IllegalRecordError(f"seat {seat} passes {listed}, but no pass is due")
 
 
@@ -70,7 +76,9 @@ def _follow_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
     state = stepper.state
     for card in hand.plays:
         if state.decision != PLAY:
-            raise IllegalRecordError(f"plays: {NAMES[card]} comes after the last trick")
+            raise IllegalRecordError(
+                f"plays: {names_of(card, state.table)} comes after the last trick"
+            )
         yield [card]
         if fault := stepper.apply_answer([card]):
             raise IllegalRecordError(f"{_place(state)} {fault}")
@@ -92,7 +100,7 @@ def _check(name: str, given: list[int] | None, found: list[int]) -> None:
 def _cycle_start(record: Record) -> int:
     """A record may begin anywhere in the cycle, as single hands do. The longest fit counts."""
     book = record.rules.book
-    cycle = [pass_name(offset, book.players) for offset in pass_cycle(book)]
+    cycle = [pass_name(way, book.players) for way in pass_cycle(book)]
 
     def fits(start: int) -> list[bool]:
         due = itertools.islice(itertools.cycle(cycle), start, None)
@@ -108,7 +116,7 @@ def _check_start(table: Table, hand: Hand) -> None:
         raise IllegalRecordError(
             f"seat {hand.dealer} deals, but seat {table.dealer} is next (next_dealer)"
         )
-    due = pass_name(table.pass_offset, table.rules.players)
+    due = pass_name(table.pass_way, table.rules.players)
     if hand.direction not in (None, due):
         raise IllegalRecordError(
             f"the pass is {brief(hand.direction)}, but must be {due} (pass_cycle)"
@@ -125,13 +133,13 @@ def _check_deal(book: Rulebook, hand: Hand) -> None:
         if copies > bool(card & book.deck) + bool(card & book.deck_twice):
             times = {1: "", 2: " twice"}.get(copies, f" {copies} times")
             raise IllegalRecordError(
-                f"{NAMES[card]} is dealt{times}, which the deck does not allow"
+                f"{names_in(book).of[card]} is dealt{times}, which the deck does not allow"
             )
     for seat, shown in enumerate(hand.face_up or ()):
         # With two decks a pair is named once.
         fewest = (book.face_up + 1) // 2 if book.deck_twice else book.face_up
         if Counter(shown) - Counter(hand.deal[seat]) or not fewest <= len(shown) <= book.face_up:
-            listed = " ".join(card_names(as_holding(shown).cards)) or "nothing"
+            listed = names_in(book).text(as_holding(shown).cards) or "nothing"
             raise IllegalRecordError(
                 f"seat {seat} shows {listed}, but must show {book.face_up} of its cards (face_up)"
             )

@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from simcore import limits
-from simcore.cards.notation import parse_cards, split_words
+from simcore.cards.notation import names_in, split_words
 from simcore.cards.sets import Card
 from simcore.errors import InputError, brief
 from simcore.fields import Fields, parse_json, read_number, seat_reader
 from simcore.formats import Json, check_format
 from simcore.games.catalog import DEFAULT_PRESET
-from simcore.rules.ruleset import RuleSet, from_table
+from simcore.rules.linking import link
+from simcore.rules.ruleset import RuleSet, from_table, with_named
 from simcore.text import NOT_TEXT, as_name, decoded
 
 _GZIP_MARK = b"\x1f\x8b"
@@ -50,8 +51,8 @@ class Record:
     others: Json  # fields that are not ours
 
 
-def read_records(path: Path) -> Iterator[Record]:
-    """The path `-` is standard input."""
+def read_records(path: Path, named: RuleSet | None) -> Iterator[Record]:
+    """The path `-` is standard input. `named` are the rules that the user has named, if any."""
     found = False
     try:
         with _opened(path) as file:
@@ -61,7 +62,7 @@ def read_records(path: Path) -> Iterator[Record]:
                 try:
                     parsed = parse_json(text)
                     games = parsed if isinstance(parsed, list) else [parsed]
-                    records = [read_record(line, game) for game in games]
+                    records = [read_record(line, game, named) for game in games]
                 except InputError as error:
                     raise InputError(f"line {line}: {error}") from None
                 found = found or bool(records)
@@ -137,10 +138,12 @@ def _rules_of(text: str) -> RuleSet:
     return from_table(json.loads(text)).checked()
 
 
-def read_record(line: int, given: Any) -> Record:
+def read_record(line: int, given: Any, named: RuleSet | None) -> Record:
     fields = Fields(given, "a game")
     check_format(fields.rest.pop("format", 1), "record")
-    rules = fields.required("rules", read_rules_field)
+    stored = (fields.optional if named else fields.required)("rules", read_rules_field)
+    rules = with_named(stored, named) if named else stored
+    link(rules)
     book, hands = rules.book, []
     for number, hand in enumerate(fields.required("hands", split_words), 1):
         try:
@@ -155,7 +158,7 @@ def read_record(line: int, given: Any) -> Record:
 
 def _hand(fields: Fields, rules: RuleSet) -> Hand:
     players, sides = rules.book.players, rules.book.sides
-    cards = functools.partial(parse_cards, deck=rules.book.deck)
+    cards = names_in(rules.book).parse_all
     return Hand(
         dealer=fields.required("dealer", seat_reader(players)),
         deal=fields.required("deal", cards, players),

@@ -11,6 +11,7 @@ from simcore.notices import notice
 from simcore.records.following import follow, start_of
 from simcore.records.reading import Record, read_records
 from simcore.records.writing import write_record
+from simcore.rules.ruleset import RuleSet
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,11 @@ class Replayed:
     course: list[HandCourse]
 
 
-def replay_file(path: Path) -> Iterator[Replayed]:
+def replay_file(path: Path, named: RuleSet | None = None) -> Iterator[Replayed]:
     told: set[str] = set()
-    for record in read_records(path):
+    is_unused = True
+    for record in read_records(path, named):
+        is_unused &= not (record.rules.file or (named and record.rules.values == named.values))
         for name in sorted(set(record.others).union(*(h.others for h in record.hands)) - told):
             told.add(name)
             notice(f"{path}: line {record.line}: the field {brief(name)} is kept, but not checked.")
@@ -39,6 +42,8 @@ def replay_file(path: Path) -> Iterator[Replayed]:
             yield replay(record)
         except IllegalRecordError as error:
             raise IllegalRecordError(f"{path}: line {record.line}, {error}") from None
+    if named and is_unused:
+        notice("--rules has no effect, since these games state their own rules and name no Python.")
 
 
 def replay(record: Record) -> Replayed:

@@ -3,10 +3,12 @@
 import copy
 import ctypes
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from simcore.cards.sets import Cards, Holding
 from simcore.cards.streams import derive_seed
+from simcore.compiler.primitives import FAILED
+from simcore.errors import IllegalRecordError, TricksimError
 from simcore.formats import Json
 from simcore.games import step
 from simcore.games.catalog import DECISIONS
@@ -14,6 +16,8 @@ from simcore.games.kernel import HAND_OVER, ILLEGAL, Stepping
 from simcore.games.layouts import view_of
 from simcore.players.compiling import engine
 from simcore.records.writing import as_array, logged_hands
+from simcore.rules.faults import raise_kept
+from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 from simcore.tricks.course import pass_the_deal, set_keys
 from simcore.tricks.state import PASS
@@ -23,6 +27,7 @@ from simcore.tricks.state import PASS
 class GivenDeal:
     dealt: list[Holding]
     face_up: list[Cards]
+    of_family: Json
 
 
 class Stepper:
@@ -33,7 +38,8 @@ class Stepper:
         self.given_deals: list[GivenDeal] = []
         self._logs = b""
         self._hold(Stepping())
-        self.state.table.rules = rules.book
+        self._linked = link(rules)
+        self.state.table.rules = self._linked.book
         set_keys(self.state, derive_seed(seed, "deals"), derive_seed(seed, "choices"), 0, 0)
         step.start_game(self.state)
 
@@ -53,10 +59,19 @@ class Stepper:
         if self._logs:
             pass_the_deal(self.state.table)
         given = self.given_deals.pop(0) if self.given_deals else None
+        self.rules.family.notation.set_up_hand(given.of_family if given else {}, self.state)
         if given:
             self.state.dealt[: len(given.dealt)] = given.dealt
             self.state.face_up[: len(given.face_up)] = given.face_up
-        self._entries["open_given_hand" if given else "deal_hand"](self._address, None)
+        outcome = self._entries["open_given_hand" if given else "deal_hand"](self._address, None)
+        if outcome == FAILED:
+            self._fail()
+        if outcome == ILLEGAL:
+            raise IllegalRecordError("the deal is a misdeal under these rules")
+
+    def _fail(self) -> NoReturn:
+        raise_kept()
+        raise TricksimError("the engine failed; this is a fault in tricksim")
 
     def apply(self, move: int) -> bool:
         """Whether the move was legal. After a hand's last card the state waits for `start_hand`."""
@@ -64,6 +79,8 @@ class Stepper:
         outcome = self._apply_move(self._address, None)
         if outcome == HAND_OVER:
             self._logs += bytes(self._stepping.log)
+        elif outcome == FAILED:
+            self._fail()
         return bool(outcome != ILLEGAL)
 
     def apply_answer(self, moves: list[int]) -> str | None:

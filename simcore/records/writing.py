@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simcore.cards.notation import NAMES, card_names
+from simcore.cards.notation import names_in
 from simcore.formats import FORMAT, Json
 from simcore.games.layouts import HandLog
 from simcore.rules.ruleset import RuleSet
@@ -42,14 +42,14 @@ def write_record(rules: RuleSet, players: Sequence[str] | None, hands: Sequence[
 
 
 def _write_hand(rules: RuleSet, logged: Json) -> Json:
-    book, players = rules.book, rules.book.players
+    book, players, names = rules.book, rules.book.players, names_in(rules.book)
     hand: Json = {"dealer": logged["dealer"]}
-    hand["deal"] = [card_names(*held) for held in logged["dealt"][:players]]
+    hand["deal"] = [names.listed(*held) for held in logged["dealt"][:players]]
     if any(logged["face_up"]) and book.face_up:
-        hand["face_up"] = [card_names(cards) for cards in logged["face_up"][:players]]
+        hand["face_up"] = [names.listed(cards) for cards in logged["face_up"][:players]]
     if any(cards for cards, _ in logged["given"]):
-        hand["passes"] = [card_names(*given) for given in logged["given"][:players]]
+        hand["passes"] = [names.listed(*given) for given in logged["given"][:players]]
     hand |= rules.family.notation.write_hand(logged, book)
-    hand["plays"] = [NAMES[card] for card in logged["plays"][: players * book.hand_size]]
+    hand["plays"] = [names.of[card] for card in logged["plays"][: players * book.hand_size]]
     hand["scores"] = logged["scores"][: book.sides]
     return hand

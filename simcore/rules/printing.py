@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from simcore.formats import FORMAT
 from simcore.games.catalog import DEFAULT_PRESET, FAMILIES, KEYS, SHARED_KEYS
-from simcore.keys import Key
+from simcore.keys import PYTHON, Key
 from simcore.rules.ruleset import RuleSet, preset, preset_descriptions
 from simcore.rules.syntax import toml_value, typed_value
 
@@ -13,6 +13,8 @@ from simcore.rules.syntax import toml_value, typed_value
 def rule_file(rules: RuleSet) -> str:
     """A commented TOML file that loads again to the same rules."""
     lines = [f"format = {FORMAT}", f'base = "{rules.base}"']
+    if python := rules.values.get(PYTHON):
+        lines.insert(0, f"# The keys of {python['file']!r}, without its functions and parameters.")
     for name, key in KEYS[rules["game"]].items():
         comment = [*textwrap.wrap(key.meaning, 96), f"Values: {key.kind.describe()}."]
         lines += ["", *(f"# {line}" for line in comment), f"{name} = {toml_value(rules[name])}"]

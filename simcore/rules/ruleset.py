@@ -16,8 +16,11 @@ from simcore.formats import check_format
 from simcore.games.catalog import DEFAULT_PRESET, FAMILIES, KEYS, family_of, lower, with_every_key
 from simcore.games.family import Family
 from simcore.games.layouts import Rulebook
-from simcore.keys import NONE, Choice
+from simcore.keys import NONE, PYTHON, Choice
+from simcore.rules.python_files import RuleFile, notice_near_misses, read_description
 from simcore.rules.syntax import parse_toml, typed_value
+from simcore.scripts import loading
+from simcore.scripts.parameters import declared_parameters, read_values
 from simcore.text import NOT_TEXT, as_name, decoded
 
 RulesSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -39,11 +42,16 @@ class _KeyedError(InputError):
 
 @dataclass(frozen=True)
 class RuleSet:
-    """`values` has every key of the game. `name` is what the user called it."""
+    """`values` has every key of the game. `name` is what the user called it.
+
+    Where a file in Python has a part in it, `values` describe that under PYTHON. It can be played
+    only with `file`, which is set if the user has named it.
+    """
 
     name: str
     base: str
     values: dict[str, Any]
+    file: RuleFile | None = None
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -54,7 +62,7 @@ class RuleSet:
 
     @functools.cached_property
     def book(self) -> Rulebook:
-        """For reading only. The rule set must have been checked."""
+        """For reading only; `linking` gives the one to play by. It must have been checked."""
         return lower(self.values)
 
     @property
@@ -70,7 +78,10 @@ class RuleSet:
         values = dict(self.values)
         for key, value in settings:
             try:
-                _apply(values, key, value)
+                if self.file and as_name(key) in map(as_name, values[PYTHON]["parameters"]):
+                    _apply_parameter(values, self.file, key, value)
+                else:
+                    _apply(values, key, value)
             except InputError as error:
                 raise _KeyedError(key, error) from None
         return replace(self, values=values)
@@ -80,6 +91,21 @@ class RuleSet:
             raise InputError(conflict)
         return self
 
+    def named_file(self) -> RuleFile:
+        if self.file is None:
+            name = brief(self[PYTHON]["file"])
+            raise InputError(
+                f"these rules need the Python file {name}, which runs only if you name it; "
+                "give it with --rules"
+            )
+        return self.file
+
+    def as_typed(self) -> tuple[str, dict[str, str]]:
+        """A name and the settings that give this rule set again."""
+        if self.file:
+            return self.file.typed, self.differences(_from_python(self.file))
+        return self.base, self.differences()
+
     def differences(self, other: "RuleSet | None" = None) -> dict[str, str]:
         """The settings that turn the other rule set, or else the base, into this one."""
         theirs = _flat((other or preset(self.base)).values)
@@ -88,10 +114,18 @@ class RuleSet:
 
 
 def _flat(values: dict[str, Any]) -> dict[str, Any]:
-    """A table's entries become keys of their own, such as `points.JD`."""
-    tables = {key: value for key, value in values.items() if isinstance(value, dict)}
-    entries = {f"{key}.{name}": item for key in tables for name, item in tables[key].items()}
+    """Parameters become keys of their own, as do the entries of a table such as `points`."""
+    tables = [name for name, key in KEYS[values["game"]].items() if key.merges]
+    entries = {f"{key}.{name}": item for key in tables for name, item in values[key].items()}
+    if python := values.get(PYTHON):
+        entries |= {PYTHON: python["file"], **python["parameters"]}
     return {key: value for key, value in values.items() if key not in tables} | entries
+
+
+def _apply_parameter(values: dict[str, Any], file: RuleFile, name: str, value: Any) -> None:
+    given = values[PYTHON]["parameters"] | {name: value}
+    read = read_values(declared_parameters(file.module), given)
+    values[PYTHON] = values[PYTHON] | {"parameters": read}
 
 
 def _apply(values: dict[str, Any], written: str, value: Any) -> None:
@@ -101,14 +135,16 @@ def _apply(values: dict[str, Any], written: str, value: Any) -> None:
         other = next((family for family in KEYS if name in KEYS[family]), None)
         if other:
             raise InputError(f"{name} is a key of {other}, but game is {game}; leave it out")
-        raise unknown("rule key", head, KEYS[game], f"`tricksim rules {game}` lists them")
+        known = [*KEYS[game], *values.get(PYTHON, {}).get("parameters", ())]
+        error = unknown("rule key", head, known, f"`tricksim rules {game}` lists them.")
+        raise InputError(f"{error} For a rule of your own in Python: `tricksim rules --new NAME`")
     try:
         read = KEYS[game][name].kind.read({part: value} if part else value)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if name == "game" and read != game:
         raise InputError(f"game cannot change from {game} to {read}; start from the base '{read}'")
-    values[name] = values[name] | read if isinstance(read, dict) else read
+    values[name] = values[name] | read if part or KEYS[game][name].merges else read
 
 
 @functools.cache
@@ -152,7 +188,34 @@ def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:
         base = preset(str(start))
     except InputError as error:
         raise _KeyedError(key, f"{key}: {error}") from None
+    if PYTHON in settings:
+        try:
+            base = replace(
+                base, values=base.values | {PYTHON: read_description(settings.pop(PYTHON))}
+            )
+        except InputError as error:
+            raise _KeyedError(PYTHON, f"{PYTHON} {error}") from None
     return replace(base, name=name or base.name).changed(settings.items())
+
+
+def _from_python(file: RuleFile) -> RuleSet:
+    try:
+        rules, python = from_table(file.keys(), Path(file.path).stem), file.describe()
+        for name in python["parameters"]:
+            if as_name(name) in (*KEYS[rules["game"]], PYTHON):
+                raise InputError(f"the parameter {name} has the name of a rule key; rename it")
+    except InputError as error:
+        raise InputError(f"{file.typed}: {error}") from None
+    return replace(rules, values=rules.values | {PYTHON: python}, file=file)
+
+
+def with_named(stored: RuleSet | None, named: RuleSet) -> RuleSet:
+    """The rules of a record, where the user has named some too."""
+    if stored is None:
+        return named
+    if PYTHON not in stored.values:
+        return stored
+    return replace(stored, file=named.file)
 
 
 def _from_file(path: Path) -> RuleSet:
@@ -185,6 +248,11 @@ def read_rules(source: RulesSource) -> RuleSet:
     if isinstance(source, Mapping):
         return from_table(source)
     text = os.fspath(source)
+    if loading.is_file(text):
+        loading.forget_files()
+        file = RuleFile(os.path.abspath(read_path(text, "a rule file")), text)
+        notice_near_misses(file)
+        return _from_python(file)
     looks_like_path = not isinstance(source, str) or re.search(r"[./\\]", text)
     if looks_like_path or (text not in preset_descriptions() and os.path.isfile(text)):
         return _from_file(read_path(text, "a rule file"))

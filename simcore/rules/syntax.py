@@ -88,7 +88,8 @@ def _split_assignment(text: str, option: str, example: str) -> tuple[str, str]:
 
 def toml_value(value: Any) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {toml_value(item)}" for key, item in value.items()) + " }"
+        entries = ", ".join(f"{key} = {toml_value(item)}" for key, item in value.items())
+        return f"{{ {entries} }}" if entries else "{}"
     return json.dumps(value)
 
 

@@ -24,13 +24,12 @@ from simcore.formats import VERSION
 from simcore.identity import engine_hash
 from simcore.machine import python_command
 from simcore.notices import notice_if_slow
-from simcore.players import sources
 from simcore.players.compiling import engine
-from simcore.players.seating import CompiledStrategies
 from simcore.players.specs import Strategy
+from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Experiment
-from simcore.runs.identity import strategy_files
 from simcore.runs.worker import Chunk, Worker
+from simcore.scripts import loading
 from simcore.text import parse_count
 
 _LOCAL = "local:"
@@ -144,16 +143,11 @@ def _check_version(wanted: str) -> None:
 class Cluster:
     def __init__(self, client: Any, is_local: bool, experiment: Experiment) -> None:
         if is_local:  # compiled once here, and not by every worker
-            engine()
-            CompiledStrategies(experiment.strategies, experiment.options)
+            experiment.compile()
         self._client = client
-        travelling = {
-            part.origin: part
-            for each in experiment.strategies
-            for part in each.parts
-            if sources.is_file(part.origin)
-        }
-        files = {origin: _pack(strategy) for origin, strategy in travelling.items()}
+        origins = [part.origin for each in experiment.strategies for part in each.parts]
+        origins += [arm.rules.file.path for arm in experiment.arms if arm.rules.file]
+        files = {origin: _pack(origin) for origin in origins if loading.is_file(origin)}
         self._payload = _Payload(secrets.token_hex(8), _version(), experiment, files)
         _on_every_worker(client, _get_ready, self._payload)
         # As the result of a task, it travels to each worker once, and not with every chunk.
@@ -201,11 +195,9 @@ class _Remote:
         return outcome
 
 
-def _pack(strategy: Strategy) -> dict[str, bytes]:
-    folder = Path(strategy.origin).parent
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() for path in strategy_files(strategy)
-    }
+def _pack(origin: str) -> dict[str, bytes]:
+    folder, files = Path(origin).parent, loading.files_of(origin)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 class _Hosted:
@@ -226,21 +218,24 @@ class _Hosted:
                 strategy, origin=moved.get(strategy.origin, strategy.origin), policy=policy
             )
 
+        def with_file_here(rules: RuleSet) -> RuleSet:
+            return replace(
+                rules, file=rules.file and replace(rules.file, path=moved[rules.file.path])
+            )
+
         arms = tuple(
             replace(
                 arm,
+                rules=with_file_here(arm.rules),
                 entrants=tuple(map(relocated, arm.entrants)),
                 trained=tuple(tuple(map(relocated, entrants)) for entrants in arm.trained),
             )
             for arm in payload.experiment.arms
         )
         self._experiment = replace(payload.experiment, arms=arms)
-        self._compiled = CompiledStrategies(self._experiment.strategies, self._experiment.options)
+        self._compiled, has_plain_python = self._experiment.compile()
         self._workers: dict[int, Worker] = {}
-        # Plain Python may keep state in its module, so its threads take turns.
-        self._turn = (
-            threading.Lock() if self._compiled.has_plain_python else contextlib.nullcontext()
-        )
+        self._turn = threading.Lock() if has_plain_python else contextlib.nullcontext()
         engine()
 
     def _unpack(self, number: int, files: dict[str, bytes]) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from simcore.rules.ruleset import RuleSet
 
 
-def setting_words(rules: RuleSet) -> list[str]:
-    return flagged("--set", (f"{key}={value}" for key, value in rules.differences().items()))
+def rule_words(rules: RuleSet) -> list[str]:
+    name, settings = rules.as_typed()
+    return [name, *flagged("--set", (f"{key}={value}" for key, value in settings.items()))]
 
 
 def flagged(flag: str, values: Iterable[object]) -> list[str]:

@@ -10,8 +10,9 @@ import numpy as np
 
 from simcore.errors import InputError
 from simcore.players.networks import Adapter
-from simcore.players.seating import PlayerOptions
+from simcore.players.seating import CompiledStrategies, PlayerOptions
 from simcore.players.specs import Strategy
+from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 from simcore.stats.figures import Counts
 from simcore.stats.tally import Bins, Integers, Tally, sums_by_group
@@ -73,6 +74,13 @@ class Experiment:
     @property
     def strategies(self) -> list[Strategy]:
         return list({each.name: each for arm in self.arms for each in arm.entrants}.values())
+
+    def compile(self) -> tuple[CompiledStrategies, bool]:
+        """Its strategies and rules. Also whether any of them runs as plain Python, which holds the
+        interpreter's lock and may keep state in its module."""
+        compiled = CompiledStrategies(self.strategies, self.options)
+        plain_rules = [link(arm.rules).is_plain for arm in self.arms]
+        return compiled, compiled.has_plain_python or any(plain_rules)
 
     def empty_tally(self) -> Tally:
         rows = [np.zeros((0, len(arm.columns)), np.int64) for arm in self.arms]

@@ -35,7 +35,7 @@ def hand_rows(number: int, arm: Arm, log: Any) -> dict[str, Integers]:
         ],
         dtype=object,
     )
-    directions = {offset: pass_name(offset, players) for offset in set(log["pass_offset"].tolist())}
+    directions = {way: pass_name(way, players) for way in set(log["pass_way"].tolist())}
 
     def by_side(by_seat: Integers) -> Integers:
         return np.asarray(by_seat[:, :players].reshape(len(log), -1, sides).sum(axis=1).ravel())
@@ -48,9 +48,7 @@ def hand_rows(number: int, arm: Arm, log: Any) -> dict[str, Integers]:
         "side": np.tile(np.arange(sides), len(log)),
         "strategy": names[seating].ravel(),
         "dealer": log["dealer"].repeat(sides),
-        "pass": np.array([directions[n] for n in log["pass_offset"].tolist()], object).repeat(
-            sides
-        ),
+        "pass": np.array([directions[n] for n in log["pass_way"].tolist()], object).repeat(sides),
         "contract": log["contracts"][:, :sides].flatten(),
         "nils": log["nils"][:, :sides].flatten(),
         "tricks": by_side(log["tricks"]),

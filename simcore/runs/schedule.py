@@ -13,7 +13,6 @@ from threadpoolctl import threadpool_limits
 
 from simcore.arithmetic import ceiling_quotient
 from simcore.overlapping import shared
-from simcore.players.seating import CompiledStrategies
 from simcore.runs.experiment import Experiment
 from simcore.runs.worker import Chunk, Worker
 
@@ -49,9 +48,8 @@ class ThreadPool:
     """Daemon threads, so that a strategy that never returns cannot keep the program alive."""
 
     def __init__(self, experiment: Experiment, size: int) -> None:
-        compiled = CompiledStrategies(experiment.strategies, experiment.options)
-        # Plain Python holds the interpreter's lock, and may keep state in its module.
-        self.size = 1 if compiled.has_plain_python else size
+        compiled, has_plain_python = experiment.compile()
+        self.size = 1 if has_plain_python else size
         self._workers = [Worker(experiment, compiled) for _ in range(self.size)]
         self._tasks: queue.SimpleQueue[tuple[Future[Chunk], int, int] | None] = queue.SimpleQueue()
         self._settings = contextlib.ExitStack()

@@ -20,6 +20,7 @@ from simcore.games.layouts import HandLog
 from simcore.players.compiling import engine
 from simcore.players.seating import CompiledStrategies, SeatedPlayers
 from simcore.records.writing import as_array
+from simcore.rules.linking import link
 from simcore.runs.columns import counter_places, histogram_shifts, histograms_by_name
 from simcore.runs.experiment import Arm, Experiment
 from simcore.runs.failures import halted_game
@@ -67,6 +68,7 @@ class Worker:
         self._lanes = LaneRunner(self._job, compiled)
         self._lanes_agree: dict[int, bool] = {}  # by arm, once that is known
         self._notices: list[str] = []
+        self._linked = [link(arm.rules) for arm in experiment.arms]
         self._tables = [self._prepare_arm(arm) for arm in experiment.arms]
 
     def _prepare_arm(self, arm: Arm) -> tuple[Any, ...]:
@@ -170,7 +172,7 @@ class Worker:
 
     def _set_up(self, number: int, games: range, rows: Integers) -> None:
         job, arm = self._job, self._experiment.arms[number]
-        job.game.state.table.rules = arm.rules.book
+        job.game.state.table.rules = self._linked[number].book
         job.lineups, job.columns, shifts = self._tables[number]
         for name, histogram in self._histograms.items():
             histogram.shift = shifts.get(name.partition(".")[0], 0)

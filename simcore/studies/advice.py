@@ -7,6 +7,7 @@ import math
 import statistics
 from dataclasses import dataclass
 
+from simcore.cards.notation import names_in
 from simcore.cards.sets import each
 from simcore.cards.streams import derive_seed
 from simcore.compiler.primitives import call
@@ -16,6 +17,7 @@ from simcore.games.layouts import State, view_of
 from simcore.players.ratings import Rating, Ratings
 from simcore.players.seating import CompiledStrategies, PlayerOptions, SeatedPlayers
 from simcore.players.specs import read_strategy
+from simcore.rules.faults import raise_kept
 from simcore.rules.ruleset import RuleSet
 from simcore.stats.intervals import Estimate, multiplier
 from simcore.tricks.lineup import take_seat
@@ -52,7 +54,7 @@ def rate_choices(state: State, rules: RuleSet, samples: int, seed: int) -> list[
     moves.sort(key=rank)
     return [
         Choice(
-            DECISIONS[state.decision].name(move),
+            DECISIONS[state.decision].name(move, names_in(rules.book)),
             _mean(points[move]),
             _mean(edges[move]),
             _mean([best - own for best, own in zip(edges[moves[0]], edges[move], strict=False)]),
@@ -66,7 +68,7 @@ def _moves(state: State) -> list[int]:
     view, decision = view_of(state), DECISIONS[state.decision]
     if state.decision == PASS:
         return [sum(cards) for cards in itertools.combinations(each(view.legal), view.count)]
-    return [decision.read(answer, view.rules.deck) for answer in decision.answers(view)]
+    return [decision.read(answer, names_in(view.rules)) for answer in decision.answers(view)]
 
 
 class _Adviser:
@@ -91,6 +93,7 @@ class _Adviser:
             own.stream.state = derive_seed(self._seed, f"advice {batch}")
             deals = call(self._rate, state.table, own)
             if deals <= 0:
+                raise_kept()
                 raise InputError(
                     "no deal fits this position: the others cannot hold the unseen cards"
                 )

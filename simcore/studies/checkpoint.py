@@ -20,6 +20,7 @@ from simcore.files import replace_file, writing
 from simcore.formats import CHECKPOINT_FORMAT, VERSION, Json, read_document
 from simcore.identity import engine_hash
 from simcore.players import sources
+from simcore.rules.linking import link
 from simcore.runs.columns import counter_places
 from simcore.runs.identity import is_all_built_in, strategy_hash
 from simcore.runs.outputs import is_packed
@@ -130,6 +131,8 @@ class Checkpoint:
             )
 
     def check_same_players(self, study: Study, start_pool: StartPool) -> None:
+        for rules in self.request.variants:
+            link(rules)  # refuses a rule file that has changed
         for strategy, known in zip(self.request.strategies, self.strategies, strict=True):
             if strategy_hash(strategy) == known:
                 continue
@@ -205,12 +208,17 @@ def _checksum(data: object) -> str:
 
 
 def _reach(checkpoint: Checkpoint) -> list[str]:
-    return [f"writes to {checkpoint.record}"] * bool(checkpoint.record) + [
-        f"runs {shlex.join(strategy.command) or strategy.origin}"
-        for each in checkpoint.request.strategies
-        for strategy in each.parts
-        if strategy.command or not sources.is_built_in(strategy.origin)
-    ]
+    rule_files = dict.fromkeys(each.file.path for each in checkpoint.request.variants if each.file)
+    return (
+        [f"writes to {checkpoint.record}"] * bool(checkpoint.record)
+        + [f"runs {path}" for path in rule_files]
+        + [
+            f"runs {shlex.join(strategy.command) or strategy.origin}"
+            for each in checkpoint.request.strategies
+            for strategy in each.parts
+            if strategy.command or not sources.is_built_in(strategy.origin)
+        ]
+    )
 
 
 def _sign(checkpoint: Checkpoint) -> str:

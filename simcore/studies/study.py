@@ -14,6 +14,7 @@ from simcore.games.catalog import with_every_key
 from simcore.players.networks import Adapter, must_adapt
 from simcore.players.seating import PlayerOptions
 from simcore.players.specs import Strategy
+from simcore.rules.python_files import RuleFile
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.commands import command_line
 from simcore.runs.experiment import Arm, ArmCounts, Experiment
@@ -45,7 +46,12 @@ class Request:
     def from_json(cls, data: Json) -> "Request":
         parts: Json = {
             "variants": tuple(
-                RuleSet(**rules | {"values": with_every_key(rules["values"])})
+                RuleSet(
+                    rules["name"],
+                    rules["base"],
+                    with_every_key(rules["values"]),
+                    RuleFile(**rules["file"]) if rules.get("file") else None,
+                )
                 for rules in data["variants"]
             ),
             "strategies": tuple(map(Strategy.from_json, data["strategies"])),

@@ -8,9 +8,9 @@ import numpy as np
 from simcore.cards.streams import derive_seed
 from simcore.errors import InputError, unknown
 from simcore.formats import Json
-from simcore.players import sources
-from simcore.players.parameters import WHERE_LISTED, Parameter
 from simcore.players.specs import Strategy, join_spec, split_spec
+from simcore.scripts import loading
+from simcore.scripts.parameters import WHERE_LISTED, Parameter, declared_parameters
 from simcore.stats import intervals
 from simcore.studies.duel import MARGIN, Match, duel_arm, match_figures
 from simcore.studies.study import Progress, Request, Study
@@ -23,7 +23,7 @@ _CONFIRMATION = 10  # times as many games as a candidate plays
 
 
 def parameters_to_tune(strategy: Strategy, game: str, only: list[str]) -> dict[str, Parameter]:
-    declared = sources.declared_parameters(sources.load(strategy.origin)) if strategy.origin else {}
+    declared = declared_parameters(loading.load(strategy.origin)) if strategy.origin else {}
     for name in only:
         if name not in declared:
             raise unknown("parameter", name, declared, WHERE_LISTED)

@@ -1,6 +1,6 @@
 """The results of every trick game, split by position, the lead at halfway and the starting hand."""
 
-from simcore.cards.notation import card_names, parse_card, suit_word
+from simcore.cards.notation import names_in, suit_word
 from simcore.cards.sets import SUITS, index_of
 from simcore.formats import Json
 from simcore.stats.figures import Counts
@@ -62,8 +62,8 @@ BREAKDOWNS = {
 
 
 def worth_of_dealt_cards(counts: Counts, outcome: str) -> dict[str, Rows]:
-    deck = counts.rules.deck
-    held = {index_of(parse_card(name, deck)): {"card": name} for name in card_names(deck)}
+    names = names_in(counts.rules)
+    held = {index_of(names.parse(name)): {"card": name} for name in names.listed(counts.rules.deck)}
     lengths = {
         place * SUIT_LENGTHS + length: {"suit": suit_word(suit), "length": length}
         for place, suit in enumerate(SUITS)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from simcore.cards.notation import NAMES, as_holding
+from simcore.cards.notation import as_holding, names_in
 from simcore.cards.sets import Card, Cards
 from simcore.errors import InputError
 from simcore.fields import Fields
@@ -23,11 +23,12 @@ class Clues:
     fields: Fields
     hand: list[Card]
     plays: list[Play]
-    passed: Cards
+    passed: list[Card]
     received: Cards
     seat: int | None
     dealer: int | None
     direction: int | None
+    hand_number: int | None
     decision: int
     is_seat_known: bool
 
@@ -43,12 +44,13 @@ class Clues:
             )
         held = as_holding(self.hand)
         own.hand, own.twice = held.cards, held.twice
-        own.passed, own.received = self.passed, self.received
+        own.passed, own.received = as_holding(self.passed).cards, self.received
 
 
 def check_copies(book: TrickRules, cards: list[Card]) -> None:
     for card, copies in Counter(cards).items():
+        name = names_in(book).of[card]
         if not card & book.deck:
-            raise InputError(f"{NAMES[card]} is not in the deck under these rules")
+            raise InputError(f"{name} is not in the deck under these rules")
         if copies > 1 + bool(card & book.deck_twice):
-            raise InputError(f"{NAMES[card]} appears {copies} times among the hand and the plays")
+            raise InputError(f"{name} appears {copies} times among the hand and the plays")

@@ -6,7 +6,7 @@ from typing import Annotated
 from simcore.cards.sets import each, index_of
 from simcore.compiler.structs import Array, Records, Struct, struct
 from simcore.tricks.lineup import Lineup
-from simcore.tricks.rulebook import MAX_HANDS, MAX_SEATS, TrickRules
+from simcore.tricks.rulebook import HOOKS, MAX_HANDS, MAX_SEATS, TrickRules
 from simcore.tricks.state import TrickEvents, TrickState
 from simcore.tricks.view import BySide
 
@@ -90,6 +90,17 @@ class TrickGame(Struct):
 
 def counter_grid(name: str, indexes: Iterable[int], parts: str = "seen hits total") -> list[str]:
     return [f"{name}.{index}.{part}" for index in indexes for part in parts.split()]
+
+
+def common_house_events(book: TrickRules) -> dict[str, object]:
+    """Events that only a house rule brings, each with whether these rules have it."""
+    return {
+        "forced_beats": book.must_beat,
+        "forced_trumps": book.must_trump,
+        "forced_queens": book.forced_discards,
+        "limited_passes": book.no_pass,
+        **{f"python.{hook}": book.has_hook[hook] for hook in range(len(HOOKS))},
+    }
 
 
 def common_counters(book: TrickRules, starting_hands: bool) -> list[str]:

@@ -13,7 +13,7 @@ from simcore.tricks.counters import (
     TrickGame,
     TrickHistograms,
 )
-from simcore.tricks.course import is_decided, leading_sides
+from simcore.tricks.course import EVERY_SIDE, leading_sides
 from simcore.tricks.rulebook import NEVER, TrickRules
 from simcore.tricks.seats import seat_after
 from simcore.tricks.view import BySide
@@ -82,7 +82,7 @@ def count_game(game: TrickGame, histograms: TrickHistograms) -> None:
     counters.games += 1
     counters.hands += hands
     counters.ties += share != WHOLE_WIN
-    counters.capped += hands == rules.max_hands and rules.target != NEVER and not is_decided(table)
+    counters.capped += game.state.is_capped and rules.target != NEVER
     counters.margin += margin
     note_value(histograms.game_length, hands)
     note_value(histograms.winning_margin, margin)
@@ -101,7 +101,7 @@ def count_game(game: TrickGame, histograms: TrickHistograms) -> None:
     counters.floors += on_the_floor
     if hands > 1:
         halfway = game.history[hands // 2 - 1]
-        leader = lowest_index(leading_sides(rules, halfway))
+        leader = lowest_index(leading_sides(rules, halfway, EVERY_SIDE))
         lead = _lead(rules, halfway, leader)
         if lead:
             band = min((lead - 1) // rules.lead_band_width, LEAD_BANDS - 1)

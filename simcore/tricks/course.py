@@ -2,13 +2,15 @@
 
 from simcore.cards.sets import NO_CARD
 from simcore.cards.streams import derive, draw_below
-from simcore.compiler.primitives import clear, count_bits, where
-from simcore.tricks.passing import pass_offset
-from simcore.tricks.rulebook import TrickRules
+from simcore.compiler.primitives import clear, count_bits, inline, where
+from simcore.tricks.hooks import ask_if_over
+from simcore.tricks.passing import set_pass_of_cycle
+from simcore.tricks.rulebook import IS_OVER, NEVER, TrickRules
 from simcore.tricks.seats import seat_after
 from simcore.tricks.state import TrickState, choice_stream
 from simcore.tricks.view import BySide, TrickTable
 
+EVERY_SIDE = -1  # as bits
 _FIRST_DEALER = -1  # the counter of its stream; hands count from 0
 
 
@@ -43,7 +45,7 @@ def clear_hand(state: TrickState) -> None:
     table.leader = table.position = table.trick_number = table.play_count = 0
     table.turn = table.held_tricks = table.last_winner = table.leaders[0] = 0
     table.locked, table.barred, table.leading = rules.locked, rules.barred, False
-    table.pass_offset = pass_offset(rules, state.cycle_start + table.hand_number)
+    set_pass_of_cycle(table, state.cycle_start + table.hand_number)
     clear(table.held)
     clear(table.voids)
     clear(table.tricks)
@@ -57,15 +59,19 @@ def clear_hand(state: TrickState) -> None:
     for seat in range(rules.players):
         own = state.seats[seat]
         own.hand = own.twice = own.legal = own.passed = own.received = own.discarded = NO_CARD
-        own.count = 0
+        own.count = own.scattered = 0
 
 
 def name_winners(state: TrickState) -> None:
     """After a hand is scored: name the winners if the game is over."""
     table, rules = state.table, state.table.rules
     is_last_hand = table.hand_number + 1 == rules.max_hands
-    if is_last_hand or is_decided(table):
-        state.winners = leading_sides(rules, table.totals)
+    ends, contenders = state.contenders != 0 or _is_decided(table), state.contenders or EVERY_SIDE
+    state.contenders = 0
+    if rules.has_hook[IS_OVER]:
+        ends = ask_if_over(state, ends or is_last_hand) and (ends or not is_last_hand)
+    if ends or is_last_hand:
+        state.winners, state.is_capped = leading_sides(rules, table.totals, contenders), not ends
 
 
 def _has_reached_limit(table: TrickTable) -> bool:
@@ -75,12 +81,12 @@ def _has_reached_limit(table: TrickTable) -> bool:
     return reached
 
 
-def is_decided(table: TrickTable) -> bool:
+def _is_decided(table: TrickTable) -> bool:
     """Whether the totals end the game, however many hands it has had."""
     rules = table.rules
     if not _has_reached_limit(table):
         return False
-    return not rules.play_on or count_bits(leading_sides(rules, table.totals)) == 1
+    return not rules.play_on or count_bits(leading_sides(rules, table.totals, EVERY_SIDE)) == 1
 
 
 def pass_the_deal(table: TrickTable) -> None:
@@ -89,14 +95,15 @@ def pass_the_deal(table: TrickTable) -> None:
     table.hand_number += 1
 
 
-def leading_sides(rules: TrickRules, totals: BySide) -> int:
-    """A bit for each side that nobody is ahead of."""
-    best, sides = rules.sign * totals[0], 0
-    for side in range(1, rules.sides):
-        best = max(best, rules.sign * totals[side])
+@inline
+def leading_sides(rules: TrickRules, totals: BySide, among: int) -> int:
+    """A bit for each of these sides that none of them is ahead of."""
+    best, sides = -NEVER, 0
+    for side in range(rules.sides):
+        best = max(best, where(among >> side & 1, rules.sign * totals[side], -NEVER))
     for side in range(rules.sides):
         sides |= where(rules.sign * totals[side] == best, 1 << side, 0)
-    return sides
+    return sides & among
 
 
 def tricks_taken(table: TrickTable, side: int) -> int:

@@ -1,8 +1,8 @@
 """Dealing all the cards."""
 
-from simcore.cards.sets import NO_CARD, Card, Cards, Holding, count
+from simcore.cards.sets import NO_CARD, Holding, count, size_of
 from simcore.cards.streams import Stream, draw_below, draw_cards
-from simcore.compiler.primitives import inline, nth_bit, where
+from simcore.compiler.primitives import copy, inline, local, nth_bit, where
 from simcore.tricks.rulebook import TrickRules
 from simcore.tricks.state import TrickState
 from simcore.tricks.view import BySeat
@@ -17,9 +17,11 @@ def deal_all(state: TrickState) -> None:
         deal_one_deck(rules, state.shuffle, state.hands)
         for seat in range(rules.players):
             state.dealt[seat].cards = state.hands[seat]
+        if count(rules.deck) > rules.players * rules.hand_size:  # the last hand has the odd cards
+            last = state.dealt[rules.players - 1]
+            last.cards = draw_cards(state.shuffle, last.cards, rules.hand_size)
     if rules.face_up:
-        for seat in range(rules.players):
-            state.face_up[seat] = _first_dealt(state, state.dealt[seat], rules.face_up)
+        _turn_face_up(state)
 
 
 @inline
@@ -38,36 +40,32 @@ def pick_up(state: TrickState) -> None:
         state.table.shown[seat] = state.face_up[seat]
 
 
-def _draw_copy(state: TrickState, cards: Cards, twice: Cards, size: int) -> Card:
-    """A random card, those that are there twice being twice as likely. `size` counts them all."""
-    place = draw_below(state.shuffle, size)
-    is_first = place < count(cards)
-    return nth_bit(where(is_first, cards, twice), where(is_first, place, place - count(cards)))
+def draw_from(shuffle: Stream, pool: Holding, wanted: int, drawn: Holding) -> None:
+    """Move so many random cards. One that is there twice is twice as likely."""
+    cards, twice, size = pool.cards, pool.twice, size_of(pool)
+    hand = hand_twice = NO_CARD
+    for left in range(size, size - wanted, -1):
+        place = draw_below(shuffle, left)
+        is_first = place < count(cards)
+        card = nth_bit(where(is_first, cards, twice), where(is_first, place, place - count(cards)))
+        cards ^= card & ~twice
+        twice &= ~card
+        hand_twice |= hand & card
+        hand |= card
+    pool.cards, pool.twice, drawn.cards, drawn.twice = cards, twice, hand, hand_twice
 
 
 def _deal_two_decks(state: TrickState) -> None:
-    rules = state.table.rules
-    deck, deck_twice = rules.deck, rules.deck_twice
-    size = count(deck) + count(deck_twice)
+    rules, pool = state.table.rules, local(Holding)
+    pool.cards, pool.twice = rules.deck, rules.deck_twice
     for seat in range(rules.players):
-        hand = twice = NO_CARD
-        for _ in range(rules.hand_size):
-            card = _draw_copy(state, deck, deck_twice, size)
-            size -= 1
-            deck ^= card & ~deck_twice
-            deck_twice &= ~card
-            twice |= hand & card
-            hand |= card
-        state.dealt[seat].cards = hand
-        state.dealt[seat].twice = twice
+        draw_from(state.shuffle, pool, rules.hand_size, state.dealt[seat])
 
 
-def _first_dealt(state: TrickState, hand: Holding, wanted: int) -> int:
+def _turn_face_up(state: TrickState) -> None:
     """Chosen after the deal, which is the same by chance and leaves the deal as it was."""
-    cards, twice, chosen = hand.cards, hand.twice, NO_CARD
-    for _ in range(wanted):
-        card = _draw_copy(state, cards, twice, count(cards) + count(twice))
-        cards ^= card & ~twice
-        twice &= ~card
-        chosen |= card
-    return chosen
+    hand, shown = local(Holding), local(Holding)
+    for seat in range(state.table.rules.players):
+        copy(hand, state.dealt[seat])
+        draw_from(state.shuffle, hand, state.table.rules.face_up, shown)
+        state.face_up[seat] = shown.cards

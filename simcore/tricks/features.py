@@ -43,6 +43,7 @@ from simcore.tricks.encoding import (
     top_pattern,
 )
 from simcore.tricks.kit import unseen_by
+from simcore.tricks.passing import scattered_to
 from simcore.tricks.play import cards_that_win, trick_winner, winning_card
 from simcore.tricks.rulebook import MAX_SEATS, NEVER
 from simcore.tricks.seats import seat_after
@@ -154,7 +155,12 @@ def note_position(
     if rules.face_up or own.passed:
         for steps in range(1, rules.players):
             seat = seat_after(own.seat, steps, rules.players)
-            known = (table.shown[seat] | only_if(seat == receiver, own.passed)) & out
+            given = (
+                scattered_to(own.scattered, steps)
+                if own.scattered
+                else only_if(seat == receiver, own.passed)
+            )
+            known = (table.shown[seat] | given & own.passed) & out
             for _ in range(min(count(known), 4)):
                 card = highest(known)
                 note(writer, _KNOWN, steps - 1, index_of(card) >> 4, count(out & above(card)))
@@ -315,7 +321,7 @@ def hidden_hand(state: TrickState, seat: int, decision: int) -> Cards:
     if decision == BLIND:
         return state.dealt[seat].cards
     return state.seats[seat].hand | only_if(
-        decision == PASS and state.table.pass_offset, state.given[seat].cards
+        decision == PASS and state.table.pass_way, state.given[seat].cards
     )
 
 

@@ -1,9 +1,10 @@
 """The figures of every trick game, each declared once."""
 
-from simcore.keys import Values
+from simcore.keys import Values, python_functions
 from simcore.stats.figures import Counts, Figure, total
 from simcore.stats.metrics import NUMBER, POINTS, RATE, Metric, per
 from simcore.tricks.counters import LEAD_BANDS, WHOLE_WIN
+from simcore.tricks.rulebook import HOOKS
 
 
 def seat_hands(counts: Counts) -> Figure:
@@ -35,6 +36,16 @@ def is_whole_game(rules: Values) -> bool:
     return bool(rules["max_hands"] > 1)
 
 
+def _of_hook(hook: int, name: str) -> Metric:
+    return Metric(
+        f"Changes by {name}() a hand",
+        NUMBER,
+        per(f"python.{hook}", "hands"),
+        f"{name}() makes {{}} (more|fewer) changes a hand",
+        lambda rules: name in python_functions(rules),
+    )
+
+
 # fmt: off
 LENGTH_METRICS = {
     "hands_per_game": Metric(
@@ -47,6 +58,10 @@ TABLE_METRICS = {
         "Tricks held over a hand", NUMBER, per("held_over", "hands"),
         "a hand has {} (more|fewer) tricks held over",
         matters=lambda rules: rules["decks"] == 2 and rules["identical"] == "cancel"),
+    "forced_beats_per_hand": Metric(
+        "Plays limited by must_beat a hand", NUMBER, per("forced_beats", "hands"),
+        "a hand has {} (more|fewer) plays that must beat", lambda rules: rules["must_beat"]),
+    **{f"python_{name}_per_hand": _of_hook(hook, name) for hook, name in enumerate(HOOKS)},
     "hand_score_spread": Metric(
         "Spread of hand scores", POINTS, _spread,
         "hand scores spread {} points (wider|less)"),

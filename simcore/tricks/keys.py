@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from simcore.keys import MOST_POINTS, Choice, IdleKeys, Key, Number, Removals, Values, keys_by_name
+from simcore.keys import (
+    MOST_POINTS,
+    Choice,
+    IdleKeys,
+    Key,
+    Number,
+    Removals,
+    Switch,
+    Values,
+    keys_by_name,
+)
 from simcore.tricks.deck import Deck
 from simcore.tricks.rulebook import MAX_HANDS, NEVER, TrickRules
 
@@ -21,13 +31,16 @@ COMMON_KEYS = keys_by_name(
         "trick's winner and the same player leads again; after the last trick, to that player."),
     Key("remove", Removals(), "auto",
         "Cards taken out so that the deal is even. auto takes one copy each of 2D, 2C, 3D and 3C, "
-        "as far as needed."),
+        "as far as needed; under diamond_deuce, 2H in place of 2D."),
     Key("face_up", Number(0, 13), 0,
         "So many of each player's cards are dealt face up. One that is passed stays face up."),
     Key("opening_lead", Choice("lowest_club", "any_club", "left_of_dealer", "dealer"),
         "lowest_club",
         "Who leads first. lowest_club: whoever holds the lowest club after passing leads it (of "
         "two holders, the first from the dealer's left). any_club: that player leads any club."),
+    Key("must_beat", Switch(), False,
+        "A player who can follow suit with a card that would take the trick as it stands must "
+        "play such a card."),
     Key("next_lead", Choice("winner", "rotate"), "winner",
         "Who leads the next trick: its winner, or the player left of the last leader."),
     Key("next_dealer", Choice("left", "last_trick"), "left",
@@ -57,7 +70,7 @@ def table_conflicts(rules: Values, fix_for_two: str = "") -> Iterator[str]:
 
 def deal_conflicts(rules: Values, deck: Deck) -> Iterator[str]:
     size, players = len(deck.cards), rules["players"]
-    if size % players or size == 0:
+    if (size % players and rules["remove"] != "auto") or size == 0:
         yield (
             f"remove leaves {size} cards, which cannot be dealt evenly to players = {players}; "
             "set remove=auto"

@@ -1,8 +1,9 @@
 """What a strategy can work out from its view. All of it runs compiled or as plain Python."""
 
-from simcore.cards.sets import Card, Cards, count, highest, lowest, suit_of
+from simcore.cards.sets import NO_CARD, Card, Cards, count, highest, lowest, only_if, suit_of
 from simcore.cards.streams import draw_below, draw_card, draw_cards
 from simcore.tricks import play
+from simcore.tricks.passing import scattered_to
 from simcore.tricks.seats import seat_after
 from simcore.tricks.state import NOBODY
 from simcore.tricks.view import TrickSeat, TrickTable, TrickView
@@ -54,6 +55,16 @@ def seat_to_left(view: TrickView, steps: int) -> int:
 def partner(view: TrickView) -> int:
     """The next seat of this side; NOBODY without teams."""
     return seat_to_left(view, view.rules.sides) if view.rules.team_size > 1 else NOBODY
+
+
+def passed_to(view: TrickView, seat: int) -> Cards:
+    """The cards that this seat is known to have given that one in a pass of Hearts."""
+    steps = seat_after(seat, view.rules.players - view.seat, view.rules.players)
+    if steps == 0:
+        return NO_CARD
+    return only_if(steps == view.pass_offset and not view.scattered, view.passed) | scattered_to(
+        view.scattered, steps
+    )
 
 
 def seat_of_play(view: TrickView, index: int) -> int:

@@ -14,10 +14,12 @@ class TrickLog(Struct):
     game: int
     hand_number: int
     dealer: int
-    pass_offset: int
+    pass_way: int
     winners: int
     dealt: Annotated[Array[Holding], MAX_SEATS]
     given: Annotated[Array[Holding], MAX_SEATS]
+    mixed: Annotated[Array[Holding], MAX_SEATS]
+    scattered: BySeat
     face_up: BySeat
     tricks: BySeat
     scores: BySide
@@ -30,9 +32,12 @@ class TrickLog(Struct):
 def log_cards(state: TrickState, log: TrickLog) -> None:
     table = state.table
     log.hand_number, log.winners = table.hand_number, state.winners
-    log.dealer, log.pass_offset = table.dealer, table.pass_offset
+    log.dealer, log.pass_way = table.dealer, table.pass_way
     copy(log.dealt, state.dealt)
     copy(log.given, state.given)
+    copy(log.mixed, state.mixed)
+    for seat in range(table.rules.players):
+        log.scattered[seat] = state.seats[seat].scattered
     copy(log.face_up, state.face_up)
     copy(log.tricks, table.tricks)
     copy(log.scores, state.scores)

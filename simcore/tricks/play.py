@@ -101,10 +101,15 @@ def winning_card(table: AnyTable) -> Card:
     return top_card(table.rules, table.trick & ~cancelled, table.suit_led)
 
 
+def cards_above(rules: TrickRules, card: Card) -> Cards:
+    """Those that beat it."""
+    return above(card) | only_if(card & rules.trumps == 0, rules.trumps)
+
+
 def cards_that_win(table: AnyTable) -> Cards:
     """Those that would be taking the trick if played to it now, after its lead."""
     rules, best = table.rules, winning_card(table)
-    stronger = above(best) | only_if(best & rules.trumps == 0, rules.trumps)
+    stronger = cards_above(rules, best)
     if rules.deck_twice:
         stronger |= only_if(best == NO_CARD, table.suit_led)
         stronger |= only_if(rules.identical == IDENTICAL_LAST, best)
@@ -150,8 +155,8 @@ def opening_leader(table: AnyTable, hands: BySeat) -> int:
     return leader
 
 
-def start_play(state: TrickState) -> None:
-    """Ask for the opening lead."""
+def open_tricks(state: TrickState) -> None:
+    """Ask for the opening lead, as far as the usual rules go."""
     for seat in range(state.table.rules.players):
         state.hands[seat] = state.seats[seat].hand
     state.choices.state = choice_stream(state.choice_key, state.table.hand_number, True)

@@ -18,6 +18,14 @@ NEVER = 2**40
 IDENTICAL_CANCEL, IDENTICAL_FIRST, IDENTICAL_LAST = range(3)
 LEAD_LOWEST_CLUB, LEAD_ANY_CLUB, LEAD_LEFT_OF_DEALER, LEAD_DEALER = range(4)
 
+# A way to pass is a number of seats to the left, 0 for no pass, or one of these.
+SCATTER, MIXER = MAX_SEATS, MAX_SEATS + 1
+PASS_WAYS = MAX_SEATS + 2
+
+# The functions of a rule file in Python, which the engine calls as hooks.
+HOOKS = ("allow_cards", "allow_pass", "allow_bid", "redeal", "score", "is_over")
+ALLOW_CARDS, ALLOW_PASS, ALLOW_BID, REDEAL, SCORE, IS_OVER = range(len(HOOKS))
+
 
 class TrickRules(Struct):
     players: int
@@ -27,9 +35,18 @@ class TrickRules(Struct):
 
     deck: Cards
     deck_twice: Cards
+    high_deuces: int  # how many deuces rank above the ace of spades
     hand_size: int
     face_up: int
-    fits_lanes: bool  # whether whole games can be played in vector lanes
+    unlike_cards: Cards  # a rule tells these from their neighbours in rank, whatever their points
+    plays_in_lanes: bool  # whether a hand that is dealt can be played in vector lanes
+    fits_lanes: bool  # and whether whole games can
+    # Each of these lets the usual rules skip a whole group of tests.
+    redeals: bool
+    narrows_passes: bool
+    acts_after_cards: bool
+    has_hook: Annotated[Array[bool], len(HOOKS)]
+    hooks_address: int  # only in a rulebook that is linked to its Python
 
     trumps: Cards
     identical: int
@@ -38,6 +55,9 @@ class TrickRules(Struct):
     locked: Cards  # may not be led until one of `breakers` was played
     breakers: Cards
     free_leads: Cards  # a hand of nothing but these may lead any of them
+    forced_discards: Cards  # must be played to a trick that they would not take
+    must_beat: bool
+    must_trump: bool
     lead_rotates: bool
     last_trick_deals: bool
 
@@ -51,5 +71,6 @@ class TrickRules(Struct):
     lead_band_width: int  # in points, for the statistics of the lead at halfway
 
     pass_cards: int
+    no_pass: Cards
     pass_cycle_length: int
-    pass_cycle: Annotated[Array[int], MAX_CYCLE]  # in seats to the left
+    pass_cycle: Annotated[Array[int], MAX_CYCLE]  # of ways to pass

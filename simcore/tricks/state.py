@@ -6,7 +6,7 @@ from simcore.cards.sets import Cards, Holding
 from simcore.cards.streams import Stream, branch_off, derive
 from simcore.compiler.primitives import inline, multiply_add
 from simcore.compiler.structs import Array, Records, Struct
-from simcore.tricks.rulebook import MAX_SEATS
+from simcore.tricks.rulebook import HOOKS, MAX_SEATS
 from simcore.tricks.view import BySeat, BySide, ByTrick, TrickSeat, TrickTable
 
 # What a seat can be asked, by the names of a strategy's functions.
@@ -21,6 +21,11 @@ class TrickEvents(Struct):
     """How often each rule has fired in this hand. A field here is a counter of the same name."""
 
     held_over: int
+    forced_beats: int
+    forced_trumps: int
+    forced_queens: int
+    limited_passes: int
+    python: Annotated[Array[int], len(HOOKS)]  # how often each hook changed something
 
 
 class TrickState(Struct):
@@ -38,9 +43,14 @@ class TrickState(Struct):
     dealt: Annotated[Array[Holding], MAX_SEATS]
     face_up: BySeat
     given: Annotated[Array[Holding], MAX_SEATS]
+    passable: BySeat  # where a rule narrows the pass
+    mixed: Annotated[Array[Holding], MAX_SEATS]  # what a mixer deals back
+    is_mix_given: bool  # by a record
     hands: BySeat  # as dealt, then as play begins
     trick_winners: ByTrick
     scores: BySide
+    contenders: int  # a bit for each side that may still win, if scoring has ended the game
+    is_capped: bool  # whether the game ended only because it had its most hands
     winners: int  # a bit for each side; 0 while the game goes on
     events: TrickEvents
 

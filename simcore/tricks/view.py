@@ -43,12 +43,15 @@ class TrickTable(Struct):
     # The game
     dealer: int
     hand_number: int
-    pass_offset: int
+    pass_way: int
+    pass_offset: int  # where the cards that are chosen now go; 0 if to no one seat
     totals: BySide
     rules: TrickRules
 
 
 class TrickSeat(Struct):
+    """With the games' own fields it has 512 bytes, so that a seat is found by a shift."""
+
     _writable = ("stream", "memory")
 
     hand: Cards
@@ -62,7 +65,7 @@ class TrickSeat(Struct):
     discarded: Cards
     count: int
     params_address: int
-    padding: int  # to 512 bytes, so that a seat is found by a shift
+    scattered: int  # see `passing.scattered_to`
     ratings_address: int  # of the moves that it is asked to rate
     memory: Annotated[Array[int], MEMORY_SIZE]
 

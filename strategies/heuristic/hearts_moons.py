@@ -34,7 +34,7 @@ from tricksim import (
 )
 
 HONOURS = ACES | KINGS | QUEENS | JACKS
-MOON_NONE = option("moon", "none")
+MOON_NONE, MOON_WIN = option("moon", "none"), option("moon", "win")
 
 
 def has_moons(view: View) -> bool:
@@ -46,7 +46,7 @@ def moon_advice(view: View, out: Cards) -> Card:
     rules, params = view.rules, view.params
     lowest_taker, highest_taker = rules.sides, -1
     for seat in range(rules.players):
-        has_points = view.taken[seat] & rules.point_cards != 0
+        has_points = view.taken[seat] & (rules.point_cards | rules.moon_needs) != 0
         lowest_taker = min(lowest_taker, where(has_points, rules.side_of[seat], rules.sides))
         highest_taker = max(highest_taker, where(has_points, rules.side_of[seat], -1))
     has_all, card = lowest_taker == highest_taker, NO_CARD
@@ -56,11 +56,14 @@ def moon_advice(view: View, out: Cards) -> Card:
     may_shoot = (has_all & (highest_taker == view.side)) | ((highest_taker < 0) & is_strong)
     if anywhere(may_shoot):
         daring = params.moon_daring + params.moon_commitment * queen_is_taken
+        daring += params.daring_for_the_game * (rules.moon == MOON_WIN)
         shoots = may_shoot & (weak_spots(view, view.hand, out) <= daring)
         if anywhere(shoots):
             card = only_if(shoots, _play_for_moon(view, out))
 
     alarm = params.alarm - params.alarm_queen * queen_is_taken
+    if rules.moon == MOON_WIN:
+        alarm -= params.alarm_for_the_game
     is_alarming = 100 * count(view.played & rules.point_cards) >= alarm * count(rules.point_cards)
     must_stop = has_all & (highest_taker != view.side) & is_alarming
     if anywhere(must_stop):

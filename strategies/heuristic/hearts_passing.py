@@ -1,6 +1,6 @@
 """The pass in Hearts."""
 
-from strategies.heuristic.hearts_moons import HONOURS, has_moons, weak_spots
+from strategies.heuristic.hearts_moons import HONOURS, MOON_WIN, has_moons, weak_spots
 from strategies.heuristic.hearts_play import jacks
 from strategies.heuristic.odds import Offer, all_masters, cheapest
 from tricksim import (
@@ -28,7 +28,9 @@ def pass_in_hearts(view: View) -> Cards:
     if has_moons(view) and anywhere(count(view.legal & HONOURS) >= 5):
         strongest = _keep_for_moon(view)
         spots = weak_spots(view, strongest, view.rules.deck & ~strongest)
-        shoots = (count(view.legal & HONOURS) >= 5) & (spots <= view.params.moon_daring_pass)
+        daring = view.params.moon_daring_pass
+        daring += view.params.daring_for_the_game * (view.rules.moon == MOON_WIN)
+        shoots = (count(view.legal & HONOURS) >= 5) & (spots <= daring)
         kept = where(shoots, strongest, kept)
     return view.legal ^ kept
 
@@ -53,6 +55,8 @@ def _give(view: View, cards: Cards, _: Cards, suit: Cards, left: int) -> Offer:
         worry -= params.pass_per_guard * count(cards & below(queen)) + 3000 * (
             card & below(queen) != 0
         )
+        if rules.narrows_passes:  # if she has to stay, so do all her guards
+            worry -= 3000 * (queen & view.hand & ~view.legal != 0)
     else:
         worry = 10 * rank_of(card) + params.pass_unguarded * rank_of(first(cards))
         worry += params.pass_void * (count(cards) <= left) - params.pass_length * count(cards)

@@ -129,6 +129,13 @@ PARAMETERS = {
     "keep_guard": _spades(67, 0, 150, "keep an honour's last guard"),
     # Switches, for measuring what heeding a rule is worth.
     "aims": _hearts(1, 0, 1, "late in a game, saves points for the leader", tunable=False),
+    "daring_for_the_game": _hearts(
+        20, 0, 100, "more weak spots for a moon that wins the game", tunable=False
+    ),
+    "alarm_for_the_game": _hearts(20, 0, 100, "and how much sooner it stops one", tunable=False),
+    "overtrick_fear": _spades(
+        0.5, 0.0, 2.0, "tricks more that it bids where one overtrick sets", tunable=False
+    ),
     "sees_bonus": _hearts(1, 0, 1, "plays for bonus cards", tunable=False),
     "sees_bags": _spades(1, 0, 1, "avoids bags where they cost", tunable=False),
     "sees_jokers": _spades(1, 0, 1, "counts jokers and the high deuce in its bids", tunable=False),

@@ -26,6 +26,7 @@ from tricksim import (
     first,
     is_last_bidder,
     is_nil,
+    may_bid,
     narrow,
     nearest_bid,
     option,
@@ -37,6 +38,8 @@ from tricksim import (
 BID_SUICIDE, SET_BID = option("bid_rule", "suicide"), option("set_penalty", "bid")
 DEAL_DRAW_ONE = option("deal", "draw_one")
 BIG_CONTRACT = 10  # the tricks of ten_for_200
+_LAST_LIFE = 0.5  # tricks fewer that it bids when one more set ends the game
+_LEAN_LOW = 0.25  # of a trick: beside a barred bid, a bag is the lesser risk
 _BLIND_SIX_CHANCE = 0.62  # that a side of two takes six of thirteen tricks
 
 
@@ -80,6 +83,8 @@ def bid(view: View) -> int:
     if view.may_nil and _wants_nil(view, own, mate):
         return NIL
     tricks += params.bid_bags * _bag_pressure(view) + 0.3 * (rules.set_penalty != SET_BID)
+    tricks += params.overtrick_fear / (1 + rules.overtrick_limit) * (rules.overtrick_limit != NEVER)
+    tricks -= _LAST_LIFE * (view.sets[view.side] + 1 == rules.set_limit)
     tricks = max(tricks, sure_tricks(view))
     if rules.team_bidding and is_last_bidder(view, view.seat):
         for seat in range(view.side, rules.players, rules.sides):
@@ -88,6 +93,8 @@ def bid(view: View) -> int:
     # One trick more can be worth 200.
     if rules.ten_for_200 and is_last_bidder(view, view.seat):
         number += view.contracts[view.side] + number == BIG_CONTRACT - 1 and tricks > number
+    if view.barred_bids and not may_bid(view, number):
+        number += 1 if tricks > number + _LEAN_LOW else -1
     return nearest_bid(view, number)
 
 
@@ -134,7 +141,7 @@ def blind(view: View) -> int:
             return BLIND_NIL
     if view.may_blind_six:
         usual = rules.hand_size / rules.sides
-        chance = min(max(_BLIND_SIX_CHANCE + 0.17 * (usual - 6.5), 0), 1)
+        chance = min(max(_BLIND_SIX_CHANCE + 0.17 * (usual - rules.blind_tricks - 0.5), 0), 1)
         if rules.blind_six * (2 * chance - 1) - 6 * usual > needed:
             return BLIND_SIX
     return NO_BID

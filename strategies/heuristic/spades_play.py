@@ -15,6 +15,7 @@ from strategies.heuristic.odds import (
 from strategies.heuristic.spades_hands import TRICK_POINTS
 from strategies.heuristic.spades_nils import attack, avoid_tricks, cover
 from tricksim import (
+    NEVER,
     NO_CARD,
     NOBODY,
     SPADES,
@@ -71,12 +72,26 @@ def play_spades(view: View) -> Card:
     wants = (needed > 0) & (is_nil(view.bids[view.seat]) == 0)
     if anywhere(wants == 0):
         wants = (wants | _wants_overtricks(view, -needed)) & (plays_nil == 0)
+    if rules.overtrick_limit != NEVER:  # a lead or a forced card may still bring one more
+        wants &= (
+            (needed > 0) | (1 - needed < rules.overtrick_limit) | (view.contracts[view.side] == 0)
+        )
+    if rules.first_hand_bids_itself:
+        wants |= _is_unbid(view)
     if anywhere(wants & (card == NO_CARD)):
         attempt = _lead_to_win(view, out) if view.leading else _follow_to_win(view, out)
         card = prefer(card, only_if(wants, attempt))
     if anywhere(card == NO_CARD):  # high cards are kept while a nil may need them
         card = prefer(card, where(covers, lowest(view.legal), avoid_tricks(view, out)))
     return card
+
+
+def _is_unbid(view: View) -> bool:
+    """By the bids, since lanes do not know the hand's number."""
+    is_unbid = view.bids[0] == 0
+    for seat in range(1, view.rules.players):
+        is_unbid &= view.bids[seat] == 0
+    return is_unbid
 
 
 def _tricks_left(view: View) -> int:

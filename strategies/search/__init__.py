@@ -4,7 +4,7 @@ The strategy `policy` plays every seat in the play-outs: `heuristic` unless you 
 budget is a count of deals, so a seed repeats.
 """
 
-from simcore.players.parameters import Parameter
+from simcore.scripts.parameters import Parameter
 from simcore.tricks.state import BID, BLIND, DRAW, PASS, PLAY
 from strategies.search.trials import choose, rate_moves
 from tricksim import Card, Cards, View

@@ -30,8 +30,9 @@ MOST = 28
 # A move's doubt is how far it starts behind the policy's own move. This is that of any other
 # move, if the policy cannot weigh them.
 UNUSUAL = 1.0
-_DOUBT_AT_LEAST, _DOUBT_FOR_A_GAP = 0.3, 0.15
-_WIDEST_GAP, _WIDEST_FOR_A_BID = 8.0, 12.0
+_DOUBT_AT_LEAST, _DOUBT_FOR_A_GAP = 2.5, 0.5
+# Beyond these gaps a move is hardly ever the best. A network errs most in the play of the cards.
+_WIDEST_GAP, _WIDEST_FOR_A_BID, _WIDEST_FOR_A_PASS = 14.0, 9.0, 4.0
 
 
 @struct
@@ -65,7 +66,7 @@ def add_weighed(state: State, policy: Player, habit: int, choices: Choices) -> N
         for card in each(habit ^ dropped):
             pick_card(picker, card)
         weigh(policy, state.table, picker, PASS, weighing)
-        _add_near(weighing, habit ^ dropped, _WIDEST_GAP / 2, choices)
+        _add_near(weighing, habit ^ dropped, _WIDEST_FOR_A_PASS, choices)
 
 
 def _add_near(weighing: Weighing, kept: Cards, widest: float, choices: Choices) -> None:
@@ -82,7 +83,7 @@ def add_plays(view: View, habit: int, choices: Choices) -> None:
     for card in each(view.legal):
         run |= card
         after = first((view.legal | live) & above(card))
-        goes_on = after & view.legal and not (card | after) & (live | rules.doubler)
+        goes_on = after & view.legal and not (card | after) & (live | rules.unlike_cards)
         if not (goes_on and rules.values[index_of(card)] == rules.values[index_of(after)]):
             add(choices, habit if run & habit else card, UNUSUAL)
             run = NO_CARD

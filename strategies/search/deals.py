@@ -4,20 +4,18 @@ from typing import Annotated
 
 from simcore.compiler.primitives import clear, count_bits, lowest_index, nth_bit
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.tricks.rulebook import MAX_SEATS
-from simcore.tricks.view import BySeat
-from strategies.search.knowledge import DECKS, Knowledge, surprise
+from strategies.search.knowledge import DECKS, MOST_HOLDERS, ByHolder, Knowledge, surprise
 from strategies.search.values import decay
 from tricksim import Card, Cards, View, count, random_below, random_card, random_cards
 
-_GROUPS = 2**MAX_SEATS
+_GROUPS = 2**MOST_HOLDERS
 
 
 @struct
 class Deal(Struct):
-    held: Annotated[Array[BySeat], DECKS]
-    surprises: Annotated[Array[float], MAX_SEATS]
-    room: BySeat
+    held: Annotated[Array[ByHolder], DECKS]
+    surprises: Annotated[Array[float], MOST_HOLDERS]
+    room: ByHolder
     # For each group of holders: the cards that any may hold, and how many more than they need.
     reach: Annotated[Array[Cards], _GROUPS]
     slack: Annotated[Array[int], _GROUPS]

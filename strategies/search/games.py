@@ -1,13 +1,15 @@
 """All that `search` does by the game, each in that game's own file."""
 
-from simcore.games.layouts import Lanes, Rulebook, Seat, State, Table
-from simcore.games.spades.bidding import set_legal_bids
+from simcore.cards.sets import Holding
+from simcore.compiler.primitives import copy, scratch
+from simcore.games.layouts import Events, Lanes, Rulebook, Seat, State, Table
+from simcore.games.spades import phases
 from simcore.games.spades.lanes import recall_bids
 from simcore.tricks.lineup import Player, answer
 from simcore.tricks.state import DRAW, PASS, PLAY
 from strategies.search import hearts, spades
 from strategies.search.choices import Choices, add, add_passes, add_plays, add_weighed
-from tricksim import NO_CARD, Card, Cards, View, is_nil, partner, seat_to_left
+from tricksim import NO_CARD, Card, Cards, View, is_nil, only_if, partner, passed_to, seat_to_left
 
 
 def hand_scale(rules: Rulebook) -> float:
@@ -20,8 +22,11 @@ def receiver(view: View) -> int:
     return partner(view) if view.rules.is_spades else seat_to_left(view, view.pass_offset)
 
 
-def kept_by_receiver(view: View) -> Cards:
-    return view.passed & ~spades.given_back(view) if view.rules.is_spades else view.passed
+def kept_by(view: View, seat: int) -> Cards:
+    """The cards that this seat gave to that one, and did not get back."""
+    if not view.rules.is_spades:
+        return passed_to(view, seat)
+    return only_if(seat == partner(view), view.passed & ~spades.given_back(view))
 
 
 def bid_describes_hand(table: Table, seat: int, decision: int) -> bool:
@@ -49,7 +54,7 @@ def take_back_bid(table: Table, seat: int) -> int:
 
 def offer_bids(table: Table, own: Seat) -> None:
     """Fill in what the seat could bid at this table."""
-    set_legal_bids(table, own)
+    phases.offer_bids(table, own, scratch(Events))
 
 
 def list_choices(view: View, state: State, policy: Player, choices: Choices) -> None:
@@ -66,19 +71,22 @@ def list_choices(view: View, state: State, policy: Player, choices: Choices) -> 
         spades.add_bids(view, state.decision, choices)
 
 
-def imagine_the_rest(view: View, state: State) -> None:
-    """What is hidden besides the hands."""
+def imagine_the_rest(view: View, state: State, unheld: Holding) -> None:
+    """What is hidden besides the hands. `unheld` are the unseen cards that nobody holds."""
     if state.decision == DRAW:
         spades.imagine_stock(view, state)
-    elif state.decision == PASS and not view.rules.is_spades:
-        state.table.turn = (
-            0  # the seats before this one have passed in secret, so they choose again
-        )
+    elif not view.rules.is_spades:
+        copy(state.kitty, unheld)
+        if not view.rules.deck_twice:  # with two decks, a kitty that was seen is among the unheld
+            state.kitty.cards |= view.discarded
+        if state.decision == PASS:
+            state.table.turn = 0  # the seats before this one passed in secret, and choose again
 
 
 def recall_standing(view: View, lanes: Lanes, lane: int, table: Table) -> None:
     """Take a table back to before its hand was scored, with this lane's bids."""
     for side in range(view.rules.sides):
         table.totals[side], table.bags[side] = view.totals[side], view.bags[side]
+        table.sets[side] = view.sets[side]
     if view.rules.is_spades:
         recall_bids(lanes.standings, lane, table)

@@ -3,16 +3,30 @@
 from typing import Annotated
 
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.games.layouts import Table
-from simcore.tricks.play import locked_after, top_card
+from simcore.games.layouts import Rulebook, Table
+from simcore.tricks.play import cards_above, locked_after, top_card
 from simcore.tricks.rulebook import MAX_SEATS
 from simcore.tricks.state import BLIND, DRAW, PASS
 from simcore.tricks.view import BySeat
 from strategies.search import games, past
 from strategies.search.past import Past
-from tricksim import ALL_CARDS, NO_CARD, Cards, View, count, only_if, seat_of_play, suit_of, unseen
+from tricksim import (
+    ALL_CARDS,
+    NO_CARD,
+    Card,
+    Cards,
+    View,
+    count,
+    only_if,
+    seat_of_play,
+    suit_of,
+    unseen,
+)
 
 DECKS = 2
+MOST_HOLDERS = MAX_SEATS + 1
+
+ByHolder = Annotated[Array[int], MOST_HOLDERS]
 
 
 @struct
@@ -21,9 +35,9 @@ class Knowledge(Struct):
 
     holders: int
     pool: Annotated[Array[Cards], DECKS]  # the cards to share out, and their second copies
-    room: BySeat  # how many of them each gets
-    allowed: BySeat
-    known: BySeat
+    room: ByHolder  # how many of them each gets
+    allowed: ByHolder
+    known: ByHolder
     played: BySeat
     unlikely: BySeat  # a sensible player would have played these instead
     bid_shown: Annotated[Array[bool], MAX_SEATS]  # whether its bid describes its cards
@@ -51,12 +65,13 @@ def gather(view: View, table: Table, decision: int, facts: Knowledge) -> None:
         facts.room[receiver] += (
             rules.hand_size - count(view.hand) - count(view.twice) - count(aside)
         )
-    if count(rules.deck) > rules.players * rules.hand_size:
-        facts.holders += 1
-        facts.allowed[rules.players] = ALL_CARDS
-        facts.room[rules.players] = count(facts.pool[0]) - facts.room[1 - view.seat]
+    if count(rules.deck) + count(rules.deck_twice) > rules.players * rules.hand_size:
+        facts.holders, facts.allowed[rules.players] = rules.players + 1, ALL_CARDS
+        facts.room[rules.players] = count(facts.pool[0]) + count(facts.pool[1])
+        for seat in range(rules.players):
+            facts.room[rules.players] -= facts.room[seat]
     for seat in range(rules.players):
-        cards = view.shown[seat] | only_if(seat == receiver, games.kept_by_receiver(view) & ~aside)
+        cards = view.shown[seat] | games.kept_by(view, seat) & ~aside
         cards &= facts.pool[0] & facts.allowed[seat] & ~facts.played[seat]
         if count(cards) <= facts.room[seat]:
             facts.known[seat] = cards
@@ -80,10 +95,24 @@ def _read_plays(view: View, facts: Knowledge) -> None:
                 facts.allowed[seat] &= locked | rules.free_leads
         elif index < rules.players and card & rules.barred:
             facts.allowed[seat] &= rules.barred | only_if(card & suit, ~suit)
-        facts.unlikely[seat] |= games.passed_over(view, seat, index, top_card(rules, trick, suit))
+        best = top_card(rules, trick, suit)
+        if turn and rules.acts_after_cards and not rules.deck_twice:
+            facts.allowed[seat] &= ~_forced_instead(rules, card, best, suit, index < rules.players)
+        facts.unlikely[seat] |= games.passed_over(view, seat, index, best)
         facts.played[seat] |= card
         facts.room[seat] -= seat != view.seat
         trick |= card
+
+
+def _forced_instead(rules: Rulebook, card: Card, best: Card, suit: Cards, is_first: bool) -> Cards:
+    """The cards that a house rule would have made the seat play, had it held one."""
+    winning, follows = cards_above(rules, best), card & suit != 0
+    forced = only_if(
+        not card & winning and (rules.must_beat if follows else rules.must_trump), winning
+    )
+    if not (follows and card & winning and rules.must_beat):
+        forced |= rules.forced_discards & ~winning & ~card
+    return forced & (suit if follows else ~suit) & ~only_if(is_first, rules.barred)
 
 
 def surprise(view: View, facts: Knowledge, seat: int, cards: Cards) -> float:
@@ -94,7 +123,7 @@ def surprise(view: View, facts: Knowledge, seat: int, cards: Cards) -> float:
         hand = cards | facts.known[seat]
         return past.misfit(
             view, facts.past, seat, hand, facts.bid_shown[seat]
-        ) + games.misfit_before_play(view, seat, hand, cards, False)
+        ) + games.misfit_before_play(view, seat, hand | facts.played[seat], cards, False)
     doubts = cards & facts.unlikely[seat]
     misfit: float = view.params.inference * (count(doubts) + count(doubts & view.rules.heavy_cards))
     dealt = cards | facts.known[seat] | facts.played[seat]

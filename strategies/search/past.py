@@ -5,18 +5,20 @@ from typing import Annotated
 from simcore.compiler.primitives import copy, scratch
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.games import step
-from simcore.games.layouts import Seat, State, Table
+from simcore.games.layouts import Events, Seat, State, Table
 from simcore.learning.policy import Weighing, only_card
 from simcore.tricks.course import clear_hand
+from simcore.tricks.narrowing import narrow_plays
 from simcore.tricks.play import legal_cards, open_trick
 from simcore.tricks.rulebook import MAX_PLAYS, MAX_SEATS
 from simcore.tricks.state import BID, PLAY
 from strategies.search import games
 from strategies.search.weighing import gap_of, weigh
-from tricksim import NO_CARD, Cards, View
+from tricksim import NO_CARD, NOBODY, Cards, View
 
 # The others may play unlike the policy, so no one move rules a hand out.
 _MOST_FOR_A_CARD, _MOST_FOR_A_BID = 1.5, 5.0
+_FOR_AN_ILLEGAL_CARD = 20.0  # under a house rule
 _FOR_A_CARD, _FOR_A_BID = 0.25, 0.7  # times the gap
 
 
@@ -38,7 +40,7 @@ def recall(view: View, state: State, past: Past) -> None:
     """Play the hand so far again. `state` shows the present table, and is used up."""
     table = state.table
     clear_hand(state)
-    table.pass_offset = view.pass_offset
+    table.pass_way, table.pass_offset, table.kitty_winner = view.pass_way, view.pass_offset, NOBODY
     for seat in range(view.rules.players):
         copy(past.bids[seat].table, table)
         past.bids[seat].move = games.take_back_bid(past.bids[seat].table, seat)
@@ -61,7 +63,10 @@ def misfit(view: View, past: Past, seat: int, hand: Cards, bid_shown: bool) -> f
             own.twice |= own.hand & card
             own.hand |= card
             own.legal = legal_cards(table, own.hand)
-            if not only_card(table, own):
+            narrow_plays(table, own, scratch(Events))
+            if not card & own.legal:
+                total += _FOR_AN_ILLEGAL_CARD
+            elif not only_card(table, own):
                 weigh(policy, table, own, PLAY, weighing)
                 gap = gap_of(weighing, card)
                 total += view.params.inference * min(_FOR_A_CARD * gap, _MOST_FOR_A_CARD)

@@ -5,6 +5,7 @@ from simcore.cards.streams import draw_card, draw_cards
 from simcore.games.layouts import Rulebook, State, Table
 from simcore.games.spades.bidding import exchange_size, seat_in_turn, turn_of
 from simcore.games.spades.layout import BID_MIRROR, BID_WHIZ
+from simcore.games.spades.phases import is_misdeal
 from simcore.tricks.seats import seat_after
 from simcore.tricks.state import BID, BLIND
 from strategies.heuristic.spades_bidding import DEAL_DRAW_ONE
@@ -32,9 +33,12 @@ from tricksim import (
     first,
     is_nil,
     last,
+    may_bid,
     only_if,
     suit_of,
 )
+
+_MISDEALT = 10.0  # the misfit of a hand that would have been dealt again
 
 
 def hand_scale(rules: Rulebook) -> float:
@@ -86,6 +90,8 @@ def misfit_before_play(view: View, seat: int, hand: Cards, hidden: Cards, bid_sh
     misfit = (
         -_appeal_when_drawn(hidden) if rules.deal != DEAL_ALL else 0.0
     )  # it kept the better half
+    if is_misdeal(rules, hand) and not view.passed | view.received:
+        misfit += _MISDEALT
     if not bid_shown:
         return misfit
     tricks = _strength(rules, hand) * rules.hand_size / _strength(rules, rules.deck)
@@ -118,10 +124,9 @@ def imagine_stock(view: View, state: State) -> None:
 def add_bids(view: View, decision: int, choices: Choices) -> None:
     """The moves worth trying in a decision that is neither a pass nor a card."""
     if decision == BID:
-        for bid in range(view.min_bid, view.max_bid + 1):
-            add(choices, bid, UNUSUAL)
-        if view.may_nil:
-            add(choices, NIL, UNUSUAL)
+        for bid in range(NIL, view.max_bid + 1):
+            if may_bid(view, bid):
+                add(choices, bid, UNUSUAL)
     elif decision == BLIND:
         add(choices, NO_BID, UNUSUAL)
         add(choices, BLIND_NIL if view.may_blind_nil else NO_BID, UNUSUAL)

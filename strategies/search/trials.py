@@ -1,5 +1,7 @@
 """The race between choices: all meet the same deals, and those that fall behind drop out."""
 
+import math
+
 from simcore.compiler.lanes import WIDTH
 from simcore.compiler.primitives import local
 from simcore.tricks.state import BID, DRAW, PLAY
@@ -12,6 +14,7 @@ from tricksim import NEVER, View, is_one_card
 
 _FINALISTS = 3
 _DRAW_CAUTION = 8
+_REACH = 0.2 * WIDTH  # how much a choice usually gains or loses in a round, in a hand's scores
 
 
 def choose(view: View, decision: int) -> int:
@@ -30,7 +33,7 @@ def choose(view: View, decision: int) -> int:
     entered = choices.count
     rounds = (view.params.samples + WIDTH - 1) // WIDTH * (2 if decision == BID else 1)
     for done in range(1, rounds + 1):
-        if entered == 1 or not imagine(view, worlds):
+        if choices.count == 1 or not imagine(view, worlds):
             break
         for index in range(choices.count):
             choices.values[index] += _worth(view, choices.moves[index], worlds)
@@ -38,7 +41,14 @@ def choose(view: View, decision: int) -> int:
         choices.count = min(
             choices.count, max(entered * (rounds + 2) // (rounds + 2 + 6 * done), _FINALISTS)
         )
+        if not worlds.lanes.players[0].play:  # play-outs in steps are worth saving
+            _drop_hopeless(choices, _REACH * hand_scale(view.rules) * math.sqrt(rounds - done))
     return choices.moves[0]
+
+
+def _drop_hopeless(choices: Choices, reach: float) -> None:
+    while choices.values[choices.count - 1] < choices.values[0] - reach:
+        choices.count -= 1
 
 
 def rate_moves(view: View) -> int:

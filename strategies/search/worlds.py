@@ -1,8 +1,11 @@
 """A batch of imagined deals, and the state that the seat knows."""
 
+from typing import Annotated
+
+from simcore.cards.sets import Holding
 from simcore.compiler.lanes import WIDTH
 from simcore.compiler.primitives import copy
-from simcore.compiler.structs import Struct, struct
+from simcore.compiler.structs import Array, Struct, struct
 from simcore.games.layouts import Lanes, State
 from simcore.tricks.lanes import (
     ByLane,
@@ -29,6 +32,7 @@ class Worlds(Struct):
     seeds: ByLane
     hands: BySeatAndLane  # as imagined
     twice: BySeatAndLane
+    unheld: Annotated[Array[Holding], WIDTH]
     cards: BySeatAndLane  # at the first trick
     cards_twice: BySeatAndLane
     lineup: Lineup
@@ -41,7 +45,7 @@ def set_up(view: View, decision: int, worlds: Worlds) -> None:
     copy(known.table, view)
     copy(known.seats[view.seat], view)
     known.to_move, known.decision = view.seat, decision
-    known.given[view.seat].cards = view.passed
+    known.given[view.seat].cards, known.passable[view.seat] = view.passed, view.legal
     for seat in range(view.rules.players):
         known.seats[seat].seat, known.seats[seat].side = seat, view.rules.side_of[seat]
         known.face_up[seat] = view.shown[seat]
@@ -53,10 +57,8 @@ def set_up(view: View, decision: int, worlds: Worlds) -> None:
         copy(worlds.state, known)
     copy(lanes.table.rules, known.table.rules)
     player = lanes.players[0]
-    player.play, player.pass_cards = (
-        view.params.policy[0].lane_play,
-        view.params.policy[0].lane_pass,
-    )
+    player.play = view.params.policy[0].lane_play if view.rules.plays_in_lanes else 0
+    player.pass_cards = view.params.policy[0].lane_pass
     player.params_address = view.params.policy[0].params[PLAY]
     lanes.player_count, lanes.reads_seat_fields = 1, True
     gather(view, known.table, decision, worlds.facts)
@@ -73,6 +75,9 @@ def imagine(view: View, worlds: Worlds) -> bool:
         stir(view, facts, deal, _STEPS_BETWEEN * facts.holders)
         for seat in range(view.rules.players):
             worlds.hands[seat][lane], worlds.twice[seat][lane] = hand_of(facts, deal, seat)
+        worlds.unheld[lane].cards, worlds.unheld[lane].twice = hand_of(
+            facts, deal, view.rules.players
+        )
         if worlds.known.decision != BLIND:
             worlds.hands[view.seat][lane], worlds.twice[view.seat][lane] = view.hand, view.twice
     return True
@@ -88,4 +93,4 @@ def enter(view: View, worlds: Worlds, lane: int) -> None:
         dealt.cards, dealt.twice = worlds.hands[seat][lane], worlds.twice[seat][lane]
         if state.decision != BLIND:
             own.hand, own.twice = dealt.cards, dealt.twice
-    games.imagine_the_rest(view, state)
+    games.imagine_the_rest(view, state, worlds.unheld[lane])

@@ -5,11 +5,12 @@ from simcore.games.hearts.layout import HeartsGame, HeartsRules
 from simcore.tricks.counters import counter_grid
 from simcore.tricks.counting import count_starting_hand, note_case
 from simcore.tricks.lower import pass_cycle
+from simcore.tricks.rulebook import NEVER
 
 
 def count_hand(game: HeartsGame, points: int) -> None:
     state, rules = game.state, game.state.table.rules
-    note_case(game.counters.passes[state.table.pass_offset], state.events.moons, points)
+    note_case(game.counters.passes[state.table.pass_way], state.events.moons, points)
     if state.events.moons:
         for seat in range(state.shooter, rules.players, rules.sides):
             game.counters.entrants[game.lineup.players[seat].entrant].moons += 1
@@ -24,6 +25,10 @@ def count_starting_hands(game: HeartsGame) -> None:
             note_case(game.counters.guards[count(dealt.cards & SPADES) - 1], 0, points)
 
 
+def house_events(book: HeartsRules) -> dict[str, object]:
+    return {"spoiled_moons": book.moon_needs, "kitty_points": book.kitty_size}
+
+
 def counter_names(book: HeartsRules, starting_hands: bool) -> list[str]:
     guards = counter_grid("guards", range(13), "seen total") if starting_hands else []
     return counter_grid("passes", sorted(set(pass_cycle(book)))) + guards
@@ -32,4 +37,8 @@ def counter_names(book: HeartsRules, starting_hands: bool) -> list[str]:
 def largest_score(book: HeartsRules) -> int:
     copies = 2 if book.deck_twice else 1
     cards = copies * sum(abs(book.values[index_of(card)]) for card in each(book.deck))
-    return (cards + book.no_tricks_bonus) * (1 + book.sun) * (2 if book.doubler else 1)
+    return (
+        (max(cards, book.moon_points % NEVER) + book.no_tricks_bonus)
+        * (1 + book.sun)
+        * (2 if book.doubler else 1)
+    )

@@ -10,10 +10,11 @@ from simcore.cards.sets import (
     first,
     index_of,
     narrow,
+    only_if,
     suit_of,
 )
 from simcore.compiler.primitives import count_bits, inline, where
-from simcore.games.hearts.layout import HeartsRules, HeartsState, HeartsTable
+from simcore.games.hearts.layout import MOON_ADD, MOON_WIN, HeartsRules, HeartsState, HeartsTable
 from simcore.games.hearts.scoring import points_in
 from simcore.tricks import features as common
 from simcore.tricks.encoding import (
@@ -38,7 +39,7 @@ SPACE = FeatureSpace(common.SPACE)
 _add = SPACE.add
 
 RECIPE = Recipe(rate=0.003, entropy=0.05, trace=0.6, points_weight=0.05, game_weight=2.0)
-SLIP_TEMPERATURES = 2.0, 6.0  # of `casual` and `novice`, from `benchmarks/strength.py levels`
+SLIP_TEMPERATURES = 5.4, 15.0  # of `casual` and `novice`, from `benchmarks/strength.py levels`
 
 # What a card is worth, and who has taken points so far.
 _PLAIN, _HEART, _DEARER, _QUEEN, _JACK, _DOUBLER = range(6)
@@ -71,12 +72,13 @@ def _worth(rules: HeartsRules, card: Card) -> int:
     is_dear = in_units(rules, rules.values[index_of(card)]) > 1
     worth = where(card & rules.point_cards, _HEART + is_dear, _PLAIN)
     worth = where(card & rules.heavy_cards, _QUEEN, where(card & rules.bonus_cards, _JACK, worth))
-    return where(card & rules.doubler, _DOUBLER, worth)
+    is_marked = card & (rules.doubler | only_if(worth < _QUEEN, rules.moon_needs))
+    return where(is_marked, _DOUBLER, worth)
 
 
 @inline
 def _specials(rules: HeartsRules) -> Cards:
-    return rules.heavy_cards | rules.bonus_cards | rules.doubler
+    return rules.heavy_cards | rules.bonus_cards | rules.doubler | rules.moon_needs
 
 
 @inline
@@ -96,7 +98,13 @@ def receiver(table: HeartsTable, own: TrickSeat) -> int:
 def note_position(writer: Writer, table: HeartsTable, own: TrickSeat, facts: HeartsFacts) -> None:
     rules, in_play = table.rules, facts.context <= DISCARDING
     locks = (rules.locked != 0) + (rules.locked & rules.heavy_cards != 0)
-    note(writer, _RULES, rules.moon, rules.barred == 0, locks)
+    note(
+        writer,
+        _RULES,
+        where(rules.moon == MOON_WIN, MOON_ADD, rules.moon),
+        rules.barred == 0,
+        locks,
+    )
     facts.takers = facts.pot = 0
     if in_play:
         _note_points(writer, table, own, facts)
@@ -120,7 +128,8 @@ def _note_points(writer: Writer, table: HeartsTable, own: TrickSeat, facts: Hear
     rules, sides, taken = table.rules, 0, 0
     for steps in range(rules.players):
         seat = seat_after(own.seat, steps, rules.players)
-        points = points_in(rules, table.taken[seat] & rules.point_cards)
+        kitty = only_if(steps == 0, own.discarded)
+        points = points_in(rules, (table.taken[seat] | kitty) & rules.point_cards)
         sides, taken = sides | (points > 0) << rules.side_of[seat], taken + points
         note(writer, _POINTS_TAKEN, steps, coarse(in_units(rules, points)), table.tricks[seat] > 0)
     winner_side = rules.side_of[max(facts.winner, 0)]
@@ -203,8 +212,7 @@ def note_card(
 
 @inline
 def are_worth_the_same(rules: HeartsRules, one: Card, other: Card) -> bool:
-    is_level = rules.values[index_of(one)] == rules.values[index_of(other)]
-    return is_level and not (one | other) & rules.doubler
+    return rules.values[index_of(one)] == rules.values[index_of(other)]
 
 
 @inline

@@ -25,7 +25,7 @@ CROSS_TABLES: dict[str, CrossTable] = {}
 
 def _passes(counts: Counts) -> Rows:
     players = counts.rules.players
-    names = {offset: {"pass": pass_name(offset, players)} for offset in pass_cycle(counts.rules)}
+    names = {way: {"pass": pass_name(way, players)} for way in pass_cycle(counts.rules)}
     return case_rows(counts, "passes", names, "moon_rate", "points_per_hand", players)
 
 
@@ -45,7 +45,19 @@ TABLE_METRICS = {
     "resets_per_game": Metric(
         "Exact resets a game", NUMBER, per("resets", "games"),
         "a game has {} (more|fewer) exact resets",
-        lambda rules: rules["exact_reset"] != NONE),
+        lambda rules: rules["exact_reset"] != NONE or rules["resets"]),
+    "spoiled_moon_rate": Metric(
+        "Hands with every point card taken, but no moon", RATE, per("spoiled_moons", "hands"),
+        "a moon lacks a needed card {} (more|less) often", lambda rules: rules["moon_needs"]),
+    "forced_queens_per_hand": Metric(
+        "Queens forced out a hand", NUMBER, per("forced_queens", "hands"),
+        "a hand has {} (more|fewer) queens forced out", lambda rules: rules["queen_at_once"]),
+    "limited_passes_per_hand": Metric(
+        "Passes limited by no_pass a hand", NUMBER, per("limited_passes", "hands"),
+        "a hand has {} (more|fewer) limited passes", lambda rules: rules["no_pass"]),
+    "kitty_points_per_hand": Metric(
+        "Points in the kitty", POINTS, per("kitty_points", "hands"),
+        "the kitty holds {} points (more|less)", lambda rules: rules["kitty"] != NONE),
     "no_tricks_bonus_rate": Metric(
         "Sides that get the no-tricks bonus", RATE,
         lambda c: c["no_tricks_bonuses"] / side_hands(c),

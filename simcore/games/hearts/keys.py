@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from simcore.cards.notation import NAMES, parse_card, standard_name, suit_letter
-from simcore.cards.sets import HEARTS, NO_CARD, each, index_of
+from simcore.cards.notation import STANDARD, split_words, standard_name, suit_letter
+from simcore.cards.sets import HEARTS, NO_CARD, QUEENS, SPADES, each, index_of, only_if
 from simcore.errors import InputError
-from simcore.games.hearts.layout import HeartsRules, PointGroup
+from simcore.games.hearts.layout import MOST_RESETS, HeartsRules, PointGroup, Reset
 from simcore.keys import (
     MOST_POINTS,
     NONE,
@@ -16,15 +16,16 @@ from simcore.keys import (
     IdleKeys,
     Key,
     Number,
+    NumberOr,
     Switch,
     Values,
     keys_by_name,
 )
 from simcore.text import as_name
-from simcore.tricks.deck import Deck, dealt_deck
+from simcore.tricks.deck import REMOVED_FIRST, Deck, dealt_deck
 from simcore.tricks.keys import at_most_a_hand, deal_conflicts, table_conflicts
 from simcore.tricks.lower import number_or
-from simcore.tricks.passing import pass_offsets
+from simcore.tricks.passing import pass_ways
 from simcore.tricks.rulebook import MAX_CYCLE, NEVER
 
 
@@ -41,6 +42,35 @@ class OptionalCard:
 
     def describe(self) -> str:
         return "a card, or none"
+
+
+class CardList:
+    def read(self, value: Any) -> list[str]:
+        names = [] if as_name(value) in OFF else [*map(_plain_card, split_words(value))]
+        for name in names:
+            if names.count(name) > 1:
+                raise InputError(f"{name} is given twice; keep one")
+        return names
+
+    def describe(self) -> str:
+        return "a list of cards"
+
+
+class Resets:
+    _total = Number(-MOST_POINTS, MOST_POINTS)
+
+    def read(self, value: Any) -> dict[str, int | str]:
+        if as_name(value) in OFF:
+            return {}
+        if not isinstance(value, Mapping):
+            raise InputError("takes a table of totals and what they fall to, such as {50 = 0}")
+        resets = {str(self._total.read(total)): self._total.read(to) for total, to in value.items()}
+        if len(resets) < len(value):
+            raise InputError("a total is given twice; keep one")
+        return resets
+
+    def describe(self) -> str:
+        return f"a table of up to {MOST_RESETS} totals, such as {{50 = 0, 100 = 50}}"
 
 
 class Points:
@@ -65,12 +95,24 @@ class Points:
 KEYS = keys_by_name(
     Key("points", Points(), {"H": 1, "QS": 13},
         "What cards are worth. A card overrides its suit, entries merge into the base's, and 0 "
-        "switches one off. Above zero makes a point card, below zero a bonus card."),
+        "switches one off. Above zero makes a point card, below zero a bonus card.",
+        merges=True),
     Key("pass_cards", Number(0, 5), 3,
         "Cards passed before play. All choose before anyone looks at what they receive."),
-    Key("pass_cycle", Cycle(Choice("left", "right", "across", NONE), MAX_CYCLE),
+    Key("pass_cycle", Cycle(Choice("left", "right", "across", "scatter", "mixer", NONE), MAX_CYCLE),
         ["left", "right", "across", NONE],
-        "Where the cards go, repeated through the game. An odd table skips across."),
+        "Where the cards go, repeated through the game. An odd table skips across. "
+        "scatter: one card to each other player, from the left round, whatever pass_cards is "
+        "(unless 0). mixer: the passed cards are shuffled together and dealt back."),
+    Key("no_pass", CardList(), [],
+        "These may not be passed, unless too few others are held."),
+    Key("kitty", Choice(NONE, "first_trick", "first_points"), NONE,
+        "The odd cards that remove = auto would take out lie face down instead. They go to whoever "
+        "takes the first trick, or the first point card (the last trick if none falls), who alone "
+        "sees them. They score and count for a moon, and break nothing."),
+    Key("queen_at_once", Switch(), False,
+        "A player who may legally play QS to a trick that it would not take as it stands must "
+        "play it."),
     Key("first_trick_points", Switch(), False,
         "Whether point cards may be played to the first trick."),
     Key("locked_leads", Choice("points", "hearts", NONE), "hearts",
@@ -80,10 +122,15 @@ KEYS = keys_by_name(
         "Any other point card in an earlier trick breaks them too."),
     Key("lead_hearts_instead_of_queen", Switch(), False,
         "A leader who holds only point cards may lead any of them."),
-    Key("moon", Choice("add", "subtract", "choose", NONE), "add",
+    Key("moon", Choice("add", "subtract", "choose", NONE, "win"), "add",
         "A side that takes every point card scores 0 for them, and their value is added to every "
         "other side or subtracted from its own. choose adds, unless that would bring a side to "
-        "the target with the shooter not alone in the lead."),
+        "the target with the shooter not alone in the lead. win adds, and the shooter wins the "
+        "game at once."),
+    Key("moon_points", NumberOr(Number(0, MOST_POINTS), ("auto",)), "auto",
+        "What a moon adds or subtracts. auto is the point cards' total."),
+    Key("moon_needs", CardList(), [],
+        "A moon needs these too, in every copy."),
     Key("sun", Switch(), False,
         "A moon with every trick is worth double."),
     Key("no_tricks_bonus", Number(0, 1000), 0,
@@ -92,19 +139,24 @@ KEYS = keys_by_name(
         "A card that doubles the hand's score of the side that takes it, once at most."),
     Key("exact_reset", Number(-MOST_POINTS, MOST_POINTS, optional=True), NONE,
         "A total that lands exactly on the target falls back to this."),
+    Key("resets", Resets(), {},
+        "A total that a hand moves exactly onto one of these falls to its value, once. "
+        "Not together with exact_reset."),
 )
 # fmt: on
 
 
 def deck_of(rules: Values) -> Deck:
-    return dealt_deck(rules)
+    return dealt_deck(rules, REMOVED_FIRST if rules["kitty"] == NONE else ())
 
 
 def conflicts(rules: Values) -> Iterator[str]:
     if rules["players"] < 3:
         yield f"game = hearts needs players from 3 to 6, not {rules['players']}"
     yield from table_conflicts(rules)
-    deck = dealt_deck(rules)
+    if rules["kitty"] != NONE and rules["remove"] != "auto":
+        yield "kitty takes the odd cards that remove = auto leaves; set remove=auto"
+    deck = deck_of(rules)
     yield from deal_conflicts(rules, deck)
     yield from at_most_a_hand(rules, deck, "pass_cards")
     if rules["pass_cards"] and rules["players"] % 2 and set(rules["pass_cycle"]) == {"across"}:
@@ -112,47 +164,90 @@ def conflicts(rules: Values) -> Iterator[str]:
     reset, target = rules["exact_reset"], rules["target"]
     if NONE not in (reset, target) and reset >= target:
         yield f"exact_reset = {reset} must be below target = {target}"
+    if (
+        rules["pass_cards"]
+        and "scatter" in rules["pass_cycle"]
+        and deck.hand_size < rules["players"] - 1
+    ):
+        yield f"scatter needs a card for each other player, and remove leaves {deck.hand_size}"
+    yield from _reset_conflicts(rules)
+
+
+def _reset_conflicts(rules: Values) -> Iterator[str]:
+    if rules["resets"] and rules["exact_reset"] != NONE:
+        yield "resets cannot be played with exact_reset; put the target in resets instead"
+    if len(rules["resets"]) > MOST_RESETS:
+        yield f"resets has at most {MOST_RESETS} totals; keep fewer"
+    for total, falls_to in rules["resets"].items():
+        if falls_to >= int(total):
+            yield f"resets: a total of {total} must fall to less, not to {falls_to}"
 
 
 def idle_keys(rules: Values, book: HeartsRules) -> IdleKeys:
     locks = rules["locked_leads"]
     passes = set(rules["pass_cycle"]) - {NONE}
-    yield "pass_cycle", not rules["pass_cards"], "pass_cards is 0"
-    yield "pass_cards", not passes and rules["pass_cards"], "pass_cycle has no pass"
-    yield "sun", rules["moon"] == NONE, "moon is none"
+    yield "pass_cycle no_pass", not rules["pass_cards"], "pass_cards is 0"
+    yield "pass_cards no_pass", not passes and rules["pass_cards"], "pass_cycle has no pass"
+    yield "pass_cards", passes == {"scatter"} and rules["pass_cards"], "a scatter has its own size"
+    yield "sun moon_points moon_needs", rules["moon"] == NONE, "moon is none"
+    yield "kitty", not book.kitty_size, "the deal leaves no odd cards"
+    yield "queen_at_once", not book.deck & QUEENS & SPADES, "QS is removed"
+    yield "no_pass", rules["no_pass"] and not book.no_pass, "those cards are removed"
+    needs_more = book.moon_needs & ~book.point_cards
+    yield "moon_needs", rules["moon_needs"] and not needs_more, "it adds no card to the point cards"
     yield "queen_breaks", not book.point_cards & ~HEARTS, "only hearts are point cards"
     yield "lead_hearts_instead_of_queen", locks == "points", "every point card is locked alike"
     yield "queen_breaks lead_hearts_instead_of_queen", locks == NONE, "no lead is locked"
-    yield "moon sun first_trick_points", not book.point_cards, "no card is a point card"
+    yield (
+        "moon sun moon_points moon_needs first_trick_points",
+        not book.point_cards,
+        "no card is a point card",
+    )
     yield "exact_reset", rules["target"] == NONE, "there is no target"
     yield "doubler", book.doubler & ~book.deck, "that card is removed"
     for name in rules["points"]:
-        is_removed = not suit_letter(name) and not parse_card(name) & book.deck
+        is_removed = not suit_letter(name) and not STANDARD.parse(name) & book.deck
         yield f"points.{name}", is_removed, "that card is removed"
 
 
 def lower(rules: Values, deck: Deck, book: HeartsRules) -> None:
     _lower_points(rules, deck, book)
-    points, offsets = book.point_cards, pass_offsets(book.players)
+    points, ways = book.point_cards, pass_ways(book.players)
     book.unit_points = (book.moon_value if book.point_cards else 26) / 26
     book.lead_band_width = max(number_or(rules["target"], 100) // 25, 1)
-    book.exact_reset = number_or(rules["exact_reset"], book.target)
+    _lower_resets(rules, book)
     book.barred = NO_CARD if rules["first_trick_points"] else points
     book.locked = {"points": points, "hearts": HEARTS, NONE: NO_CARD}[rules["locked_leads"]]
     book.breakers = HEARTS | (points if rules["queen_breaks"] else NO_CARD)
     book.free_leads = points if rules["lead_hearts_instead_of_queen"] else NO_CARD
-    book.doubler = NO_CARD if rules["doubler"] == NONE else parse_card(rules["doubler"])
+    book.doubler = NO_CARD if rules["doubler"] == NONE else STANDARD.parse(rules["doubler"])
+    book.moon_points = book.moon_value if rules["moon_points"] == "auto" else rules["moon_points"]
+    book.moon_needs, book.no_pass = (
+        sum(STANDARD.parse_all(rules[key])) & book.deck for key in ("moon_needs", "no_pass")
+    )
+    book.unlike_cards = book.doubler | book.moon_needs
+    book.forced_discards = only_if(rules["queen_at_once"], QUEENS & SPADES)
+    book.kitty_size = len(deck.cards) % book.players
+    book.acts_after_cards = book.kitty_size > 0
     if book.pass_cards:
-        cycle = [offsets[name] for name in rules["pass_cycle"] if name in offsets]
+        cycle = [ways[name] for name in rules["pass_cycle"] if name in ways]
         book.pass_cycle_length = len(cycle)
-        for place, offset in enumerate(cycle):
-            book.pass_cycle[place] = offset
+        for place, way in enumerate(cycle):
+            book.pass_cycle[place] = way
+
+
+def _lower_resets(rules: Values, book: HeartsRules) -> None:
+    is_exact = NONE not in (rules["exact_reset"], rules["target"])
+    resets = {rules["target"]: rules["exact_reset"]} if is_exact else rules["resets"]
+    book.reset_count = len(resets)
+    for place, (total, falls_to) in enumerate(resets.items()):
+        book.resets[place] = Reset(int(total), falls_to)
 
 
 def _lower_points(rules: Values, deck: Deck, book: HeartsRules) -> None:
     groups: dict[int, int] = {}
     for card in each(book.deck):
-        name = NAMES[card]
+        name = STANDARD.of[card]
         value = book.values[index_of(card)] = rules["points"].get(
             name, rules["points"].get(name[1], 0)
         )

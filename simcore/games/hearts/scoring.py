@@ -6,11 +6,14 @@ from simcore.games.hearts.layout import (
     MOON_CHOOSE,
     MOON_NONE,
     MOON_SUBTRACT,
+    MOON_WIN,
     HeartsRules,
     HeartsState,
     HeartsTable,
 )
 from simcore.tricks.course import tricks_taken
+from simcore.tricks.hooks import ask_for_scores
+from simcore.tricks.rulebook import SCORE
 from simcore.tricks.state import NOBODY
 
 
@@ -53,17 +56,38 @@ def _score(state: HeartsState, sides: int, is_usual: bool) -> None:
         scores[side] = _points_of_side(table, side, rules.point_cards, is_usual)
         shooter = where(scores[side] == rules.moon_value, side, shooter)
     is_moon = shooter != NOBODY and rules.moon != MOON_NONE
+    if is_moon and not _has_what_a_moon_needs(table, shooter):
+        is_moon = False
+        state.events.spoiled_moons += 1
     if is_moon:
         _score_moon(state, shooter)
     for side in range(sides if rules.bonus_cards else 0):
         scores[side] += _points_of_side(table, side, rules.bonus_cards, is_usual)
     if rules.no_tricks_bonus or rules.doubler:
         _score_extras(state, is_moon)
+    if rules.has_hook[SCORE]:
+        ask_for_scores(state)
     for side in range(sides):
         table.totals[side] += scores[side]
-        if rules.exact_reset != rules.target and table.totals[side] == rules.target:
-            table.totals[side] = rules.exact_reset
-            state.events.resets += 1
+    if rules.reset_count:
+        _reset_totals(state)
+
+
+def _reset_totals(state: HeartsState) -> None:
+    table, rules = state.table, state.table.rules
+    for side in range(rules.sides):
+        for index in range(rules.reset_count if state.scores[side] else 0):
+            if table.totals[side] == rules.resets[index].total:
+                table.totals[side] = rules.resets[index].falls_to
+                state.events.resets += 1
+                break
+
+
+def _has_what_a_moon_needs(table: HeartsTable, shooter: int) -> bool:
+    for seat in range(table.rules.players):
+        if table.rules.side_of[seat] != shooter and table.taken[seat] & table.rules.moon_needs:
+            return False
+    return True
 
 
 @inline
@@ -77,9 +101,11 @@ def _points_of_side(table: HeartsTable, side: int, among: Cards, is_usual: bool)
 
 def _score_moon(state: HeartsState, shooter: int) -> None:
     table, rules = state.table, state.table.rules
-    value = rules.moon_value
+    value = rules.moon_points
     state.events.moons += 1
     state.shooter = shooter
+    if rules.moon == MOON_WIN:
+        state.contenders = 1 << shooter
     if rules.sun and tricks_taken(table, shooter) == rules.hand_size:
         value *= 2
         state.events.suns += 1

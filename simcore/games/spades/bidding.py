@@ -16,12 +16,15 @@ from simcore.games.spades.layout import (
 )
 from simcore.tricks.seats import seat_after
 
-BLIND_SIX_TRICKS = 6
-
 
 def is_nil(bid: int) -> bool:
     """Whether the bid is a nil, blind or not."""
     return (bid == NIL) | (bid == BLIND_NIL)
+
+
+def is_unbid(table: SpadesTable) -> bool:
+    """Whether this hand bids itself."""
+    return table.rules.first_hand_bids_itself and table.hand_number == 0
 
 
 def seat_in_turn(table: SpadesTable, turn: int) -> int:
@@ -55,9 +58,17 @@ def take_blind_bid(table: SpadesTable, own: SpadesSeat, bid: int) -> bool:
 
 
 @inline
+def may_bid(view: SpadesSeat, bid: int) -> bool:
+    """Whether this number, or NIL, is a legal bid."""
+    if bid == NIL:
+        return view.may_nil
+    return view.min_bid <= bid <= view.max_bid and not view.barred_bids >> bid & 1
+
+
+@inline
 def take_bid(table: SpadesTable, own: SpadesSeat, bid: int) -> bool:
     """False if it is not legal."""
-    is_legal = own.min_bid <= bid <= own.max_bid or (bid == NIL and own.may_nil)
+    is_legal = may_bid(own, bid)
     if is_legal:
         place_bid(table, own.seat, bid)
     return is_legal
@@ -69,7 +80,7 @@ def place_bid(table: SpadesTable, seat: int, bid: int) -> None:
     if bid == BLIND_SIX:
         for partner in range(side, rules.players, rules.sides):
             table.bids[partner] = 0
-        table.contracts[side] = BLIND_SIX_TRICKS
+        table.contracts[side] = rules.blind_tricks
     elif rules.team_bidding and not is_last_bidder(table, seat):
         table.estimates[seat] = bid
         bid = 0
@@ -104,7 +115,7 @@ def set_legal_bids(table: SpadesTable, own: SpadesSeat) -> None:
     else:
         high = count(own.hand & SPADES) + count(own.twice & SPADES)
         low, may_nil = max(high, 1), high == 0 or rules.bid_rule != BID_MIRROR
-    own.min_bid, own.max_bid, own.may_nil = low, high, may_nil
+    own.min_bid, own.max_bid, own.may_nil, own.barred_bids = low, high, may_nil, 0
 
 
 def exchange_size(table: SpadesTable, seat: int) -> int:
@@ -119,5 +130,12 @@ def exchange_size(table: SpadesTable, seat: int) -> int:
 
 
 def nearest_bid(view: SpadesView, tricks: int) -> int:
-    """The legal number nearest to this one; NIL when no number is legal."""
-    return NIL if view.min_bid > view.max_bid else min(max(tricks, view.min_bid), view.max_bid)
+    """The legal number nearest to this one, or the lower of two; NIL when no number is legal."""
+    if view.min_bid > view.max_bid:
+        return NIL
+    bid, reach = min(max(tricks, view.min_bid), view.max_bid), 0
+    if view.barred_bids:  # the two ends are legal, so the search stays between them
+        while view.barred_bids >> bid - reach & view.barred_bids >> bid + reach & 1:
+            reach += 1
+        bid += reach if view.barred_bids >> bid - reach & 1 else -reach
+    return bid

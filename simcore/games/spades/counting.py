@@ -2,7 +2,7 @@
 
 from simcore.cards.sets import SPADES, last, rank_of
 from simcore.compiler.primitives import clear, copy
-from simcore.games.spades.bidding import is_nil
+from simcore.games.spades.bidding import is_nil, is_unbid
 from simcore.games.spades.layout import (
     BLIND_SIX,
     LOWEST_BID,
@@ -15,33 +15,33 @@ from simcore.games.spades.layout import (
     SpadesRules,
     SpadesTable,
 )
-from simcore.games.spades.scoring import BIG_CONTRACT, TRICK_POINTS, contract_tricks
+from simcore.games.spades.scoring import BIG_CONTRACT, TRICK_POINTS, contract_tricks, is_set
 from simcore.tricks.counters import counter_grid
 from simcore.tricks.counting import count_starting_hand, note_case, note_value
+from simcore.tricks.rulebook import NEVER
 
 
 def count_hand(game: SpadesGame, histograms: SpadesHistograms) -> None:
     table, rules, counters = game.state.table, game.state.table.rules, game.counters
-    for side in range(rules.sides):
-        contract = table.contracts[side]
-        is_set = contract_tricks(table, side) < contract
+    for side in range(0 if is_unbid(table) else rules.sides):
+        contract, has_failed = table.contracts[side], is_set(table, side)
         counters.tricks_bid += contract
         counters.contracts += contract > 0
-        counters.sets += is_set
+        counters.sets += has_failed
         counters.big_contracts += rules.ten_for_200 and contract >= BIG_CONTRACT
         for member in range(rules.team_size):
             seat = side + member * rules.sides
             bid, tricks = table.bids[seat], table.tricks[seat]
             entrant = counters.entrants[game.lineup.players[seat].entrant]
             entrant.contracts += contract > 0
-            entrant.sets += is_set
-            made = tricks >= bid
+            entrant.sets += has_failed
+            made = tricks >= bid and not (has_failed and contract_tricks(table, side) > contract)
             if is_nil(bid):
                 made = tricks == 0
                 entrant.nils += 1
                 entrant.nils_made += made
             elif bid == BLIND_SIX or rules.team_bidding:  # a bid for the whole side
-                made, tricks = not is_set, contract_tricks(table, side)
+                made, tricks = not has_failed, contract_tricks(table, side)
             note_case(counters.bids[bid - LOWEST_BID], made, tricks)
             note_value(histograms.bid_tricks, (bid - LOWEST_BID) * TRICKS_PER_BID + tricks)
 
@@ -65,6 +65,17 @@ def log_bids(table: SpadesTable, log: SpadesLog) -> None:
         log.nils[table.rules.side_of[seat]] += is_nil(table.bids[seat])
 
 
+def house_events(book: SpadesRules) -> dict[str, object]:
+    return {
+        "unbid_hands": book.first_hand_bids_itself,
+        "limited_bids": book.uneven_bids,
+        "overtrick_sets": book.overtrick_limit != NEVER,
+        "bostons": book.has_boston,
+        "set_limit_endings": book.set_limit != NEVER,
+        "misdeals": book.needed_spades | book.needed_faces,
+    }
+
+
 def counter_names(book: SpadesRules, starting_hands: bool) -> list[str]:
     names = ["floors", "tricks_bid", "contracts", "sets", "big_contracts"]
     tops = counter_grid("nil_tops", range(SPADE_RANKS), "seen hits") if starting_hands else []
@@ -72,5 +83,5 @@ def counter_names(book: SpadesRules, starting_hands: bool) -> list[str]:
 
 
 def largest_score(book: SpadesRules) -> int:
-    bonus = max(book.nil, book.blind_nil, book.blind_six) * book.team_size
+    bonus = max(book.nil, book.blind_nil, book.blind_six) * book.team_size + book.boston
     return bonus + book.hand_size * (TRICK_POINTS + abs(book.bag_points)) + book.bag_penalty

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from simcore.cards.notation import card_names, parse_card
+from simcore.cards.notation import CardNames, names_in
 from simcore.cards.sets import NO_CARD, Card
 from simcore.errors import unknown
+from simcore.games.spades.bidding import may_bid
 from simcore.games.spades.layout import BLIND_NIL, BLIND_SIX, DEAL_DRAW_ONE, NIL, NO_BID, SpadesView
 from simcore.text import as_name, whole_number
 from simcore.tricks.decisions import Decision, card_name
@@ -30,7 +31,7 @@ def parse_bid(value: object) -> int:
 
 
 def _bids(view: SpadesView) -> list[int | str]:
-    numbers = range(view.min_bid, view.max_bid + 1)
+    numbers = [bid for bid in range(view.min_bid, view.max_bid + 1) if may_bid(view, bid)]
     return [*numbers, bid_name(NIL)] if view.may_nil else [*numbers]
 
 
@@ -40,7 +41,9 @@ def _blind_bids(view: SpadesView) -> list[int | str]:
 
 
 def _draws(view: SpadesView) -> list[str]:
-    return card_names(view.legal) + ([NEXT] if view.rules.deal == DEAL_DRAW_ONE else [])
+    return names_in(view.rules).listed(view.legal) + (
+        [NEXT] if view.rules.deal == DEAL_DRAW_ONE else []
+    )
 
 
 def _refused_bid(
@@ -51,33 +54,34 @@ def _refused_bid(
     return f"bids {bid_name(bid)}, but may bid only {', '.join(map(str, offers(view)))}"
 
 
-def _draw_name(card: Card) -> str:
-    return card_name(card) if card else NEXT
+def _draw_name(card: Card, names: CardNames) -> str:
+    return card_name(card, names) if card else NEXT
 
 
 BIDDING_A_NUMBER = Decision(
     "bid",
     task=lambda view: "bid",
     answers=_bids,
-    read=lambda answer, deck: parse_bid(answer),
-    name=bid_name,
+    read=lambda answer, names: parse_bid(answer),
+    name=lambda bid, names: bid_name(bid),
     refusal=partial(_refused_bid, _bids),
 )
 BIDDING_UNSEEN = Decision(
     "blind",
     task=lambda view: "bid blind",
     answers=_blind_bids,
-    read=lambda answer, deck: NO_BID if as_name(answer) == LOOK else parse_bid(answer),
-    name=lambda bid: LOOK if bid == NO_BID else bid_name(bid),
+    read=lambda answer, names: NO_BID if as_name(answer) == LOOK else parse_bid(answer),
+    name=lambda bid, names: LOOK if bid == NO_BID else bid_name(bid),
     refusal=partial(_refused_bid, _blind_bids),
 )
 DRAWING_A_CARD = Decision(
     "draw",
     task=lambda view: "draw",
     answers=_draws,
-    read=lambda answer, deck: NO_CARD if as_name(answer) == NEXT else parse_card(answer, deck),
+    read=lambda answer, names: NO_CARD if as_name(answer) == NEXT else names.parse(answer),
     name=_draw_name,
     refusal=lambda view, card: (
-        f"takes {_draw_name(card)}, but may take only {' or '.join(_draws(view))}"
+        f"takes {_draw_name(card, names_in(view.rules))}, "
+        f"but may take only {' or '.join(_draws(view))}"
     ),
 )

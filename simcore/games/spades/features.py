@@ -2,7 +2,7 @@
 
 from simcore.cards.sets import SPADES, SUITS, Card, Cards, above, below, count
 from simcore.compiler.primitives import inline, quotient, where
-from simcore.games.spades.bidding import is_last_bidder, is_nil
+from simcore.games.spades.bidding import is_last_bidder, is_nil, is_unbid, may_bid
 from simcore.games.spades.layout import (
     BLIND_NIL,
     BLIND_SIX,
@@ -39,7 +39,7 @@ SPACE = FeatureSpace(common.SPACE)
 _add = SPACE.add
 
 RECIPE = Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.04, game_weight=2.5)
-SLIP_TEMPERATURES = 2.0, 6.0  # of `casual` and `novice`, from `benchmarks/strength.py levels`
+SLIP_TEMPERATURES = 4.45, 7.7  # of `casual` and `novice`, from `benchmarks/strength.py levels`
 
 _BIDS = 18  # none yet, the three special bids, and 0 to 13
 # Who is winning the trick.
@@ -70,6 +70,9 @@ _MOVE_ENDING = _add("move_ending", 27, 2, 2)
 _MOVE_MARGIN = _add("move_margin", 17, 2, 2)
 _NIL_TOPS = _add("nil_tops", 2, 8, 16)
 _STANDING_BAGS = _add("standing_bags", 2, 12, 4)
+_HOUSE_RULES = _add("house_rules", 4, 2, 2)
+_UNBID = _add("unbid", 1, 1, 1)
+_SETS_LEFT = _add("sets_left", 2, 3, 4)  # in a hand or between two, for three sides
 
 
 class SpadesFacts(TrickFacts):
@@ -122,6 +125,10 @@ def note_position(writer: Writer, table: SpadesTable, own: TrickSeat, facts: Spa
         facts.strength = _strength(rules, own.hand, own.twice)
         note(writer, _STRENGTH, facts.strength, 0, 0)
         note(writer, _BIDDING_PLACE, _still_to_bid(table), around(_excess(table), 7), 0)
+    forcing, is_limited = rules.must_beat + 2 * rules.must_trump, rules.overtrick_limit != NEVER
+    if forcing or is_limited or rules.high_deuces == 2:
+        note(writer, _HOUSE_RULES, forcing, is_limited, rules.high_deuces == 2)
+    _note_sets(writer, table, own.side, 0)
     if rules.max_hands > 1:
         for steps in range(min(rules.sides, 3)):
             side = seat_after(own.side, steps, rules.sides)
@@ -138,12 +145,24 @@ def note_position(writer: Writer, table: SpadesTable, own: TrickSeat, facts: Spa
 
 
 @inline
+def _note_sets(writer: Writer, table: SpadesTable, side: int, case: int) -> None:
+    rules = table.rules
+    for steps in range(min(rules.sides, 3) if rules.set_limit != NEVER else 0):
+        left = rules.set_limit - table.sets[seat_after(side, steps, rules.sides)]
+        note(writer, _SETS_LEFT, case, steps, max(left - 1, 0))
+
+
+@inline
 def _note_contracts(writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None:
     rules, left = table.rules, table.rules.hand_size - table.trick_number
+    if is_unbid(table):
+        note(writer, _UNBID, 0, 0, 0)
     unclaimed, facts.rivals_spare = left, 9
     for steps in range(rules.sides):
         side = seat_after(own.side, steps, rules.sides)
         needed = table.contracts[side] - contract_tricks(table, side)
+        if is_unbid(table):  # every trick counts, as when each side needs its share of the rest
+            needed = 1 + quotient(left - 1, rules.sides)
         note(writer, _NEEDED, steps, max(needed + 3, 0), max(left - needed + 1, 0))
         is_open = (needed > 0) & (needed <= left)
         unclaimed -= where(is_open, needed, 0)
@@ -300,7 +319,7 @@ def note_bids(
                 own.may_blind_nil if bid == BLIND_NIL else bid == BLIND_SIX and own.may_blind_six
             )
         else:
-            is_legal = bid >= own.min_bid or (bid == NIL and own.may_nil)
+            is_legal = may_bid(own, bid)
         if is_legal:
             start_move(writer, bid)
             _note_bid(writer, table, own, facts, bid)
@@ -350,3 +369,4 @@ def note_standing(writer: Writer, table: SpadesTable, side: int) -> None:
     note(
         writer, _STANDING_BAGS, 1, _room_for_bags(table, seat_after(side, 1, rules.sides)), nearness
     )
+    _note_sets(writer, table, side, 1)

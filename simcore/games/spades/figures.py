@@ -1,20 +1,24 @@
 """The figures of Spades, each declared once."""
 
-from simcore.cards.notation import NAMES
+from simcore.cards.notation import names_in
 from simcore.cards.sets import SPADES, each
 from simcore.games.spades.decisions import bid_name
 from simcore.games.spades.keys import offered_bids
 from simcore.games.spades.layout import BLIND_NIL, BLIND_SIX, LOWEST_BID, NIL, TRICKS_PER_BID
 from simcore.keys import NONE, Values
-from simcore.stats.figures import Counts
+from simcore.stats.figures import Counts, Figure
 from simcore.stats.metrics import NUMBER, RATE, Breakdown, CrossTable, Metric, Rows, case_rows, per
-from simcore.tricks.figures import is_whole_game, seat_hands
+from simcore.tricks.figures import is_whole_game
 
 STARTING_HAND_OUTCOME = "tricks"
 
 
 def _bid_counter(bid: int, part: str) -> str:
     return f"bids.{bid - LOWEST_BID}.{part}"
+
+
+def _hands_bid(counts: Counts) -> Figure:
+    return counts["hands"] - counts["unbid_hands"]
 
 
 def _bid_metrics(key: str, bid: int, name: str) -> dict[str, Metric]:
@@ -25,7 +29,8 @@ def _bid_metrics(key: str, bid: int, name: str) -> dict[str, Metric]:
 
     return {
         f"{key}_rate": Metric(
-            f"{name.capitalize()} bid, of all bids", RATE, lambda c: c[seen] / seat_hands(c),
+            f"{name.capitalize()} bid, of all bids", RATE,
+            lambda c: c[seen] / _hands_bid(c) / int(c.rules.players),
             f"{name} is bid {{}} (more|less) often", is_offered),
         f"{key}_success": Metric(
             f"{name.capitalize()} made", RATE, per(made, seen),
@@ -40,7 +45,7 @@ def _bids(counts: Counts) -> Rows:
 
 
 def _nils(counts: Counts) -> Rows:
-    tops = enumerate(["none", *(NAMES[card] for card in each(SPADES))])
+    tops = enumerate(["none", *(names_in(counts.rules).of[card] for card in each(SPADES))])
     return case_rows(counts, "nil_tops", {n: {"highest_spade": top} for n, top in tops}, "made")
 
 
@@ -62,7 +67,7 @@ REPORTED_COUNTS = {
 # fmt: off
 TABLE_METRICS = {
     "tricks_bid_per_hand": Metric(
-        "Tricks bid a hand, in all", NUMBER, per("tricks_bid", "hands"),
+        "Tricks bid a hand, in all", NUMBER, lambda c: c["tricks_bid"] / _hands_bid(c),
         "the table bids {} (more|fewer) tricks a hand"),
     "set_rate": Metric(
         "Contracts set", RATE, per("sets", "contracts"),
@@ -85,6 +90,26 @@ TABLE_METRICS = {
         "Games with a side on the floor", RATE, per("floors", "games"),
         "games end on the floor {} (more|less) often",
         lambda rules: rules["floor"] != NONE),
+    "forced_trumps_per_hand": Metric(
+        "Plays limited by must_trump a hand", NUMBER, per("forced_trumps", "hands"),
+        "a hand has {} (more|fewer) forced trumps", lambda rules: rules["must_trump"]),
+    "limited_bid_rate": Metric(
+        "Hands whose last bid is limited", RATE, lambda c: c["limited_bids"] / _hands_bid(c),
+        "the last bid is limited {} (more|less) often", lambda rules: rules["uneven_bids"]),
+    "overtrick_set_rate": Metric(
+        "Contracts set by overtricks", RATE, per("overtrick_sets", "contracts"),
+        "overtricks set a contract {} (more|less) often",
+        lambda rules: rules["overtrick_limit"] != NONE),
+    "boston_rate": Metric(
+        "Hands with a Boston", RATE, per("bostons", "hands"),
+        "Bostons come {} (more|less) often", lambda rules: rules["boston"] != NONE),
+    "set_limit_rate": Metric(
+        "Games ended by the set limit", RATE, per("set_limit_endings", "games"),
+        "the set limit ends a game {} (more|less) often",
+        lambda rules: rules["set_limit"] != NONE),
+    "misdeals_per_hand": Metric(
+        "Misdeals a hand", NUMBER, per("misdeals", "hands"),
+        "a hand has {} (more|fewer) misdeals", lambda rules: rules["misdeal"] != NONE),
 }
 
 STRATEGY_METRICS = {

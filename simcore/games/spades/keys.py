@@ -2,8 +2,13 @@
 
 from collections.abc import Iterator
 
-from simcore.cards.sets import HIGH_DEUCE, JOKERS, NO_CARD, SPADES, STANDARD_DECK, TWOS, only_if
-from simcore.games.spades.bidding import BLIND_SIX_TRICKS
+from simcore.cards.notation import BY_HIGH_DEUCES, names_in
+from simcore.cards.sets import (
+    NO_CARD,
+    SPADES,
+    Cards,
+    only_if,
+)
 from simcore.games.spades.layout import SpadesRules
 from simcore.games.spades.scoring import TRICK_POINTS
 from simcore.keys import (
@@ -13,14 +18,16 @@ from simcore.keys import (
     IdleKeys,
     Key,
     Number,
+    NumberOr,
     Switch,
     Values,
     keys_by_name,
+    python_functions,
 )
-from simcore.tricks.deck import Deck, dealt_deck
+from simcore.tricks.deck import REMOVED_FIRST, Deck, dealt_deck
 from simcore.tricks.keys import at_most_a_hand, deal_conflicts, table_conflicts
 from simcore.tricks.lower import number_or
-from simcore.tricks.rulebook import NEVER
+from simcore.tricks.rulebook import ALLOW_BID, MAX_HANDS, NEVER
 
 _DRAWN_HAND = 13
 
@@ -38,6 +45,11 @@ KEYS = keys_by_name(
         "mirror: bid the number of spades held. whiz: that number, or nil. With no spades both "
         "mean nil, and both ignore the minimums. suicide: exactly one of two partners bids nil. "
         "None of the three offers a blind bid."),
+    Key("uneven_bids", Switch(), False,
+        "The last player to bid a number or nil may not make all the contracts add up to the "
+        "number of tricks."),
+    Key("first_hand_bids_itself", Switch(), False,
+        "Nobody bids in a game's first hand. Each side scores 10 a trick, with no bags."),
     Key("nil", Number(0, 1000, optional=True), 100,
         "Won by a nil bidder who takes no trick, lost otherwise. Each nil is scored by itself."),
     Key("blind_nil", Number(0, 1000, optional=True), 200,
@@ -48,8 +60,10 @@ KEYS = keys_by_name(
     Key("nil_exchange", Number(0, 13), 0,
         "The same after an ordinary nil, when the partner bid a number."),
     Key("blind_six", Number(0, 1000, optional=True), NONE,
-        "Offered to a side's first bidder: a contract of six for the whole side, unseen, worth "
-        "this much (commonly 120), won or lost. The partners do not bid."),
+        "Offered to a side's first bidder: a contract of blind_tricks for the whole side, "
+        "unseen, worth this much (commonly 120), won or lost. The partners do not bid."),
+    Key("blind_tricks", Number(1, 27), 6,
+        "The contract of blind_six: 7 makes it blind seven."),
     Key("blind_deficit", Number(0, MOST_POINTS), 0,
         "Above 0, a side may bid blind only when it trails the leader by at least this."),
     Key("failed_nil_tricks", Choice("bags", "contract", "ignored"), "bags",
@@ -59,6 +73,11 @@ KEYS = keys_by_name(
         "10 for each trick short, or nothing."),
     Key("ten_for_200", Switch(), False,
         "A contract of ten or more scores 200 or -200 instead."),
+    Key("overtrick_limit", Number(0, 27, optional=True), NONE,
+        "A contract of one or more with more overtricks than this is set, loses 10 a trick bid, "
+        "and adds no bags."),
+    Key("boston", NumberOr(Number(1, 10_000), (NONE, "win")), NONE,
+        "A side that takes every trick wins the game at once, or scores this on top."),
     Key("bag_points", Number(-100, 100), 1,
         "Each trick over the contract is a bag and scores this."),
     Key("bag_limit", Number(1, 1000, optional=True), 10,
@@ -67,12 +86,23 @@ KEYS = keys_by_name(
         "What reaching the bag limit costs."),
     Key("floor", Number(-MOST_POINTS, 0, optional=True), NONE,
         "The game also ends when a total falls to this (commonly -200); highest wins."),
+    Key("set_limit", Number(1, MAX_HANDS, optional=True), NONE,
+        "The game ends when a side has been set so often. The highest of the other sides wins, or "
+        "of all if all have."),
+    Key("misdeal", Choice(NONE, "no_spades", "no_faces", "either"), NONE,
+        "The same dealer deals again, before any bid, while a hand has no spade, or no jack, "
+        "queen, king or ace."),
+    Key("must_trump", Switch(), False,
+        "A player who cannot follow suit, and holds a trump that would take the trick as it "
+        "stands, must play such a trump."),
     Key("locked_leads", Choice("spades", NONE), "spades",
         "Spades may not be led until one was played in an earlier trick."),
     Key("jokers", Switch(), False,
         "Adds BJ and LJ, two spades above all others."),
     Key("high_deuce", Switch(), False,
         "2S ranks above AS, below the jokers."),
+    Key("diamond_deuce", Switch(), False,
+        "2D is a spade in every respect, above 2S and below the jokers. Needs high_deuce."),
     Key("deal", Choice("all", "draw_two", "draw_one"), "all",
         "Two players take turns to draw until each holds 13 cards. draw_two: see two, keep one. "
         "draw_one: see one; keep it, or take the next instead. The other card is seen and "
@@ -81,16 +111,25 @@ KEYS = keys_by_name(
 # fmt: on
 
 
+def _high_deuces(rules: Values) -> int:
+    return int(rules["high_deuce"] * (1 + rules["diamond_deuce"]))
+
+
 def deck_of(rules: Values) -> Deck:
-    full = STANDARD_DECK | only_if(rules["jokers"], JOKERS)
-    deck = dealt_deck(rules, full ^ only_if(rules["high_deuce"], TWOS & SPADES | HIGH_DEUCE))
+    odd_cards = ("2H", *REMOVED_FIRST[1:]) if rules["diamond_deuce"] else REMOVED_FIRST
+    deck = dealt_deck(rules, odd_cards, BY_HIGH_DEUCES[_high_deuces(rules)], rules["jokers"])
     return deck if rules["deal"] == "all" else Deck(deck.cards, _DRAWN_HAND)
 
 
 def conflicts(rules: Values) -> Iterator[str]:
     yield from table_conflicts(rules, " and deal=draw_two" if rules["deal"] == "all" else "")
+    if rules["diamond_deuce"] and not rules["high_deuce"]:
+        yield "diamond_deuce ranks 2D above a high 2S; set high_deuce=true"
     deck = deck_of(rules)
     yield from deal_conflicts(rules, deck)
+    for needed in _needed_cards(rules):
+        if needed and sum(card & needed != 0 for card in deck.cards) < rules["players"]:
+            yield f"misdeal = {rules['misdeal']} would never end with so few cards; remove fewer"
     yield from _drawing(rules)
     yield from _bid_rule(rules)
     if rules["bid_rule"] in ("free", "suicide"):
@@ -100,8 +139,18 @@ def conflicts(rules: Values) -> Iterator[str]:
     for bid, exchange in (("nil", "nil_exchange"), ("blind_nil", "blind_exchange")):
         if rules["team_size"] == 2 and bid in offered:
             yield from at_most_a_hand(rules, deck, exchange)
-    if "blind_six" in offered and deck.hand_size < BLIND_SIX_TRICKS:
-        yield f"blind_six needs six tricks, and remove leaves {deck.hand_size}; remove fewer"
+    if "blind_six" in offered:
+        yield from at_most_a_hand(rules, deck, "blind_tricks")
+
+
+def _needed_cards(rules: Values) -> tuple[Cards, Cards]:
+    """The spades and the faces, each if a hand must have one."""
+    named = BY_HIGH_DEUCES[_high_deuces(rules)].cards.items()
+    faces = sum(card for name, card in named if name[0] in "JQKA")
+    return (
+        only_if(rules["misdeal"] in ("no_spades", "either"), SPADES),
+        only_if(rules["misdeal"] in ("no_faces", "either"), faces),
+    )
 
 
 def offered_bids(rules: Values) -> set[str]:
@@ -122,8 +171,10 @@ def _drawing(rules: Values) -> Iterator[str]:
         return
     if players != 2:
         yield f"deal = {deal} is for two players, not players = {players}; set deal=all"
-    for key, fix in (("jokers", "false"), ("face_up", "0"), ("remove", "auto")):
-        if rules[key] and rules[key] != "auto":
+    if "redeal" in python_functions(rules):
+        yield f"deal = {deal} has no deal for redeal to judge; take that function out"
+    for key, fix in (("jokers", "false"), ("face_up", "0"), ("remove", "auto"), ("misdeal", NONE)):
+        if rules[key] and rules[key] != fix:
             yield f"deal = {deal} cannot be played with {key}; set {key}={fix}"
 
 
@@ -154,12 +205,24 @@ def idle_keys(rules: Values, book: SpadesRules) -> IdleKeys:
     has_no_penalty = not rules["bag_penalty"] and rules["bag_limit"] != NONE
     yield "bag_limit", has_no_penalty, "bag_penalty is 0"
     yield "floor", rules["max_hands"] == 1, "a game is one hand"
-    yield "high_deuce", rules["high_deuce"] and not book.deck & HIGH_DEUCE, "2S is removed"
+    for key, name in (("high_deuce", "2S"), ("diamond_deuce", "2D")):
+        is_last = key == "diamond_deuce" or not rules["diamond_deuce"]
+        is_removed = not book.deck & names_in(book).parse(name)
+        yield key, rules[key] and is_last and is_removed, f"{name} is removed"
+    yield "blind_tricks", "blind_six" not in offered, "no blind_six is offered"
+    yield "uneven_bids", bid_rule == "mirror", "mirror leaves no other bid"
 
 
 def lower(rules: Values, _deck: Deck, book: SpadesRules) -> None:
     book.is_spades = True
     book.fits_lanes &= rules["deal"] == "all"
+    book.high_deuces = _high_deuces(rules)
+    book.needed_spades, book.needed_faces = _needed_cards(rules)
+    book.redeals = rules["misdeal"] != NONE
+    book.narrows_bids = book.uneven_bids or book.has_hook[ALLOW_BID]
+    book.overtrick_limit = number_or(rules["overtrick_limit"], NEVER)
+    book.set_limit = number_or(rules["set_limit"], NEVER)
+    book.has_boston, book.boston_wins = rules["boston"] != NONE, rules["boston"] == "win"
     book.floor = number_or(rules["floor"], -NEVER)
     book.unit_points = TRICK_POINTS
     book.lead_band_width = max(number_or(rules["target"], 500) // 10, 1)

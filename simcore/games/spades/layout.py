@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Annotated
 
 from simcore.cards.sets import Card, Cards
+from simcore.compiler.rows import Int32
 from simcore.compiler.structs import Array, Records, Struct
 from simcore.tricks.counters import (
     MAX_ENTRANTS,
@@ -13,6 +14,7 @@ from simcore.tricks.counters import (
     TrickGame,
     TrickHistograms,
 )
+from simcore.tricks.hooks import ZERO_BID_BIT
 from simcore.tricks.lanes import BySeatAndLane, NumbersBySeat, TrickLaneTable, TrickStandings
 from simcore.tricks.log import TrickLog
 from simcore.tricks.rulebook import MAX_SEATS, MAX_TRICKS, TrickRules
@@ -21,7 +23,7 @@ from simcore.tricks.view import BySeat, BySide, TrickSeat, TrickTable, TrickView
 
 # A bid is a number of tricks or one of these.
 NIL, BLIND_NIL, BLIND_SIX, NO_BID = -1, -2, -3, -4
-LOWEST_BID = BLIND_SIX
+LOWEST_BID = -ZERO_BID_BIT
 
 BID_FREE, BID_MIRROR, BID_WHIZ, BID_SUICIDE = range(4)
 NIL_TRICKS_BAGS, NIL_TRICKS_CONTRACT, NIL_TRICKS_IGNORED = range(3)
@@ -51,6 +53,17 @@ class SpadesRules(TrickRules):
     failed_nil_tricks: int
     set_penalty: int
     ten_for_200: bool
+    first_hand_bids_itself: bool
+    uneven_bids: bool
+    narrows_bids: bool
+    has_boston: bool
+    boston_wins: bool
+    boston: int
+    blind_tricks: int
+    overtrick_limit: int
+    set_limit: int
+    needed_spades: Cards  # a hand with none of these, or none of the next, is a misdeal
+    needed_faces: Cards
     bag_points: int
     bag_limit: int
     bag_penalty: int
@@ -61,6 +74,7 @@ class SpadesTable(TrickTable):
     estimates: BySeat
     contracts: BySide
     bags: BySide
+    sets: BySide  # counted only under `set_limit`
     rules: SpadesRules
 
 
@@ -70,11 +84,18 @@ class SpadesSeat(TrickSeat):
     may_nil: bool
     may_blind_nil: bool
     may_blind_six: bool
+    barred_bids: Int32  # a bit for each number between the two that is not legal
 
 
 class SpadesEvents(TrickEvents):
     bags: int
     bag_penalties: int
+    unbid_hands: int
+    limited_bids: int
+    overtrick_sets: int
+    bostons: int
+    set_limit_endings: int
+    misdeals: int
 
 
 class SpadesState(TrickState):

@@ -1,6 +1,6 @@
 """Spades in records, positions and the questions that outside bots are asked."""
 
-from simcore.cards.notation import card_names
+from simcore.cards.notation import names_in
 from simcore.errors import IllegalRecordError
 from simcore.fields import Fields, read_number
 from simcore.formats import Json
@@ -17,6 +17,7 @@ from simcore.games.spades.layout import (
 )
 from simcore.games.spades.positions import given_bids
 from simcore.tricks.clues import Clues
+from simcore.tricks.rulebook import NEVER
 from simcore.tricks.state import BID, BLIND, DRAW, PASS, PLAY
 
 
@@ -38,36 +39,53 @@ def describe_view(view: SpadesView) -> Json:
     if rules.team_bidding:
         asked["estimates"] = [view.estimates[seat] for seat in range(rules.players)]
     if rules.deal != DEAL_ALL:
-        asked["discarded"] = card_names(view.discarded)
+        asked["discarded"] = names_in(rules).listed(view.discarded)
+    if rules.set_limit != NEVER:
+        asked["sets"] = [view.sets[side] for side in range(rules.sides)]
     return asked
 
 
 def write_hand(logged: Json, book: SpadesRules) -> Json:
+    if book.first_hand_bids_itself and logged["hand_number"] == 0:
+        return {}
     bids = {"bids": [bid_name(bid) for bid in logged["bids"][: book.players]]}
     return bids | {"estimates": logged["estimates"][: book.players]} if book.team_bidding else bids
 
 
 def read_hand(fields: Fields, book: SpadesRules) -> Json:
+    read = fields.optional if book.first_hand_bids_itself else fields.required
     return {
-        "bids": fields.required("bids", parse_bid, book.players),
+        "bids": read("bids", parse_bid, book.players),
         "estimates": fields.optional("estimates", read_number, book.players) or [0] * book.players,
     }
 
 
+def set_up_hand(_hand: Json, _state: SpadesState) -> None:
+    return
+
+
 def recorded_move(hand: Json, state: SpadesState) -> int:
+    if hand["bids"] is None:
+        raise IllegalRecordError('"bids" is missing, and only the first hand bids itself')
     bid: int = hand["bids"][state.to_move] or hand["estimates"][state.to_move]
     return NO_BID if state.decision == BLIND and bid not in (BLIND_NIL, BLIND_SIX) else bid
 
 
 def check_hand(hand: Json, state: SpadesState) -> None:
-    for seat, bid in enumerate(hand["bids"]):
+    for seat, bid in enumerate(hand["bids"] or ()):
         if bid != state.table.bids[seat] and not (bid > 0 and state.table.estimates[seat] == bid):
             raise IllegalRecordError(f"seat {seat} bids {bid_name(bid)}, but has no bid to make")
 
 
 def decision_due(clues: Clues, book: SpadesRules) -> int:
+    if positions.is_first_hand(clues, book):
+        return PLAY
     return BID if NO_BID in given_bids(clues, book) and not clues.plays else PLAY
 
 
 def set_up_position(clues: Clues, state: SpadesState) -> None:
     positions.set_up(clues, state)
+
+
+def check_position(_state: SpadesState) -> None:
+    return

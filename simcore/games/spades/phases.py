@@ -3,23 +3,35 @@
 Each phase has a function that asks its next question, or else starts the next phase.
 """
 
-from simcore.cards.sets import NO_CARD, Card, only_if
+from simcore.cards.sets import NO_CARD, Card, Cards, only_if
 from simcore.cards.streams import draw_card
 from simcore.compiler.primitives import clear, inline
 from simcore.games.spades.bidding import (
     exchange_size,
     is_nil,
+    is_unbid,
     seat_in_turn,
     set_blind_offers,
     set_legal_bids,
     take_bid,
     take_blind_bid,
 )
-from simcore.games.spades.layout import DEAL_ALL, DEAL_DRAW_ONE, DEAL_DRAW_TWO, NO_BID, SpadesState
+from simcore.games.spades.layout import (
+    DEAL_ALL,
+    DEAL_DRAW_ONE,
+    DEAL_DRAW_TWO,
+    NO_BID,
+    SpadesEvents,
+    SpadesRules,
+    SpadesSeat,
+    SpadesState,
+    SpadesTable,
+)
+from simcore.games.spades.narrowing import narrow_bids, narrow_blind_bids
 from simcore.tricks.deal import deal_all, pick_up
 from simcore.tricks.passing import ask_for_cards, hand_over, set_aside
 from simcore.tricks.play import is_legal_card
-from simcore.tricks.rulebook import MAX_SEATS
+from simcore.tricks.rulebook import ALLOW_BID, MAX_SEATS
 from simcore.tricks.seats import seat_after
 from simcore.tricks.state import BID, BLIND, DRAW, NO_DECISION, PASS, ask
 
@@ -33,7 +45,7 @@ def clear_bids(state: SpadesState) -> None:
         table.bids[seat] = NO_BID
     for seat in range(table.rules.players):
         own = state.seats[seat]
-        own.min_bid = own.max_bid = 0
+        own.min_bid = own.max_bid = own.barred_bids = 0
         own.may_nil = own.may_blind_nil = own.may_blind_six = False
 
 
@@ -43,6 +55,11 @@ def deal(state: SpadesState) -> None:
     else:
         state.stock = state.table.rules.deck
         clear(state.dealt)
+
+
+def is_misdeal(rules: SpadesRules, hand: Cards) -> bool:
+    lacks_spades = rules.needed_spades != 0 and hand & rules.needed_spades == 0
+    return lacks_spades or (rules.needed_faces != 0 and hand & rules.needed_faces == 0)
 
 
 def open_hand(state: SpadesState) -> None:
@@ -98,9 +115,14 @@ def _keep(state: SpadesState, card: Card) -> bool:
 @inline
 def offer_blind_bid(state: SpadesState) -> None:
     table, rules = state.table, state.table.rules
+    if is_unbid(table):
+        for seat in range(rules.players):
+            table.bids[seat] = 0
     while table.turn < rules.players and (rules.offers_blind_nil or rules.offers_blind_six):
         own = state.seats[seat_in_turn(table, table.turn)]
         set_blind_offers(table, own)
+        if rules.has_hook[ALLOW_BID]:
+            narrow_blind_bids(table, own, state.events)
         if own.may_blind_nil or own.may_blind_six:
             ask(state, own.seat, BLIND)
             return
@@ -111,12 +133,19 @@ def offer_blind_bid(state: SpadesState) -> None:
 
 
 @inline
+def offer_bids(table: SpadesTable, own: SpadesSeat, events: SpadesEvents) -> None:
+    set_legal_bids(table, own)
+    if table.rules.narrows_bids:
+        narrow_bids(table, own, events)
+
+
+@inline
 def ask_for_bid(state: SpadesState) -> None:
     table = state.table
     while table.turn < table.rules.players:
         seat = seat_in_turn(table, table.turn)
         if table.bids[seat] == NO_BID:
-            set_legal_bids(table, state.seats[seat])
+            offer_bids(table, state.seats[seat], state.events)
             ask(state, seat, BID)
             return
         table.turn += 1
@@ -140,7 +169,7 @@ def ask_for_exchange(state: SpadesState) -> None:
                 giver, receiver = receiver, giver
             if ask_for_cards(state, giver, size):
                 return
-            hand_over(state, giver, receiver)
+            hand_over(state.given[giver], state.seats[receiver])
             face_up = table.shown[giver] & state.given[giver].cards
             table.shown[giver] ^= face_up
             table.shown[receiver] |= face_up

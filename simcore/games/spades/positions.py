@@ -1,9 +1,8 @@
 """Brings a hand of Spades to a position, as far as that lies before the first trick."""
 
-from functools import partial
 from typing import Any
 
-from simcore.cards.notation import as_holding, parse_cards, split_words
+from simcore.cards.notation import as_holding, names_in, split_words
 from simcore.cards.sets import count, each
 from simcore.errors import InputError
 from simcore.fields import read_number
@@ -23,8 +22,10 @@ from simcore.games.spades.layout import (
 )
 from simcore.games.spades.phases import ask_for_bid, ask_for_exchange, offer_blind_bid
 from simcore.tricks.clues import Clues, check_copies
+from simcore.tricks.rulebook import NEVER
 from simcore.tricks.seats import seat_after
 from simcore.tricks.state import BID, BLIND, DRAW, PASS, PLAY, ask
+from simcore.tricks.view import BySide
 
 
 def given_bids(clues: Clues, book: SpadesRules) -> list[int]:
@@ -34,16 +35,33 @@ def given_bids(clues: Clues, book: SpadesRules) -> list[int]:
     return clues.fields.peek("bids", read, book.players) or [NO_BID] * book.players
 
 
+def is_first_hand(clues: Clues, book: SpadesRules) -> bool:
+    """Where the first hand bids itself, the position has to say which hand it is."""
+    if not book.first_hand_bids_itself:
+        return False
+    has_bids = any(bid not in (0, NO_BID) for bid in given_bids(clues, book))
+    if clues.hand_number is None and not has_bids:
+        raise InputError("the first hand bids itself, so add --hand-number, which counts from 0")
+    if clues.hand_number == 0 and has_bids:
+        raise InputError("nobody bids in the first hand; leave out the bids")
+    return clues.hand_number == 0
+
+
 def set_up(clues: Clues, state: SpadesState) -> None:
     table, rules = state.table, state.table.rules
-    bids = given_bids(clues, rules)
+    if clues.fields.optional("kitty", split_words):
+        raise InputError("Spades has no kitty; leave it out, or name other rules")
+    bids = [0] * rules.players if is_first_hand(clues, rules) else given_bids(clues, rules)
+    if rules.first_hand_bids_itself and clues.hand_number is None:
+        table.hand_number = 1
     has_spoken = [bid >= NIL for bid in bids]
     if clues.dealer is None:
         table.dealer = _likely_dealer(clues.seat, has_spoken)
     if clues.decision == BID:
         clues.is_seat_known |= clues.dealer is not None or any(has_spoken)
     clues.need_seat_for("bids", bids)
-    _read_bags(clues, table)
+    _read_by_side(clues, "bags", table.bags, rules.bag_limit, rules.sides)
+    _read_by_side(clues, "sets", table.sets, rules.set_limit, rules.sides)
     waiting = _place_bids(clues, table, bids)
     if clues.decision in (PLAY, PASS) and waiting is not None:
         raise InputError(f"seat {waiting} has no bid; give every seat's, such as --bids 3,nil,4,2")
@@ -52,7 +70,7 @@ def set_up(clues: Clues, state: SpadesState) -> None:
     if clues.decision == BID and clues.seat not in (None, waiting):
         raise InputError(f"it is seat {waiting}'s turn to bid, not seat {clues.seat}'s")
     own = state.seats[(waiting or 0) if clues.seat is None else clues.seat]
-    discarded = clues.fields.optional("discarded", partial(parse_cards, deck=rules.deck)) or []
+    discarded = clues.fields.optional("discarded", names_in(rules).parse_all) or []
     check_copies(rules, clues.hand + discarded + [card for _, card in clues.plays])
     own.discarded = as_holding(discarded).cards
     table.turn = turn_of(table, own.seat)
@@ -69,13 +87,15 @@ def _likely_dealer(seat: int | None, has_spoken: list[bool]) -> int:
     return (first_seat - 1) % len(has_spoken)
 
 
-def _read_bags(clues: Clues, table: SpadesTable) -> None:
-    bags = clues.fields.optional("bags", read_number, table.rules.sides) or []
-    clues.need_seat_for("bags", bags)
-    for side, number in enumerate(bags):
-        if not 0 <= number < table.rules.bag_limit:
-            raise InputError("bags must be 0 or more, and below bag_limit")
-        table.bags[side] = number
+def _read_by_side(clues: Clues, name: str, counts: BySide, limit: int, sides: int) -> None:
+    given = clues.fields.optional(name, read_number, sides) or []
+    clues.need_seat_for(name, given)
+    if name == "sets" and any(given) and limit == NEVER:
+        raise InputError("sets count only under a set_limit; leave them out, or set one")
+    for side, number in enumerate(given):
+        if not 0 <= number < limit:
+            raise InputError(f"{name} must be 0 or more, and below {name[:-1]}_limit")
+        counts[side] = number
 
 
 def _place_bids(clues: Clues, table: SpadesTable, bids: list[int]) -> int | None:
@@ -107,7 +127,7 @@ def _place_bids(clues: Clues, table: SpadesTable, bids: list[int]) -> int | None
 def _offer_draw(clues: Clues, state: SpadesState, own: SpadesSeat) -> None:
     rules = state.table.rules
     words = [word for word in clues.fields.optional("legal", split_words) or () if word != NEXT]
-    offered, wanted = parse_cards(words, rules.deck), 2 if rules.deal == DEAL_DRAW_TWO else 1
+    offered, wanted = names_in(rules).parse_all(words), 2 if rules.deal == DEAL_DRAW_TWO else 1
     if rules.deal == DEAL_ALL or len(offered) != wanted or len(clues.hand) >= rules.hand_size:
         raise InputError(
             f'a draw needs a two-player deal, room in the hand, and {wanted} cards in "legal"'

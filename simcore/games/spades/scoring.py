@@ -1,7 +1,8 @@
 """Scoring a hand of Spades."""
 
-from simcore.compiler.primitives import where
-from simcore.games.spades.bidding import is_nil
+from simcore.compiler.primitives import scratch, where
+from simcore.compiler.structs import Struct, struct
+from simcore.games.spades.bidding import is_nil, is_unbid
 from simcore.games.spades.layout import (
     BLIND_SIX,
     NIL,
@@ -13,6 +14,10 @@ from simcore.games.spades.layout import (
     SpadesState,
     SpadesTable,
 )
+from simcore.tricks.course import tricks_taken
+from simcore.tricks.hooks import ask_for_scores
+from simcore.tricks.rulebook import NEVER, SCORE
+from simcore.tricks.view import BySide
 
 TRICK_POINTS = 10
 BIG_CONTRACT, BIG_CONTRACT_POINTS = 10, 200
@@ -28,6 +33,15 @@ def contract_tricks(table: SpadesTable, side: int) -> int:
     return tricks
 
 
+def has_too_many(rules: SpadesRules, contract: int, tricks: int) -> bool:
+    return (tricks - contract > rules.overtrick_limit) & (contract > 0)
+
+
+def is_set(table: SpadesTable, side: int) -> bool:
+    contract, tricks = table.contracts[side], contract_tricks(table, side)
+    return (tricks < contract) | has_too_many(table.rules, contract, tricks)
+
+
 def contract_points(rules: SpadesRules, contract: int, tricks: int) -> int:
     """What a contract that was not bid blind scores, without its bags."""
     made = tricks >= contract
@@ -41,8 +55,11 @@ def contract_points(rules: SpadesRules, contract: int, tricks: int) -> int:
 def score_side(table: SpadesTable, side: int) -> tuple[int, int, int]:
     """A side's score for the hand, the bags it took, and the bag penalties included."""
     rules, contract, tricks = table.rules, table.contracts[side], contract_tricks(table, side)
+    if is_unbid(table):
+        return TRICK_POINTS * tricks, 0, 0
     score, nil_points = contract_points(rules, contract, tricks), 0
-    bags = max(tricks - contract, 0)
+    overshoots = has_too_many(rules, contract, tricks)
+    bags = where(overshoots, 0, max(tricks - contract, 0))
     for member in range(rules.team_size):
         seat = side + member * rules.sides
         bid = table.bids[seat]
@@ -52,6 +69,7 @@ def score_side(table: SpadesTable, side: int) -> tuple[int, int, int]:
             value = rules.nil if bid == NIL else rules.blind_nil
             nil_points += where(table.tricks[seat] == 0, value, -value)
             bags += where(rules.failed_nil_tricks == NIL_TRICKS_BAGS, table.tricks[seat], 0)
+    score = where(overshoots, -TRICK_POINTS * contract, score)
     # Division is slow, and only the smallest limits can be reached twice in a hand.
     held = table.bags[side] + bags
     penalties = (
@@ -63,16 +81,46 @@ def score_side(table: SpadesTable, side: int) -> tuple[int, int, int]:
     return score, bags, penalties
 
 
+@struct
+class _Bags(Struct):
+    gained: BySide  # less those that a penalty takes away
+
+
 def score_hand(state: SpadesState) -> None:
     """Fill `state.scores`, add them to the totals and carry the bags over."""
-    table = state.table
-    for side in range(table.rules.sides):
-        score, bags, penalties = score_side(table, side)
-        state.scores[side] = score
-        table.totals[side] += score
-        table.bags[side] += bags - penalties * table.rules.bag_limit
+    table, rules, gained = state.table, state.table.rules, scratch(_Bags).gained
+    for side in range(rules.sides):
+        state.scores[side], bags, penalties = score_side(table, side)
+        gained[side] = bags - penalties * rules.bag_limit
         state.events.bags += bags
         state.events.bag_penalties += penalties
+    state.events.unbid_hands += is_unbid(table)
+    if rules.has_boston or min(rules.overtrick_limit, rules.set_limit) != NEVER:
+        _score_extras(state)
+    if rules.has_hook[SCORE]:
+        ask_for_scores(state)
+    for side in range(rules.sides):
+        table.totals[side] += state.scores[side]
+        table.bags[side] += gained[side]
+
+
+def _score_extras(state: SpadesState) -> None:
+    table, rules, events = state.table, state.table.rules, state.events
+    every_side, out = (1 << rules.sides) - 1, 0
+    for side in range(rules.sides):
+        events.overtrick_sets += has_too_many(
+            rules, table.contracts[side], contract_tricks(table, side)
+        )
+        if rules.set_limit != NEVER:
+            table.sets[side] += is_set(table, side)
+            out |= (table.sets[side] >= rules.set_limit) << side
+        if rules.has_boston and tricks_taken(table, side) == rules.hand_size:
+            events.bostons += 1
+            state.scores[side] += rules.boston
+            state.contenders = rules.boston_wins << side
+    if out and not state.contenders:
+        events.set_limit_endings += 1
+        state.contenders = every_side & ~out or every_side
 
 
 def cost_of_bags(table: SpadesTable, side: int) -> float:

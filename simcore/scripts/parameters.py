@@ -1,10 +1,11 @@
-"""A strategy's declared parameters."""
+"""The parameters that a strategy or a rule file declares."""
 
 import math
 import types
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from simcore import limits
@@ -39,6 +40,20 @@ class Parameter:
         return all(isinstance(number, int) for number in (self.default, self.low, self.high))
 
 
+def declared_parameters(module: ModuleType) -> dict[str, Parameter]:
+    declared = getattr(module, "PARAMETERS", {})
+    well_formed = isinstance(declared, dict) and all(
+        str(name).isidentifier() and not name.startswith("_") and isinstance(item, Parameter)
+        for name, item in declared.items()
+    )
+    if not well_formed or len(declared) > limits.PARAMETERS:
+        raise InputError(
+            f'PARAMETERS in {module.__file__} must be like {{"risk": Parameter(0.3, 0.0, 1.0)}}, '
+            f"with at most {limits.PARAMETERS} entries"
+        )
+    return dict(declared)
+
+
 def read_values(declared: Mapping[str, Parameter], given: Mapping[str, object]) -> dict[str, float]:
     """Every parameter's value: as given, or else its default."""
     values = {name: parameter.default for name, parameter in declared.items()}
@@ -71,7 +86,7 @@ def _read_value(name: str, parameter: Parameter, text: object) -> float:
 
 
 def layout(declared: Mapping[str, Parameter], pointers: Mapping[str, Any]) -> type[Struct]:
-    """The record that a strategy reads as `view.params`. Only built-in ones have pointers."""
+    """The record that is read as `view.params`. Only built-in strategies have pointers."""
     kinds = {name: int if item.is_whole else float for name, item in declared.items()}
     return _layout(tuple((kinds | dict(pointers)).items()))
 

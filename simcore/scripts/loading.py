@@ -1,0 +1,103 @@
+"""Running a user's file, or importing a module."""
+
+import ast
+import hashlib
+import importlib
+import inspect
+import sys
+import threading
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from simcore.errors import InputError, StrategyError
+from simcore.notices import notice_if_slow
+
+_OUR_PACKAGES = ("tricksim", "simcore", "reports", "strategies")
+_loaded: dict[str, ModuleType] = {}
+_helpers: dict[str, list[Path]] = {}
+_loading = threading.RLock()  # running a file changes `sys.path` and `sys.modules` for a while
+
+
+def forget_files() -> None:
+    """Have files run afresh, since they or what they read may have been edited."""
+    with _loading:
+        for origin in list(filter(is_file, _loaded)):
+            del _loaded[origin]
+
+
+def is_file(origin: str) -> bool:
+    return origin.lower().endswith(".py")
+
+
+def load(origin: str) -> ModuleType:
+    """`origin` is a module's name or a file's path. A file is run once, until `forget_files`."""
+    with _loading:
+        if origin not in _loaded:
+            _loaded[origin] = _import(origin)
+        return _loaded[origin]
+
+
+def _import(origin: str) -> ModuleType:
+    try:
+        source = Path(origin).read_bytes() if is_file(origin) else None
+    except OSError as error:
+        raise InputError(f"cannot read the file {origin}: {error.strerror}") from None
+    try:
+        with notice_if_slow(f"Waiting for {origin} to finish loading."):
+            return importlib.import_module(origin) if source is None else _run_file(origin, source)
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"cannot load {origin}: {describe_exception(error, origin)}") from None
+
+
+def _run_file(path: str, source: bytes) -> ModuleType:
+    """Under a name of its own, so that a `random.py` shadows nothing."""
+    module = ModuleType("tricksim_file_" + hashlib.sha256(path.encode()).hexdigest()[:12])
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    folder = str(Path(path).parent)
+    before = set(sys.modules)
+    sys.path.append(folder)
+    # Python's cache of a helper misses an edit of the same size within the same second.
+    was_caching, sys.dont_write_bytecode = not sys.dont_write_bytecode, True
+    try:
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    finally:
+        sys.path.pop(max(n for n, entry in enumerate(sys.path) if entry == folder))
+        sys.dont_write_bytecode = not was_caching
+        # Forget the helpers beside it, since another folder may have others of the same names.
+        _helpers[path] = []
+        for name in sorted(set(sys.modules) - before):
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            top = Path(folder, name.partition(".")[0])
+            is_beside = file == top.with_suffix(".py") or file.is_relative_to(top)
+            if is_beside and file.suffix == ".py" and top.name not in _OUR_PACKAGES:
+                _helpers[path].append(file)
+                del sys.modules[name]
+    return module
+
+
+def helpers(origin: str) -> list[Path]:
+    """The modules beside a file that it imported."""
+    load(origin)
+    return _helpers.get(origin, [])
+
+
+def describe_exception(error: BaseException, origin: str) -> str:
+    """The exception and the last line of the file's own code that led to it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == origin] or frames[1:]
+    text = traceback.format_exception_only(error)[-1].strip()
+    if isinstance(error, SyntaxError):
+        return f"{text} ({Path(error.filename or origin).name}, line {error.lineno})"
+    return f"{text} ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else text
+
+
+def files_of(origin: str) -> list[Path]:
+    """The file itself, and then its helpers."""
+    return [Path(inspect.getfile(load(origin))), *helpers(origin)]
+
+
+def code_of(origin: str) -> list[bytes]:
+    """Of those files, without comments and layout."""
+    return [ast.unparse(ast.parse(path.read_bytes())).encode() for path in files_of(origin)]
