@@ -1,15 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs weights
+.PHONY: demo test test-slow lint docs weights
 
 demo: .venv/installed
 	$(BIN)/tricksim run spardame -p heuristic -p random --games 100k --seed 1
 
 # The tests start the command hundreds of times, so it gets bytecode even where Python writes none.
-test: .venv/installed-dev
+test test-slow: .venv/installed-dev
 	$(BIN)/python -m compileall -q cli.py tricksim reports simcore strategies
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "$(if $(filter test,$@),not slow,slow)"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -34,3 +34,9 @@ def compiled(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def without_charts(monkeypatch):
+    """They take most of the time of a small saved study."""
+    monkeypatch.setattr("reports.charts.charts", lambda result: {})

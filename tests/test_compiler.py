@@ -243,6 +243,7 @@ def test_numbas_private_names_are_in_one_file_and_still_there():
     assert done.returncode == 0, f"a name in numba_internals.py has moved in numba:\n{done.stderr}"
 
 
+@pytest.mark.slow
 def test_another_processor_and_bounds_checks_give_the_same_games_and_weights():
     """Without pdep and wide vectors, and with every index of the engine checked."""
     program = """if True:

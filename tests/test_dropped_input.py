@@ -13,6 +13,8 @@ from simcore.rules.ruleset import from_table
 from tests.helpers import ROOT, cli, recorded, write
 from tests.test_referee import GAMBLER, rule_sets
 
+pytestmark = pytest.mark.usefixtures("without_charts")
+
 HAND = "2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS"
 
 

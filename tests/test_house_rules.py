@@ -276,7 +276,7 @@ for line in sys.stdin:
     ("rules", "field"),
     [
         ({"base": "hearts", "players": 5, "kitty": "first_points", "pass_cycle": "scatter,mixer", "no_pass": "QS", "queen_at_once": True}, "kitty"),
-        ({"base": "spades-jjdd", "first_hand_bids_itself": True, "uneven_bids": True, "must_beat": True, "set_limit": 3}, "sets"),
+        ({"base": "spades-jjdd", "first_hand_bids_itself": True, "uneven_bids": True, "must_beat": True, "set_limit": 3, "overtrick_limit": 0}, "sets"),
     ],
 )  # fmt: skip
 def test_advice_answers_what_an_outside_bot_is_asked(rules, field):

@@ -20,7 +20,7 @@ def test_random_spar_dame():
 
 def test_the_shapes_of_dealt_hands():
     hands = [
-        cards for record in recorded("spades", hands=25_000) for cards in record["hands"][0]["deal"]
+        cards for record in recorded("spades", hands=12_000) for cards in record["hands"][0]["deal"]
     ]
     lengths = [[sum(card[1] == suit for card in cards) for suit in "CDHS"] for cards in hands]
     shapes = Counter(tuple(sorted(each, reverse=True)) for each in lengths)

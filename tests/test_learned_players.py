@@ -19,6 +19,8 @@ from simcore.stats.tally import Tally, sums_by_group
 from simcore.studies.levels import across_levels
 from tests.helpers import PRESETS, cli, cli_json, untimed, write
 
+pytestmark = pytest.mark.usefixtures("without_charts")
+
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_expert_knows_every_preset_and_beats_heuristic(preset):
@@ -48,6 +50,7 @@ def test_it_adapts_to_a_new_rule_once_and_says_so():
     assert "Adapting to" not in second.stderr
 
 
+@pytest.mark.slow
 def test_adapted_players_give_one_result_on_any_threads_and_on_a_cluster(monkeypatch):
     monkeypatch.setattr("simcore.learning.adapting.read_cached", lambda name: b"")
     words = ("compare", "--vary", "moon=add,none", "-p", "casual:adapt=300", "--games", 60)

@@ -75,7 +75,7 @@ def test_a_short_training_learns(rules):
     assert Path("out/learning.png").exists()
 
 
-def test_it_learns_to_beat_a_fixed_rival():
+def test_it_learns_to_beat_a_fixed_rival(without_charts):
     tricksim.train("hearts", out="out", start="scratch", against="high", hands="8k", seed=1)
     assert tricksim.load("out").data["confirmation"]["verdict"] == "a"
 
@@ -83,7 +83,8 @@ def test_it_learns_to_beat_a_fixed_rival():
 TRAIN = ("train", "spades", "--hands", 2000, "--seed", 1, "--out")
 
 
-def test_one_seed_gives_one_player_on_any_threads_and_after_a_kill():
+@pytest.mark.slow
+def test_one_seed_gives_one_player_on_any_threads_and_after_a_kill(without_charts):
     results = [cli_json(*TRAIN, "out", "--force", "--threads", 1)]
     players = [Path("out/player.npz").read_bytes()]
     for more in (("--threads", 7), ("--cluster", "local:1")):

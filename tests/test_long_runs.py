@@ -29,6 +29,8 @@ from tests.helpers import (
     write,
 )
 
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
+
 SLOW = "import time\nimport tricksim as ts\ndef play(view):\n    if view.trick_number == 0:\n        time.sleep(0.001)\n    return ts.random_card(view, view.legal)\n"
 RUN = ("run", "-p", "slow.py", "-p", "heuristic", "--games", 240, "--seed", 1)
 

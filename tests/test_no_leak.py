@@ -81,7 +81,7 @@ def test_a_draw_shows_nothing_of_the_rivals_choices(spec):
 def test_no_view_shows_a_trace_of_the_hand_before(rules):
     game, per_game = (
         tricksim.Game(rules, seed=1),
-        {"dealer", "hand_number", "totals", "bags", "pass_offset"},
+        {"dealer", "hand_number", "totals", "bags", "pass_way", "pass_offset"},
     )
     fresh = game.view()
     while not game.record()["hands"]:

@@ -33,7 +33,12 @@ def test_the_new_file_works_and_is_never_overwritten():
 
 @pytest.mark.parametrize("rules", ["omnibus", "spades-6p", "spades-2p"])
 @pytest.mark.parametrize(
-    "bot", ["examples/void_hunter.py", "tests/gambler.py", "strategies/heuristic/__init__.py"]
+    "bot",
+    [
+        "examples/void_hunter.py",
+        "tests/gambler.py",
+        pytest.param("strategies/heuristic/__init__.py", marks=pytest.mark.slow),
+    ],
 )
 def test_compiled_and_plain_python_give_the_same_games(bot, rules):
     play = {"players": [ROOT / bot, "random"], "games": 4, "set": {"max_hands": 5}}

@@ -20,6 +20,8 @@ from simcore.rules.ruleset import from_table
 from tests.helpers import ROOT, cli_json, recorded, untimed, view_in, write
 from tricksim._options import Options
 
+pytestmark = pytest.mark.usefixtures("without_charts")
+
 STORED = ROOT / "tests" / "format1"
 RELEASED = json.loads((STORED / "surface.json").read_text())
 

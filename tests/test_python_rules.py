@@ -10,6 +10,8 @@ import tricksim
 from benchmarks.twins import TWINS
 from tests.helpers import ROOT, cli, cli_json, recorded, untimed, write
 
+pytestmark = pytest.mark.usefixtures("without_charts")
+
 LAST_TRICK = str(ROOT / "examples" / "last_trick.py")
 
 
@@ -70,6 +72,7 @@ def test_parameters_work_like_keys_and_the_command_repeats_the_study():
     assert "did you mean 'penalty'" in cli("run", "house.py", "--set", "penality=5").stderr
 
 
+@pytest.mark.slow
 def test_it_holds_on_a_cluster_and_after_resume():
     write("costs.py", "LAST = 7\n")
     code = "import costs\ndef score(table, side, points):\n    return points + costs.LAST * (table.last_winner == side)\n"

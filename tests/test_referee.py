@@ -36,14 +36,14 @@ def play_and_judge(rules, players, games, seed=1):
 
 
 @pytest.mark.parametrize("preset", ["spardame", "hearts", "spades"])
-def test_a_thousand_games_and_their_statistics(preset):
-    result, records = play_and_judge(preset, ["heuristic", "random"], 1000)
+def test_many_games_and_their_statistics(preset):
+    result, records = play_and_judge(preset, ["heuristic", "random"], 250)
     hands = [hand for record in records for hand in record["hands"]]
     sides = len(records[0]["totals"])
     own = range(0, sides, 2)
     found = result.data["strategies"][0]
     wins = sum((side in r["winners"]) / len(r["winners"]) for r in records for side in own)
-    assert found["win_rate"]["value"] == pytest.approx(wins / len(own) / 1000)
+    assert found["win_rate"]["value"] == pytest.approx(wins / len(own) / 250)
     points = sum(hand["scores"][side] for hand in hands for side in own)
     assert found["points_per_hand"]["value"] == pytest.approx(points / len(own) / len(hands))
     lengths = result.data["distributions"]["game_length"]

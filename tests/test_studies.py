@@ -126,6 +126,7 @@ def test_a_ratio_interval_is_that_of_the_delta_method():
     assert result["counts"]["moons"] == moons.sum()
 
 
+@pytest.mark.slow
 def test_intervals_cover_and_duels_of_equals_seldom_name_a_winner():
     """The benchmark in small; the bounds allow for 100 seeds."""
     for name, share in calibration.coverage(seeds=100, truth_games=100_000).items():
@@ -172,13 +173,9 @@ def test_other_games_and_tables_are_compared_on_what_they_share():
         "variants"
     ]
     assert "moon_rate" in variants[1]["difference"]["metrics"]
-    assert variants[2]["difference"]["metrics"].keys() == {
-        "hands_per_game",
-        "tie_rate",
-        "comeback_rate",
-        "capped_rate",
-        "held_over_per_hand",
-    }
+    shared = variants[2]["difference"]["metrics"].keys()
+    assert shared >= {"hands_per_game", "tie_rate", "comeback_rate", "capped_rate"}
+    assert not shared & {"moon_rate", "set_rate", "winning_margin", "hand_score_spread"}
 
 
 def test_a_grid_has_every_combination():

@@ -18,6 +18,8 @@ from simcore.compiler import cache as compile_cache
 from simcore.compiler import versions
 from tests.helpers import COMMAND, ROOT, start, wait_until, write
 
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
+
 LOW = "import os, time\nimport tricksim as ts\ndef play(view):\n    return ts.lowest(view.legal)\n"
 
 
