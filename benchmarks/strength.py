@@ -127,7 +127,7 @@ def levels() -> None:
 
 
 def adapting() -> None:
-    for rules in ({"base": "hearts", "points": {"JD": -10}}, NO_BLIND_NIL | {"bag_points": -10}):
+    for rules in ({"base": "spardame", "points": {"JD": -10}}, NO_BLIND_NIL | {"bag_points": -10}):
         duel("expert", "expert:adapt=0", rules, games="6k")
         duel("casual", "heuristic", rules, games="6k")
 

@@ -80,7 +80,8 @@ OTHER_VALUES = {
     "sun": True, "queen_breaks": True, "lead_hearts_instead_of_queen": True, "moon": "subtract",
     "first_trick_points": True, "exact_reset": 7, "min_bid": 3, "min_team_bid": 5, "nil": 70,
     "blind_nil": 170, "blind_six": 110, "nil_exchange": 1, "blind_exchange": 2, "blind_deficit": 9,
-    "failed_nil_tricks": "contract", "bag_penalty": 70, "bag_limit": 2,
+    "failed_nil_tricks": "contract", "bag_penalty": 70, "bag_limit": 2, "blind_tricks": 1, "moon_points": 7,
+    "queen_at_once": True, "uneven_bids": True,
 }  # fmt: skip
 
 

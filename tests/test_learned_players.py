@@ -29,6 +29,12 @@ def test_expert_knows_every_preset_and_beats_heuristic(preset):
     assert tricksim.duel("expert", "heuristic", preset, games=600, seed=1).verdict == "a"
 
 
+def test_without_adapting_it_plays_as_under_the_base_preset():
+    """These rules are those of omnibus, for which an adapted player ships."""
+    duel = tricksim.duel("expert", "expert:adapt=0", "hearts", set=["points.JD=-10"], seed=1)
+    assert duel.verdict == "a"
+
+
 def test_the_shipped_weights_are_small():
     assert sum(map(len, shipped("hearts") + shipped("spades"))) <= 5_000_000
 

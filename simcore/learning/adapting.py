@@ -15,7 +15,7 @@ from simcore.keys import PYTHON, Values, python_functions
 from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import SUFFIX, from_bytes, rules_in
 from simcore.rules.idle import idle_keys
-from simcore.rules.ruleset import SINGLE_HANDS, RuleSet
+from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, preset
 
 _SHIPPED = Path(__file__).with_name("shipped")
 # A difference in one of these counts for more than all others, in finding the nearest rules.
@@ -56,6 +56,12 @@ def nearest_shipped(rules: RuleSet) -> bytes:
         return min(sum(100 if key in _TABLE_KEYS else 1 for key in keys) for keys in differences)
 
     return min(shipped(rules["game"]), key=distance)
+
+
+def unadapted(rules: RuleSet) -> bytes:
+    """Those of the preset that the rules start from, unless they seat another table."""
+    base = preset(rules.base)
+    return nearest_shipped(base if all(base[key] == rules[key] for key in _TABLE_KEYS) else rules)
 
 
 def adapted(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simcore.cards.streams import derive_seed
 from simcore.errors import InputError
-from simcore.learning.adapting import adapted, is_trained_for, nearest_shipped
+from simcore.learning.adapting import adapted, is_trained_for, nearest_shipped, unadapted
 from simcore.learning.weights import read_weights_file, rules_in
 from simcore.machine import usable_cores
 from simcore.notices import notice
@@ -22,7 +22,7 @@ def learned_parts(strategies: Iterable[Strategy]) -> list[Strategy]:
 
 def starting_weights(learned: Strategy, rules: RuleSet) -> bytes:
     if not learned.weights:
-        return nearest_shipped(rules)
+        return nearest_shipped(rules) if learned.values["adapt"] else unadapted(rules)
     weights = read_weights_file(Path(learned.weights))
     if (game := rules_in(weights)[0]["game"]) != rules["game"]:
         raise InputError(f"{learned.name} has learned {game}, and cannot play {rules['game']}")
