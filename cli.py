@@ -47,6 +47,11 @@ _force = click.option("--force", is_flag=True, help="Overwrite what is already t
 _seed = click.option("--seed", metavar="N", help="Drawn and printed if left out.")
 _rules = click.option("--rules", default=DEFAULT_RULES, metavar="RULES", shell_complete=_RULES,
                       help="A preset or a rule file.  [default: spardame]")
+_recorded_rules = click.option(
+    "--rules", metavar="RULES", shell_complete=_RULES,
+    help="The rule file in Python that the games name, or rules for those that have none.")
+_others = click.option("--others", default="expert", metavar="SPEC", shell_complete=_STRATEGY,
+                       show_default=True, help="How the other seats are taken to play.")
 _machine = _options(
     click.option("--threads", metavar="N", help="Default: the cores this process may use."),
     click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local:N processes."),
@@ -78,6 +83,8 @@ _lineup = _options(
                       "repeated round the table.  [default: heuristic]"),
     click.option("--seating", default="rotate", metavar="rotate|all|fixed",
                  help="Play each deal in every rotation, in every order, or once."),
+    click.option("--give", multiple=True, metavar="SEAT:CARDS",
+                 help="With --hands: that seat is always dealt these cards."),
     click.option("--precision", metavar="X", help="Play until every win rate is known to ±X."),
 )
 # fmt: on
@@ -243,12 +250,7 @@ def report(folder: str, format: str, force: bool) -> None:
 
 @tricksim_command.command()
 @click.argument("file", type=click.Path(allow_dash=True))
-@click.option(
-    "--rules",
-    metavar="RULES",
-    shell_complete=_RULES,
-    help="The rule file in Python that the games name, or rules for those that have none.",
-)
+@_recorded_rules
 @click.option("--check", is_flag=True, help="Only check.")
 @click.option(
     "--html",
@@ -281,7 +283,9 @@ def replay(
 @click.argument("position", required=False, type=click.Path(allow_dash=True), metavar="[FILE]")
 @click.option("--rules", metavar="RULES", shell_complete=_RULES, help="A preset or a rule file.")
 @_set
-@click.option("--hand", metavar="CARDS", help="The cards you hold now.")
+@click.option(
+    "--hand", metavar="CARDS", help="The cards you hold now, or by suit: AKQ4.643.A64.AK5."
+)
 @click.option("--plays", metavar="CARDS", help="Every card played in this hand, in order.")
 @click.option("--ask", metavar="pass|blind|bid|draw|play", help="Default: what the rest implies.")
 @click.option("--seat", metavar="N", help="Yours, from 0.")
@@ -297,6 +301,10 @@ def replay(
 @click.option("--sets", metavar="COUNTS", help="By side, under a set_limit.")
 @click.option("--kitty", metavar="CARDS", help="If you have won it.")
 @click.option("--hand-number", metavar="N", help="From 0.")
+@_others
+@click.option(
+    "--player", metavar="SPEC", shell_complete=_STRATEGY, help="Also show this one's move."
+)
 @click.option("--samples", default="4000", metavar="N", help="Deals to try.", show_default=True)
 @_seed
 @_json
@@ -307,7 +315,7 @@ def advise(
     samples: str,
     seed: str | None,
     as_json: bool,
-    **fields: str | None,
+    **fields: Any,
 ) -> None:
     """Rate every choice in a position.
 
@@ -323,6 +331,60 @@ def advise(
             position, rules=rules, set=set, samples=samples, seed=seed, **given
         )
     click.echo(advice.to_json() if as_json else advice)
+
+
+@tricksim_command.command()
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option("--seat", metavar="N", help="Only this seat, from 0.")
+@click.option("--hand", metavar="N", help="Only this hand, from 1.")
+@click.option("--game", metavar="N", help="Which game of the file.  [default: 1]")
+@_recorded_rules
+@_others
+@click.option("--samples", default="1000", metavar="N", help="Deals to try.", show_default=True)
+@click.option("--html", type=click.Path(), metavar="PAGE", help="Put the verdicts on a card table.")
+@_options(_seed, _force, _json)
+def review(as_json: bool, **options: Any) -> None:
+    """Find the costliest decisions of a recorded game.
+
+    Example: tricksim review games.jsonl --seat 0 --hand 1 --html review.html
+    """
+    import tricksim
+
+    with _output_diverted():
+        result = tricksim.review(**options)
+    click.echo(result.to_json() if as_json else result)
+    if options["html"]:
+        click.echo(f"Wrote {options['html']}.", err=True)
+
+
+@tricksim_command.command()
+@click.argument("rules", default=DEFAULT_RULES, shell_complete=_RULES)
+@click.option(
+    "-p",
+    "--player",
+    "players",
+    multiple=True,
+    default=["casual"],
+    metavar="SPEC",
+    shell_complete=_STRATEGY,
+    help="The others, from your left round.  [default: casual]",
+)
+@click.option("--seat", default="0", metavar="N", help="Yours, from 0.")
+@click.option("--record", type=click.Path(), metavar="FILE", help="Save the hands that are over.")
+@_options(_set, _seed, _force, _json)
+def play(as_json: bool, **options: Any) -> None:
+    """Play a game yourself.
+
+    Example: tricksim play spades-plain -p expert --record mine.jsonl
+    """
+    import json
+
+    import tricksim
+
+    with _output_diverted() if as_json else contextlib.nullcontext():
+        record = tricksim.play(**options)
+    if as_json:
+        click.echo(json.dumps(record))
 
 
 @tricksim_command.command()
@@ -428,7 +490,7 @@ def _check_own_packages() -> None:
 def main() -> None:
     _open_closed_streams()
     _check_own_packages()
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside ours
     signal.signal(signal.SIGTERM, signal.default_int_handler)

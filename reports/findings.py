@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from reports import advice
 from reports.numbers import counted, magnitude, show
 from simcore.formats import Json
 from simcore.games.catalog import family_of, with_every_key
@@ -13,7 +14,7 @@ from simcore.studies.levels import HOLDS, SOME
 
 _WIDE = 0.05
 _MOST_SENTENCES = 3
-_WITHOUT_GAMES_OF_THEIR_OWN = ("tune", "train", "advice")
+_WITHOUT_GAMES_OF_THEIR_OWN = ("tune", "train", "advice", "review")
 
 
 def runs_of(result: Json) -> list[Json]:
@@ -36,6 +37,7 @@ def findings(result: Json) -> list[str]:
 
 
 def _of_run(run: Json) -> Iterator[str]:
+    yield from _of_gifts(run)
     metrics, sides = run["metrics"], run["rules"]["players"] // run["rules"]["team_size"]
     unit = "hands" if run["single_hands"] else "games"
     best, *others = sorted(run["strategies"], key=lambda entry: -entry["win_rate"]["value"])
@@ -93,6 +95,19 @@ def _of_comparison(result: Json) -> Iterator[str]:
         yield f"Nothing clearly changes with {names} in place of {labels[0]}."
     if "levels" in result:
         yield from _of_levels(result)
+
+
+def _of_gifts(run: Json) -> Iterator[str]:
+    headings = family_of(run["rules"]).chances.CHANCES
+    for seat in (each for each in run.get("seats", ()) if each["given"]):
+        chances = "; ".join(
+            f"{headings[name].lower()} {show(each, RATE)}" for name, each in seat["chances"].items()
+        )
+        yield (
+            f"Dealt {' '.join(seat['given'])}, seat {seat['seat']} takes {show(seat['tricks'])} "
+            f"tricks, and its side scores {show(seat['points_per_hand'])} points. "
+            f"Its chances: {chances}."
+        )
 
 
 def _of_duel(duel: Json) -> Iterator[str]:
@@ -171,21 +186,6 @@ def _of_levels(result: Json) -> Iterator[str]:
         yield f"{metric.label} under {label}: the change {verdict} ({sizes})."
 
 
-def move_text(move: object) -> str:
-    return " ".join(move) if isinstance(move, list) else str(move).replace("_", " ")
-
-
-def _of_advice(result: Json) -> Iterator[str]:
-    best, *others = result["choices"]
-    verb = {"blind": "Choose", "draw": "Take"}.get(result["ask"], result["ask"].capitalize())
-    close = [move_text(each["move"]) for each in others if each["behind"]["low"] <= 0][:3]
-    doubt = f" As good, as far as these deals show: {', '.join(close)}." * bool(close)
-    yield (
-        f"{verb} {move_text(best['move'])}, for {show(best['points'])} points this hand and "
-        f"the best edge over the others.{doubt}"
-    )
-
-
 _FINDINGS = {
     "run": _of_run,
     "compare": _of_comparison,
@@ -193,7 +193,8 @@ _FINDINGS = {
     "tournament": _of_tournament,
     "tune": _of_tuning,
     "train": _of_training,
-    "advice": _of_advice,
+    "advice": advice.findings,
+    "review": advice.review_findings,
 }
 
 

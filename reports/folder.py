@@ -18,7 +18,7 @@ from simcore.studies.train import PLAYER_FILE, TRAINING_FILE
 RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
     "strategies metrics counts distributions card suit_length differences skill summary alone "
-    "looks ratings pairs parameters generations choices curve levels"
+    "looks ratings pairs parameters generations choices curve levels seats decisions"
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "

@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from reports.findings import effect_sentence, move_text, runs_of
+from reports.advice import move_text
+from reports.findings import effect_sentence, runs_of
 from simcore.formats import Json
 from simcore.games.catalog import family_of
 
@@ -37,7 +38,18 @@ def _tables(result: Json) -> Iterator[tuple[str, Rows]]:
     if kind == "compare":
         yield from _of_comparison(result)
     elif kind == "advice":
-        yield "choices", [each | {"move": move_text(each["move"])} for each in result["choices"]]
+        yield (
+            "choices",
+            [_with_chances(each) | {"move": move_text(each["move"])} for each in result["choices"]],
+        )
+    elif kind == "review":
+        yield (
+            "decisions",
+            [
+                each | {key: move_text(each[key]) for key in ("move", "best")}
+                for each in result["decisions"]
+            ],
+        )
     elif kind == "tournament":
         yield "ratings", result["ratings"]
         yield "pairs", [{key: pair[key] for key in _DUEL_FIELDS} for pair in result["pairs"]]
@@ -83,7 +95,18 @@ def _of_comparison(result: Json) -> Iterator[tuple[str, Rows]]:
             yield name, [{"variant": variant["label"], **row} for row in rows]
 
 
+def _with_chances(row: Json) -> Json:
+    """Each chance as a column of its own."""
+    return {key: value for key, value in row.items() if key != "chances"} | dict(
+        row.get("chances", {})
+    )
+
+
 def _of_run(run: Json) -> Iterator[tuple[str, Rows]]:
+    yield (
+        "seats",
+        [_with_chances(each) | {"given": " ".join(each["given"])} for each in run.get("seats", ())],
+    )
     yield "strategies", run["strategies"]
     yield "metrics", [{"metric": name, **each} for name, each in run["metrics"].items()]
     yield "counts", [{"event": name, "count": count} for name, count in run["counts"].items()]

@@ -1,13 +1,16 @@
 """A recorded game as text, trick by trick."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from reports.numbers import counted
+from simcore.cards.notation import CardNames, as_holding, names_in
 from simcore.errors import InputError
 from simcore.files import check_writable, replace_file, writing
+from simcore.formats import Json
+from simcore.games.catalog import lower
 from simcore.records.replaying import HandCourse, Replayed, replay_file
 from simcore.rules.ruleset import RuleSet
 from simcore.text import printable
@@ -25,9 +28,7 @@ def show_games(
 ) -> Iterator[str]:
     """The output of `replay`, a game at a time. The page takes the first games."""
     if page:
-        if page.exists() and file.exists() and page.samefile(file):
-            raise InputError(f"--html names the record {file} itself; give the page another name")
-        check_writable(page, overwrite=force)
+        check_page(page, file, force)
     games = hands = 0
     shown = []
     for game in replay_file(file, rules):
@@ -39,16 +40,26 @@ def show_games(
         elif not (only_check or page):
             yield game_text(game)
     if page:
-        from reports.page import card_table
-
-        with writing(page):
-            page.parent.mkdir(parents=True, exist_ok=True)
-            replace_file(page, card_table(shown).encode(errors="replace"))
+        write_page(page, shown)
     if not as_json:
         yield f"{counted(games, 'game')} ({counted(hands, 'hand')}): every move and score is right."
         if page:
             part = "the first " * (len(shown) < games)
             yield f"Wrote {page} with {part}{counted(len(shown), 'game')}."
+
+
+def check_page(page: Path, record: Path, force: bool) -> None:
+    if page.exists() and record.exists() and page.samefile(record):
+        raise InputError(f"--html names the record {record} itself; give the page another name")
+    check_writable(page, overwrite=force)
+
+
+def write_page(page: Path, games: Sequence[Replayed], verdicts: Sequence[Json] = ()) -> None:
+    from reports.page import card_table
+
+    with writing(page):
+        page.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(page, card_table(games, verdicts).encode(errors="replace"))
 
 
 def _joined(items: Iterable[object]) -> str:
@@ -63,7 +74,7 @@ def game_text(game: Replayed) -> str:
         + f"; seats {', '.join(players)}" * bool(players)
     ]
     for number, (hand, course) in enumerate(zip(record["hands"], game.course, strict=True), 1):
-        lines += _hand_lines(number, hand, course)
+        lines += _hand_lines(number, hand, course, names_in(lower(record["rules"])))
     outcome = (
         f"won by side {' and '.join(map(str, record['winners']))}"
         if record["winners"]
@@ -72,7 +83,9 @@ def game_text(game: Replayed) -> str:
     return "\n".join([*lines, "", f"Totals {_joined(record['totals'])}; {outcome}.", ""])
 
 
-def _hand_lines(number: int, hand: dict[str, Any], course: HandCourse) -> Iterator[str]:
+def _hand_lines(
+    number: int, hand: dict[str, Any], course: HandCourse, names: CardNames
+) -> Iterator[str]:
     players = len(hand["deal"])
     direction = f", pass {hand['pass']}" if "pass" in hand else ""
     yield f"\nHand {number}: seat {hand['dealer']} deals{direction}"
@@ -87,10 +100,13 @@ def _hand_lines(number: int, hand: dict[str, Any], course: HandCourse) -> Iterat
         yield f"  seat {seat}  {_joined(cards)}{said}"
     if "kitty" in hand:
         yield f"  kitty   {_joined(hand['kitty'])}"
-    for trick, (leader, winner) in enumerate(
-        zip(course.leaders, course.trick_winners, strict=True)
-    ):
-        cards = _joined(hand["plays"][trick * players : (trick + 1) * players])
+    seats = [(leader + turn) % players for leader in course.leaders for turn in range(players)]
+    plays = list(zip(seats, hand["plays"], strict=True))
+    for seat in range(players if "passes" in hand else 0):
+        held = as_holding(names.parse(card) for player, card in plays if player == seat)
+        yield f"  seat {seat} after the pass  {_joined(names.listed(held.cards, held.twice))}"
+    for trick, winner in enumerate(course.trick_winners):
+        cards = "  ".join(f"{seat}:{card}" for seat, card in plays[trick * players :][:players])
         outcome = "held over" if winner < 0 else f"seat {winner} takes it"
-        yield f"  trick {trick + 1:2}  seat {leader} leads  {cards}  {outcome}"
+        yield f"  trick {trick + 1:2}  {cards}  {outcome}"
     yield f"  scores {_joined(hand['scores'])}; totals {_joined(course.totals)}"

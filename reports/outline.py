@@ -67,7 +67,13 @@ def strategy_names(result: Json) -> list[str]:
 def _played(result: Json) -> str:
     if result["kind"] == "advice":
         deals = counted(result["choices"][0]["samples"], "deal")
-        return f"Seat {result['seat']}; {deals} played out by heuristic; seed {result['seed']}."
+        by = result.get("others", "heuristic")
+        return f"Seat {result['seat']}; {deals} played out by {by}; seed {result['seed']}."
+    if result["kind"] == "review":
+        return (
+            f"Each decision is judged on what its seat could know, with the others taken to play "
+            f"like {result['others']}; seed {result['seed']}."
+        )
     runs, seconds = runs_of(result), result["timing"]["seconds"]
     if result["kind"] == "train":
         rival = "itself" if result["self_play"] else result["against"]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import jinja2
 
 from reports.outline import Outline
+from simcore.formats import Json
 from simcore.records.replaying import Replayed
 
 if TYPE_CHECKING:
@@ -31,7 +32,6 @@ def fragment(outline: Outline) -> str:
     return _templates().get_template("notebook.html").render(outline=outline)
 
 
-def card_table(games: Sequence[Replayed]) -> str:
-    return (
-        _templates().get_template("card_table.html").render(games=[asdict(game) for game in games])
-    )
+def card_table(games: Sequence[Replayed], verdicts: Sequence[Json]) -> str:
+    template = _templates().get_template("card_table.html")
+    return template.render(games=[asdict(game) for game in games], verdicts=verdicts)

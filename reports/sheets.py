@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from reports.findings import effect_label, effect_sentence, level_verdict, move_text
+from reports.advice import costly, move_text, occasion
+from reports.findings import effect_label, effect_sentence, level_verdict
 from reports.numbers import show
 from simcore.formats import Json
 from simcore.games.catalog import family_of, with_every_key
@@ -11,7 +12,8 @@ from simcore.stats.metrics import RATE, Metric
 from simcore.studies.compare import METRICS
 
 _CLEAR_EFFECTS_SHOWN = 12
-_CHOICES_SHOWN = 30
+_CHANCES_SHOWN = 5
+_CHOICES_SHOWN = 15
 _VARIANTS_SIDE_BY_SIDE = 4
 
 
@@ -79,6 +81,7 @@ def _breakdowns(run: Json) -> Iterator[Sheet]:
 
 
 def _of_run(run: Json) -> Iterator[Sheet]:
+    yield from _seats(run, "By seat")
     yield _strategies("Strategies", run["strategies"], run)
     yield _table_metrics([run], ["Estimate"])
     yield from _breakdowns(run)
@@ -95,6 +98,8 @@ def _of_comparison(result: Json) -> Iterator[Sheet]:
     )
     if "levels" in result:
         yield _of_levels(result)
+    for label, run in zip(labels, runs, strict=True):
+        yield from _seats(run, f"By seat, under {label}")
     for start in range(0, len(runs), _VARIANTS_SIDE_BY_SIDE):
         group = slice(start, start + _VARIANTS_SIDE_BY_SIDE)
         yield _table_metrics(runs[group], labels[group], len(runs) > 2 * _VARIANTS_SIDE_BY_SIDE)
@@ -189,19 +194,72 @@ def _of_levels(result: Json) -> Sheet:
 
 
 def _of_advice(result: Json) -> Iterator[Sheet]:
-    choices = result["choices"]
+    choices, for_the_game = result["choices"], result.get("ranked_by") == "win_chance"
+    shown = choices[:_CHOICES_SHOWN]
+    headings = _chance_headings(result, shown)
+    behind = "win_chance_behind" if for_the_game else "behind"
     rows = [
         [
             move_text(each["move"]),
+            *([show(each["win_chance"], RATE)] if for_the_game else []),
             show(each["points"]),
             show(each["edge"], signed=True),
-            show(each["behind"]),
+            show(each[behind], RATE if for_the_game else ""),
         ]
-        for each in choices[:_CHOICES_SHOWN]
+        for each in shown
     ]
     part = f" ({len(rows)} of {len(choices):,}; --json has all)" * (len(rows) < len(choices))
-    header = ["Choice", "Own points", "Edge over the others", "Behind the best"]
+    header = ["Choice", *["Wins the game"] * for_the_game, "Own points", "Edge", "Behind the best"]
     yield Sheet(f"Choices, best first{part}", header, rows)
+    rows = [
+        [move_text(each["move"]), *_chance_cells(each, headings)] for each in shown[:_CHANCES_SHOWN]
+    ]
+    yield Sheet("Chances", ["Choice", *headings.values()], rows if headings else [])
+
+
+def _chance_headings(result: Json, entries: list[Json]) -> dict[str, str]:
+    """Of those that any entry has. Advice that was stored earlier has none."""
+    headings = family_of(result["rules"]).chances.CHANCES.items()
+    return {
+        name: text for name, text in headings if any(name in e.get("chances", ()) for e in entries)
+    }
+
+
+def _chance_cells(entry: Json, headings: Mapping[str, str]) -> list[str]:
+    chances = entry.get("chances", {})
+    return [show(chances[name], RATE) if name in chances else "" for name in headings]
+
+
+def _of_review(result: Json) -> Iterator[Sheet]:
+    faults = costly(result)
+    rows = [
+        [
+            occasion(each, result),
+            move_text(each["move"]),
+            move_text(each["best"]),
+            show(each["cost"]),
+        ]
+        for each in faults[:_CHOICES_SHOWN]
+    ]
+    part = f" ({len(rows)} of {len(faults)}; --json has all)" * (len(rows) < len(faults))
+    yield Sheet(
+        f"The costliest decisions{part}", ["When", "Move", "Better", "Cost in points"], rows, 3
+    )
+
+
+def _seats(run: Json, title: str) -> Iterator[Sheet]:
+    seats = run.get("seats", [])
+    headings = _chance_headings(run, seats)
+    rows = [
+        [
+            str(each["seat"]),
+            show(each["points_per_hand"]),
+            show(each["tricks"]),
+            *_chance_cells(each, headings),
+        ]
+        for each in seats
+    ]
+    yield Sheet(title, ["Seat", "Its side's points", "Tricks", *headings.values()], rows)
 
 
 _SHEETS = {
@@ -212,4 +270,5 @@ _SHEETS = {
     "tune": _of_tuning,
     "train": _of_training,
     "advice": _of_advice,
+    "review": _of_review,
 }

@@ -40,3 +40,9 @@ def in_scratch_folder(tmp_path, monkeypatch):
 def without_charts(monkeypatch):
     """They take most of the time of a small saved study."""
     monkeypatch.setattr("reports.charts.charts", lambda result: {})
+
+
+@pytest.fixture
+def without_adapting(monkeypatch):
+    """Advice under new rules would first take a minute to learn them."""
+    monkeypatch.setattr("simcore.players.networks.adapted", lambda weights, *_: weights)

@@ -1,5 +1,6 @@
 """Every command and example in the docs and in `--help` is run."""
 
+import io
 import re
 import shlex
 import shutil
@@ -32,6 +33,11 @@ def short_adaptations(monkeypatch):
     )
 
 
+@pytest.fixture(autouse=True)
+def leaves_at_once(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("quit\n" * 9))
+
+
 def run_command(line):
     words = shlex.split(line, comments=True)[1:]
     target = words.pop() if ">" in words else None
@@ -51,7 +57,7 @@ def run_command(line):
         "--only-game",
     } & set(words):
         words += ["--games", "28"]
-    if words[0] == "advise":
+    if words[0] in ("advise", "review"):
         words += ["--samples", "64"]
     if "--cluster" in words:  # a real scheduler is tried in test_long_runs.py
         words[words.index("--cluster") + 1] = "local:1"
@@ -68,7 +74,9 @@ def test_a_page(page):
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
-        if named := re.match(r"# ([\w.]+\.(?:py|toml))\n", code):
+        if (named := re.match(r"# ([\w.]+\.(?:py|toml))\n", code)) or (
+            named := re.search(r"`(\w+\.json)`[^`]*```json\n" + re.escape(code), text)
+        ):
             write(named[1], code)
         elif language == "python":
             subprocess.run([sys.executable, write("example.py", code)], check=True)

@@ -163,7 +163,7 @@ def test_records(attempt, record, data):
 @pytest.mark.parametrize("position", POSITIONS, ids=["play", "bid"])
 @fuzz
 @given(data=st.data())
-def test_positions(attempt, position, data):
+def test_positions(attempt, position, without_adapting, data):
     Path("fuzz.json").write_text(json.dumps(mutated(data, position)))
     with attempt("position"):
         assert tricksim.advise("fuzz.json", samples=1).data["choices"]

@@ -279,7 +279,7 @@ for line in sys.stdin:
         ({"base": "spades-jjdd", "first_hand_bids_itself": True, "uneven_bids": True, "must_beat": True, "set_limit": 3, "overtrick_limit": 0}, "sets"),
     ],
 )  # fmt: skip
-def test_advice_answers_what_an_outside_bot_is_asked(rules, field):
+def test_advice_answers_what_an_outside_bot_is_asked(rules, field, without_adapting):
     bot = f"exec:{sys.executable} {write('bot.py', SAVER)}"
     tricksim.run(rules, bot, set={"max_hands": 3}, games=1, seed=1, threads=1)
     with open("asked.jsonl") as file:

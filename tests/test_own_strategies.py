@@ -207,7 +207,7 @@ def test_memory_lasts_for_one_game_at_one_seat():
         {"base": "spades-2p", "deal": "draw_one"},
     ],
 )
-def test_an_outside_bot_is_told_enough_for_advice(rules):
+def test_an_outside_bot_is_told_enough_for_advice(rules, without_adapting):
     bot = outside(
         "open(f'questions{q[\"seat\"]}', 'a').write(line); import random; pick = random.Random(q['seed']).sample(q['legal'], q['count']); "
         "print(json.dumps(pick if q['ask'] == 'pass' else pick[0]))"

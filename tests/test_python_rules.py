@@ -44,7 +44,7 @@ def test_search_plays_by_a_rule_in_python(key):
         assert tricksim.Game.from_record(record).is_over
 
 
-def test_advice_counts_a_rule_in_python():
+def test_advice_counts_a_rule_in_python(without_adapting):
     (record,) = recorded(LAST_TRICK, "low", hands=1, set={"pass_cards": 0, "penalty": 37})
     game, hand = tricksim.Game.from_record(record, 51, rules=LAST_TRICK), record["hands"][0]
     position = {"rules": record["rules"], "hand": hand["plays"][51:], "plays": hand["plays"][:51]}

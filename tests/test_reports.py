@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import tricksim
+from reports import advice
 from reports.numbers import show
 from tests.helpers import ROOT, cli, cli_process, recorded, write
 
@@ -241,3 +242,17 @@ def test_the_card_table(rules, browser):
 )
 def test_only_supported_digits_are_shown(estimate, unit, text):
     assert show(dict(zip(("value", "low", "high"), estimate, strict=True)), unit) == text
+
+
+def test_a_review_on_the_card_table(browser):
+    (record,) = recorded("spardame", "random", hands=1)
+    review = tricksim.review(record, seat=0, samples=128, seed=1, html="review.html")
+    played = [each for each in advice.costly(review.data) if each["ask"] == "play"][-1]
+    for page in visit(browser, "review.html"):
+        page.click(f"#verdicts button:has-text('played {played['move']}')")
+        assert f"where {played['best']} was better" in page.inner_text("#verdict")
+        assert page.inner_text(".better")[0] == played["best"].replace("T", "1")[0]
+        trick, felt = (page.locator(name).bounding_box() for name in ("#trick", "#felt"))
+        for start, size in (("x", "width"), ("y", "height")):
+            middle = (trick[start] + trick[size] / 2 - felt[start]) / felt[size]
+            assert middle == pytest.approx(0.5, abs=0.1)

@@ -75,12 +75,13 @@ from simcore.tricks.kit import (
 )
 from simcore.tricks.rulebook import NEVER
 from simcore.tricks.state import NOBODY
-from tricksim._advice import advise
+from tricksim._advice import advise, review
 from tricksim._catalog import replay, rules, strategies
 from tricksim._game import Game
 from tricksim._playing import resume
 from tricksim._result import Interrupted, Result, load, report
 from tricksim._studies import compare, duel, run, tournament, train, tune
+from tricksim._table import play
 
 del _shadows
 
@@ -150,6 +151,7 @@ __all__ = [
     "option",
     "partner",
     "passed_to",
+    "play",
     "points",
     "points_on_table",
     "prefer",
@@ -161,6 +163,7 @@ __all__ = [
     "replay",
     "report",
     "resume",
+    "review",
     "rules",
     "run",
     "seat_of_play",

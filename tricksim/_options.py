@@ -19,10 +19,12 @@ from simcore.players.specs import Strategy, read_strategy, split_spec
 from simcore.rules.idle import notice_idle_keys
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, read_rules
 from simcore.rules.syntax import parse_setting
+from simcore.runs.commands import gift_words
 from simcore.scripts import loading
 from simcore.scripts.parameters import declared_parameters
 from simcore.studies.study import Request
 from simcore.text import as_name, parse_count, whole_number
+from tricksim._gifts import Gifts, read_gifts
 
 Path: TypeAlias = str | os.PathLike[str]
 Count: TypeAlias = int | float | str
@@ -58,6 +60,7 @@ class Options(TrainingOptions, total=False):
     python: bool
     move_timeout: float | None
     trainings: Count | None
+    give: Gifts | None
 
 
 def check_names(options: Mapping[str, object], kind: type[MachineOptions]) -> None:
@@ -148,6 +151,12 @@ def make_request(
         words = [*words, "--trainings", trainings]
         if not any(must_adapt(strategies, rules) for rules in playable):
             notice("--trainings has no effect, since no player adapts to these rules.")
+    gifts: tuple[tuple[str, ...], ...] = ()
+    if options.get("give"):
+        if hands is None or kind not in ("run", "compare"):
+            raise InputError("--give is for single hands in run and compare; add --hands 10k there")
+        gifts = read_gifts(options["give"] or (), playable)
+        words = [*words, *gift_words(gifts)]
     return Request(
         kind,
         playable,
@@ -159,6 +168,7 @@ def make_request(
         players,
         settings,
         trainings,
+        gifts,
     )
 
 

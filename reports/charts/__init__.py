@@ -24,6 +24,7 @@ _OF_KIND = {
     "duel": (strength.of_duel, play.of_scores),
     "tournament": (strength.of_tournament,),
     "advice": (),
+    "review": (),
     "tune": (strength.of_tuning,),
     "train": (strength.of_training,),
 }

@@ -1,6 +1,7 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const games = JSON.parse(byId("games").textContent);
+const verdicts = JSON.parse(byId("review").textContent);
 const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const PLACES = {
   2: ["s", "n"], 3: ["s", "w", "e"], 4: ["s", "w", "n", "e"],
@@ -14,6 +15,10 @@ const record = () => games[at.game].record;
 const hand = () => record().hands[at.hand];
 const lastStep = () => hand().plays.length + FIRST_CARD;
 
+// A verdict is shown while its decision is still to be made.
+const placeOf = (verdict) => ({ hand: verdict.hand - 1, step: verdict.ask === "play" ? verdict.cards_played + 1 : 0 });
+const verdictsHere = () => verdicts.filter((each) => placeOf(each).hand === at.hand && placeOf(each).step === at.step);
+
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
   made.className = className;
@@ -21,10 +26,10 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function cardElement(name, marked) {
+function cardElement(name, marked, better) {
   const text = name[1] in SYMBOLS ? name[0].replace("T", "10") + SYMBOLS[name[1]] : name;
   const red = "DH".includes(name[1]) ? " red" : "";
-  return element("span", `card${red}${marked ? " marked" : ""}`, text);
+  return element("span", `card${red}${marked ? " marked" : ""}${better ? " better" : ""}`, text);
 }
 
 function order(name) {
@@ -74,7 +79,9 @@ function seatElement(seat, now) {
   const played = now.plays.filter((play) => play.seat === seat).map((play) => play.card);
   const dealt = hand().deal[seat];
   const cards = at.step ? without([...dealt, ...received(seat)], [...given, ...played]) : [...dealt];
-  const marked = [given, received(seat)][at.step] ?? [];
+  const judged = verdictsHere().filter((verdict) => verdict.seat === seat);
+  const better = judged.flatMap((verdict) => verdict.best);
+  const marked = at.step && judged.length ? [judged[0].move] : [given, received(seat)][at.step] ?? [];
   const isOver = at.step === lastStep();
   const totals = games[at.game].course[at.hand - !isOver]?.totals;
   const facts = [
@@ -88,7 +95,7 @@ function seatElement(seat, now) {
   const made = element("section", seat === now.turn ? "seat turn" : "seat",
     element("strong", "", `Seat ${seat} ${record().players?.[seat] ?? ""}`),
     element("small", "", facts.filter(Boolean).join(" · ")),
-    element("div", "cards", ...cards.map((card) => cardElement(card, marked.includes(card)))));
+    element("div", "cards", ...cards.map((card) => cardElement(card, marked.includes(card), better.includes(card)))));
   made.style.gridArea = PLACES[players][seat];
   return made;
 }
@@ -127,6 +134,7 @@ function draw() {
   trick.id = "trick";
   byId("felt").replaceChildren(trick, ...hand().deal.map((_, seat) => seatElement(seat, now)));
   byId("status").textContent = `${record().rules.base}. ${status(now)}`;
+  byId("verdict").textContent = verdictsHere().map((verdict) => verdict.text).join(" ");
   fill(byId("game"), "Game", games.length, at.game);
   fill(byId("hand"), "Hand", record().hands.length, at.hand);
   Object.assign(byId("step"), { max: lastStep(), value: at.step });
@@ -166,6 +174,15 @@ document.addEventListener("keydown", (event) => {
     KEYS[event.key]();
   }
 });
+byId("verdicts")?.append(...verdicts.map((verdict) => {
+  const button = element("button", "", verdict.text);
+  button.onclick = () => {
+    go(placeOf(verdict));
+    byId("status").scrollIntoView();
+  };
+  return element("li", "", button);
+}));
+if (verdicts.length) Object.assign(at, placeOf(verdicts[0]));
 byId("next").onclick = () => move(1);
 byId("back").onclick = () => move(-1);
 byId("step").oninput = (event) => go({ step: Number(event.target.value) });

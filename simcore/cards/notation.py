@@ -58,6 +58,19 @@ def as_holding(listed: Iterable[Card]) -> Holding:
     return Holding(once, twice)
 
 
+def _spelled_out(word: object) -> list[object]:
+    """A hand may be typed by suit as in bridge, spades first: AKQ4.643.A64.AK5."""
+    if not isinstance(word, str) or "." not in word:
+        return [word]
+    suits = word.upper().replace("10", "T").replace("-", "").split(".")
+    if len(suits) != 4 or not set("".join(suits)) <= set(RANKS):
+        raise InputError(
+            f"{brief(word)} is not a hand; by suit, write spades.hearts.diamonds.clubs, "
+            "such as AKQ4.643..AK5432"
+        )
+    return [rank + letter for ranks, letter in zip(suits, "SHDC", strict=True) for rank in ranks]
+
+
 class CardNames:
     """Which bit each name stands for. That depends on the deuces that rank above the ace."""
 
@@ -75,7 +88,7 @@ class CardNames:
         return self.cards[str(text) if is_standard else standard_name(text)]
 
     def parse_all(self, value: object) -> list[Card]:
-        return [self.parse(word) for word in split_words(value)]
+        return [self.parse(card) for word in split_words(value) for card in _spelled_out(word)]
 
     def listed(self, held: Cards, twice: Cards = sets.NO_CARD) -> list[str]:
         """Clubs, diamonds, hearts, spades, each from low to high."""

@@ -33,7 +33,7 @@ from simcore.compiler.units import Entry, ReadOnly, Unit
 _OPTIONS = NO_WRAPPERS | {"boundscheck": True}
 _NEEDS_INTERPRETER = re.compile(r"^_?Py|numba_gil|random_state")
 _FUNCTION = re.compile(r"^(define [^\n]*)( \{\n.*?^\})", re.MULTILINE | re.DOTALL)
-_IN_THE_C_LIBRARY = {"memset", "memcpy", "memmove", "exp", "log", "pow", "tanh"}
+_IN_THE_C_LIBRARY = {"memset", "memcpy", "memmove", "exp", "log", "pow", "sqrt", "tanh"}
 _known: set[FunctionType] = set()
 
 

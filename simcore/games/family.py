@@ -67,6 +67,11 @@ class Figures(Protocol):
     CROSS_TABLES: dict[str, CrossTable]
 
 
+class ChanceNames(Protocol):
+    CHANCES: dict[str, str]  # each one's heading
+    GAMBLES: dict[str, tuple[float, str]]  # from what chance advice warns, and how
+
+
 class Notation(Protocol):
     def decisions_asked(self, book: Any, /) -> set[int]: ...
 
@@ -107,6 +112,7 @@ class Family:
     own_keys: Keys
     counting: Counting
     figures: Figures
+    chances: ChanceNames
     notation: Notation
     features: FeatureSpace
     recipe: Recipe
@@ -147,6 +153,12 @@ class Family:
             *counter_grid("entrants", range(entrants), own),
             *self.counting.counter_names(book, starting_hands),
         ]
+
+    def seat_counter_names(self, book: TrickRules) -> list[str]:
+        chances = counter_grid("chances", range(len(self.chances.CHANCES)), "seen hits")
+        return counter_grid(
+            "seats", range(book.players), " ".join(["points tricks wins", *chances])
+        )
 
     def starting_hands(self, counts: Counts) -> dict[str, Rows]:
         own = {

@@ -3,7 +3,7 @@
 import functools
 from typing import Annotated, Any
 
-from simcore.compiler.primitives import copy
+from simcore.compiler.primitives import copy, count_bits
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.compiler.units import Entry, Unit
 from simcore.games import step
@@ -11,6 +11,7 @@ from simcore.games.hearts import counting as hearts_counting
 from simcore.games.layouts import CountedGame, HandLog, Histograms, State
 from simcore.games.playing import play_hand
 from simcore.games.spades import counting as spades_counting
+from simcore.tricks.counters import WHOLE_WIN
 from simcore.tricks.counting import count_game, count_scores
 from simcore.tricks.course import pass_the_deal, set_keys
 from simcore.tricks.lineup import Player, answer, take_seat
@@ -73,6 +74,17 @@ def count_hand(job: Job, game: CountedGame) -> None:
             hearts_counting.count_starting_hands(game)
 
 
+def _count_seats(game: CountedGame) -> None:
+    """A hand with gifts is a whole game."""
+    state, rules = game.state, game.state.table.rules
+    for seat in range(rules.players):
+        counters, side = game.counters.seats[seat], rules.side_of[seat]
+        counters.points += state.scores[side]
+        counters.tricks += state.table.tricks[seat]
+        counters.wins += (state.winners >> side & 1) * WHOLE_WIN // count_bits(state.winners)
+        step.note_chances(state, seat, counters.chances)
+
+
 def finish_game(job: Job, game: CountedGame) -> None:
     """Count the game, and move its counters to its block's row."""
     count_game(game, job.histograms)
@@ -97,6 +109,8 @@ def play_games(job: Job) -> int:
             step.open_hand(state)
             play_hand(state, game.lineup)
             count_hand(job, game)
+            if state.has_gifts:
+                _count_seats(game)
             if job.log_size:
                 step.log_hand(state, job.log[job.log_count])
                 job.log[job.log_count].game = game.number

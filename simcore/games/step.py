@@ -4,13 +4,16 @@ A state always shows the next question: `to_move`, `decision`, and in that seat 
 """
 
 from simcore.compiler.primitives import clear, copy, inline, local
+from simcore.games.hearts import chances as hearts_chances
 from simcore.games.hearts import phases as hearts_phases
 from simcore.games.hearts import scoring as hearts_scoring
 from simcore.games.hearts.kitty import award_kitty
 from simcore.games.layouts import HandLog, Seat, State
+from simcore.games.spades import chances as spades_chances
 from simcore.games.spades import phases as spades_phases
 from simcore.games.spades import scoring as spades_scoring
 from simcore.games.spades.counting import log_bids
+from simcore.tricks.counters import Chances
 from simcore.tricks.course import clear_game, clear_hand, name_winners
 from simcore.tricks.deal import deal_all
 from simcore.tricks.hooks import MOST_REDEALS, ask_seat_hook, give_up
@@ -140,6 +143,14 @@ def score_hand(state: State) -> None:
     else:
         hearts_scoring.score_hand(state)
     name_winners(state)
+
+
+def note_chances(state: State, seat: int, chances: Chances) -> None:
+    """How a hand that is scored went for a seat."""
+    if state.table.rules.is_spades:
+        spades_chances.note_chances(state, seat, chances)
+    else:
+        hearts_chances.note_chances(state, seat, chances)
 
 
 def log_hand(state: State, log: HandLog) -> None:

@@ -8,7 +8,7 @@ from simcore.cards.notation import as_holding, names_in, names_of
 from simcore.errors import IllegalRecordError, brief
 from simcore.games.layouts import Rulebook, State, Table
 from simcore.players.protocol import pass_moves
-from simcore.records.reading import Hand, Record
+from simcore.records.model import Hand, Record
 from simcore.records.stepping import GivenDeal, Stepper
 from simcore.records.writing import winning_sides
 from simcore.tricks.lower import pass_cycle
@@ -27,7 +27,7 @@ def start_of(record: Record, seed: int = 0) -> Stepper:
         )
     if record.hands:
         stepper.state.table.dealer = record.hands[0].dealer
-        stepper.state.cycle_start = _cycle_start(record)
+        stepper.state.cycle_start = cycle_start(record.hands, book)
     return stepper
 
 
@@ -74,6 +74,10 @@ def _follow_to_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
 
 def _follow_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
     state = stepper.state
+    if hand.leader not in (None, state.to_move):
+        raise IllegalRecordError(
+            f"seat {hand.leader} leads, but seat {state.to_move} must (opening_lead)"
+        )
     for card in hand.plays:
         if state.decision != PLAY:
             raise IllegalRecordError(
@@ -97,16 +101,13 @@ def _check(name: str, given: list[int] | None, found: list[int]) -> None:
         raise IllegalRecordError(f"the {name} are given as {given}, but the rules give {found}")
 
 
-def _cycle_start(record: Record) -> int:
+def cycle_start(hands: list[Hand], book: Rulebook) -> int:
     """A record may begin anywhere in the cycle, as single hands do. The longest fit counts."""
-    book = record.rules.book
     cycle = [pass_name(way, book.players) for way in pass_cycle(book)]
 
     def fits(start: int) -> list[bool]:
         due = itertools.islice(itertools.cycle(cycle), start, None)
-        return [
-            hand.direction in (None, name) for hand, name in zip(record.hands, due, strict=False)
-        ]
+        return [hand.direction in (None, name) for hand, name in zip(hands, due, strict=False)]
 
     return max(range(len(cycle)), key=fits)
 

@@ -149,7 +149,7 @@ def _find_seats(clues: Clues, state: State) -> int:
     table, players = state.table, state.table.rules.players
     # With no cards in the hands, the opening leader goes by the dealer alone.
     steps_to_lead = (opening_leader(table, state.hands) - table.dealer) % players
-    steps_to_move = _seats_of_plays(state, clues.plays)[-1]
+    steps_to_move = seats_of_plays(state, [card for _, card in clues.plays])[-1]
     leader = clues.plays[0][0] if clues.plays else None
     leads_by_club = table.rules.opening_lead in (LEAD_LOWEST_CLUB, LEAD_ANY_CLUB)
     if leader is None and clues.dealer is not None and not leads_by_club:
@@ -166,11 +166,11 @@ def _find_seats(clues: Clues, state: State) -> int:
     return leader
 
 
-def _seats_of_plays(start: State, plays: list[Play]) -> list[int]:
+def seats_of_plays(start: State, plays: list[Card]) -> list[int]:
     """Who played each card, and last who is to play, counted from the first leader."""
     state, seats = State.from_buffer_copy(start), []
     open_trick(state, 0, 0)
-    for _, card in plays:
+    for card in plays:
         seats.append(state.to_move)
         _play_unseen_card(state, card)
     return [*seats, state.to_move]
@@ -184,7 +184,7 @@ def _play_unseen_card(state: State, card: Card) -> None:
 
 def _play_cards(clues: Clues, state: State, leader: int) -> None:
     table, rules, own = state.table, state.table.rules, state.seats[clues.seat or 0]
-    *earlier, ours = _seats_of_plays(state, clues.plays)
+    *earlier, ours = seats_of_plays(state, [card for _, card in clues.plays])
     played = [card for seat, (_, card) in zip(earlier, clues.plays, strict=True) if seat == ours]
     clues.give_hand(own, rules.hand_size - len(played))
     add_cards(own, as_holding(played).cards, as_holding(played).twice)

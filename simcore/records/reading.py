@@ -7,48 +7,22 @@ import json
 import sys
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from simcore import limits
 from simcore.cards.notation import names_in, split_words
-from simcore.cards.sets import Card
 from simcore.errors import InputError, brief
 from simcore.fields import Fields, parse_json, read_number, seat_reader
-from simcore.formats import Json, check_format
+from simcore.formats import check_format
 from simcore.games.catalog import DEFAULT_PRESET
+from simcore.records.completing import complete_hands
+from simcore.records.model import Hand, Record
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet, from_table, with_named
 from simcore.text import NOT_TEXT, as_name, decoded
 
 _GZIP_MARK = b"\x1f\x8b"
-
-
-@dataclass(frozen=True)
-class Hand:
-    """What is None was left out."""
-
-    dealer: int
-    deal: list[list[Card]]
-    plays: list[Card]
-    passes: list[list[Card]] | None
-    face_up: list[list[Card]] | None
-    direction: str | None
-    of_family: Json  # the fields that only this family of games has
-    scores: list[int] | None
-    others: Json  # fields that are not ours
-
-
-@dataclass(frozen=True)
-class Record:
-    line: int
-    rules: RuleSet
-    players: list[str] | None
-    hands: list[Hand]
-    totals: list[int] | None
-    winners: list[int] | None
-    others: Json  # fields that are not ours
 
 
 def read_records(path: Path, named: RuleSet | None) -> Iterator[Record]:
@@ -153,15 +127,16 @@ def read_record(line: int, given: Any, named: RuleSet | None) -> Record:
     players = fields.optional("players", str, book.players)
     totals = fields.optional("totals", read_number, book.sides)
     winners = fields.optional("winners", lambda sides: sorted(map(read_number, split_words(sides))))
-    return Record(line, rules, players, hands, totals, winners, fields.rest)
+    return Record(line, rules, players, complete_hands(hands, rules), totals, winners, fields.rest)
 
 
 def _hand(fields: Fields, rules: RuleSet) -> Hand:
     players, sides = rules.book.players, rules.book.sides
     cards = names_in(rules.book).parse_all
     return Hand(
-        dealer=fields.required("dealer", seat_reader(players)),
-        deal=fields.required("deal", cards, players),
+        dealer=fields.optional("dealer", seat_reader(players)),
+        deal=fields.optional("deal", cards, players),
+        leader=fields.optional("leader", seat_reader(players)),
         plays=fields.required("plays", cards),
         passes=fields.optional("passes", cards, players),
         face_up=fields.optional("face_up", cards, players),

@@ -9,7 +9,8 @@ from simcore.errors import IllegalRecordError, brief
 from simcore.formats import Json
 from simcore.notices import notice
 from simcore.records.following import follow, start_of
-from simcore.records.reading import Record, read_records
+from simcore.records.model import Record
+from simcore.records.reading import read_records
 from simcore.records.writing import write_record
 from simcore.rules.ruleset import RuleSet
 

@@ -11,6 +11,12 @@ def rule_words(rules: RuleSet) -> list[str]:
     return [name, *flagged("--set", (f"{key}={value}" for key, value in settings.items()))]
 
 
+def gift_words(gifts: Iterable[Iterable[str]]) -> list[str]:
+    return flagged(
+        "--give", (f"{seat}:{' '.join(cards)}" for seat, cards in enumerate(gifts) if cards)
+    )
+
+
 def flagged(flag: str, values: Iterable[object]) -> list[str]:
     return [word for value in values for word in (flag, str(value))]
 

@@ -35,6 +35,7 @@ class Arm:
     single_hands: bool = False
     starting_hands: bool = False
     first_game: tuple[int, int] = (0, 0)  # the block and seating whose streams it starts from
+    gifts: tuple[tuple[str, ...], ...] = ()  # by seat, the cards that it is always dealt
     trainings: int = 0  # how many independent adaptations share the blocks; 0 if none adapts
     first_training: int = 0
     trained: tuple[tuple[Strategy, ...], ...] = ()  # the entrants of each, with their networks
@@ -47,7 +48,8 @@ class Arm:
     @functools.cached_property
     def counter_names(self) -> list[str]:
         family = self.rules.family
-        return family.counter_names(self.rules.book, len(self.entrants), self.starting_hands)
+        names = family.counter_names(self.rules.book, len(self.entrants), self.starting_hands)
+        return names + family.seat_counter_names(self.rules.book) if self.gifts else names
 
     @functools.cached_property
     def columns(self) -> dict[str, int]:

@@ -35,7 +35,8 @@ class LaneRunner:
         rules = arm.rules.book
         players = self._players(arm).values()
         have_forms = all(p.lane_play and (p.lane_pass or not rules.pass_cards) for p in players)
-        return rules.fits_lanes and have_forms and games >= WIDTH // 2 and target.has_wide_vectors()
+        fits = rules.fits_lanes and not arm.gifts
+        return fits and have_forms and games >= WIDTH // 2 and target.has_wide_vectors()
 
     def play(self, arm: Arm) -> bool:
         """Whether all went well."""

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from simcore.cards.notation import as_holding, names_in
 from simcore.cards.streams import derive_seed
 from simcore.compiler.primitives import FAILED, clear
 from simcore.compiler.structs import words_at
@@ -183,7 +184,10 @@ class Worker:
         job.seating_count, job.column_count = len(arm.seatings), len(arm.columns)
         job.cycles_by_block, job.counts_starting_hands = arm.single_hands, arm.starting_hands
         job.block_offset, job.seating_offset = arm.first_game
-        job.trainings = arm.trainings
+        job.trainings, job.game.state.has_gifts = arm.trainings, bool(arm.gifts)
+        clear(job.game.state.gifts)
+        for seat, cards in enumerate(arm.gifts):
+            job.game.state.gifts[seat] = as_holding(names_in(arm.rules.book).parse_all(cards))
         job.next_game, job.end_game = games.start, games.stop
         job.first_block, job.rows = games.start // len(arm.seatings), words_at(rows.ctypes.data)
         clear(job.game.counters)

@@ -3,10 +3,11 @@
 import math
 from typing import TypedDict
 
+import numpy as np
 from scipy import special
 
 from simcore.stats.figures import Figure, group_size, variance
-from simcore.stats.tally import Tally
+from simcore.stats.tally import Integers, Tally
 
 ALPHA = 0.05
 FEW_BLOCKS = 30  # with fewer, the variance itself is too uncertain to stop on
@@ -71,12 +72,28 @@ def rate(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
     if figure.value is None or min(tally.blocks, group_size(figure, tally)) < 2:
         return without_interval(figure)
     value, size, spread = float(figure.value), sample_size(figure, tally), variance(figure, tally)
+    return _wilson(value, spread, size, multiplier(size if spread else tally.blocks, anytime))
+
+
+def _wilson(value: float, spread: float, size: float, errors: float) -> Estimate:
     trials = value * (1 - value) / spread if spread else size
-    pull = multiplier(size if spread else tally.blocks, anytime) ** 2 / trials
+    pull = errors**2 / trials
     centre = (value + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
     low, high = min(max(centre - reach, 0.0), value), max(min(centre + reach, 1.0), value)
     return {"value": value, "low": low, "high": high}
+
+
+def ratio_of_batches(totals: Integers, cases: Integers, is_rate: bool = False) -> Estimate:
+    """As `mean` or `rate`, for two or more batches whose own sums are at hand."""
+    size, value = len(totals), int(totals.sum()) / int(cases.sum())
+    squares = math.fsum(((totals - value * cases) ** 2).tolist())
+    is_constant = cases.all() and np.ptp(totals / cases) == 0
+    spread = 0.0 if is_constant else squares * size / (size - 1) / int(cases.sum()) ** 2
+    if is_rate:
+        return _wilson(value, spread, size, multiplier(size))
+    reach = multiplier(size) * math.sqrt(spread)
+    return {"value": value, "low": value - reach, "high": value + reach}
 
 
 def rate_difference(figure: Figure, tally: Tally) -> Estimate:

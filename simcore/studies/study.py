@@ -37,6 +37,7 @@ class Request:
     options: PlayerOptions = PlayerOptions()  # noqa: RUF009 (frozen)
     settings: Json = field(default_factory=dict)  # of this kind of study
     trainings: int = 1  # if a player adapts
+    gifts: tuple[tuple[str, ...], ...] = ()
 
     def to_json(self) -> Json:
         stored = dataclasses.asdict(replace(self, strategies=()))
@@ -55,6 +56,7 @@ class Request:
                 for rules in data["variants"]
             ),
             "strategies": tuple(map(Strategy.from_json, data["strategies"])),
+            "gifts": tuple(map(tuple, data.get("gifts", ()))),
             "words": tuple(data["words"]),
             "options": PlayerOptions(**data["options"]),
         }
@@ -130,7 +132,8 @@ class Study(ABC):
             else arm
             for arm in arms
         )
-        return Experiment(tuple(trained), tuple(pairs), self.request.options)
+        dealt = (replace(arm, gifts=self.request.gifts) for arm in trained)
+        return Experiment(tuple(dealt), tuple(pairs), self.request.options)
 
     @property
     def games_per_block(self) -> int:

@@ -7,6 +7,7 @@ from simcore.runs.experiment import ArmCounts
 from simcore.stats import intervals
 from simcore.stats.figures import Figure, total
 from simcore.stats.intervals import Estimate
+from simcore.tricks.counters import WHOLE_WIN
 
 
 def table_figures(counts: ArmCounts) -> dict[str, Figure]:
@@ -55,7 +56,31 @@ def describe_play(counts: ArmCounts) -> Json:
         },
         "breakdowns": {name: each.rows(counts) for name, each in family.breakdowns.items()},
         "distributions": _distributions(counts),
-    }
+    } | ({"seats": _seats(counts)} if counts.arm.gifts else {})
+
+
+def _seats(counts: ArmCounts) -> list[Json]:
+    def per_hand(seat: int, name: str) -> Figure:
+        return counts[f"seats.{seat}.{name}"] / counts["hands"]
+
+    def chances(path: str) -> dict[str, Estimate]:
+        return {
+            name: intervals.rate(counts[f"{path}.{place}.hits"] / seen, counts.tally)
+            for place, name in enumerate(counts.arm.rules.family.chances.CHANCES)
+            if (seen := counts[f"{path}.{place}.seen"]).value
+        }
+
+    return [
+        {
+            "seat": seat,
+            "given": list(cards),
+            "points_per_hand": intervals.mean(per_hand(seat, "points"), counts.tally),
+            "tricks": intervals.mean(per_hand(seat, "tricks"), counts.tally),
+            "win_rate": intervals.rate(per_hand(seat, "wins") / WHOLE_WIN, counts.tally),
+            "chances": chances(f"seats.{seat}.chances"),
+        }
+        for seat, cards in enumerate(counts.arm.gifts)
+    ]
 
 
 def describe_lineup(counts: ArmCounts) -> list[Json]:

@@ -53,4 +53,4 @@ def check_copies(book: TrickRules, cards: list[Card]) -> None:
         if not card & book.deck:
             raise InputError(f"{name} is not in the deck under these rules")
         if copies > 1 + bool(card & book.deck_twice):
-            raise InputError(f"{name} appears {copies} times among the hand and the plays")
+            raise InputError(f"{name} appears {copies} times, which the deck does not allow")

@@ -39,6 +39,20 @@ class Cases(Struct):
     total: int
 
 
+# By the place of each in its game's CHANCES.
+Chances = Annotated[Array[Cases], 5]
+
+
+@struct
+class SeatCounters(Struct):
+    """Counted only where a seat is given its cards, since otherwise all seats are alike."""
+
+    points: int
+    tricks: int
+    wins: int
+    chances: Chances
+
+
 class TrickCounters(Struct):
     games: int
     hands: int
@@ -52,6 +66,7 @@ class TrickCounters(Struct):
     events: TrickEvents
 
     entrants: Annotated[Records[TrickEntrantCounters], MAX_ENTRANTS]
+    seats: Annotated[Array[SeatCounters], MAX_SEATS]
     position_points: Annotated[Array[int], MAX_SEATS]  # by seats to the dealer's left
     position_wins: Annotated[Array[int], MAX_SEATS]  # the same for the game's first dealer
     leads: Annotated[Array[Cases], LEAD_BANDS]  # games by the lead at halfway, and those it won

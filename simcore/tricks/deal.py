@@ -1,6 +1,6 @@
 """Dealing all the cards."""
 
-from simcore.cards.sets import NO_CARD, Holding, count, size_of
+from simcore.cards.sets import NO_CARD, Holding, count, put_in, size_of, take_out
 from simcore.cards.streams import Stream, draw_below, draw_cards
 from simcore.compiler.primitives import copy, inline, local, nth_bit, where
 from simcore.tricks.rulebook import TrickRules
@@ -11,8 +11,8 @@ from simcore.tricks.view import BySeat
 def deal_all(state: TrickState) -> None:
     """Fill `state.dealt`. Nobody sees a card until `pick_up`."""
     rules = state.table.rules
-    if rules.deck_twice:
-        _deal_two_decks(state)
+    if rules.deck_twice or state.has_gifts:
+        _deal_card_by_card(state)
     else:
         deal_one_deck(rules, state.shuffle, state.hands)
         for seat in range(rules.players):
@@ -55,11 +55,16 @@ def draw_from(shuffle: Stream, pool: Holding, wanted: int, drawn: Holding) -> No
     pool.cards, pool.twice, drawn.cards, drawn.twice = cards, twice, hand, hand_twice
 
 
-def _deal_two_decks(state: TrickState) -> None:
+def _deal_card_by_card(state: TrickState) -> None:
     rules, pool = state.table.rules, local(Holding)
     pool.cards, pool.twice = rules.deck, rules.deck_twice
     for seat in range(rules.players):
-        draw_from(state.shuffle, pool, rules.hand_size, state.dealt[seat])
+        take_out(pool, state.gifts[seat].cards)
+        take_out(pool, state.gifts[seat].twice)
+    for seat in range(rules.players):
+        wanted = rules.hand_size - size_of(state.gifts[seat])
+        draw_from(state.shuffle, pool, wanted, state.dealt[seat])
+        put_in(state.dealt[seat], state.gifts[seat])
 
 
 def _turn_face_up(state: TrickState) -> None:

@@ -40,6 +40,8 @@ class TrickState(Struct):
     cycle_start: int  # where in the pass cycle the first hand is
     shuffle: Stream
     choices: Stream
+    has_gifts: bool
+    gifts: Annotated[Array[Holding], MAX_SEATS]  # cards that a seat is always dealt
     dealt: Annotated[Array[Holding], MAX_SEATS]
     face_up: BySeat
     given: Annotated[Array[Holding], MAX_SEATS]

@@ -6,7 +6,8 @@ budget is a count of deals, so a seed repeats.
 
 from simcore.scripts.parameters import Parameter
 from simcore.tricks.state import BID, BLIND, DRAW, PASS, PLAY
-from strategies.search.trials import choose, rate_moves
+from strategies.search.rating import rate_moves
+from strategies.search.trials import choose
 from tricksim import Card, Cards, View
 
 USES_POLICY = True

@@ -1,7 +1,7 @@
 """The rest of the hand, played by the policy: in lanes if it has a lane form, else in steps."""
 
 from simcore.compiler.lanes import WIDTH
-from simcore.compiler.primitives import in_every_lane, pack_masks
+from simcore.compiler.primitives import clear, in_every_lane, pack_masks
 from simcore.games import step
 from simcore.games.lanes import clear_table, note_standing, passes_in_lanes
 from simcore.games.playing import play_until_tricks
@@ -31,12 +31,12 @@ def play_out_deal(view: View, move: int, worlds: Worlds, lane: int) -> None:
 
 
 def _play_out_in_steps(view: View, move: int, worlds: Worlds, lane: int) -> None:
-    state, policy = worlds.state, worlds.lineup.players[0]
+    state = worlds.state
     enter(view, worlds, lane)
     while step.apply(state, move):
         if state.decision == NO_DECISION:
             return
-        move = answer(state, policy, state.to_move, state.decision)
+        move = answer(state, worlds.lineup.players[state.to_move], state.to_move, state.decision)
     raise HaltError
 
 
@@ -82,6 +82,7 @@ def _step_to_tricks(view: View, move: int, worlds: Worlds, lane: int) -> None:
 def _score_lane(view: View, worlds: Worlds, lane: int) -> None:
     state = worlds.state
     state.winners = 0
+    clear(state.events)
     games.recall_standing(view, worlds.lanes, lane, state.table)
     take_outcome(worlds.lanes.outcomes, lane, state.table)
     step.score_hand(state)

@@ -51,21 +51,6 @@ def _drop_hopeless(choices: Choices, reach: float) -> None:
         choices.count -= 1
 
 
-def rate_moves(view: View) -> int:
-    """Fill in `view.ratings`. Returns how many deals were tried."""
-    worlds = local(Worlds)
-    set_up(view, view.ratings.decision, worlds)
-    if not imagine(view, worlds):
-        return 0
-    for index in range(view.ratings.count):
-        rating = view.ratings.moves[index]
-        for lane in range(WIDTH):
-            play_out_deal(view, rating.move, worlds, lane)
-            rating.points += worlds.state.scores[view.side]
-            rating.edge += edge(worlds.state, view.side)
-    return WIDTH
-
-
 def _worth(view: View, move: int, worlds: Worlds) -> float:
     """Summed over the lanes: the chance to win the game, scaled to about a point for a point."""
     state, worth = worlds.state, 0.0

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from simcore.games.family import Family
-from simcore.games.hearts import counting, features, figures, keys, notation
+from simcore.games.hearts import chances, counting, features, figures, keys, notation
 from simcore.games.hearts.layout import HeartsEntrantCounters, HeartsEvents
 
 FAMILY = Family(
@@ -14,6 +14,7 @@ FAMILY = Family(
     own_keys=keys,
     counting=counting,
     figures=figures,
+    chances=chances,
     notation=notation,
     features=features.SPACE,
     recipe=features.RECIPE,

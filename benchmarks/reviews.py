@@ -1,0 +1,89 @@
+"""Does `review` find a blunder, and how long do it and `advise` take?
+
+python benchmarks/reviews.py [--hands 40]
+"""
+
+import argparse
+import itertools
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import tricksim
+from simcore.players.protocol import question
+
+SINGLE_HAND = {"max_hands": 1, "target": "none"}
+LEAST_COST = 3
+
+
+def _blunder(game: tricksim.Game, rules: str, chance: random.Random) -> str | None:
+    """A card that costs enough against expert's own, by advice on other deals than review's."""
+    state, family = game._state, game._stepper.rules.family
+    asked = question(game.view(), state.decision, family)
+    advice = tricksim.advise(
+        asked | {"totals": None, "bags": None}, rules=rules, set=SINGLE_HAND, samples=256, seed=99
+    )
+    edges = {each["move"]: each["edge"]["value"] for each in advice.data["choices"]}
+    usual = edges[game.move_of("expert")]
+    costly = [card for card, edge in edges.items() if usual - edge >= LEAST_COST]
+    return chance.choice(costly) if costly else None
+
+
+def planted(rules: str, seed: int) -> tuple[dict[str, Any], int] | None:
+    """A hand of expert's in which seat 0 blunders once, and the cards played before that."""
+    game, chance, place = (
+        tricksim.Game(rules, set=SINGLE_HAND, seed=seed),
+        random.Random(seed),
+        None,
+    )
+    earliest = chance.randrange(9)
+    while not game.is_over:
+        view, move = game.view(), game.move_of("expert")
+        may_blunder = view.seat == 0 and game.ask == "play" and view.trick_number >= earliest
+        if place is None and may_blunder and (card := _blunder(game, rules, chance)):
+            move, place = card, view.play_count
+        game.apply(move)
+    return None if place is None else (game.record(), place)
+
+
+def found_first(rules: str, hands: int) -> int:
+    cases = filter(None, (planted(rules, seed) for seed in itertools.count(1)))
+    found = 0
+    for record, place in itertools.islice(cases, hands):
+        first = tricksim.review(record, seat=0, seed=1).data["decisions"][0]
+        found += (first["ask"], first["cards_played"]) == ("play", place)
+    return found
+
+
+def seconds(*words: str) -> float:
+    """The best of three runs of the command."""
+    command, times = [str(Path(sys.executable).with_name("tricksim")), *words], []
+    for _ in range(3):
+        started = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hands", type=int, default=40)
+    hands = parser.parse_args().hands
+    for rules in ("spardame", "spades-plain") if hands else ():
+        print(f"{rules}: the blunder comes first in {found_first(rules, hands)} of {hands} hands")
+    hand = "AQ52.AK83.J4.K92"
+    print(f"advise, a pass: {seconds('advise', '--hand', hand):.1f} s")
+    print(f"advise, a bid: {seconds('advise', '--rules', 'spades-plain', '--hand', hand):.1f} s")
+    print(f"advise, a card: {seconds('advise', '--hand', hand[:-1] + '3', '--plays', '2C'):.1f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        record = Path(folder, "hand.jsonl")
+        tricksim.run(players="casual", hands=1, seed=1, record=record)
+        print(f"review, one seat's hand: {seconds('review', str(record), '--seat', '0'):.1f} s")
+
+
+if __name__ == "__main__":
+    main()

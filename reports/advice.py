@@ -1,0 +1,80 @@
+"""Advice and reviews, in sentences."""
+
+from collections.abc import Iterator
+
+from reports.numbers import counted, show
+from simcore.formats import Json
+from simcore.games.catalog import family_of
+from simcore.stats.metrics import RATE
+
+_CLOSE_MOVES_NAMED = 3
+_VERBS = {"blind": "Choose", "draw": "Take"}
+_PAST = {"pass": "passed", "blind": "chose", "bid": "bid", "play": "played"}
+
+
+def move_text(move: object) -> str:
+    return " ".join(move) if isinstance(move, list) else str(move).replace("_", " ")
+
+
+def findings(result: Json) -> Iterator[str]:
+    (best, *others), for_the_game = result["choices"], result.get("ranked_by") == "win_chance"
+    verb = _VERBS.get(result["ask"], result["ask"].capitalize())
+    behind = "win_chance_behind" if for_the_game else "behind"
+    finalists = (each for each in others if each["samples"] == best["samples"])
+    close = [move_text(each["move"]) for each in finalists if (each[behind]["low"] or 0) <= 0]
+    doubt = f" As good, as far as these deals show: {', '.join(close[:_CLOSE_MOVES_NAMED])}."
+    gain = f"{show(best['points'])} points this hand and the best edge over the others"
+    if for_the_game:
+        gain = f"the best chance to win the game, {show(best['win_chance'], RATE)}"
+    yield f"{verb} {move_text(best['move'])}, for {gain}.{doubt * bool(close)}"
+    for name, (least, warning) in family_of(result["rules"]).chances.GAMBLES.items():
+        chance = best.get("chances", {}).get(name)
+        if chance and chance["value"] >= least:
+            yield warning.format(show(chance, RATE))
+    if other := result.get("depends_on_others"):
+        yield (
+            f"This rests on the others playing like {result['others']}. If they play like "
+            f"{other['others']}, {move_text(other['move'])} is better."
+        )
+    if "player" in result:
+        yield f"{result['player']} would {verb.lower()} {move_text(result['move'])}."
+
+
+def costly(review: Json) -> list[Json]:
+    """The decisions whose cost is clear."""
+    return [each for each in review["decisions"] if (each["cost"]["low"] or 0) > 0]
+
+
+def occasion(decision: Json, review: Json) -> str:
+    trick = decision["cards_played"] // review["rules"]["players"] + 1
+    part = (
+        f"trick {trick}"
+        if decision["ask"] == "play"
+        else decision["ask"].replace("blind", "blind bid")
+    )
+    return f"hand {decision['hand']}, {part}, seat {decision['seat']}"
+
+
+def _verdict(decision: Json, review: Json) -> str:
+    is_card = decision["ask"] == "play"
+    when = (
+        occasion(decision, review) if is_card else "hand {hand}, seat {seat}".format_map(decision)
+    )
+    return (
+        f"In {when} {_PAST[decision['ask']]} {move_text(decision['move'])}, "
+        f"where {move_text(decision['best'])} was better by {show(decision['cost'])} points."
+    )
+
+
+def review_findings(review: Json) -> Iterator[str]:
+    faults, total = costly(review), counted(len(review["decisions"]), "decision")
+    if not faults:
+        yield f"Of {total}, none clearly cost anything."
+        return
+    yield _verdict(faults[0], review)
+    yield f"Of {total}, {len(faults)} clearly cost something."
+
+
+def verdicts(review: Json) -> list[Json]:
+    """For the card table."""
+    return [each | {"text": _verdict(each, review)} for each in costly(review)]

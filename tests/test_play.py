@@ -1,0 +1,121 @@
+"""A person's game, through a pseudo-terminal."""
+
+import json
+import os
+import pty
+import re
+import select
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import tricksim
+from tests.helpers import COMMAND, cli, write
+
+SUITS = str.maketrans("♠♥♦♣", "SHDC")
+PROMPT = re.compile(r"\n((?:Pass|Your (?!hand)|Bid blind|Take a card|Review)[^\n]*): $")
+
+
+class Terminal:
+    def __init__(self, *words):
+        self.screen, (self.master, slave) = b"", pty.openpty()
+        command = [COMMAND, "play", *map(str, words), "--seed", "1", "--record", "game.jsonl"]
+        self.process = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave)
+        os.close(slave)
+        self.read()
+
+    def read(self):
+        """Until the next question, or the end."""
+        start, self.prompt = len(self.screen), None
+        while not self.prompt:
+            assert select.select([self.master], [], [], 120)[0], self.screen
+            try:
+                self.screen += os.read(self.master, 65536)
+            except OSError:
+                break
+            text = self.screen[start:].decode(errors="ignore").translate(SUITS)
+            self.said = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]|\r", "", text)
+            self.prompt = (found := PROMPT.search(self.said)) and found[1]
+        if hands := re.findall(r"Your hand: (.*)", self.said):
+            self.hand = hands[-1].split()
+        return self.said
+
+    def type(self, line):
+        os.write(self.master, line.encode(errors="surrogateescape") + b"\n")
+        return self.read()
+
+    def move(self):
+        if self.prompt.startswith("Pass"):
+            return self.type(" ".join(self.hand[: int(self.prompt.split()[1])]).lower())
+        offered = re.search(r"\(([^ ;)]+)", self.prompt)
+        return self.type("" if "Enter" in self.prompt else offered[1] if offered else self.hand[-1])
+
+
+@pytest.mark.parametrize(
+    "rules", [("spardame", "--set", "target=20"), ("spades", "--set", "max_hands=2")]
+)
+def test_a_whole_game_with_slips_a_hint_and_an_undo(rules):
+    terminal = Terminal(*rules, "--seat", 2, "-p", "casual:adapt=0")
+    first = terminal.prompt
+    for slip in ("zz", "14", "\udcff\x07", "AS AS AS AS"):
+        assert ("Not that" in terminal.type(slip), terminal.prompt) == (True, first)
+    assert "no move of yours" in terminal.type("undo")
+    for _ in range(4):
+        terminal.move()
+    before = terminal.prompt, terminal.hand
+    assert "the best chance to win the game" in terminal.type("hint")
+    terminal.move()
+    terminal.type("UNDO")
+    assert (terminal.prompt, terminal.hand) == before
+    while not terminal.prompt.startswith("Review"):
+        terminal.move()
+    assert "The game is over" in terminal.said
+    assert b"\x1b[91m" in terminal.screen  # hearts are red
+    assert "decisions" in terminal.type("y")
+    assert terminal.process.wait() == 0
+    (game,) = tricksim.replay("game.jsonl")
+    assert (game["players"].index("you"), bool(game["winners"])) == (2, True)
+
+
+def test_ctrl_c_keeps_the_hands_that_are_over():
+    terminal = Terminal("-p", "heuristic")
+    while "Hand 1 is over" not in terminal.move():
+        pass
+    terminal.process.send_signal(signal.SIGINT)
+    assert "Saved in game.jsonl" in terminal.read() + terminal.screen.decode()
+    assert terminal.process.wait() == 130
+    assert [len(game["hands"]) for game in tricksim.replay("game.jsonl")] == [1]
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [("spades-2p",), ("spades-6p",), ("spades-face-up",), ("spades", "--set", "bidding=team"),
+     ("hearts", "--set", "pass_cycle=scatter", "--set", "players=5", "--set", "kitty=first_trick")],
+)  # fmt: skip
+def test_other_tables_show_no_hidden_card(rules):
+    terminal = Terminal(*rules, "--set", "max_hands=1", "-p", "low")
+    while "trick 1" not in terminal.said:
+        terminal.move()
+    shown = terminal.said.replace("10", "T")
+    while not terminal.prompt.startswith("Review"):
+        terminal.move()
+    terminal.type("no")
+    ((hand,),) = (game["hands"] for game in tricksim.replay("game.jsonl"))
+    public = [
+        *hand["plays"][: len(hand["deal"])],
+        *hand["deal"][0],
+        *(c for cards in hand.get("face_up", ()) for c in cards),
+    ]
+    public += [card for cards in hand.get("passes", ()) for card in cards]
+    assert set(terminal.hand) and set(re.findall(r"\b[2-9TJQKA][SHDC]\b", shown)) <= set(public)
+
+
+def test_a_record_is_never_overwritten_and_json_is_alone_on_standard_output():
+    done = cli("play", "--record", write("game.jsonl", "mine"))
+    assert (done.returncode, Path("game.jsonl").read_text()) == (2, "mine")
+    left = subprocess.run(
+        [COMMAND, "play", "--json"], input="", capture_output=True, text=True, check=True
+    )
+    assert (json.loads(left.stdout)["hands"], "Your hand" in left.stderr) == ([], True)

@@ -1,0 +1,218 @@
+"""A person plays a game in the terminal."""
+
+import functools
+import gzip
+import json
+import pathlib
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reports import advice
+from reports import seat as shown
+from reports.progress import progress_bar
+from reports.terminal import is_terminal
+from simcore.cards.notation import names_in
+from simcore.errors import InputError
+from simcore.fields import seat_reader
+from simcore.files import check_writable, read_path, replace_file, writing
+from simcore.formats import Json
+from simcore.games.catalog import DEFAULT_PRESET
+from simcore.players import protocol, sources
+from simcore.players.networks import Adapter
+from simcore.players.specs import read_strategy
+from simcore.rules.ruleset import RulesSource
+from simcore.runs.outputs import is_packed
+from simcore.studies.advice import Adviser
+from simcore.studies.rating import LEARNED
+from simcore.text import as_name, printable
+from simcore.tricks.state import NOBODY
+from tricksim._advice import review
+from tricksim._game import Game
+from tricksim._options import Settings, Specs, read_strategies
+
+_HELP = (
+    "Type a card as QS or 10H, a bid as 3 or nil, and a pass as its cards with spaces between.\n"
+    "You can also type hint, undo or quit."
+)
+_HINT_SAMPLES = 1000
+
+
+def play(
+    rules: RulesSource = DEFAULT_PRESET,
+    players: Specs = "casual",
+    *,
+    set: Settings | None = None,
+    seat: int | str = 0,
+    seed: int | str | None = None,
+    record: Path | None = None,
+    force: bool = False,
+) -> dict[str, Any]:
+    """Play at the terminal, with `players` in the other seats. Returns the game's record."""
+    game = Game(rules, set=set, seed=seed)
+    path = None if record is None else read_path(record, "--record")
+    if path:
+        check_writable(path, overwrite=force)
+    strategies = read_strategies(players)
+    specs, size = [each.name for each in strategies], game.view().rules.players
+    if (size - 1) % len(specs):
+        raise InputError(f"{len(specs)} strategies cannot fill the other {size - 1} seats evenly")
+    own = seat_reader(size)(seat)
+    lineup = [None if n == own else specs[((n - own) % size - 1) % len(specs)] for n in range(size)]
+    with progress_bar() as show:
+        adapter = Adapter(show=show)
+        for strategy in strategies:  # so that any adapting is done now, with a progress bar
+            adapter.equip(strategy, game._stepper.rules)
+    # Hints and the review take the others for what they are, if they are learned players.
+    others = next((each.name for each in strategies if sources.uses_network(each.origin)), LEARNED)
+    table = _Table(game, lineup, others, path)
+    table.play()
+    played = table.record()
+    if path:
+        click.echo(
+            f"Saved in {path}." if played["hands"] else "No hand is over, so nothing is saved."
+        )
+    if table.was_interrupted:
+        raise KeyboardInterrupt
+    if played["hands"] and (_ask("Review your play? (yes or no)") or "").lower() in ("y", "yes"):
+        click.echo(review(played, seat=own, rules=rules, others=others, seed=game.seed))
+    return played
+
+
+def _ask(question: str) -> str | None:
+    """None when the input has ended."""
+    click.echo(f"{question}: ", nl=False)
+    line = sys.stdin.readline()
+    if not (line.endswith("\n") and is_terminal(sys.stdin)):
+        click.echo()
+    return line.strip() if line else None
+
+
+class _Table:
+    """`lineup` has None for the person."""
+
+    def __init__(
+        self, game: Game, lineup: list[str | None], others: str, path: pathlib.Path | None
+    ) -> None:
+        self._game, self._lineup, self._others, self._path = game, lineup, others, path
+        self._rules = game._stepper.rules
+        self._names = shown.seat_names(len(lineup), lineup.index(None))
+        self._earlier: list[Game] = []
+        self._is_saved = self.was_interrupted = False
+
+    def record(self) -> dict[str, Any]:
+        return self._game.record() | {"players": [spec or "you" for spec in self._lineup]}
+
+    def play(self) -> None:
+        seated = zip(self._names, self._lineup, strict=True)
+        others = ", ".join(f"{name} is {printable(spec)}" for name, spec in seated if spec)
+        click.echo(f"{printable(self._rules.name)}, seed {self._game.seed}. {others}.\n{_HELP}")
+        try:
+            while not self._game.is_over:
+                spec = self._lineup[self._game.to_move or 0]
+                if spec:
+                    self._move(self._game.move_of(spec))
+                elif not self._take_turn():
+                    return
+            winners = [
+                name
+                for n, name in enumerate(self._names)
+                if n % self._rules.sides in self._game.winners
+            ]
+            click.secho(f"\nThe game is over. It goes to: {' and '.join(winners)}.", bold=True)
+        except KeyboardInterrupt:
+            self.was_interrupted = True
+            click.echo()
+        finally:
+            self._save()
+
+    def _save(self) -> None:
+        record = self.record()
+        if self._path and (record["hands"] or self._is_saved):
+            content = (json.dumps(record) + "\n").encode()
+            with writing(self._path):
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                replace_file(
+                    self._path, gzip.compress(content) if is_packed(self._path) else content
+                )
+            self._is_saved = True
+
+    def _take_turn(self) -> bool:
+        """False if the person has left."""
+        game = self._game
+        view = game.view()
+        asked = protocol.question(view, game._state.decision, self._rules.family)
+        part = (
+            f"trick {view.trick_number + 1}"
+            if game.ask == "play"
+            else f"{self._names[view.dealer]} dealt"
+        )
+        click.secho(f"\nHand {view.hand_number + 1}, {part}", bold=True)
+        click.echo("\n".join(shown.table_lines(view, asked, self._names)))
+        while (typed := _ask(shown.prompt(view, asked, self._names))) is not None:
+            command = as_name(typed)
+            if command in ("quit", "exit"):
+                break
+            if command == "hint":
+                click.echo(self._hint())
+            elif command == "undo" and self._earlier:
+                self._game = self._earlier.pop()
+                return True
+            elif command == "undo":
+                click.echo("There is no move of yours to take back.")
+            elif command in ("help", "?") or not (typed or len(game.legal) == 1):
+                click.echo(_HELP)
+            elif self._try(typed or str(game.legal[0])):
+                return True
+        return False
+
+    def _try(self, typed: str) -> bool:
+        before = self._game.copy()
+        try:
+            self._move(typed)
+        except InputError as error:
+            click.echo(f"Not that: {printable(str(error))}.")
+            return False
+        self._earlier.append(before)
+        return True
+
+    @functools.cached_property
+    def _adviser(self) -> Adviser:
+        with progress_bar() as show:
+            return Adviser(self._rules, read_strategy(self._others), Adapter(show=show))
+
+    def _hint(self) -> str:
+        found = self._adviser.advise(self._game._state, _HINT_SAMPLES, self._game.seed, True)
+        return " ".join(advice.findings(found | {"rules": self._rules.values}))
+
+    def _move(self, move: Any) -> None:
+        """Make it, and tell what the whole table sees come of it."""
+        game, state = self._game, self._game._state
+        before, ask = game.view(), game.ask
+        game.apply(move)
+        if ask in ("bid", "blind") and self._lineup[before.seat] and move != "look":
+            click.echo(f"{self._names[before.seat]} bids {shown.card_text(move)}.")
+        if ask != "play" or before.position + 1 < before.rules.players:
+            return
+        is_hand_over = before.trick_number + 1 == before.rules.hand_size
+        logged = game._stepper.finished_hands()[-1] if is_hand_over else None
+        plays = logged["plays"] if logged else state.table.plays
+        winner = (logged["trick_winners"] if logged else state.trick_winners)[before.trick_number]
+        players, names = before.rules.players, names_in(before.rules)
+        cards = ", ".join(
+            f"{self._names[(before.leader + turn) % players]} "
+            + shown.card_text(names.of[plays[before.trick_number * players + turn]])
+            for turn in range(players)
+        )
+        click.echo(f"{cards}: {'held over' if winner == NOBODY else f'to {self._names[winner]}'}.")
+        if logged:
+            self._show_scores(logged)
+            self._save()
+
+    def _show_scores(self, logged: Json) -> None:
+        click.secho(f"\nHand {logged['hand_number'] + 1} is over.", bold=True)
+        for side in range(self._rules.sides):
+            who = " and ".join(self._names[side :: self._rules.sides])
+            click.echo(f"  {who}: {logged['scores'][side]:+}, which makes {logged['totals'][side]}")
