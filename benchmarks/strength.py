@@ -90,13 +90,11 @@ def budget() -> None:
 
 def ismcts() -> None:
     duel("search", ISMCTS, "hearts", hands=2800, set=["pass_cards=0"])
-    duel("search", "heuristic", "hearts", hands=2800, set=["pass_cards=0"])
 
 
 def expert() -> None:
     for rules in ("hearts", "spardame"):
         duel("expert", "heuristic", rules, hands="100k")
-        duel("expert", "heuristic", rules, games="10k")
         duel("expert", "search", rules, hands=5600)
     for rival in ("cautious", "shooter"):
         duel("expert", rival, "spardame", hands="50k")
@@ -129,7 +127,6 @@ def levels() -> None:
 def adapting() -> None:
     for rules in ({"base": "spardame", "points": {"JD": -10}}, NO_BLIND_NIL | {"bag_points": -10}):
         duel("expert", "expert:adapt=0", rules, games="6k")
-        duel("casual", "heuristic", rules, games="6k")
 
 
 def python_rule() -> None:

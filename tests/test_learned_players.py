@@ -47,8 +47,8 @@ def test_the_levels_are_in_order(rules):
 
 
 def test_it_adapts_to_a_new_rule_once_and_says_so():
-    words = ("duel", "expert:adapt=20k", "expert:adapt=0", "--rules", "hearts", "--seed", 1)
-    words += ("--set", "points.2D=20", "--games", 2000, "--json")
+    words = ("duel", "expert:adapt=20k", "expert:adapt=0", "--seed", 1)
+    words += ("--set", "points.JD=-20", "--hands", "10k", "--json")
     first, second = cli(*words), cli(*words)
     assert json.loads(first.stdout)["verdict"] == "a"
     assert untimed(json.loads(first.stdout)) == untimed(json.loads(second.stdout))

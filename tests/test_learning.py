@@ -71,7 +71,8 @@ def test_a_short_training_learns(rules):
     first, *_, last = result["curve"]
     assert (first["hands"], last["hands"] >= 15_000) == (0, True)
     assert last["advantage"]["low"] > first["advantage"]["high"]
-    assert tricksim.duel("out/player.npz", "random", rules, hands="4k", seed=2).verdict == "a"
+    seated = tricksim.duel("out/player.npz", "heuristic", rules, games=200, seed=2).data
+    assert seated["advantage"]["low"] > first["advantage"]["high"]
     assert Path("out/learning.png").exists()
 
 

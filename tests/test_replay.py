@@ -121,6 +121,7 @@ def test_an_illegal_record_is_refused_with_its_place(kind):
         lambda text: text.encode("cp1252"),
         lambda text: gzip.compress(text.encode()),
         lambda text: json.dumps(json.loads(text), indent=2).encode(),
+        lambda text: json.dumps(json.loads(text)).replace("], ", "],\n  ").encode(),
         lambda text: (
             text.replace('"QS"', '"Q♠"').replace('"TH"', '"10h"').replace('"2C"', '"C2"').encode()
         ),

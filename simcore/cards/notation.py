@@ -59,7 +59,12 @@ def as_holding(listed: Iterable[Card]) -> Holding:
 
 
 def _spelled_out(word: object) -> list[object]:
-    """A hand may be typed by suit as in bridge, spades first: AKQ4.643.A64.AK5."""
+    """A hand may be typed by suit as in bridge, spades first: AKQ4.643.A64.AK5.
+
+    An item of a list may hold several cards, such as a trick.
+    """
+    if isinstance(word, str) and len(word) > 4 and len(several := split_words(word)) > 1:
+        return [card for each in several for card in _spelled_out(each)]
     if not isinstance(word, str) or "." not in word:
         return [word]
     suits = word.upper().replace("10", "T").replace("-", "").split(".")

@@ -60,8 +60,8 @@ class _Activations(Struct):
 
 @inline
 def add_rows(total: Row, rows: Any, encoding: Encoding, start: int, end: int) -> Row:
-    for index in range(start, end):
-        total += load_row(rows[encoding.rows[index]])
+    for index in range(start, end):  # in plain Python, += would change the caller's row
+        total = total + load_row(rows[encoding.rows[index]])
     return total
 
 

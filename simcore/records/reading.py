@@ -4,6 +4,7 @@ import contextlib
 import functools
 import gzip
 import json
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet, from_table, with_named
 from simcore.text import NOT_TEXT, as_name, decoded
 
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _GZIP_MARK = b"\x1f\x8b"
 
 
@@ -74,24 +76,30 @@ def _opened(path: Path) -> contextlib.AbstractContextManager[BinaryIO]:
 
 
 def _entries(text: TextIO) -> Iterator[tuple[int, str]]:
-    """Each line with its number; JSON that an editor has indented counts as one."""
-    most, start, size = limits.RECORD_LINE_CHARACTERS, 0, 0
+    """Each line with its number. JSON that is spread over several counts as one."""
+    most, start, size, depth = limits.RECORD_LINE_CHARACTERS, 0, 0, 0
     gathered: list[str] = []
     for number, line in enumerate(iter(lambda: text.readline(most + 1), ""), 1):
-        size = size + len(line) if gathered else len(line)
+        start, size = (start, size + len(line)) if gathered else (number, len(line))
         if size > most:
-            raise InputError(f"line {number}: a game has at most {most:,} characters")
-        bare = line.strip(" \t\n\ufeff\x1a")
-        if gathered or bare in ("{", "["):
-            start = start if gathered else number
-            gathered.append(line)
-            if line.startswith(("}", "]")):
-                yield start, "".join(gathered)
-                gathered = []
-        elif bare:
-            yield number, bare
+            raise InputError(f"line {start}: a game has at most {most:,} characters")
+        if bare := line.strip(" \t\n\ufeff\x1a"):
+            gathered.append(bare)
+            depth += _opened_brackets(bare) and _opened_brackets(_STRING.sub("", bare))
+        if gathered and (depth <= 0 or _ends_badly(gathered)):
+            yield start, "\n".join(gathered)
+            gathered, depth = [], 0
     if gathered:
-        yield start, "".join(gathered)
+        yield start, "\n".join(gathered)
+
+
+def _opened_brackets(text: str) -> int:
+    return text.count("{") + text.count("[") - text.count("}") - text.count("]")
+
+
+def _ends_badly(lines: list[str]) -> bool:
+    """A game that was cut short must not swallow all the games after it."""
+    return len(lines) > 1 and lines[-1].startswith('{"format"') and not lines[0].startswith("[")
 
 
 def read_rules_field(value: Any) -> RuleSet:
