@@ -31,7 +31,8 @@ def test_a_key_written_in_python_gives_its_games(key, caplog):
     plain = tricksim.run(file, players, games=10, seed=1, python=True, record="plain.jsonl").data
     assert by_key == compiled != [record["hands"] for record in recorded(base, players, games=100)]
     assert by_key[:10] == [record["hands"] for record in tricksim.replay("plain.jsonl", file)]
-    assert tricksim.run(file, players, games=100, seed=1).data["counts"][f"python_{hook}"] > 0
+    many = tricksim.run(file, players, games=3000, seed=1).data
+    assert (many["counts"][f"python_{hook}"] > 0, many["timing"]["path"]) == (True, "scalar")
     assert plain["rules"]["python"]["functions"] == [hook]
 
 

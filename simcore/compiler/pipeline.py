@@ -34,6 +34,7 @@ _OPTIONS = NO_WRAPPERS | {"boundscheck": True}
 _NEEDS_INTERPRETER = re.compile(r"^_?Py|numba_gil|random_state")
 _FUNCTION = re.compile(r"^(define [^\n]*)( \{\n.*?^\})", re.MULTILINE | re.DOTALL)
 _IN_THE_C_LIBRARY = {"memset", "memcpy", "memmove", "exp", "log", "pow", "sqrt", "tanh"}
+_MARKS = {"always_inline": ["alwaysinline"], "never_inline": ["noinline", "cold"]}
 _known: set[FunctionType] = set()
 
 
@@ -116,11 +117,13 @@ def _entry_point(name: str, lowered: Lowered, kind: Any) -> str:
 
 
 def _mark_for_inlining(module: llvm.ModuleRef, unit: Unit) -> None:
-    names = (function.__name__ for function in unit.functions if "always_inline" in vars(function))
-    mangled = tuple(f"{len(name)}{name}B" for name in names)
-    for function in module.functions:
-        if not function.is_declaration and any(name in function.name for name in mangled):
-            function.add_function_attribute("alwaysinline")
+    for mark, attributes in _MARKS.items():
+        names = (function.__name__ for function in unit.functions if mark in vars(function))
+        mangled = tuple(f"{len(name)}{name}B" for name in names)
+        for function in module.functions:
+            if not function.is_declaration and any(name in function.name for name in mangled):
+                for attribute in attributes:
+                    function.add_function_attribute(attribute)
 
 
 def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine, exported: set[str]) -> None:

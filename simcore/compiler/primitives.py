@@ -25,6 +25,12 @@ def inline(function: Function) -> Function:
     return function
 
 
+def out_of_line(function: Function) -> Function:
+    """For what the usual rules never call: it is kept apart, so that it slows no caller."""
+    function.__dict__["never_inline"] = True
+    return function
+
+
 def count_bits(bits: int) -> int:
     return (bits & _WORD).bit_count()
 

@@ -148,7 +148,7 @@ def _describe_layout(layout: type[Struct]) -> str:
 def _describe(value: Any) -> str:
     """A text that changes whenever the value would compile differently."""
     if inspect.isfunction(value):
-        return _describe((value.__code__, value.__defaults__, "always_inline" in vars(value)))
+        return _describe((value.__code__, value.__defaults__, *sorted(vars(value))))
     if isinstance(value, CodeType):
         parts = value.co_code, value.co_exceptiontable, value.co_consts, value.co_names
         return _describe((*parts, value.co_varnames, value.co_argcount))

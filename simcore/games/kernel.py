@@ -3,7 +3,7 @@
 import functools
 from typing import Annotated, Any
 
-from simcore.compiler.primitives import copy, count_bits
+from simcore.compiler.primitives import copy, count_bits, out_of_line
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.compiler.units import Entry, Unit
 from simcore.games import step
@@ -74,7 +74,8 @@ def count_hand(job: Job, game: CountedGame) -> None:
             hearts_counting.count_starting_hands(game)
 
 
-def _count_seats(game: CountedGame) -> None:
+@out_of_line
+def _count_by_seat(game: CountedGame) -> None:
     """A hand with gifts is a whole game."""
     state, rules = game.state, game.state.table.rules
     for seat in range(rules.players):
@@ -110,7 +111,7 @@ def play_games(job: Job) -> int:
             play_hand(state, game.lineup)
             count_hand(job, game)
             if state.has_gifts:
-                _count_seats(game)
+                _count_by_seat(game)
             if job.log_size:
                 step.log_hand(state, job.log[job.log_count])
                 job.log[job.log_count].game = game.number

@@ -3,7 +3,7 @@
 A state always shows the next question: `to_move`, `decision`, and in that seat what is legal.
 """
 
-from simcore.compiler.primitives import clear, copy, inline, local
+from simcore.compiler.primitives import clear, copy, inline, local, out_of_line
 from simcore.games.hearts import chances as hearts_chances
 from simcore.games.hearts import phases as hearts_phases
 from simcore.games.hearts import scoring as hearts_scoring
@@ -40,15 +40,28 @@ def start_hand(state: State) -> None:
 
 
 def deal(state: State) -> None:
+    _deal_once(state)
+    if state.table.rules.redeals:
+        _redeal(state)
+
+
+def _deal_once(state: State) -> None:
+    if state.table.rules.is_spades:
+        spades_phases.deal(state)
+    else:
+        deal_all(state)
+
+
+@out_of_line
+def _redeal(state: State) -> None:
     for _ in range(MOST_REDEALS):
-        if state.table.rules.is_spades:
-            spades_phases.deal(state)
-        else:
-            deal_all(state)
-        if not (state.table.rules.redeals and misdealt_seat(state) != NOBODY):
+        if misdealt_seat(state) == NOBODY:
             return
+        _deal_once(state)
     if state.table.rules.has_hook[REDEAL]:
-        give_up(state.table, REDEAL, _holding_the_deal(state, misdealt_seat(state), local(Seat)))
+        give_up(
+            state.table, REDEAL, _holding_the_deal(state, max(misdealt_seat(state), 0), local(Seat))
+        )
     raise HaltError
 
 
@@ -87,6 +100,7 @@ def start_play(state: State) -> None:
         act_after_card(state, state.to_move)
 
 
+@out_of_line
 def act_after_card(state: State, seat: int) -> None:
     """The house rules that come between two cards. The seat is the next to play."""
     state.to_move = seat

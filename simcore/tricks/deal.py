@@ -2,7 +2,7 @@
 
 from simcore.cards.sets import NO_CARD, Holding, count, put_in, size_of, take_out
 from simcore.cards.streams import Stream, draw_below, draw_cards
-from simcore.compiler.primitives import copy, inline, local, nth_bit, where
+from simcore.compiler.primitives import copy, inline, local, nth_bit, out_of_line, where
 from simcore.tricks.rulebook import TrickRules
 from simcore.tricks.state import TrickState
 from simcore.tricks.view import BySeat
@@ -55,6 +55,7 @@ def draw_from(shuffle: Stream, pool: Holding, wanted: int, drawn: Holding) -> No
     pool.cards, pool.twice, drawn.cards, drawn.twice = cards, twice, hand, hand_twice
 
 
+@out_of_line
 def _deal_card_by_card(state: TrickState) -> None:
     rules, pool = state.table.rules, local(Holding)
     pool.cards, pool.twice = rules.deck, rules.deck_twice
@@ -67,6 +68,7 @@ def _deal_card_by_card(state: TrickState) -> None:
         put_in(state.dealt[seat], state.gifts[seat])
 
 
+@out_of_line
 def _turn_face_up(state: TrickState) -> None:
     """Chosen after the deal, which is the same by chance and leaves the deal as it was."""
     hand, shown = local(Holding), local(Holding)

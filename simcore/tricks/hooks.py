@@ -3,7 +3,7 @@
 from typing import Annotated, NoReturn
 
 from simcore.cards.sets import Cards
-from simcore.compiler.primitives import call, inline, local, record_at
+from simcore.compiler.primitives import call, inline, local, out_of_line, record_at
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.tricks.lineup import HaltError
 from simcore.tricks.rulebook import HOOKS, IS_OVER, SCORE
@@ -61,6 +61,7 @@ def _ask_at_the_end(table: TrickTable, hook: int, side: int, by_the_keys: int) -
     return answer
 
 
+@out_of_line
 def ask_for_scores(state: TrickState) -> None:
     """Before they are added to the totals."""
     for side in range(state.table.rules.sides):
@@ -69,6 +70,7 @@ def ask_for_scores(state: TrickState) -> None:
         state.scores[side] = score
 
 
+@out_of_line
 def ask_if_over(state: TrickState, by_the_keys: bool) -> bool:
     is_over = _ask_at_the_end(state.table, IS_OVER, 0, by_the_keys) != 0
     state.events.python[IS_OVER] += is_over != by_the_keys

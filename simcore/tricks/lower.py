@@ -50,7 +50,9 @@ def finish_lowering(book: TrickRules) -> None:
         book.plays_in_lanes = False  # the lanes keep too little of a table to show it to Python
     if book.narrows_passes or book.acts_after_cards or max(pass_cycle(book)) >= SCATTER:
         book.plays_in_lanes = False
-    book.fits_lanes &= book.plays_in_lanes and not book.redeals
+    book.fits_lanes &= book.plays_in_lanes and not (
+        book.redeals or any(has_hook[hook] for hook in range(len(HOOKS)))
+    )
     book.per_unit = math.ceil(2**20 / book.unit_points)
 
 

@@ -1,7 +1,7 @@
 """Cards changing hands before the first trick."""
 
 from simcore.cards.sets import NO_CARD, Card, Cards, Holding, count, index_of, size_of
-from simcore.compiler.primitives import inline, where
+from simcore.compiler.primitives import inline, out_of_line, where
 from simcore.tricks.narrowing import narrow_pass
 from simcore.tricks.rulebook import MIXER, SCATTER
 from simcore.tricks.state import PASS, TrickState, add_cards, ask, remove_cards
@@ -56,6 +56,7 @@ def ask_for_cards(state: TrickState, seat: int, size: int) -> bool:
     return owed > 0
 
 
+@out_of_line
 def _narrow_once(state: TrickState, own: TrickSeat, owed: int, size: int) -> None:
     """A pass that is made in parts keeps to what was allowed at its start."""
     if owed == size:

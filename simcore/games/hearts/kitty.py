@@ -1,11 +1,13 @@
 """The odd cards of a deal, which lie face down until somebody wins them."""
 
 from simcore.cards.sets import take_out
+from simcore.compiler.primitives import out_of_line
 from simcore.games.hearts.layout import KITTY_FIRST_TRICK, HeartsState
 from simcore.games.hearts.scoring import points_in
 from simcore.tricks.state import NO_DECISION, NOBODY
 
 
+@out_of_line
 def lay_kitty(state: HeartsState) -> None:
     rules, kitty = state.table.rules, state.kitty
     kitty.cards, kitty.twice = rules.deck, rules.deck_twice

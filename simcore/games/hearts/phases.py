@@ -1,7 +1,7 @@
 """All that comes between the deal and the first trick in Hearts: the pass."""
 
 from simcore.cards.sets import NO_CARD, Cards, Holding, put_in, size_of
-from simcore.compiler.primitives import inline, local
+from simcore.compiler.primitives import inline, local, out_of_line
 from simcore.games.hearts.kitty import lay_kitty
 from simcore.games.hearts.layout import HeartsState, HeartsTable
 from simcore.tricks.deal import draw_from, pick_up
@@ -69,6 +69,7 @@ def _give(state: HeartsState, cards: Holding, face_up: Cards, receiver: int) -> 
     state.table.shown[receiver] |= face_up & cards.cards
 
 
+@out_of_line
 def _scatter(state: HeartsState) -> None:
     players, one = state.table.rules.players, local(Holding)
     state.table.pass_offset = 0
@@ -78,6 +79,7 @@ def _scatter(state: HeartsState) -> None:
             _give(state, one, state.face_up[seat], seat_after(seat, steps, players))
 
 
+@out_of_line
 def _mix(state: HeartsState) -> None:
     """A record's outcome stands if the cards that were passed are still the record's."""
     rules, pool, recorded, face_up = state.table.rules, local(Holding), local(Holding), NO_CARD

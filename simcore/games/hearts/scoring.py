@@ -1,7 +1,7 @@
 """Scoring a hand of Hearts."""
 
 from simcore.cards.sets import Cards, count
-from simcore.compiler.primitives import inline, where
+from simcore.compiler.primitives import inline, out_of_line, where
 from simcore.games.hearts.layout import (
     MOON_CHOOSE,
     MOON_NONE,
@@ -73,6 +73,7 @@ def _score(state: HeartsState, sides: int, is_usual: bool) -> None:
         _reset_totals(state)
 
 
+@out_of_line
 def _reset_totals(state: HeartsState) -> None:
     table, rules = state.table, state.table.rules
     for side in range(rules.sides):

@@ -15,7 +15,12 @@ from simcore.games.spades.layout import (
     SpadesRules,
     SpadesTable,
 )
-from simcore.games.spades.scoring import BIG_CONTRACT, TRICK_POINTS, contract_tricks, is_set
+from simcore.games.spades.scoring import (
+    BIG_CONTRACT,
+    TRICK_POINTS,
+    contract_tricks,
+    has_too_many,
+)
 from simcore.tricks.counters import counter_grid
 from simcore.tricks.counting import count_starting_hand, note_case, note_value
 from simcore.tricks.rulebook import NEVER
@@ -24,7 +29,9 @@ from simcore.tricks.rulebook import NEVER
 def count_hand(game: SpadesGame, histograms: SpadesHistograms) -> None:
     table, rules, counters = game.state.table, game.state.table.rules, game.counters
     for side in range(0 if is_unbid(table) else rules.sides):
-        contract, has_failed = table.contracts[side], is_set(table, side)
+        contract, taken = table.contracts[side], contract_tricks(table, side)
+        overshoots = has_too_many(rules, contract, taken)
+        has_failed = (taken < contract) | overshoots
         counters.tricks_bid += contract
         counters.contracts += contract > 0
         counters.sets += has_failed
@@ -35,13 +42,13 @@ def count_hand(game: SpadesGame, histograms: SpadesHistograms) -> None:
             entrant = counters.entrants[game.lineup.players[seat].entrant]
             entrant.contracts += contract > 0
             entrant.sets += has_failed
-            made = tricks >= bid and not (has_failed and contract_tricks(table, side) > contract)
+            made = (tricks >= bid) & (not overshoots)
             if is_nil(bid):
                 made = tricks == 0
                 entrant.nils += 1
                 entrant.nils_made += made
             elif bid == BLIND_SIX or rules.team_bidding:  # a bid for the whole side
-                made, tricks = not has_failed, contract_tricks(table, side)
+                made, tricks = not has_failed, taken
             note_case(counters.bids[bid - LOWEST_BID], made, tricks)
             note_value(histograms.bid_tricks, (bid - LOWEST_BID) * TRICKS_PER_BID + tricks)
 

@@ -27,7 +27,7 @@ from simcore.keys import (
 from simcore.tricks.deck import REMOVED_FIRST, Deck, dealt_deck
 from simcore.tricks.keys import at_most_a_hand, deal_conflicts, table_conflicts
 from simcore.tricks.lower import number_or
-from simcore.tricks.rulebook import ALLOW_BID, MAX_HANDS, NEVER
+from simcore.tricks.rulebook import ALLOW_BID, MAX_HANDS, NEVER, SCORE
 
 _DRAWN_HAND = 13
 
@@ -223,6 +223,8 @@ def lower(rules: Values, _deck: Deck, book: SpadesRules) -> None:
     book.overtrick_limit = number_or(rules["overtrick_limit"], NEVER)
     book.set_limit = number_or(rules["set_limit"], NEVER)
     book.has_boston, book.boston_wins = rules["boston"] != NONE, rules["boston"] == "win"
+    book.scores_extras = book.has_boston or book.first_hand_bids_itself or book.has_hook[SCORE]
+    book.scores_extras |= min(book.overtrick_limit, book.set_limit) != NEVER
     book.floor = number_or(rules["floor"], -NEVER)
     book.unit_points = TRICK_POINTS
     book.lead_band_width = max(number_or(rules["target"], 500) // 10, 1)

@@ -56,6 +56,7 @@ class SpadesRules(TrickRules):
     first_hand_bids_itself: bool
     uneven_bids: bool
     narrows_bids: bool
+    scores_extras: bool
     has_boston: bool
     boston_wins: bool
     boston: int

@@ -1,7 +1,7 @@
 """House rules that narrow the legal bids. Each gives way where it would leave none."""
 
 from simcore.cards.sets import NO_CARD, last, narrow
-from simcore.compiler.primitives import inline, lowest_index, where
+from simcore.compiler.primitives import inline, lowest_index, out_of_line, where
 from simcore.games.spades.layout import (
     BLIND_NIL,
     BLIND_SIX,
@@ -25,6 +25,7 @@ def _numbers(own: SpadesSeat) -> int:
     return max(_bit(own.max_bid + 1) - _bit(own.min_bid), 0)
 
 
+@out_of_line
 def narrow_bids(table: SpadesTable, own: SpadesSeat, events: SpadesEvents) -> None:
     """The seat has the bids that the usual rules allow."""
     allowed = offered = _numbers(own) | where(own.may_nil, _bit(NIL), 0)
@@ -42,6 +43,7 @@ def narrow_bids(table: SpadesTable, own: SpadesSeat, events: SpadesEvents) -> No
         own.max_bid = -1
 
 
+@out_of_line
 def narrow_blind_bids(table: SpadesTable, own: SpadesSeat, events: SpadesEvents) -> None:
     """A seat may always look at its cards, so this never has to give way."""
     offered = own.may_blind_nil * _bit(BLIND_NIL) | own.may_blind_six * _bit(BLIND_SIX)

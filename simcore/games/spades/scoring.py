@@ -1,6 +1,6 @@
 """Scoring a hand of Spades."""
 
-from simcore.compiler.primitives import scratch, where
+from simcore.compiler.primitives import inline, out_of_line, scratch, where
 from simcore.compiler.structs import Struct, struct
 from simcore.games.spades.bidding import is_nil, is_unbid
 from simcore.games.spades.layout import (
@@ -52,14 +52,12 @@ def contract_points(rules: SpadesRules, contract: int, tricks: int) -> int:
     return TRICK_POINTS * where(made, contract, -lost)
 
 
-def score_side(table: SpadesTable, side: int) -> tuple[int, int, int]:
+@inline
+def _score_side(table: SpadesTable, side: int, has_extras: bool) -> tuple[int, int, int]:
     """A side's score for the hand, the bags it took, and the bag penalties included."""
     rules, contract, tricks = table.rules, table.contracts[side], contract_tricks(table, side)
-    if is_unbid(table):
-        return TRICK_POINTS * tricks, 0, 0
     score, nil_points = contract_points(rules, contract, tricks), 0
-    overshoots = has_too_many(rules, contract, tricks)
-    bags = where(overshoots, 0, max(tricks - contract, 0))
+    bags = max(tricks - contract, 0)
     for member in range(rules.team_size):
         seat = side + member * rules.sides
         bid = table.bids[seat]
@@ -69,7 +67,10 @@ def score_side(table: SpadesTable, side: int) -> tuple[int, int, int]:
             value = rules.nil if bid == NIL else rules.blind_nil
             nil_points += where(table.tricks[seat] == 0, value, -value)
             bags += where(rules.failed_nil_tricks == NIL_TRICKS_BAGS, table.tricks[seat], 0)
-    score = where(overshoots, -TRICK_POINTS * contract, score)
+    if has_extras and is_unbid(table):
+        return TRICK_POINTS * tricks, 0, 0
+    if has_extras and has_too_many(rules, contract, tricks):
+        score, bags = -TRICK_POINTS * contract, bags - (tricks - contract)
     # Division is slow, and only the smallest limits can be reached twice in a hand.
     held = table.bags[side] + bags
     penalties = (
@@ -88,25 +89,47 @@ class _Bags(Struct):
 
 def score_hand(state: SpadesState) -> None:
     """Fill `state.scores`, add them to the totals and carry the bags over."""
-    table, rules, gained = state.table, state.table.rules, scratch(_Bags).gained
+    if state.table.rules.scores_extras:
+        _score_with_extras(state)
+    else:
+        _score(state, False)
+
+
+@out_of_line
+def _score_with_extras(state: SpadesState) -> None:
+    _score(state, True)
+
+
+@inline
+def _score(state: SpadesState, has_extras: bool) -> None:
+    """A rule in Python sees every side's total and bags as they were before the hand."""
+    table, rules = state.table, state.table.rules
+    gained = scratch(_Bags).gained
     for side in range(rules.sides):
-        state.scores[side], bags, penalties = score_side(table, side)
+        state.scores[side], bags, penalties = _score_side(table, side, has_extras)
         gained[side] = bags - penalties * rules.bag_limit
         state.events.bags += bags
         state.events.bag_penalties += penalties
-    state.events.unbid_hands += is_unbid(table)
-    if rules.has_boston or min(rules.overtrick_limit, rules.set_limit) != NEVER:
+        if not has_extras:
+            _carry_over(state, side, gained[side])
+    if has_extras:
         _score_extras(state)
-    if rules.has_hook[SCORE]:
-        ask_for_scores(state)
-    for side in range(rules.sides):
-        table.totals[side] += state.scores[side]
-        table.bags[side] += gained[side]
+        if rules.has_hook[SCORE]:
+            ask_for_scores(state)
+        for side in range(rules.sides):
+            _carry_over(state, side, gained[side])
+
+
+@inline
+def _carry_over(state: SpadesState, side: int, bags: int) -> None:
+    state.table.totals[side] += state.scores[side]
+    state.table.bags[side] += bags
 
 
 def _score_extras(state: SpadesState) -> None:
     table, rules, events = state.table, state.table.rules, state.events
     every_side, out = (1 << rules.sides) - 1, 0
+    events.unbid_hands += is_unbid(table)
     for side in range(rules.sides):
         events.overtrick_sets += has_too_many(
             rules, table.contracts[side], contract_tricks(table, side)
