@@ -128,8 +128,8 @@ class Training:
 
     def state(self) -> bytes:
         """All that `restore` needs to go on as if it had never stopped."""
-        file, counts = io.BytesIO(), np.array([self.hands, self.batches])
-        np.savez(file, counts=counts, **self._matrices)  # type: ignore[arg-type]
+        arrays: dict[str, Any] = {"counts": np.array([self.hands, self.batches]), **self._matrices}
+        np.savez(file := io.BytesIO(), **arrays)
         return file.getvalue()
 
     def restore(self, state: bytes) -> None:
