@@ -50,13 +50,13 @@ def planted(rules: str, seed: int) -> tuple[dict[str, Any], int] | None:
     return None if place is None else (game.record(), place)
 
 
-def found_first(rules: str, hands: int) -> int:
-    cases = filter(None, (planted(rules, seed) for seed in itertools.count(1)))
-    found = 0
-    for record, place in itertools.islice(cases, hands):
-        first = tricksim.review(record, seat=0, seed=1).data["decisions"][0]
-        found += (first["ask"], first["cards_played"]) == ("play", place)
-    return found
+def places_of_blunders(rules: str, hands: int) -> list[int]:
+    """Where each stands in its review, from 0. expert's own errors are sometimes costlier."""
+    cases, places = filter(None, (planted(rules, seed) for seed in itertools.count(1))), []
+    for record, played in itertools.islice(cases, hands):
+        decisions = tricksim.review(record, seat=0, seed=1).data["decisions"]
+        places.append([(d["ask"], d["cards_played"]) for d in decisions].index(("play", played)))
+    return places
 
 
 def seconds(*words: str) -> float:
@@ -74,7 +74,8 @@ def main() -> None:
     parser.add_argument("--hands", type=int, default=40)
     hands = parser.parse_args().hands
     for rules in ("spardame", "spades-plain") if hands else ():
-        print(f"{rules}: the blunder comes first in {found_first(rules, hands)} of {hands} hands")
+        places = places_of_blunders(rules, hands)
+        print(f"{rules}: of {hands} blunders, {places.count(0)} first and {places.count(1)} second")
     hand = "AQ52.AK83.J4.K92"
     print(f"advise, a pass: {seconds('advise', '--hand', hand):.1f} s")
     print(f"advise, a bid: {seconds('advise', '--rules', 'spades-plain', '--hand', hand):.1f} s")

@@ -7,6 +7,7 @@ import re
 import select
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -18,11 +19,22 @@ SUITS = str.maketrans("♠♥♦♣", "SHDC")
 PROMPT = re.compile(r"\n((?:Pass|Your (?!hand)|Bid blind|Take a card|Review)[^\n]*): $")
 
 
+def heed_ctrl_c():
+    """Tests that run as a background job would pass on that it is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Terminal:
     def __init__(self, *words):
         self.screen, (self.master, slave) = b"", pty.openpty()
         command = [COMMAND, "play", *map(str, words), "--seed", "1", "--record", "game.jsonl"]
-        self.process = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave)
+        self.process = subprocess.Popen(
+            command,
+            stdin=slave,
+            stdout=slave,
+            stderr=slave,
+            preexec_fn=heed_ctrl_c,  # noqa: PLW1509
+        )
         os.close(slave)
         self.read()
 
@@ -83,8 +95,9 @@ def test_ctrl_c_keeps_the_hands_that_are_over():
     terminal = Terminal("-p", "heuristic")
     while "Hand 1 is over" not in terminal.move():
         pass
+    time.sleep(0.3)  # until it waits for a line
     terminal.process.send_signal(signal.SIGINT)
-    assert "Saved in game.jsonl" in terminal.read() + terminal.screen.decode()
+    assert "Saved in game.jsonl" in terminal.read()
     assert terminal.process.wait() == 130
     assert [len(game["hands"]) for game in tricksim.replay("game.jsonl")] == [1]
 

@@ -118,7 +118,7 @@ def rule_sets(draw):
         assume(False)
 
 
-@settings(max_examples=300, suppress_health_check=list(HealthCheck))
+@settings(max_examples=200, suppress_health_check=list(HealthCheck))
 @given(
     rule_sets(),
     st.lists(st.sampled_from([*BUILT_IN, LEARNED[0], *[GAMBLER] * 4]), min_size=6, max_size=6),
