@@ -68,6 +68,8 @@ _playing = _options(
                  help="Write every game, as .jsonl or .jsonl.gz."),
     click.option("--hands-table", type=click.Path(), metavar="FILE",
                  help="Write a Parquet row for each hand and side."),
+    click.option("--decisions-table", type=click.Path(), metavar="FILE",
+                 help="Write a Parquet row for each decision, with its observation."),
     _force,
     click.option("--python", is_flag=True, help="Run strategy files as plain Python."),
     click.option("--move-timeout", type=float, metavar="SECONDS",
@@ -147,6 +149,7 @@ def compare(rules: tuple[str, ...], **options: Any) -> None:
 @click.option(
     "--max-games", default="1M", metavar="N", help="Give up as undecided here.", show_default=True
 )
+@click.option("--explain", is_flag=True, help="Say at which kinds of decision A gains or loses.")
 @_playing
 def duel(**options: Any) -> None:
     """Find out which of two strategies is stronger.

@@ -67,6 +67,36 @@ def stepped(spec: str | None) -> float:
     return steps / (time.perf_counter() - started)
 
 
+def vector_environment() -> float:
+    """A learner's steps a second, in 1,024 games against `heuristic`."""
+    games, steps = tricksim.vector_env(n=1024), 300
+    _, info = games.reset(seed=1)
+    started = time.perf_counter()
+    for _ in range(steps):
+        *_, info = games.step(info["action_mask"].argmax(axis=1))
+    return steps * games.num_envs / (time.perf_counter() - started)
+
+
+def open_spiel_environment() -> float:
+    """One seat's steps a second in Hearts, while the others take their first legal action."""
+    from open_spiel.python import rl_environment
+
+    game, steps, started = rl_environment.Environment("hearts"), 0, time.perf_counter()
+    for _ in range(30):
+        step = game.reset()
+        while not step.last():
+            seat = step.current_player()
+            step, steps = (
+                game.step(step.observations["legal_actions"][seat][:1]),
+                steps + (seat == 0),
+            )
+    return steps / (time.perf_counter() - started)
+
+
+def first_legal(_observations: Any, masks: Any) -> Any:
+    return masks.argmax(axis=1)
+
+
 def baseline(program: str) -> float:
     found = re.search(
         r"hands_per_second\W+([\d.e+]+)", subprocess.check_output([program], text=True)
@@ -106,6 +136,9 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
         "Game, steps with the first legal move": partial(stepped, None),
         "Game, steps with move_of": partial(stepped, "low"),
         "spardame, one seat of plain Python": ours("spardame", [low_file, *others], python=True),
+        "spardame, one seat of choose": ours("spardame", [first_legal, *others]),
+        "vector_env, a learner's steps": vector_environment,
+        "rl_environment of OpenSpiel, the same": open_spiel_environment,
         "spardame, one seat of JavaScript": ours(
             "spardame",
             [f"exec:node '{EXAMPLES / 'low_bot.js'}'", *others],

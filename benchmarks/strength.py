@@ -150,8 +150,8 @@ def scratch() -> None:
 
 def holes() -> None:
     """About five minutes each on one core."""
-    _train("spardame", against="expert", hands="2M", threads=1)
-    _train(NO_BLIND_NIL, against="expert", hands="2.3M", threads=1)
+    _train("spardame", against="expert", hands="4M", threads=1)
+    _train(NO_BLIND_NIL, against="expert", hands="4.5M", threads=1)
 
 
 PARTS = (

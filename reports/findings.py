@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reports import advice
-from reports.numbers import counted, magnitude, show
+from reports.numbers import counted, listed, magnitude, show
 from simcore.formats import Json
 from simcore.games.catalog import family_of, with_every_key
 from simcore.stats.intervals import FEW_BLOCKS, half_width
@@ -12,6 +12,14 @@ from simcore.stats.metrics import RATE
 from simcore.studies.compare import METRICS
 from simcore.studies.levels import HOLDS, SOME
 
+KIND_WORDS = {
+    "draw": "in the draw",
+    "pass": "in passing",
+    "bid": "in bidding",
+    "lead": "in leading",
+    "follow": "in following suit",
+    "discard": "when void in the suit led",
+}
 _WIDE = 0.05
 _MOST_SENTENCES = 3
 _WITHOUT_GAMES_OF_THEIR_OWN = ("tune", "train", "advice", "review")
@@ -126,6 +134,21 @@ def _of_duel(duel: Json) -> Iterator[str]:
     )
 
 
+def _of_explained_duel(duel: Json) -> Iterator[str]:
+    yield from _of_duel(duel)
+    if "explanation" not in duel:
+        return
+    parts = duel["explanation"]
+    clear = sorted(duel["clear_kinds"], key=lambda kind: -abs(parts[kind]["value"]))
+    for verb, sign in (("loses", -1), ("gains", 1)):
+        own = [kind for kind in clear if parts[kind]["value"] * sign > 0]
+        sizes = [f"{magnitude(parts[kind])} {KIND_WORDS[kind]}" for kind in own]
+        if sizes:
+            yield f"In points a hand, {duel['a']} {verb} {listed(sizes)}."
+    if rest := [KIND_WORDS[kind] for kind in parts if kind not in clear]:
+        yield f"No gain or loss is clear {listed(rest, 'or')}."
+
+
 def _of_tournament(result: Json) -> Iterator[str]:
     first, second = result["ratings"][:2]
     yield (
@@ -189,7 +212,7 @@ def _of_levels(result: Json) -> Iterator[str]:
 _FINDINGS = {
     "run": _of_run,
     "compare": _of_comparison,
-    "duel": _of_duel,
+    "duel": _of_explained_duel,
     "tournament": _of_tournament,
     "tune": _of_tuning,
     "train": _of_training,
@@ -198,12 +221,18 @@ _FINDINGS = {
 }
 
 
-def warnings(result: Json) -> list[str]:
-    found = []
+def caveats(result: Json) -> Iterator[str]:
     if not result.get("complete", True):
-        found.append(
-            "Unfinished: the study was interrupted, and these figures cover what was played."
+        yield "Unfinished: the study was interrupted, and these figures cover what was played."
+    if objects := result.get("objects"):
+        yield (
+            f"{listed(objects)} played from within a Python program, so this study cannot be "
+            "resumed, or repeated from the command line."
         )
+
+
+def warnings(result: Json) -> list[str]:
+    found = list(caveats(result))
     capped = sum(run["capped"] for run in runs_of(result))
     if capped:
         found.append(

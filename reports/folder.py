@@ -18,11 +18,11 @@ from simcore.studies.train import PLAYER_FILE, TRAINING_FILE
 RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
     "strategies metrics counts distributions card suit_length differences skill summary alone "
-    "looks ratings pairs parameters generations choices curve levels seats decisions"
+    "looks ratings pairs parameters generations choices curve levels seats decisions explanation"
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "
-    "curve heat_map skill convergence ladder pairs progress learning levels"
+    "curve heat_map skill convergence ladder pairs progress learning levels explanation"
 )
 _OF_FAMILIES = [
     name
@@ -37,6 +37,7 @@ _REPORT_FILES = {
     "report.html",
     "report.md",
     *(f"{name}.csv" for name in (*_TABLES.split(), *_OF_FAMILIES)),
+    *(f"{name}_by_strategy.csv" for each in FAMILIES.values() for name in each.breakdowns),
     *(f"{name}.{kind}" for name in (*_CHARTS.split(), *_OF_FAMILIES) for kind in ("png", "svg")),
 }
 _SAVED_FILES = {RESULT, STARTING_HANDS, *_REPORT_FILES}

@@ -70,6 +70,13 @@ def _tables(result: Json) -> Iterator[tuple[str, Rows]]:
             if "verdict" in run:
                 yield "summary", [{key: run[key] for key in _DUEL_FIELDS}]
                 yield "alone", run["alone"]
+                yield (
+                    "explanation",
+                    [
+                        {"kind": kind, "gain": part, "clear": kind in run["clear_kinds"]}
+                        for kind, part in run.get("explanation", {}).items()
+                    ],
+                )
                 yield "looks", run.get("looks", [])
             yield from _of_run(run)
 
@@ -107,7 +114,10 @@ def _of_run(run: Json) -> Iterator[tuple[str, Rows]]:
         "seats",
         [_with_chances(each) | {"given": " ".join(each["given"])} for each in run.get("seats", ())],
     )
-    yield "strategies", run["strategies"]
+    for entry in run["strategies"]:
+        yield "strategies", [{key: each for key, each in entry.items() if key != "breakdowns"}]
+        for name, rows in entry.get("breakdowns", {}).items():
+            yield f"{name}_by_strategy", [{"strategy": entry["name"], **row} for row in rows]
     yield "metrics", [{"metric": name, **each} for name, each in run["metrics"].items()]
     yield "counts", [{"event": name, "count": count} for name, count in run["counts"].items()]
     yield from (run["breakdowns"] | run.get("starting_hands", {})).items()

@@ -33,5 +33,6 @@ def document(outline: Outline, charts: "Mapping[str, Rendered]") -> str:
     parts += [f"![{_escaped(chart.title)}]({name}.png)" for name, chart in charts.items()]
     parts += map(_table, [*outline.sheets, outline.rules])
     command = printable(outline.command).replace("\n", "\n    ")
-    parts += ["## Method", _escaped(" ".join(outline.method)), "To repeat it:", f"    {command}"]
+    parts += ["## Method", _escaped(" ".join(outline.method))]
+    parts += ["To repeat it:", f"    {command}"] if command else []
     return "\n\n".join(parts) + "\n"

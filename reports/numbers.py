@@ -1,7 +1,7 @@
 """Estimates as text, with only the digits that their intervals support."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simcore.stats.metrics import RATE
@@ -50,3 +50,7 @@ def magnitude(estimate: Mapping[str, Any], unit: str = "") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reports import sheets
-from reports.findings import findings, has_games, runs_of, warnings
+from reports.findings import caveats, findings, has_games, runs_of, warnings
 from reports.numbers import counted
 from reports.sheets import Sheet
 from simcore.formats import Json
@@ -16,6 +16,7 @@ class Outline:
     played: str
     findings: list[str]
     warnings: list[str]
+    caveats: list[str]  # those of the warnings that printed text must carry too
     sheets: list[Sheet]
     rules: Sheet
     method: list[str]
@@ -28,6 +29,7 @@ def outline(result: Json) -> Outline:
         played=_played(result),
         findings=findings(result),
         warnings=warnings(result),
+        caveats=list(caveats(result)),
         sheets=[sheet for sheet in sheets.of_result(result) if sheet.rows]
         if has_games(result)
         else [],
@@ -127,6 +129,13 @@ def _method(result: Json) -> Iterator[str]:
         )
     if result.get("anytime"):
         yield "The duel stopped by itself, so its intervals are wider ones that hold at every look."
+    if "explanation" in result:
+        yield (
+            "Each gain is what the first strategy's edge loses when the second makes that one kind "
+            "of decision for it, on the same deals. Decisions bear on each other, so the gains "
+            "need not add up to the edge. At such a seat each strategy sees only the decisions "
+            "that it makes, and the two share view.memory."
+        )
     if result["kind"] == "tournament":
         yield "Every pair played a duel. The ratings are Bradley-Terry fits with a mean of zero."
     if result["kind"] == "tune":

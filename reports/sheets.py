@@ -63,8 +63,10 @@ def _table_metrics(runs: list[Json], labels: list[str], is_detail: bool = False)
     return Sheet("At the table", ["Figure", *labels], rows, is_detail=is_detail)
 
 
-def _breakdowns(run: Json) -> Iterator[Sheet]:
-    found, family = run["breakdowns"] | run.get("starting_hands", {}), family_of(run["rules"])
+def _breakdowns(run: Json, owner: Json | None = None) -> Iterator[Sheet]:
+    """Of the whole table, or of one of its strategies."""
+    found = (owner or run)["breakdowns"] | run.get("starting_hands", {})
+    family, whose = family_of(run["rules"]), f": {owner['name']}" if owner else ""
     for name, breakdown in (family.breakdowns | family.figures.STARTING_HAND_BREAKDOWNS).items():
         if rows := found.get(name):
             header = [breakdown.heading, *(heading for heading, _ in breakdown.columns.values())]
@@ -77,7 +79,7 @@ def _breakdowns(run: Json) -> Iterator[Sheet]:
                 header.insert(1, "Times")
                 for line, row in zip(cells, rows, strict=True):
                     line.insert(1, f"{row['cases']:,}")
-            yield Sheet(breakdown.title, header, cells, is_detail=True)
+            yield Sheet(breakdown.title + whose, header, cells, is_detail=True)
 
 
 def _of_run(run: Json) -> Iterator[Sheet]:
@@ -143,10 +145,19 @@ def _duel_cells(duel: Json) -> list[str]:
 
 
 def _of_duel(duel: Json) -> Iterator[Sheet]:
+    rows = [
+        [kind, show(part, signed=True), "yes" if kind in duel["clear_kinds"] else "no"]
+        for kind, part in duel.get("explanation", {}).items()
+    ]
+    yield Sheet(f"Where {duel['a']} gains", ["Decision", "Points a hand", "Clear"], rows)
     yield _strategies("For one seat, over all seatings", duel["strategies"], duel)
     yield _strategies("Alone among the other", duel["alone"], duel)
     yield _table_metrics([duel], ["Estimate"], is_detail=True)
-    yield from _breakdowns(duel)
+    owners = [each for each in duel["strategies"] if "breakdowns" in each] or [None]
+    yield from sorted(
+        (sheet for owner in owners for sheet in _breakdowns(duel, owner)),
+        key=lambda sheet: sheet.title.partition(":")[0],
+    )
 
 
 def _of_tournament(result: Json) -> Iterator[Sheet]:

@@ -51,7 +51,9 @@ def as_text(outline: Outline) -> str:
         )
         return "\n".join(wrapper.fill(printable(text)) for text in texts)
 
-    unfinished = [warning for warning in outline.warnings if warning.startswith("Unfinished")]
-    parts = [paragraphs(outline.title, outline.played, *unfinished), paragraphs(*outline.findings)]
+    parts = [
+        paragraphs(outline.title, outline.played, *outline.caveats),
+        paragraphs(*outline.findings),
+    ]
     parts += [sheet_text(sheet) for sheet in outline.sheets if not sheet.is_detail]
     return "\n\n".join([*parts, "Intervals are 95%."])

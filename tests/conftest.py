@@ -5,9 +5,9 @@ import hypothesis
 import pytest
 
 from simcore.compiler import loader
-from simcore.games import kernel, lane_kernel
+from simcore.games import batches, kernel, lane_kernel
 from simcore.learning import self_play
-from simcore.players import sources
+from simcore.players import delegation, sources
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -21,7 +21,7 @@ def compiled(tmp_path_factory):
     with filelock.FileLock(shared / "compile.lock"):
         # In two processes that each get about half the work, and share what their units share.
         search = sources.unit("strategies.search")
-        engine = [kernel.unit(), search, lane_kernel.unit()]
+        engine = [kernel.unit(), batches.unit(), delegation.unit(), search, lane_kernel.unit()]
         origins = [each for each in sources.built_in().values() if not sources.uses_policy(each)]
         others = [
             unit for each in origins for unit in (sources.unit(each), sources.lane_unit(each))

@@ -118,7 +118,10 @@ def test_other_stored_studies_are_extended(study, length):
     shutil.copytree(STORED / study, "out")
     words = shlex.split(tricksim.load("out").command)[1:]
     words[words.index(length) + 1] = "60"
-    assert rounded(untimed(tricksim.resume("out", games=60))) == rounded(untimed(cli_json(*words)))
+    resumed, fresh = untimed(tricksim.resume("out", games=60)), untimed(cli_json(*words))
+    for entry in fresh.get("strategies", ()):
+        del entry["breakdowns"]  # the stored duel did not count them
+    assert rounded(resumed) == rounded(fresh)
 
 
 def rounded(data):

@@ -54,6 +54,7 @@ from simcore.games.kit import (
     points_on_table,
 )
 from simcore.games.layouts import View
+from simcore.games.observing import ACTIONS, OBSERVATION_VERSION
 from simcore.scripts.parameters import Parameter
 from simcore.tricks.kit import (
     highest_cards,
@@ -73,10 +74,12 @@ from simcore.tricks.kit import (
     winning_card,
     winning_seat,
 )
+from simcore.tricks.lineup import DEFER
 from simcore.tricks.rulebook import NEVER
 from simcore.tricks.state import NOBODY
 from tricksim._advice import advise, review
 from tricksim._catalog import replay, rules, strategies
+from tricksim._environments import env, observation_fields, vector_env
 from tricksim._game import Game
 from tricksim._playing import resume
 from tricksim._result import Interrupted, Result, load, report
@@ -87,10 +90,12 @@ del _shadows
 
 __all__ = [
     "ACES",
+    "ACTIONS",
     "ALL_CARDS",
     "BLIND_NIL",
     "BLIND_SIX",
     "CLUBS",
+    "DEFER",
     "DIAMONDS",
     "HEARTS",
     "HIGH_DEUCE",
@@ -102,6 +107,7 @@ __all__ = [
     "NOBODY",
     "NO_BID",
     "NO_CARD",
+    "OBSERVATION_VERSION",
     "QUEENS",
     "SPADES",
     "SUITS",
@@ -130,6 +136,7 @@ __all__ = [
     "count",
     "duel",
     "each",
+    "env",
     "first",
     "highest",
     "highest_cards",
@@ -147,6 +154,7 @@ __all__ = [
     "names",
     "narrow",
     "nearest_bid",
+    "observation_fields",
     "only_if",
     "option",
     "partner",
@@ -175,6 +183,7 @@ __all__ = [
     "train",
     "tune",
     "unseen",
+    "vector_env",
     "where",
     "winners",
     "winning_card",

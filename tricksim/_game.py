@@ -11,6 +11,7 @@ from simcore.errors import InputError
 from simcore.games.catalog import DECISIONS, DEFAULT_PRESET
 from simcore.games.layouts import View, view_of
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy, SeatMemory
+from simcore.players.choosing import observation_of
 from simcore.players.protocol import read_answer
 from simcore.records.following import follow, start_of
 from simcore.records.reading import read_record
@@ -21,7 +22,7 @@ from simcore.rules.ruleset import RulesSource
 from simcore.text import parse_count
 from simcore.tricks.decisions import Answer
 from simcore.tricks.state import NO_DECISION, PLAY
-from tricksim._options import Path, Settings, named_rules, read_seed, read_strategies, with_settings
+from tricksim._options import Settings, Spec, named_rules, read_seed, read_strategies, with_settings
 
 
 class Game:
@@ -47,10 +48,10 @@ class Game:
         self._stepper, self._players = stepper, players
         self._state, self._names = stepper.state, names_in(stepper.rules.book)
         self._cards = self._names.cards
-        self._strategies: dict[Path, AskedStrategy] = {}
+        self._strategies: dict[object, AskedStrategy] = {}
         # What each strategy remembers at each seat, and what it will once the next move is made.
-        self._memories: dict[tuple[Path, int], SeatMemory] = {}
-        self._next_memories: dict[tuple[Path, int], SeatMemory] = {}
+        self._memories: dict[tuple[object, int], SeatMemory] = {}
+        self._next_memories: dict[tuple[object, int], SeatMemory] = {}
 
     @classmethod
     def from_record(
@@ -118,6 +119,11 @@ class Game:
         self._check_goes_on()
         return view_of(self._state)
 
+    def observation(self) -> tuple[Any, Any]:
+        """The same as a learner gets it: the observation, and the mask of legal actions."""
+        observations, masks = observation_of(self.view(), self._state.decision)
+        return observations[0], masks[0]
+
     def apply(self, move: Answer | Sequence[str]) -> None:
         """Make a move. An illegal one raises InputError, and changes nothing."""
         state = self._state
@@ -132,15 +138,16 @@ class Game:
         if state.decision == NO_DECISION and not state.winners:
             self._stepper.start_hand()
 
-    def move_of(self, strategy: Path) -> Answer:
+    def move_of(self, strategy: Spec) -> Answer:
         """What a strategy would do here. Asking changes nothing."""
         self._check_goes_on()
-        if strategy not in self._strategies:
+        known_as = id(strategy) if strategy.__hash__ is None else strategy
+        if known_as not in self._strategies:
             (found,) = read_strategies([strategy])
-            self._strategies[strategy] = AskedStrategy(found, self._stepper.rules)
-        key = strategy, self._state.to_move
+            self._strategies[known_as] = AskedStrategy(found, self._stepper.rules)
+        key = known_as, self._state.to_move
         memory = self._memories.get(key, EMPTY_MEMORY)
-        answer, left = self._strategies[strategy].answer(self._state, memory)
+        answer, left = self._strategies[known_as].answer(self._state, memory)
         if left != memory:
             self._next_memories[key] = left
         return answer

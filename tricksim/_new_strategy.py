@@ -19,7 +19,9 @@ def play(view: ts.View) -> ts.Card:
     return ts.highest(losers) if losers else ts.lowest(winners)
 
 
-# The other decisions are optional; `heuristic` makes those that are left out.
+# Every decision is optional. FALLBACK makes those that are left out, or that return ts.DEFER.
+#
+# FALLBACK = "expert"  # "heuristic" unless you set it
 #
 # def pass_cards(view):  # view.count cards of view.legal
 #     return ts.highest_cards(view.legal, view.count)

@@ -6,15 +6,16 @@ import os
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
 from simcore.formats import Json
 from simcore.keys import PYTHON
 from simcore.notices import notice
+from simcore.players import objects
+from simcore.players.compiling import MOVE_TIMEOUT, PlayerOptions
 from simcore.players.networks import must_adapt
-from simcore.players.seating import MOVE_TIMEOUT, PlayerOptions
 from simcore.players.specs import Strategy, read_strategy, split_spec
 from simcore.rules.idle import notice_idle_keys
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, read_rules
@@ -28,9 +29,10 @@ from tricksim._gifts import Gifts, read_gifts
 
 Path: TypeAlias = str | os.PathLike[str]
 Count: TypeAlias = int | float | str
-Specs: TypeAlias = Path | Sequence[Path]
+Spec: TypeAlias = Any  # a name, a path, or a function, an object or a module
+Specs: TypeAlias = Spec | Sequence[Spec]
 Settings: TypeAlias = Mapping[str, Any] | Sequence[str]
-
+Item = TypeVar("Item")
 
 _TRAININGS = {"compare": 3}  # elsewhere one
 
@@ -57,6 +59,7 @@ class Options(TrainingOptions, total=False):
     out: Path | None
     record: Path | None
     hands_table: Path | None
+    decisions_table: Path | None
     python: bool
     move_timeout: float | None
     trainings: Count | None
@@ -84,12 +87,40 @@ def read_settings(settings: Settings | None) -> list[tuple[str, Any]]:
     return list(map(parse_setting, texts))
 
 
-def read_strategies(specs: Specs) -> tuple[Strategy, ...]:
+def listed_specs(specs: Specs) -> list[Spec]:
+    return list(specs) if isinstance(specs, list | tuple) else [specs]
+
+
+def read_strategies(specs: Specs, beside: Sequence[Strategy] = ()) -> tuple[Strategy, ...]:
+    """Results go by name, so an object is numbered if one of the others has the same."""
     loading.forget_files()
-    listed = list(specs) if isinstance(specs, list | tuple) else [specs]
+    listed = listed_specs(specs)
     if not listed:
         raise InputError("name at least one strategy, such as heuristic")
-    return tuple(map(read_strategy, listed))  # type: ignore[arg-type]
+    found = [read_strategy(spec) for spec in listed]
+    taken = {each.name for each in (*beside, *(each for each in found if not each.held))}
+    for place, strategy in enumerate(found):
+        earlier = next(n for n, spec in enumerate(listed) if objects.is_same(spec, listed[place]))
+        if strategy.held and earlier < place:
+            found[place] = found[earlier]
+        elif strategy.held:
+            numbered = (f"{strategy.name}_{number}" for number in itertools.count(2))
+            name = next(n for n in itertools.chain([strategy.name], numbered) if n not in taken)
+            found[place] = replace(strategy, name=name)
+            taken.add(name)
+    return tuple(found)
+
+
+def seat_others(others: Sequence[Item], players: int, own: int) -> list[Item | None]:
+    """By seat, repeated from the left of one's own, which has None."""
+    if (players - 1) % len(others):
+        raise InputError(
+            f"{len(others)} strategies cannot fill the other {players - 1} seats evenly"
+        )
+    return [
+        None if n == own else others[((n - own) % players - 1) % len(others)]
+        for n in range(players)
+    ]
 
 
 def read_seed(seed: int | str | None) -> int:

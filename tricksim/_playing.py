@@ -18,6 +18,7 @@ from simcore.machine import usable_cores
 from simcore.notices import notice
 from simcore.overlapping import shared
 from simcore.players.networks import Adapter
+from simcore.players.specs import objects_among
 from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, ThreadPool
 from simcore.scripts import loading
@@ -54,11 +55,14 @@ def play(request: Request, options: Options) -> Result:
     out = _path(options.get("out"), "--out")
     record = _path(options.get("record"), "--record")
     table = _path(options.get("hands_table"), "--hands-table")
+    decisions = _path(options.get("decisions_table"), "--decisions-table")
     force = options.get("force", False)
-    for path in filter(None, (record, table)):
+    if (held := objects_among(request.strategies)) and options.get("cluster") is not None:
+        raise InputError(f"{held[0]} lives in this program alone; for a cluster, put it in a file")
+    for path in filter(None, (record, table, decisions)):
         if out and path.parent.resolve() == out.resolve() and folders.is_reserved(path.name):
             raise InputError(f"--out writes its own {path.name}; choose another name")
-    outputs = OutputFiles(record, table, force)
+    outputs = OutputFiles(record, table, decisions, force)
     with (
         folders.claim(out, force) if out else contextlib.nullcontext(),
         _machines(options) as (start_pool, adapter),
@@ -67,6 +71,7 @@ def play(request: Request, options: Options) -> Result:
         if out:
             checkpoint = Checkpoint.start(study, progress)
             checkpoint.hands_table = str(table) if table else None
+            checkpoint.decisions_table = str(decisions) if decisions else None
             folders.discard_study(out, with_player=request.kind == "train")
             saved = out, checkpoint
         return _finish(study, progress, outputs, start_pool, adapter, saved, options, force)
@@ -86,6 +91,11 @@ def resume(
     Checkpoint.read(out)  # before the folder is touched
     with folders.claim(out, force=True), _machines(options) as (start_pool, adapter):
         checkpoint = Checkpoint.read(out)
+        for name in objects_among(checkpoint.request.strategies):
+            raise InputError(
+                f"this study cannot be resumed, since {name} was an object in a Python program; "
+                "run that program again, or put the strategy in a file"
+            )
         if not trust:
             checkpoint.check_trusted()
         folders.check_own_result(out)
@@ -106,12 +116,14 @@ def resume(
         record = None if progress.complete else _path(checkpoint.record, "the record")
         if record:
             checkpoint.check_record(study, start_pool)
-        if checkpoint.hands_table and not progress.complete:
-            notice(
-                f"{checkpoint.hands_table} is left short, since --hands-table is not continued. "
-                "The result's command repeats the study; add --hands-table to that."
-            )
-        outputs = OutputFiles(record, None, force=False, kept=checkpoint.record_size)
+        tables = {"hands": checkpoint.hands_table, "decisions": checkpoint.decisions_table}
+        for kind, table in tables.items():
+            if table and not progress.complete:
+                notice(
+                    f"{table} is left short, since --{kind}-table is not continued. "
+                    f"The result's command repeats the study; add --{kind}-table to that."
+                )
+        outputs = OutputFiles(record, kept=checkpoint.record_size)
         return _finish(
             study, progress, outputs, start_pool, adapter, (out, checkpoint), options, force=False
         )

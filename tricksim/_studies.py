@@ -31,6 +31,7 @@ from tricksim._options import (
     Count,
     Options,
     Path,
+    Spec,
     Specs,
     TrainingOptions,
     check_names,
@@ -95,7 +96,7 @@ def compare(
     named_players = flagged("-p", (each.name for each in lineup))
     if levels:
         lineup = _levels_of(lineup)
-    rivals = read_strategies(_split_pair(skill)) if skill else ()
+    rivals = read_strategies(_split_pair(skill), lineup) if skill else ()
     settings = _lineup_settings(seating, precision)
     settings |= {"skill": bool(rivals), "grid": axes if len(starts) == 1 else {}}
     words = _compared_words(named, starts, options)
@@ -111,30 +112,37 @@ def compare(
 
 
 def duel(
-    a: Path,
-    b: Path,
+    a: Spec,
+    b: Spec,
     rules: RulesSource = DEFAULT_PRESET,
     *,
     margin: float | str = duels.MARGIN,
     max_games: Count = duels.MAX_GAMES,
+    explain: bool = False,
     **options: Unpack[Options],
 ) -> Result:
-    """Is A stronger than B? It stops when it knows, unless `games` or `hands` fixes the length."""
+    """Is A stronger than B? It stops when it knows, unless `games` or `hands` fixes the length.
+
+    With `explain`, it also finds where A gains or loses.
+    """
     chosen, pair = with_settings(rules, options.get("set")), read_strategies([a, b])
     settings = {
         "margin": read_fraction(margin, "--margin"),
         "max_games": parse_count(max_games, "--max-games", limits.GAMES),
+        "explain": bool(explain),
     }
     is_fixed = read_length(options.get("games"), options.get("hands"))
     if is_fixed and settings["max_games"] != duels.MAX_GAMES:
         notice("--max-games has no effect, since --games or --hands fixes the length.")
     words = [*(each.name for each in pair), *_rules_words(chosen)]
-    words += flagged("--margin", {settings["margin"]} - {duels.MARGIN})
+    words += flagged("--margin", {settings["margin"]} - {duels.MARGIN}) + ["--explain"] * bool(
+        explain
+    )
     return play(make_request("duel", [chosen], pair, words, options, settings), options)
 
 
 def tournament(
-    strategies: Sequence[Path], rules: RulesSource = DEFAULT_PRESET, **options: Unpack[Options]
+    strategies: Sequence[Spec], rules: RulesSource = DEFAULT_PRESET, **options: Unpack[Options]
 ) -> Result:
     """How do these rank? `games` is for each pair."""
     chosen, field = with_settings(rules, options.get("set")), read_strategies(strategies)
@@ -148,10 +156,10 @@ def tournament(
 
 
 def tune(
-    strategy: Path,
+    strategy: Spec,
     rules: RulesSource = DEFAULT_PRESET,
     *,
-    against: Path | None = None,
+    against: Spec | None = None,
     generations: Count = tuning.GENERATIONS,
     only: Sequence[str] = (),
     **options: Unpack[Options],
@@ -177,7 +185,7 @@ def train(
     *,
     out: Path,
     start: Path = _LEARNED_PLAYER,
-    against: Path | None = None,
+    against: Spec | None = None,
     **options: Unpack[TrainingOptions],
 ) -> Result:
     """Learn a player for these rules by self-play, and save it as `player.npz` in `out`.

@@ -31,7 +31,7 @@ from simcore.text import as_name, printable
 from simcore.tricks.state import NOBODY
 from tricksim._advice import review
 from tricksim._game import Game
-from tricksim._options import Settings, Specs, read_strategies
+from tricksim._options import Settings, Spec, Specs, listed_specs, read_strategies, seat_others
 
 _HELP = (
     "Type a card as QS or 10H, a bid as 3 or nil, and a pass as its cards with spaces between.\n"
@@ -56,11 +56,10 @@ def play(
     if path:
         check_writable(path, overwrite=force)
     strategies = read_strategies(players)
-    specs, size = [each.name for each in strategies], game.view().rules.players
-    if (size - 1) % len(specs):
-        raise InputError(f"{len(specs)} strategies cannot fill the other {size - 1} seats evenly")
+    size = game.view().rules.players
+    seated = list(zip([each.name for each in strategies], listed_specs(players), strict=True))
     own = seat_reader(size)(seat)
-    lineup = [None if n == own else specs[((n - own) % size - 1) % len(specs)] for n in range(size)]
+    lineup = seat_others(seated, size, own)
     with progress_bar() as show:
         adapter = Adapter(show=show)
         for strategy in strategies:  # so that any adapting is done now, with a progress bar
@@ -91,12 +90,18 @@ def _ask(question: str) -> str | None:
 
 
 class _Table:
-    """`lineup` has None for the person."""
+    """`lineup` has each strategy's name and spec, and None for the person."""
 
     def __init__(
-        self, game: Game, lineup: list[str | None], others: str, path: pathlib.Path | None
+        self,
+        game: Game,
+        lineup: list[tuple[str, Spec] | None],
+        others: str,
+        path: pathlib.Path | None,
     ) -> None:
-        self._game, self._lineup, self._others, self._path = game, lineup, others, path
+        self._game, self._others, self._path = game, others, path
+        self._lineup = [each[0] if each else None for each in lineup]
+        self._specs = [each[1] if each else None for each in lineup]
         self._rules = game._stepper.rules
         self._names = shown.seat_names(len(lineup), lineup.index(None))
         self._earlier: list[Game] = []
@@ -111,8 +116,8 @@ class _Table:
         click.echo(f"{printable(self._rules.name)}, seed {self._game.seed}. {others}.\n{_HELP}")
         try:
             while not self._game.is_over:
-                spec = self._lineup[self._game.to_move or 0]
-                if spec:
+                spec = self._specs[self._game.to_move or 0]
+                if spec is not None:
                     self._move(self._game.move_of(spec))
                 elif not self._take_turn():
                     return

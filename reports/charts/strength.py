@@ -23,6 +23,7 @@ from reports.charts.style import (
     short,
     whole_ticks,
 )
+from reports.numbers import show
 from simcore.formats import Json
 from simcore.stats.metrics import RATE
 from simcore.studies.duel import SKILL_METRICS
@@ -31,6 +32,8 @@ _LEVELS = {"win_share": 0.5, "advantage": 0.0}
 
 
 def of_duel(duel: Json) -> Listing:
+    if "explanation" in duel:
+        yield "explanation", partial(_explanation, duel)
     yield "convergence", partial(_convergence, duel)
 
 
@@ -47,6 +50,24 @@ def of_tuning(result: Json) -> Listing:
 def of_training(result: Json) -> Listing:
     if result["curve"]:
         yield "learning", partial(_learning, result)
+
+
+def _explanation(duel: Json) -> Figure:
+    parts = duel["explanation"] | {"whole edge": duel["advantage"]}
+    title = f"Where {short(duel['a'], 40, 1)} gains on {short(duel['b'], 40, 1)}"
+    figure, (axes,) = canvas(title, 1.3 + 0.36 * len(parts))
+    colours = [
+        COLOURS[parts[kind]["value"] < 0] if kind in duel["clear_kinds"] else GREY
+        for kind in duel["explanation"]
+    ] + [COLOURS[6]]
+    estimates = list(parts.values())
+    axes.barh(range(len(parts)), bounds(estimates)[0], 0.6, color=colours, alpha=0.3)
+    rows_with_intervals(axes, list(parts), estimates, colours, 0)
+    axes.use_sticky_edges = False
+    texts = [show(part, signed=True) for part in estimates]
+    axes.secondary_yaxis("right").set_yticks(range(len(parts)), texts)
+    axes.set_xlabel("Points a hand, where more is better (grey: not clear)")
+    return figure
 
 
 def _learning(result: Json) -> Figure:

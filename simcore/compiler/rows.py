@@ -13,10 +13,11 @@ Row: TypeAlias = Any
 
 if TYPE_CHECKING:
     Float32: TypeAlias = float
+    Int8: TypeAlias = int
     Int16: TypeAlias = int
     Int32: TypeAlias = int
 else:
-    Float32, Int16, Int32 = ctypes.c_float, ctypes.c_int16, ctypes.c_int32
+    Float32, Int8, Int16, Int32 = ctypes.c_float, ctypes.c_int8, ctypes.c_int16, ctypes.c_int32
 
 
 def load_row(array: Any) -> Row:

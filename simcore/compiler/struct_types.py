@@ -34,6 +34,7 @@ VALUES: dict[Any, Any] = {
     ctypes.c_double: types.float64,
     ctypes.c_bool: types.boolean,
     ctypes.c_float: types.float32,
+    ctypes.c_int8: types.int8,
     ctypes.c_int16: types.int16,
     ctypes.c_int32: types.int32,
     **IN_MEMORY,

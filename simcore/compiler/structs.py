@@ -99,6 +99,11 @@ def words_at(address: int) -> Any:
     return ctypes.cast(address, ctypes.POINTER(ctypes.c_int64))
 
 
+def pointer_to(array: Any) -> Any:
+    """The value of an `Array` field that points at a numpy array, and keeps it alive."""
+    return array.ctypes.data_as(ctypes.POINTER(np.ctypeslib.as_ctypes_type(array.dtype)))
+
+
 def aligned(layout: type[Record]) -> Record:
     """A record of zeros that starts on a cache line, as vectors prefer."""
     memory = np.zeros(ctypes.sizeof(layout) + _CACHE_LINE, np.uint8)  # its pages come when touched

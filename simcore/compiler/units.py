@@ -60,6 +60,10 @@ class Unit:
     def functions(self) -> list[FunctionType]:
         return [value for _, value in self._reached() if _has_source(value)]
 
+    def uses_constant(self, number: int) -> bool:
+        """Whether its code reads a name that stands for this number."""
+        return any(type(value) is int and value == number for _, value in self._reached())
+
     @functools.cached_property
     def fingerprint(self) -> str:
         """A hash of all that the machine code depends on: code, constants and layouts."""

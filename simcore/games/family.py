@@ -22,6 +22,7 @@ from simcore.tricks.counters import (
     TrickEntrantCounters,
     common_counters,
     common_house_events,
+    common_rival_counters,
     counter_grid,
 )
 from simcore.tricks.deck import Deck
@@ -49,6 +50,9 @@ class Keys(Protocol):
 class Counting(Protocol):
     def counter_names(self, book: Any, starting_hands: bool) -> list[str]:
         """Those of its own counters that these rules can move, besides the events."""
+
+    def breakdown_counter_names(self, book: Any) -> list[str]:
+        """Those of them that a duel also keeps for each of its two strategies."""
 
     def house_events(self, book: Any) -> dict[str, object]:
         """Its events that only a house rule brings, each with whether these rules have it."""
@@ -153,6 +157,10 @@ class Family:
             *counter_grid("entrants", range(entrants), own),
             *self.counting.counter_names(book, starting_hands),
         ]
+
+    def rival_counter_names(self, book: TrickRules) -> list[str]:
+        names = common_rival_counters(book) + self.counting.breakdown_counter_names(book)
+        return counter_grid("rivals", range(2), " ".join(names))
 
     def seat_counter_names(self, book: TrickRules) -> list[str]:
         chances = counter_grid("chances", range(len(self.chances.CHANCES)), "seen hits")

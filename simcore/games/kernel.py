@@ -3,7 +3,7 @@
 import functools
 from typing import Annotated, Any
 
-from simcore.compiler.primitives import copy, count_bits, out_of_line
+from simcore.compiler.primitives import copy, count_bits, inline, out_of_line
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.compiler.units import Entry, Unit
 from simcore.games import step
@@ -12,7 +12,7 @@ from simcore.games.layouts import CountedGame, HandLog, Histograms, State
 from simcore.games.playing import play_hand
 from simcore.games.spades import counting as spades_counting
 from simcore.tricks.counters import WHOLE_WIN
-from simcore.tricks.counting import count_game, count_scores
+from simcore.tricks.counting import count_game, count_positions_by_rival, count_scores
 from simcore.tricks.course import pass_the_deal, set_keys
 from simcore.tricks.lineup import Player, answer, take_seat
 from simcore.tricks.state import NO_DECISION, NOBODY
@@ -34,6 +34,7 @@ class Job(Struct):
     lineups: Array[Player]  # by training, then by seating, then by seat
     cycles_by_block: bool  # for single hands, whose pass direction moves on with the deal
     counts_starting_hands: bool
+    counts_by_rival: bool
     first_block: int
     column_count: int
     columns: Array[int]  # the places in `Counters` that go into a row
@@ -72,6 +73,17 @@ def count_hand(job: Job, game: CountedGame) -> None:
         hearts_counting.count_hand(game, points)
         if job.counts_starting_hands:
             hearts_counting.count_starting_hands(game)
+    if job.counts_by_rival:
+        _count_by_rival(game)
+
+
+@out_of_line
+def _count_by_rival(game: CountedGame) -> None:
+    count_positions_by_rival(game)
+    if game.state.table.rules.is_spades:
+        spades_counting.count_by_rival(game)
+    else:
+        hearts_counting.count_by_rival(game)
 
 
 @out_of_line
@@ -84,6 +96,17 @@ def _count_by_seat(game: CountedGame) -> None:
         counters.tricks += state.table.tricks[seat]
         counters.wins += (state.winners >> side & 1) * WHOLE_WIN // count_bits(state.winners)
         step.note_chances(state, seat, counters.chances)
+
+
+@inline
+def finish_hand(job: Job, game: CountedGame) -> None:
+    count_hand(job, game)
+    if game.state.has_gifts:
+        _count_by_seat(game)
+    if job.log_size:
+        step.log_hand(game.state, job.log[job.log_count])
+        job.log[job.log_count].game = game.number
+        job.log_count += 1
 
 
 def finish_game(job: Job, game: CountedGame) -> None:
@@ -109,13 +132,7 @@ def play_games(job: Job) -> int:
             step.deal(state)
             step.open_hand(state)
             play_hand(state, game.lineup)
-            count_hand(job, game)
-            if state.has_gifts:
-                _count_by_seat(game)
-            if job.log_size:
-                step.log_hand(state, job.log[job.log_count])
-                job.log[job.log_count].game = game.number
-                job.log_count += 1
+            finish_hand(job, game)
             if state.winners:
                 break
             pass_the_deal(state.table)

@@ -10,6 +10,7 @@ from simcore.games.hearts.layout import (
     HeartsEvents,
     HeartsGame,
     HeartsLog,
+    HeartsRivalCounters,
     HeartsRules,
     HeartsState,
     HeartsTable,
@@ -23,6 +24,7 @@ from simcore.games.spades.layout import (
     SpadesHistograms,
     SpadesLaneTable,
     SpadesLog,
+    SpadesRivalCounters,
     SpadesRules,
     SpadesSeat,
     SpadesStandings,
@@ -64,8 +66,13 @@ class EntrantCounters(HeartsEntrantCounters, SpadesEntrantCounters): ...
 
 
 @struct
+class RivalCounters(HeartsRivalCounters, SpadesRivalCounters): ...
+
+
+@struct
 class Counters(HeartsCounters, SpadesCounters):
     events: Events
+    rivals: Annotated[Records[RivalCounters], 2]
     entrants: Annotated[Records[EntrantCounters], MAX_ENTRANTS]
 
 

@@ -10,8 +10,9 @@ from simcore.games.layouts import Seat, Table
 from simcore.learning.network import Network, Scores, best_move, draw_move, score_moves, softmax
 from simcore.tricks.encoding import MOST_MOVES, Encoding
 from simcore.tricks.kit import unseen_by
+from simcore.tricks.passing import pick_card
 from simcore.tricks.play import winning_card
-from simcore.tricks.state import PASS, PLAY, remove_cards
+from simcore.tricks.state import PASS, PLAY
 
 
 def choose(network: Network, table: Table, own: Seat, decision: int, temperature: float) -> int:
@@ -25,14 +26,6 @@ def choose(network: Network, table: Table, own: Seat, decision: int, temperature
         pick_card(picker, card)
         picked |= card
     return picked
-
-
-def pick_card(picker: Seat, card: Card) -> None:
-    """A pass is chosen a card at a time, on a copy of the seat."""
-    remove_cards(picker, card)
-    picker.legal ^= card
-    picker.passed |= card
-    picker.count -= 1
 
 
 def _choose_one(

@@ -29,10 +29,11 @@ from simcore.learning.gradients import (
     transpose,
 )
 from simcore.learning.network import Scores, best_move, draw_move, softmax
-from simcore.learning.policy import only_card, pick_card
+from simcore.learning.policy import only_card
 from simcore.tricks.course import pass_the_deal, set_keys
 from simcore.tricks.encoding import BIDDING, MOST_MOVES, PASSING_CARDS, Encoding
 from simcore.tricks.lineup import Lineup, Player, answer, refuse, take_seat
+from simcore.tricks.passing import pick_card
 from simcore.tricks.state import NO_DECISION, PASS, PLAY
 
 SHARDS = 8

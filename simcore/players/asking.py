@@ -9,10 +9,10 @@ from simcore.errors import StrategyError
 from simcore.games.catalog import DECISIONS
 from simcore.games.kernel import GOES_ON, Asking
 from simcore.games.layouts import State
-from simcore.players.compiling import engine
+from simcore.players.compiling import CompiledStrategies, PlayerOptions, engine
 from simcore.players.failures import describe_failure
 from simcore.players.networks import Adapter
-from simcore.players.seating import CompiledStrategies, PlayerOptions, SeatedPlayers
+from simcore.players.seating import SeatedPlayers
 from simcore.players.specs import Strategy
 from simcore.rules.faults import raise_kept
 from simcore.rules.ruleset import RuleSet

@@ -6,11 +6,13 @@ from simcore.errors import InputError
 from simcore.games.catalog import DECISIONS
 from simcore.games.family import Family
 from simcore.games.layouts import State, View, view_of
-from simcore.players import protocol
+from simcore.players import protocol, sources
 from simcore.players.callbacks import AnswerError
 from simcore.players.seating import SeatedPlayers, python_decider
-from simcore.players.specs import Strategy
+from simcore.players.specs import Strategy, fallback_of
 from simcore.scripts.loading import describe_exception
+from simcore.tricks.lineup import DEFER
+from simcore.tricks.state import FUNCTIONS
 
 
 def describe_failure(
@@ -25,24 +27,33 @@ def describe_failure(
         )
     elif move == FAILED:
         error, players.callbacks.error = players.callbacks.error, None
-        deed = _raised(error or _raise_again(strategy, decision, view), strategy)
+        deed = raised(error or _raise_again(strategy, decision, view), strategy)
     else:
         deed = f"answered {_answer_text(move, decision, names_in(view.rules))}, which is not legal"
-    position = _position(view_of(state), decision, family)
-    return f"the strategy {strategy.name} {deed}\n  Position: {position}"
+    return describe_deed(strategy, deed, state, family)
+
+
+def describe_deed(strategy: Strategy, deed: str, state: State, family: Family) -> str:
+    helped = f" (or its fallback, {strategy.fallback.name})" if strategy.fallback else ""
+    position = describe_position(view_of(state), state.decision, family)
+    return f"the strategy {strategy.name}{helped} {deed}\n  Position: {position}"
 
 
 def _raise_again(strategy: Strategy, decision: int, view: View) -> BaseException | None:
     """Compiled code loses its exception; the same function as plain Python shows it."""
-    decide, view.params = python_decider(strategy, decision)
-    try:
-        decide(view)
-    except Exception as error:
-        return error
-    return None
+    if sources.is_built_in(strategy.origin):
+        return None
+    if FUNCTIONS[decision] not in sources.left_out(strategy.origin):
+        decide, view.params = python_decider(strategy, decision)
+        try:
+            if decide(view) != DEFER:
+                return None
+        except Exception as error:
+            return error
+    return _raise_again(fallback_of(strategy), decision, view)
 
 
-def _raised(error: BaseException | None, strategy: Strategy) -> str:
+def raised(error: BaseException | None, strategy: Strategy) -> str:
     if error is None:
         return "raised an exception in compiled code (add --python to see it)"
     if isinstance(error, AnswerError):
@@ -60,7 +71,7 @@ def _answer_text(answer: int, decision: int, names: CardNames) -> str:
     return str(name)
 
 
-def _position(view: View, decision: int, family: Family) -> str:
+def describe_position(view: View, decision: int, family: Family) -> str:
     asked, task = protocol.question(view, decision, family), DECISIONS[decision].task(view)
     on_table = [card for _, card in asked["plays"][view.play_count - view.position :]]
     lists = {"holding": asked["hand"], "on the table": on_table, "legal": asked["legal"]}

@@ -51,8 +51,9 @@ class Adapter:
 
         Each number of a `training` is an independent adaptation.
         """
-        if strategy.policy:
-            return replace(strategy, policy=self.equip(strategy.policy, rules, training, always))
+        return strategy.with_each_part(lambda part: self._equip(part, rules, training, always))
+
+    def _equip(self, strategy: Strategy, rules: RuleSet, training: int, always: bool) -> Strategy:
         if strategy.network or not sources.uses_network(strategy.origin):
             return strategy
         weights, hands = starting_weights(strategy, rules), int(strategy.values["adapt"])

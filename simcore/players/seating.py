@@ -4,85 +4,35 @@ import collections
 import ctypes
 import functools
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from simcore.compiler.loader import Addresses
 from simcore.compiler.structs import Struct
-from simcore.errors import InputError
 from simcore.learning.weights import from_bytes
 from simcore.players import sources
 from simcore.players.callbacks import Callbacks, Decider
-from simcore.players.compiling import (
-    LaneForms,
-    compile_lane_forms,
-    compile_strategy,
-    prepare_built_ins,
-)
+from simcore.players.choosing import Choose, choose_for_one
+from simcore.players.compiling import CompiledStrategies, delegation_entries
+from simcore.players.delegation import KINDS, NO_KIND, Delegation
 from simcore.players.outside import OutsideBot
 from simcore.players.protocol import QuestionWriter
-from simcore.players.specs import FALLBACK, Strategy, read_strategy
+from simcore.players.specs import Strategy, default_fallback, fallback_of
 from simcore.rules.ruleset import RuleSet
 from simcore.scripts import loading
 from simcore.scripts.parameters import declared_parameters
 from simcore.tricks.lineup import Player
 from simcore.tricks.state import FUNCTIONS
 
-MOVE_TIMEOUT = 10.0
-
-
-@dataclass(frozen=True)
-class PlayerOptions:
-    python: bool = False
-    move_timeout: float = MOVE_TIMEOUT
-
-
-class CompiledStrategies:
-    """The strategies of a study, compiled once for all its workers. None means plain Python."""
-
-    def __init__(self, strategies: Iterable[Strategy], options: PlayerOptions) -> None:
-        self.options = options
-        self.addresses: dict[str, Addresses | None] = {}
-        self.lane_forms: dict[str, LaneForms | None] = {}
-        parts = [part for strategy in strategies for part in strategy.parts]
-        origins = [part.origin for part in parts if part.origin]
-        if any(map(left_out, origins)):
-            origins.append(fallback().origin)
-        prepare_built_ins(origins)
-        for origin in dict.fromkeys(origins):
-            is_forced = options.python and not sources.is_built_in(origin)
-            self.addresses[origin] = None if is_forced else compile_strategy(origin)
-            self.lane_forms[origin] = compile_lane_forms(origin) if self.addresses[origin] else None
-        for policy in (part.policy for part in parts if part.policy):
-            if self.addresses[policy.origin] is None:
-                raise InputError(
-                    f"the policy {policy.name} runs as plain Python, but must be compiled"
-                )
-
-    @property
-    def has_plain_python(self) -> bool:
-        return None in self.addresses.values()
-
-
-@functools.cache
-def fallback() -> Strategy:
-    return read_strategy(FALLBACK)
-
-
-def left_out(origin: str) -> list[str]:
-    return [name for name in FUNCTIONS if name not in sources.decisions(loading.load(origin))]
-
 
 def python_decider(strategy: Strategy, decision: int) -> tuple[Decider, object]:
-    """The plain function behind a decision, and its `view.params`."""
-    if FUNCTIONS[decision] in left_out(strategy.origin):
-        strategy = fallback()
+    """The plain function behind a decision that it makes itself, and its `view.params`."""
     module = loading.load(strategy.origin)
     names = list(strategy.values)
     values = [getattr(_params(strategy), name) for name in names]
     params = collections.namedtuple("params", names, rename=True)(*values)
-    return sources.decisions(module)[FUNCTIONS[decision]], params
+    if function := sources.decisions(module).get(FUNCTIONS[decision]):
+        return function, params
+    return functools.partial(choose_for_one, module.choose, decision), params
 
 
 def _params(strategy: Strategy) -> Any:
@@ -92,62 +42,127 @@ def _params(strategy: Strategy) -> Any:
     return sources.params_layout(module)(**defaults | dict(strategy.values))
 
 
-class SeatedPlayers:
-    """One worker's players. It owns their callbacks, parameters and processes."""
+@dataclass(frozen=True)
+class Chooser:
+    """A strategy whose `choose` the games of a batch wait for."""
 
-    def __init__(self, compiled: CompiledStrategies, asks_every_turn: bool = True) -> None:
-        self._compiled, self._asks_every_turn = compiled, asks_every_turn
+    strategy: Strategy
+    choose: Choose
+    fallback: Player
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where a strategy sits. One that only helps another is asked at odd times, table by table."""
+
+    seat: int
+    rules: RuleSet
+    is_asked_every_turn: bool
+    waits: bool
+
+
+class SeatedPlayers:
+    """One worker's players. It owns their callbacks, parameters and processes.
+
+    With `batches`, a `choose` makes its game wait, and is listed in `choosers`.
+    """
+
+    def __init__(
+        self, compiled: CompiledStrategies, asks_every_turn: bool = True, batches: bool = False
+    ) -> None:
+        self._compiled, self._asks_every_turn, self._batches = compiled, asks_every_turn, batches
         self.callbacks = Callbacks()
+        self.choosers: list[Chooser] = []
         self._kept_alive: list[Struct] = []
         self._players: dict[object, Player] = {}
         self._bots: dict[object, OutsideBot] = {}
 
     def player(self, strategy: Strategy, seat: int, rules: RuleSet) -> Player:
-        key = (
-            (strategy.name, seat, json.dumps(rules.values))
-            if strategy.command
-            else (strategy.name, *(part.network for part in strategy.parts))
-        )
+        return self._player(strategy, _Place(seat, rules, self._asks_every_turn, self._batches))
+
+    def _player(self, strategy: Strategy, place: _Place) -> Player:
+        parts = [(part.name, part.origin, part.network) for part in strategy.parts]
+        key: Any = (*parts, strategy.stand_in_kind, place.is_asked_every_turn, place.waits)
+        if any(part.command for part in strategy.parts):
+            key += place.seat, json.dumps(place.rules.values)
         if key not in self._players:
-            player = self._players[key] = Player()
-            writer = QuestionWriter(rules, self._asks_every_turn)
-            for decision in range(len(FUNCTIONS)):
-                if strategy.command:
-                    decide = functools.partial(self._bot(strategy, seat).decide, writer, decision)
-                    player.functions[decision] = self.callbacks.address_of(decide)
-                else:
-                    self._connect(player, strategy, decision, rules)
-            if forms := self._compiled.lane_forms.get(strategy.origin):
-                player.lane_play = forms.addresses.get("play", 0)
-                player.lane_pass = forms.addresses.get("pass_cards", 0)
-            player.weigh = (self._compiled.addresses.get(strategy.origin) or {}).get("weigh", 0)
+            self._players[key] = self._new_player(strategy, place)
         return Player.from_buffer_copy(self._players[key])
+
+    def _new_player(self, strategy: Strategy, place: _Place) -> Player:
+        if strategy.stand_in:
+            place = replace(place, is_asked_every_turn=False)
+            alone = replace(strategy, stand_in=None, stand_in_kind="")
+            both = self._player(alone, place), self._player(strategy.stand_in, place)
+            return self._delegating(*both, list(KINDS).index(strategy.stand_in_kind))
+        player = Player()
+        if strategy.command:
+            bot = self._bot(strategy, place.seat)
+            writer = QuestionWriter(place.rules, place.is_asked_every_turn)
+            for decision in range(len(FUNCTIONS)):
+                decide = functools.partial(bot.decide, writer, decision)
+                player.functions[decision] = self.callbacks.address_of(decide)
+            return player
+        if forms := self._compiled.lane_forms[strategy.origin]:
+            player.lane_play = forms.addresses.get("play", 0)
+            player.lane_pass = forms.addresses.get("pass_cards", 0)
+        player.weigh = (self._compiled.addresses[strategy.origin] or {}).get("weigh", 0)
+        for decision in range(len(FUNCTIONS)):
+            self._connect(player, strategy, decision, place)
+        if strategy.origin in self._compiled.deferring:
+            return self._delegating(player, self._fallback(strategy, place), NO_KIND)
+        return player
+
+    def _fallback(self, strategy: Strategy, place: _Place) -> Player:
+        helping = replace(place, is_asked_every_turn=False, waits=False)
+        return self._player(fallback_of(strategy), helping)
+
+    def _delegating(self, first: Player, second: Player, kind: int) -> Player:
+        player, both = Player(), Delegation(first, second, kind)
+        self._kept_alive.append(both)
+        for decision, name in enumerate(FUNCTIONS):
+            player.functions[decision] = delegation_entries()[name]
+            player.params[decision] = ctypes.addressof(both)
+        return player
 
     def _bot(self, strategy: Strategy, seat: int) -> OutsideBot:
         fresh = OutsideBot(strategy.command, self._compiled.options.move_timeout)
-        return self._bots.setdefault((strategy.name, seat), fresh)
+        return self._bots.setdefault((strategy.command, seat), fresh)
 
-    def _connect(self, player: Player, strategy: Strategy, decision: int, rules: RuleSet) -> None:
-        if FUNCTIONS[decision] in left_out(strategy.origin):
-            strategy = fallback()
-        addresses = self._compiled.addresses[strategy.origin]
-        if addresses is None:
-            player.functions[decision] = self.callbacks.address_of(
-                *python_decider(strategy, decision)
-            )
+    def _connect(self, player: Player, strategy: Strategy, decision: int, place: _Place) -> None:
+        module, addresses = loading.load(strategy.origin), self._compiled.addresses[strategy.origin]
+        if FUNCTIONS[decision] in sources.left_out(strategy.origin):
+            fallback = self._fallback(strategy, place)
+            function, params = fallback.functions[decision], fallback.params[decision]
+        elif place.waits and FUNCTIONS[decision] not in sources.decisions(module):
+            function = delegation_entries()["wait_for_python"]
+            params = self._chooser_number(strategy, module.choose, place)
+        elif addresses is None:
+            function, params = self.callbacks.address_of(*python_decider(strategy, decision)), 0
         else:
-            params = _params(strategy)
-            if strategy.policy:
-                policy = self.player(strategy.policy, 0, rules)
-                if strategy.policy.origin != fallback().origin:
-                    policy.lane_play = policy.lane_pass = 0  # only its lane forms are known to fit
-                params.policy = ctypes.pointer(policy)
-            if strategy.network:
-                self._kept_alive.append(from_bytes(strategy.network).network)
-                params.network = ctypes.addressof(self._kept_alive[-1])
-            self._kept_alive.append(params)
-            player.functions[decision] = addresses[FUNCTIONS[decision]]
-            player.params[decision] = ctypes.addressof(params)
+            function, params = addresses[FUNCTIONS[decision]], self._params_address(strategy, place)
+        player.functions[decision], player.params[decision] = function, params
+
+    def _chooser_number(self, strategy: Strategy, choose: Choose, place: _Place) -> int:
+        fallback = self._fallback(strategy, place)
+        known = [(each.choose, bytes(each.fallback)) for each in self.choosers]
+        if (choose, bytes(fallback)) in known:
+            return known.index((choose, bytes(fallback)))
+        self.choosers.append(Chooser(strategy, choose, fallback))
+        return len(known)
+
+    def _params_address(self, strategy: Strategy, place: _Place) -> int:
+        params = _params(strategy)
+        if strategy.policy:
+            policy = self._player(strategy.policy, replace(place, waits=False))
+            if strategy.policy.origin != default_fallback().origin:
+                policy.lane_play = policy.lane_pass = 0  # only its lane forms are known to fit
+            params.policy = ctypes.pointer(policy)
+        if strategy.network:
+            self._kept_alive.append(from_bytes(strategy.network).network)
+            params.network = ctypes.addressof(self._kept_alive[-1])
+        self._kept_alive.append(params)
+        return ctypes.addressof(params)
 
     def close(self) -> None:
         for bot in list(self._bots.values()):

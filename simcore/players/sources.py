@@ -23,6 +23,8 @@ from simcore.tricks.state import FUNCTIONS
 BUILT_IN_PACKAGE = "strategies"
 ENTRY_POINT_GROUP = "tricksim.strategies"
 
+CHOOSE = "choose"
+
 _UNITS_KEPT = 64
 
 
@@ -60,6 +62,29 @@ def decisions(module: ModuleType) -> dict[str, Callable[..., Any]]:
         name: getattr(module, name) for name in FUNCTIONS if callable(getattr(module, name, 0))
     }
     return {name: getattr(function, "py_func", function) for name, function in found.items()}
+
+
+def required_arguments(function: Callable[..., Any]) -> int:
+    """How many it must be given by place; 0 if that cannot be told."""
+    try:
+        listed = inspect.signature(function).parameters.values()
+    except ValueError:
+        return 0
+    return sum(
+        each.kind <= each.POSITIONAL_OR_KEYWORD and each.default is each.empty for each in listed
+    )
+
+
+def chooser(module: ModuleType) -> Callable[..., Any] | None:
+    """Its `choose`. Beside a `play`, a function of that name is only a helper."""
+    found = getattr(module, CHOOSE, None)
+    return found if callable(found) and "play" not in decisions(module) else None
+
+
+def left_out(origin: str) -> list[str]:
+    """The decisions that its fallback always makes."""
+    module = load(origin)
+    return [] if chooser(module) else [name for name in FUNCTIONS if name not in decisions(module)]
 
 
 def uses_policy(origin: str) -> bool:

@@ -1,27 +1,31 @@
 """A spec: a name, `FILE.py` or `FILE.npz`, each with any `:key=value,…`; or `exec:COMMAND`."""
 
+import functools
 import os
 import re
 import shlex
 import shutil
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
 from simcore.formats import Json
 from simcore.learning.weights import is_weights_file, read_weights_file
-from simcore.players import sources
+from simcore.notices import notice
+from simcore.players import objects, sources
 from simcore.scripts import loading
 from simcore.scripts.parameters import declared_parameters, read_values
 from simcore.text import as_name
 
 OUTSIDE = "exec:"
-FALLBACK = "heuristic"  # makes the decisions that a strategy leaves out
+FALLBACK = "heuristic"  # makes the decisions that a strategy leaves out or defers, by default
 _LEARNED = "expert"  # the strategy that plays by a file of weights
 _POLICY = "policy"
+_MOST_FALLBACKS = 8
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Strategy:
 
     A searching strategy plays hands out with its `policy`. A learned one plays by `network`,
     which it is given before play: the shipped weights, or those in `weights`, perhaps adapted.
+    `fallback` is the one that its FALLBACK names. A `stand_in` makes one kind of decision for it.
     """
 
     name: str
@@ -38,15 +43,29 @@ class Strategy:
     command: tuple[str, ...] = ()
     policy: "Strategy | None" = None
     weights: str = ""
+    fallback: "Strategy | None" = None
+    stand_in: "Strategy | None" = None
+    stand_in_kind: str = ""
     network: bytes = field(default=b"", repr=False)
+    held: ModuleType | None = None  # keeps alive a strategy that is an object of the program
+
+    @property
+    def _helpers(self) -> dict[str, "Strategy"]:
+        found = {name: getattr(self, name) for name in ("policy", "fallback", "stand_in")}
+        return {name: helper for name, helper in found.items() if helper}
 
     @property
     def parts(self) -> list["Strategy"]:
-        return [self, *self.policy.parts] if self.policy else [self]
+        return [self, *(part for helper in self._helpers.values() for part in helper.parts)]
+
+    def with_each_part(self, change: "Callable[[Strategy], Strategy]") -> "Strategy":
+        changed: Json = {name: each.with_each_part(change) for name, each in self._helpers.items()}
+        return change(replace(self, **changed))
 
     def to_json(self) -> Json:
-        stored = {name: value for name, value in vars(self).items() if name != "network"}
-        return stored | {"policy": self.policy and self.policy.to_json()}
+        own = ("name", "origin", "values", "command", "policy", "weights")
+        helpers = {name: helper.to_json() for name, helper in self._helpers.items()}
+        return {name: getattr(self, name) for name in own} | helpers
 
     @classmethod
     def from_json(cls, data: Json) -> "Strategy":
@@ -59,12 +78,31 @@ class Strategy:
         ):
             policy = read_strategy(FALLBACK)
         parts: Json = {"command": tuple(data["command"]), "policy": policy}
+        parts["fallback"] = cls.from_json(data["fallback"]) if "fallback" in data else None
         return cls(**data | parts)
 
 
-def read_strategy(spec: "str | os.PathLike[str]") -> Strategy:
+@functools.cache
+def default_fallback() -> Strategy:
+    return read_strategy(FALLBACK)
+
+
+def fallback_of(strategy: Strategy) -> Strategy:
+    return strategy.fallback or default_fallback()
+
+
+def objects_among(strategies: Iterable[Strategy]) -> list[str]:
+    """The names of those that live only in the program that made them."""
+    parts = (part for strategy in strategies for part in strategy.parts)
+    return list(dict.fromkeys(part.name for part in parts if loading.is_held(part.origin)))
+
+
+def read_strategy(spec: object, depth: int = 0) -> Strategy:
+    """`depth` counts the strategies whose fallback this is."""
+    if isinstance(spec, ModuleType) and sources.is_built_in(spec.__name__):
+        spec = objects.name_of(spec)
     if not isinstance(spec, str | os.PathLike):
-        raise InputError(f"a strategy is a name, a file or exec:COMMAND, not {brief(spec)}")
+        return _read_object(spec, depth)
     text = os.fspath(spec).strip()
     if "\0" in text:
         raise InputError(f"a strategy cannot be named {brief(text)}")
@@ -72,27 +110,71 @@ def read_strategy(spec: "str | os.PathLike[str]") -> Strategy:
         return Strategy(text, command=_read_command(text[len(OUTSIDE) :]))
     head, settings = split_spec(text)
     origin, preset = _find(head)
-    module = loading.load(origin)
-    if "play" not in sources.decisions(module):
-        raise InputError(f"{head} has no function play(view); see `tricksim strategies --new`")
     given: dict[str, Any] = {**preset, **settings}
     policy = (
         _read_policy(head, given.pop(_POLICY, FALLBACK)) if sources.uses_policy(origin) else None
     )
-    try:
-        values = read_values(declared_parameters(module), given)
-    except InputError as error:
-        raise InputError(f"{head}: {error}") from None
     weights = ""
     if is_weights_file(head):
         weights = os.path.abspath(read_path(head, "a player's file"))
         read_weights_file(Path(weights))
-    return Strategy(join_spec(head, settings), origin, values, policy=policy, weights=weights)
+    found = _read_module(head, origin, given, depth)
+    return replace(found, name=join_spec(head, settings), policy=policy, weights=weights)
+
+
+def _read_object(spec: object, depth: int) -> Strategy:
+    if not objects.is_object(spec):
+        raise InputError(
+            "a strategy is a name, a file, exec:COMMAND, a function or an object with play(view); "
+            f"not {brief(spec)}"
+        )
+    name = objects.name_of(spec)
+    module = objects.as_module(spec, name)
+    return replace(_read_module(name, loading.hold(module), {}, depth), held=module)
+
+
+def _read_module(name: str, origin: str, given: Mapping[str, object], depth: int) -> Strategy:
+    module = loading.load(origin)
+    if not (sources.decisions(module) or sources.chooser(module) or hasattr(module, "FALLBACK")):
+        raise InputError(
+            f"{name} has no function play(view), nor any other decision; "
+            "see `tricksim strategies --new`"
+        )
+    try:
+        values = read_values(declared_parameters(module), given)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return Strategy(name, origin, values, fallback=_read_fallback(name, origin, depth))
+
+
+def _read_fallback(name: str, origin: str, depth: int) -> Strategy | None:
+    spec = getattr(loading.load(origin), "FALLBACK", None)
+    if spec is None:
+        return None
+    if not (isinstance(spec, str | os.PathLike) or objects.is_object(spec)):
+        # A file may have had a constant of this name before the name meant anything.
+        notice(f"FALLBACK of {name} names no strategy, so {FALLBACK} is its fallback.")
+        return None
+    if depth == _MOST_FALLBACKS:
+        raise InputError("the fallbacks go round in a circle; end them with a built-in strategy")
+    if loading.is_file(origin) and isinstance(spec, str | os.PathLike):
+        spec = _beside(origin, os.fspath(spec).strip())
+    try:
+        return read_strategy(spec, depth + 1)
+    except InputError as error:
+        raise InputError(str(error) if depth else f"FALLBACK of {name}: {error}") from None
+
+
+def _beside(origin: str, spec: str) -> str:
+    """A file that a strategy's file names is found from that one's folder."""
+    head = "" if spec.lower().startswith(OUTSIDE) else split_spec(spec)[0]
+    is_file = loading.is_file(head) or is_weights_file(head)
+    return str(Path(origin).parent / os.path.expanduser(spec)) if is_file else spec
 
 
 def _read_policy(head: str, spec: str) -> Strategy:
     policy = read_strategy(spec)
-    if policy.command or policy.policy:
+    if any(part.command or part.policy for part in policy.parts):
         raise InputError(f"{head}: the policy must be a compiled strategy that does not search")
     return policy
 

@@ -213,9 +213,8 @@ class _Hosted:
         }
 
         def relocated(strategy: Strategy) -> Strategy:
-            policy = strategy.policy and relocated(strategy.policy)
-            return replace(
-                strategy, origin=moved.get(strategy.origin, strategy.origin), policy=policy
+            return strategy.with_each_part(
+                lambda part: replace(part, origin=moved.get(part.origin, part.origin))
             )
 
         def with_file_here(rules: RuleSet) -> RuleSet:

@@ -9,16 +9,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simcore.errors import InputError
+from simcore.players import sources
+from simcore.players.compiling import CompiledStrategies, PlayerOptions
 from simcore.players.networks import Adapter
-from simcore.players.seating import CompiledStrategies, PlayerOptions
 from simcore.players.specs import Strategy
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
+from simcore.scripts import loading
 from simcore.stats.figures import Counts
 from simcore.stats.tally import Bins, Integers, Tally, sums_by_group
 
 Seats = tuple[int, ...]  # the entrant at each seat
 SEATINGS = ("rotate", "all", "fixed")
+BATCH_SIZE = 256  # the games that are played at once for a `choose`
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Arm:
     seed: int
     single_hands: bool = False
     starting_hands: bool = False
+    by_rival: bool = False  # whether breakdowns are also kept for the even and the odd entrants
     first_game: tuple[int, int] = (0, 0)  # the block and seating whose streams it starts from
     gifts: tuple[tuple[str, ...], ...] = ()  # by seat, the cards that it is always dealt
     trainings: int = 0  # how many independent adaptations share the blocks; 0 if none adapts
@@ -49,6 +53,7 @@ class Arm:
     def counter_names(self) -> list[str]:
         family = self.rules.family
         names = family.counter_names(self.rules.book, len(self.entrants), self.starting_hands)
+        names += family.rival_counter_names(self.rules.book) if self.by_rival else []
         return names + family.seat_counter_names(self.rules.book) if self.gifts else names
 
     @functools.cached_property
@@ -72,10 +77,23 @@ class Experiment:
     scalar: bool = False
     records: bool = False
     hand_rows: bool = False
+    decision_rows: bool = False
 
     @property
     def strategies(self) -> list[Strategy]:
         return list({each.name: each for arm in self.arms for each in arm.entrants}.values())
+
+    @functools.cached_property
+    def has_choosers(self) -> bool:
+        return any(map(_is_chooser, self.strategies))
+
+    def batch_size(self, compiled: CompiledStrategies) -> int:
+        """A program or plain Python may keep track of one game, and so gets one at a time."""
+        parts = [part for each in self.strategies for part in each.parts if not _is_chooser(part)]
+        are_compiled = all(
+            each.origin and compiled.addresses[each.origin] is not None for each in parts
+        )
+        return BATCH_SIZE if self.has_choosers and are_compiled else 1
 
     def compile(self) -> tuple[CompiledStrategies, bool]:
         """Its strategies and rules. Also whether any of them runs as plain Python, which holds the
@@ -114,6 +132,10 @@ class Experiment:
     def counts(self, tally: Tally, number: int) -> ArmCounts:
         arm = self.arms[number]
         return ArmCounts(tally, number, arm.columns, set(arm.counter_names), arm.rules.book, arm)
+
+
+def _is_chooser(strategy: Strategy) -> bool:
+    return bool(strategy.origin and sources.chooser(loading.load(strategy.origin)))
 
 
 def lineup_arm(

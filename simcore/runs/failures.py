@@ -2,31 +2,24 @@
 
 from simcore.errors import InputError, RuleError, StrategyError, TricksimError
 from simcore.games.layouts import CountedGame
+from simcore.players.compiling import MOVE_TIMEOUT, PlayerOptions
 from simcore.players.failures import describe_failure
-from simcore.players.seating import MOVE_TIMEOUT, PlayerOptions, SeatedPlayers
+from simcore.players.seating import SeatedPlayers
+from simcore.players.specs import Strategy, objects_among
 from simcore.rules.faults import raise_kept
 from simcore.runs.commands import command_line, flagged, gift_words, rule_words
 from simcore.runs.experiment import Arm
 
 
 def halted_game(
-    arm: Arm, game: CountedGame, players: SeatedPlayers, options: PlayerOptions
+    arm: Arm, game: CountedGame, players: SeatedPlayers, options: PlayerOptions, cause: str = ""
 ) -> TricksimError:
+    """`cause` says what a strategy did, if Python saw that itself."""
     block, order = divmod(game.number, len(arm.seatings))
     lineup = [arm.entrants[entrant] for entrant in arm.seatings[order]]
-    words: list[object] = ["run", *rule_words(arm.rules)]
-    words += flagged("-p", (strategy.name for strategy in lineup))
-    if arm.single_hands:
-        words += ["--hands", 1]
-    words += [*gift_words(arm.gifts), "--seed", arm.seed]
-    words += ["--only-game", f"{block + arm.first_game[0]}.{order + arm.first_game[1]}"]
-    if arm.trainings > 1:
-        words += ["--trainings", arm.trainings]
-    if options.python:
-        words.append("--python")
-    if options.move_timeout != MOVE_TIMEOUT:
-        words += ["--move-timeout", options.move_timeout]
-    again = f"\n  Play this game again: {command_line(*words)}"
+    again = _how_to_repeat(arm, lineup, block, order, options)
+    if cause:
+        return StrategyError(cause + again)
     try:
         raise_kept()
     except RuleError as error:
@@ -39,3 +32,29 @@ def halted_game(
     return StrategyError(
         describe_failure(strategy, move, game.state, arm.rules.family, players) + again
     )
+
+
+def _how_to_repeat(
+    arm: Arm, lineup: list[Strategy], block: int, order: int, options: PlayerOptions
+) -> str:
+    game = f"{block + arm.first_game[0]}.{order + arm.first_game[1]}"
+    if any(strategy.stand_in for strategy in lineup):
+        return ""
+    if objects_among(lineup):
+        names = ", ".join(strategy.name for strategy in lineup)
+        length = ", hands=1" * arm.single_hands
+        call = f'players=[{names}], seed={arm.seed}{length}, only_game="{game}"'
+        return f"\n  Play this game again: run with {call}"
+    words: list[object] = ["run", *rule_words(arm.rules)]
+    words += flagged("-p", (strategy.name for strategy in lineup))
+    if arm.single_hands:
+        words += ["--hands", 1]
+    words += [*gift_words(arm.gifts), "--seed", arm.seed]
+    words += ["--only-game", game]
+    if arm.trainings > 1:
+        words += ["--trainings", arm.trainings]
+    if options.python:
+        words.append("--python")
+    if options.move_timeout != MOVE_TIMEOUT:
+        words += ["--move-timeout", options.move_timeout]
+    return f"\n  Play this game again: {command_line(*words)}"

@@ -5,7 +5,7 @@ from pathlib import Path
 from simcore.identity import hash_of
 from simcore.learning.weights import read_weights_file
 from simcore.players import sources
-from simcore.players.specs import Strategy
+from simcore.players.specs import Strategy, objects_among
 from simcore.scripts import loading
 
 
@@ -20,8 +20,16 @@ def strategy_hash(strategy: Strategy) -> str:
     """Comments and layout in a Python strategy do not count."""
     if strategy.command:
         return hash_of(path.read_bytes() for path in strategy_files(strategy))
-    users = (part.origin for part in strategy.parts if not sources.is_built_in(part.origin))
-    code = [text for origin in users for text in loading.code_of(origin)]
+    if objects_among([strategy]):
+        return ""
+    users = [part for part in strategy.parts if not sources.is_built_in(part.origin)]
+    code = [
+        text
+        for part in users
+        for text in (
+            loading.code_of(part.origin) if part.origin else [strategy_hash(part).encode()]
+        )
+    ]
     weights = [read_weights_file(Path(part.weights)) for part in strategy.parts if part.weights]
     revisions = [
         f"revision {module.REVISION}".encode()

@@ -13,7 +13,7 @@ from simcore.compiler.structs import aligned, words_at
 from simcore.games import lane_kernel
 from simcore.games.lane_kernel import LaneJob
 from simcore.players import sources
-from simcore.players.seating import CompiledStrategies
+from simcore.players.compiling import CompiledStrategies
 from simcore.players.specs import Strategy
 from simcore.runs.experiment import Arm
 from simcore.tricks.lanes import SEAT_FIELDS, LanePlayer

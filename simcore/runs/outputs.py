@@ -1,4 +1,4 @@
-"""The files that are streamed during play: game records, and the table of hands."""
+"""The files that are streamed during play: game records, and tables of hands and decisions."""
 
 import contextlib
 import gzip
@@ -7,13 +7,67 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from simcore.errors import InputError
 from simcore.files import check_writable, writing
+from simcore.games.observing import OBSERVATION_VERSION
 from simcore.runs.worker import Chunk
 
 
 def is_packed(record: Path) -> bool:
     return record.suffix.lower() == ".gz"
+
+
+class _Table:
+    """A Parquet file. `option` is the one that names it."""
+
+    def __init__(self, path: Path, option: str, metadata: dict[str, str] | None = None) -> None:
+        self.path, self._metadata = path, metadata
+        self._pyarrow = _pyarrow(option)
+        self._writer: Any = None
+
+    def begin(self, stack: contextlib.ExitStack) -> None:
+        self._file = _opened(self.path, "wb", stack)  # pyarrow would read a path as a URI
+        stack.callback(self._close)
+
+    def write(self, parts: list[dict[str, Any]]) -> None:
+        pyarrow = self._pyarrow
+        tables = (
+            pyarrow.table(
+                {name: self._column(each) for name, each in part.items()}, metadata=self._metadata
+            )
+            for part in parts
+        )
+        table = pyarrow.concat_tables(tables)
+        table = table.sort_by("block") if len(parts) > 1 else table
+        with writing(self.path):
+            self._writer = self._writer or pyarrow.parquet.ParquetWriter(self._file, table.schema)
+            self._writer.write_table(table)
+
+    def _column(self, values: Any) -> Any:
+        """A matrix becomes a list in each row."""
+        if values.ndim == 1:
+            return values
+        starts = np.arange(len(values) + 1) * values.shape[1]
+        return self._pyarrow.ListArray.from_arrays(starts, values.ravel())
+
+    def _close(self) -> None:
+        if self._writer:
+            with writing(self.path):
+                self._writer.close()
+
+
+def _opened(path: Path, mode: str, stack: contextlib.ExitStack, buffering: int = -1) -> Any:
+    def close() -> None:
+        with writing(path):
+            file.close()
+
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = path.open(mode, buffering)
+    stack.callback(close)
+    return file
 
 
 class OutputFiles:
@@ -23,39 +77,26 @@ class OutputFiles:
     """
 
     def __init__(
-        self, record: Path | None, table: Path | None, force: bool, kept: int | None = None
+        self,
+        record: Path | None,
+        hands: Path | None = None,
+        decisions: Path | None = None,
+        force: bool = False,
+        kept: int | None = None,
     ) -> None:
-        self.record, self.table, self._kept = record, table, kept
+        self.record, self._kept = record, kept
         self.record_size = kept or 0
         self._record_file: BinaryIO | None = None
-        self._table_file: BinaryIO | None = None
-        self._table_writer: Any = None
-        for path in filter(None, (record, table)):
-            check_writable(path, overwrite=force or kept is not None)
-        if record and table and record.resolve() == table.resolve():
-            raise InputError("--record and --hands-table name the same file; give each its own")
-        if table:
-            _pyarrow()
-
-    @property
-    def wants_records(self) -> bool:
-        return self.record is not None
-
-    @property
-    def wants_hand_rows(self) -> bool:
-        return self.table is not None
-
-    def _open(self) -> None:
-        if self.table:
-            with writing(self.table):
-                self.table.parent.mkdir(parents=True, exist_ok=True)
-                self._table_file = self.table.open("wb")  # pyarrow would read a path as a URI
-        if self.record:
-            with writing(self.record):
-                self.record.parent.mkdir(parents=True, exist_ok=True)
-                self._record_file = self.record.open("ab" if self._kept else "wb", buffering=0)
-                if self._kept:
-                    self._record_file.truncate(self._kept)
+        paths = {"--record": record, "--hands-table": hands, "--decisions-table": decisions}
+        named: dict[Path, str] = {}
+        for option, path in paths.items():
+            if path:
+                check_writable(path, overwrite=force or kept is not None)
+                if (other := named.setdefault(path.resolve(), option)) != option:
+                    raise InputError(f"{other} and {option} name the same file; give each its own")
+        version = {"observation_version": str(OBSERVATION_VERSION)}
+        self.hands = _Table(hands, "--hands-table") if hands else None
+        self.decisions = _Table(decisions, "--decisions-table", version) if decisions else None
 
     def write(self, chunk: Chunk) -> None:
         if self.record and self._record_file:
@@ -67,16 +108,9 @@ class OutputFiles:
                 while rest:
                     rest = rest[self._record_file.write(rest) :]
             self.record_size += len(data)
-        if self.table and chunk.hand_rows:
-            self._write_rows(self.table, chunk.hand_rows)
-
-    def _write_rows(self, path: Path, parts: list[Any]) -> None:
-        pyarrow = _pyarrow()
-        table = pyarrow.concat_tables(map(pyarrow.table, parts)).sort_by("block")
-        with writing(path):
-            if not self._table_writer:
-                self._table_writer = pyarrow.parquet.ParquetWriter(self._table_file, table.schema)
-            self._table_writer.write_table(table)
+        for table, rows in ((self.hands, chunk.hand_rows), (self.decisions, chunk.decision_rows)):
+            if table and rows:
+                table.write(rows)
 
     def flush(self) -> None:
         """A checkpoint must never count records that a crash could still lose."""
@@ -86,26 +120,23 @@ class OutputFiles:
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
-        try:
-            self._open()
+        with contextlib.ExitStack() as stack:
+            for table in filter(None, (self.hands, self.decisions)):
+                table.begin(stack)
+            if self.record:
+                file = self._record_file = _opened(
+                    self.record, "ab" if self._kept else "wb", stack, 0
+                )
+                if self._kept:
+                    with writing(self.record):
+                        file.truncate(self._kept)
             yield
-        finally:
-            for path, file in (
-                (self.record, self._record_file),
-                (self.table, self._table_writer),
-                (self.table, self._table_file),
-            ):
-                if path and file:
-                    with writing(path):
-                        file.close()
 
 
-def _pyarrow() -> Any:
+def _pyarrow(option: str) -> Any:
     try:
         import pyarrow
         import pyarrow.parquet
     except ImportError:
-        raise InputError(
-            "--hands-table needs pyarrow; install it with: pip install pyarrow"
-        ) from None
+        raise InputError(f"{option} needs pyarrow; install it with: pip install pyarrow") from None
     return pyarrow

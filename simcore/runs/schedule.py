@@ -13,11 +13,12 @@ from threadpoolctl import threadpool_limits
 
 from simcore.arithmetic import ceiling_quotient
 from simcore.overlapping import shared
-from simcore.runs.experiment import Experiment
-from simcore.runs.worker import Chunk, Worker
+from simcore.runs.experiment import BATCH_SIZE, Experiment
+from simcore.runs.worker import USUAL_HANDS, Chunk, Worker
 
 _CHUNK_SECONDS = 0.08
 _CHUNK_CELLS = 500_000  # blocks times columns, which bounds a chunk's memory
+_CHUNK_HANDS_OF_DECISIONS = 100  # each of which has 300 kB of observations
 _TICK_SECONDS = 0.05
 _FIRST_LOOK = 10
 
@@ -95,19 +96,28 @@ def next_look(blocks: int) -> int:
     return look
 
 
+def _chunk_sizes(experiment: Experiment) -> tuple[int, int]:
+    """The fewest blocks that fill a batch, and the most that keep a chunk's memory small."""
+    arm = experiment.arms[0]
+    most = max(_CHUNK_CELLS // max(len(each.columns) for each in experiment.arms), 1)
+    most = max(min(most, 4 * most // len(experiment.arms)), 1)
+    if experiment.decision_rows:
+        hands = len(experiment.arms) * len(arm.seatings) * min(arm.rules["max_hands"], USUAL_HANDS)
+        most = ceiling_quotient(_CHUNK_HANDS_OF_DECISIONS, hands)
+    least = ceiling_quotient(BATCH_SIZE, len(arm.seatings)) if experiment.has_choosers else 1
+    return min(least, most), most
+
+
 def chunks(
     pool: WorkerPool, experiment: Experiment, start: int, stop: int
 ) -> Iterator[Chunk | None]:
     """The blocks from `start` to `stop`. A chunk ends at every look; None is a tick of waiting."""
-    most = max(_CHUNK_CELLS // max(len(arm.columns) for arm in experiment.arms), 1)
-    most = max(min(most, 4 * most // len(experiment.arms)), 1)
-    size = 1
+    least, most = _chunk_sizes(experiment)
+    size = least
     pending: collections.deque[Pending] = collections.deque()
     while start < stop or pending:
         while start < stop and len(pending) < 2 * pool.size + 1:
-            share = ceiling_quotient(
-                stop - start, pool.size
-            )  # so that all finish at about the same time
+            share = ceiling_quotient(stop - start, pool.size)  # so that all finish together
             blocks = min(
                 size, next_look(start) - start, max(share, min(size // 8 + 1, stop - start))
             )
@@ -119,5 +129,6 @@ def chunks(
             yield None
             continue
         pending.popleft()
-        size = min(int(chunk.tally.blocks * _CHUNK_SECONDS / (chunk.seconds + 1e-6)) + 1, most)
+        size = int(chunk.tally.blocks * _CHUNK_SECONDS / (chunk.seconds + 1e-6)) + 1
+        size = min(max(size, least), most)
         yield chunk

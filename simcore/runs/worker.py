@@ -1,13 +1,14 @@
 """Plays chunks. A chunk's result depends on nothing but the experiment and its range of blocks."""
 
 import ctypes
+import functools
 import itertools
 import math
 import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -17,16 +18,17 @@ from simcore.compiler.primitives import FAILED, clear
 from simcore.compiler.structs import words_at
 from simcore.errors import StrategyError, TricksimError
 from simcore.games.kernel import Job
-from simcore.games.layouts import HandLog
-from simcore.players.compiling import engine
-from simcore.players.seating import CompiledStrategies, SeatedPlayers
+from simcore.games.layouts import CountedGame, HandLog
+from simcore.players.compiling import CompiledStrategies, engine
+from simcore.players.seating import SeatedPlayers
 from simcore.records.writing import as_array
 from simcore.rules.linking import link
+from simcore.runs.batch_runner import BatchRunner
 from simcore.runs.columns import counter_places, histogram_shifts, histograms_by_name
 from simcore.runs.experiment import Arm, Experiment
 from simcore.runs.failures import halted_game
 from simcore.runs.lane_runner import LaneRunner, users_of
-from simcore.runs.logs import hand_rows, record_lines
+from simcore.runs.logs import decision_rows, hand_rows, record_lines
 from simcore.stats.tally import Bins, Integers, Tally
 from simcore.tricks.counters import BINS
 from simcore.tricks.lineup import Player
@@ -34,7 +36,7 @@ from simcore.tricks.rulebook import MAX_HANDS
 
 _LOG_SIZE = 2 * MAX_HANDS
 _TRIAL_HANDS = 5000  # on which a user's lane form must match its scalar form
-_USUAL_HANDS = 10  # in a game
+USUAL_HANDS = 10  # in a game
 
 
 class StoppedError(TricksimError):
@@ -47,6 +49,7 @@ class Chunk:
     seconds: float
     records: bytes = b""
     hand_rows: list[dict[str, Integers]] = field(default_factory=list)
+    decision_rows: list[dict[str, Any]] = field(default_factory=list)
     lane_games: int = 0
     notices: list[str] = field(default_factory=list)
 
@@ -55,15 +58,16 @@ class Worker:
     """Used by one thread at a time, except for `close`."""
 
     def __init__(self, experiment: Experiment, compiled: CompiledStrategies) -> None:
-        self._experiment, self._seating = experiment, SeatedPlayers(compiled)
+        self._experiment, self._seating = experiment, SeatedPlayers(compiled, batches=True)
         self._play_games = engine()["play_games"]
         self._stop = ctypes.c_bool()
         self._job: Any = Job()
         self._job.game.lineup.stop = ctypes.pointer(self._stop)
         self._job.game.counter_words = words_at(ctypes.addressof(self._job.game.counters))
         self._histograms = histograms_by_name(self._job.histograms)
-        if experiment.records or experiment.hand_rows:
-            self._log: Any = (HandLog * _LOG_SIZE)()
+        self._log: Any = None
+        if experiment.records or experiment.hand_rows or experiment.decision_rows:
+            self._log = (HandLog * _LOG_SIZE)()
             self._job.log, self._job.log_size = self._log, _LOG_SIZE
         self._rows: list[Integers] = []
         self._lanes = LaneRunner(self._job, compiled)
@@ -71,6 +75,10 @@ class Worker:
         self._notices: list[str] = []
         self._linked = [link(arm.rules) for arm in experiment.arms]
         self._tables = [self._prepare_arm(arm) for arm in experiment.arms]
+        self._batches = None
+        if self._seating.choosers or experiment.decision_rows:
+            size = experiment.batch_size(compiled)
+            self._batches = BatchRunner(self._job, self._log, self._seating, size)
 
     def _prepare_arm(self, arm: Arm) -> tuple[Any, ...]:
         players = []
@@ -90,13 +98,22 @@ class Worker:
     def play(self, first_block: int, blocks: int) -> Chunk:
         started, experiment = time.perf_counter(), self._experiment
         rows, bins, lines, hands = self._empty_rows(blocks), [], [], []
+        decisions: list[dict[str, Any]] = []
         lane_games = 0
         for number, arm in enumerate(experiment.arms):
             seatings = len(arm.seatings)
             games = range(first_block * seatings, (first_block + blocks) * seatings)
             in_lanes = self._try_lanes(number, games, rows[number])
             lane_games += len(games) * in_lanes
-            for log in () if in_lanes else self._play_scalar(number, games, rows[number]):
+            logs: Any = ()
+            if not in_lanes and self._batches:
+                self._set_up(number, games, rows[number])
+                halt = functools.partial(self._halt, arm)
+                logs, decided = self._batches.play(arm, experiment.decision_rows, halt)
+                decisions += [decision_rows(number, arm, logs[0], decided)] if decided else []
+            elif not in_lanes:
+                logs = self._play_scalar(number, games, rows[number])
+            for log in logs:
                 if experiment.records:
                     lines += [(game // seatings, line) for game, line in record_lines(arm, log)]
                 if experiment.hand_rows:
@@ -106,7 +123,7 @@ class Worker:
         records = "".join(line for _, line in lines).encode()
         tally = experiment.tally(rows, first_block, bins)
         seconds = time.perf_counter() - started
-        return Chunk(tally, seconds, records, hands, lane_games, list(self._notices))
+        return Chunk(tally, seconds, records, hands, decisions, lane_games, list(self._notices))
 
     def _empty_rows(self, blocks: int) -> list[Integers]:
         """A matrix for each arm. The memory is used again, since fresh pages are slow to touch."""
@@ -148,7 +165,7 @@ class Worker:
     def _hold_to_scalar(self, number: int) -> None:
         """Play the arm's first blocks both ways. All workers find the same, whatever they play."""
         arm = self._experiment.arms[number]
-        hands_a_block = min(arm.rules["max_hands"], _USUAL_HANDS) * len(arm.seatings)
+        hands_a_block = min(arm.rules["max_hands"], USUAL_HANDS) * len(arm.seatings)
         blocks = math.ceil(_TRIAL_HANDS / hands_a_block)
         games = range(blocks * len(arm.seatings))
         scalar, lanes = np.zeros((2, blocks, len(arm.columns)), np.int64)
@@ -183,6 +200,7 @@ class Worker:
         )
         job.seating_count, job.column_count = len(arm.seatings), len(arm.columns)
         job.cycles_by_block, job.counts_starting_hands = arm.single_hands, arm.starting_hands
+        job.counts_by_rival = arm.by_rival
         job.block_offset, job.seating_offset = arm.first_game
         job.trainings, job.game.state.has_gifts = arm.trainings, bool(arm.gifts)
         clear(job.game.state.gifts)
@@ -199,11 +217,14 @@ class Worker:
         while job.next_game < job.end_game:
             job.log_count = 0
             if self._play_games(ctypes.addressof(job), None) == FAILED:
-                if self._stop.value:
-                    raise StoppedError
-                raise halted_game(arm, job.game, self._seating, self._experiment.options)
+                self._halt(arm, job.game)
             if job.log_count:
                 yield as_array(self._log, job.log_count)
+
+    def _halt(self, arm: Arm, game: CountedGame, cause: str = "") -> NoReturn:
+        if self._stop.value:
+            raise StoppedError
+        raise halted_game(arm, game, self._seating, self._experiment.options, cause) from None
 
     def _take_bins(self) -> Bins:
         bins: Bins = Counter()

@@ -4,9 +4,11 @@ import ast
 import hashlib
 import importlib
 import inspect
+import itertools
 import sys
 import threading
 import traceback
+import weakref
 from pathlib import Path
 from types import ModuleType
 
@@ -16,6 +18,8 @@ from simcore.notices import notice_if_slow
 _OUR_PACKAGES = ("tricksim", "simcore", "reports", "strategies")
 _loaded: dict[str, ModuleType] = {}
 _helpers: dict[str, list[Path]] = {}
+_held: weakref.WeakValueDictionary[str, ModuleType] = weakref.WeakValueDictionary()
+_held_numbers = itertools.count(1)
 _loading = threading.RLock()  # running a file changes `sys.path` and `sys.modules` for a while
 
 
@@ -30,8 +34,21 @@ def is_file(origin: str) -> bool:
     return origin.lower().endswith(".py")
 
 
+def hold(module: ModuleType) -> str:
+    """An origin for a module that is only in memory. It lasts as long as the module does."""
+    origin = f"<object {next(_held_numbers)}>"
+    _held[origin] = module
+    return origin
+
+
+def is_held(origin: str) -> bool:
+    return origin.startswith("<object ")
+
+
 def load(origin: str) -> ModuleType:
     """`origin` is a module's name or a file's path. A file is run once, until `forget_files`."""
+    if is_held(origin):
+        return _held[origin]
     with _loading:
         if origin not in _loaded:
             _loaded[origin] = _import(origin)

@@ -7,7 +7,7 @@ the difference of two equal figures is exactly zero.
 
 import math
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -78,7 +78,8 @@ class Counts:
     """One arm's counters by name, as figures.
 
     `movable` names the counters that its rulebook, `rules`, can move. One of those that has no
-    column did not exist when the study began, and is unknown.
+    column did not exist when the study began, and is unknown. An `owner`, such as "rivals.0.",
+    comes before every name.
     """
 
     tally: Tally
@@ -86,15 +87,17 @@ class Counts:
     columns: Mapping[str, int]
     movable: Container[str]
     rules: Any
+    owner: str = field(default="", kw_only=True)
 
     def __getitem__(self, name: str) -> Figure:
         """A counter that these rules cannot move is zero."""
-        if name not in self.columns:
-            return UNKNOWN if name in self.movable else constant(0)
-        return Figure(Fraction(self.count(name)), {(self.number, self.columns[name]): Fraction(1)})
+        place = self.columns.get(self.owner + name)
+        if place is None:
+            return UNKNOWN if self.owner + name in self.movable else constant(0)
+        return Figure(Fraction(self.count(name)), {(self.number, place): Fraction(1)})
 
     def count(self, name: str) -> int:
-        place = self.columns.get(name)
+        place = self.columns.get(self.owner + name)
         return 0 if place is None else int(self.tally.sums[self.number][place])
 
     def histogram(self, name: str) -> dict[int, int]:

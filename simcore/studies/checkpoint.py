@@ -51,6 +51,7 @@ class Checkpoint:
     record_end: str = ""
     signature: str = ""
     hands_table: str | None = None
+    decisions_table: str | None = None
 
     @classmethod
     def start(cls, study: Study, progress: Progress) -> "Checkpoint":

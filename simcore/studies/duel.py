@@ -2,9 +2,10 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simcore.formats import Json
+from simcore.players.delegation import KINDS
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Arm, ArmCounts
@@ -14,7 +15,12 @@ from simcore.stats.intervals import Estimate
 from simcore.stats.metrics import POINTS, RATE, Metric
 from simcore.stats.ratings import ELO_SCALE, finite_share
 from simcore.studies.study import Progress, Request, Study
-from simcore.studies.summary import describe_play, strategy_estimates, strategy_figures
+from simcore.studies.summary import (
+    describe_breakdowns,
+    describe_play,
+    strategy_estimates,
+    strategy_figures,
+)
 from simcore.tricks.counters import WHOLE_WIN
 
 SKILL_METRICS = {
@@ -23,6 +29,7 @@ SKILL_METRICS = {
 }
 MARGIN = 0.01
 MAX_GAMES = 1_000_000
+_PART_OF_EDGE = 0.1  # how well each part must be known before an explained duel stops
 
 
 def duel_arm(rules: RuleSet, one: Strategy, other: Strategy, seed: int, single_hands: bool) -> Arm:
@@ -53,6 +60,15 @@ class Match:
         pair = (self.b, self.a) if self._a_place else (self.a, self.b)
         return duel_arm(rules, *pair, seed, single_hands)
 
+    def with_stand_in(self, arm: Arm, kind: str) -> Arm:
+        """The same seatings, in which B makes one kind of decision for A."""
+        name = f"{self.a.name} with the {kind} of {self.b.name}"
+        helped = replace(self.a, name=name, stand_in=self.b, stand_in_kind=kind)
+        entrants = (
+            helped if n % 2 == self._a_place else each for n, each in enumerate(arm.entrants)
+        )
+        return replace(arm, entrants=tuple(entrants))
+
     def entrants(self, counts: ArmCounts) -> tuple[list[int], list[int]]:
         """Of A and of B, each from the mix in which it is alone."""
         first, second = (list(range(place, len(counts.arm.entrants), 2)) for place in (0, 1))
@@ -82,7 +98,11 @@ class Match:
             "anytime": anytime,
             **found,
             "strategies": [
-                {"name": name, **strategy_estimates(counts, *own)}
+                {
+                    "name": name,
+                    **strategy_estimates(counts, *own),
+                    **_breakdowns(counts, own[0] % 2),
+                }
                 for name, own in zip(names, entrants, strict=True)
             ],
             "alone": [
@@ -91,6 +111,14 @@ class Match:
                 if counts.arm.rules.sides > 2
             ],
         }
+
+
+def _breakdowns(counts: ArmCounts, rival: int) -> Json:
+    """A duel that was stored before these were counted has none."""
+    own = replace(counts, owner=f"rivals.{rival}.")
+    if not counts.arm.by_rival or own["position_hands.0"].value is None:
+        return {}
+    return {"breakdowns": describe_breakdowns(own)}
 
 
 def match_figures(counts: ArmCounts, a: list[int], b: list[int]) -> dict[str, Figure]:
@@ -125,11 +153,18 @@ def verdict(found: dict[str, Estimate], margin: float, by_points: bool) -> str:
 
 
 class Duel(Study):
+    """To explain it, B makes one kind of decision for A in each further arm, on the same deals."""
+
     def __init__(self, request: Request) -> None:
         self._match = Match(*request.strategies)
         self._anytime = request.games is None
         arm = self._match.arm(request.variants[0], request.seed, request.single_hands)
-        super().__init__(request, [arm], [])
+        asked = arm.rules.family.notation.decisions_asked(arm.rules.book)
+        explains = request.settings.get("explain")
+        self._kinds = [kind for kind, questions in KINDS.items() if explains and questions & asked]
+        arms = [self._match.with_stand_in(arm, kind) for kind in self._kinds]
+        pairs = [(number, 0) for number in range(1, len(arms) + 1)]
+        super().__init__(request, [replace(arm, by_rival=True), *arms], pairs)
 
     @property
     def seconds(self) -> None:
@@ -140,7 +175,25 @@ class Duel(Study):
         found = self._match.estimates(counts, anytime=True)
         progress.notes.append({"games": counts.count("games"), **found})
         judged = verdict(found, self.request.settings["margin"], self.request.single_hands)
-        return self._anytime and judged != "undecided"
+        edge = max(abs(found["advantage"]["value"] or 0), counts.rules.unit_points)
+        parts = (intervals.mean(each, counts.tally, True) for each in self._parts(counts).values())
+        is_explained = all(intervals.half_width(part) <= edge * _PART_OF_EDGE for part in parts)
+        return self._anytime and judged != "undecided" and is_explained
+
+    def _parts(self, counts: ArmCounts) -> dict[str, Figure]:
+        """What A gains by making each kind of decision itself."""
+        edge = self._match.figures(counts)["advantage"]
+        return {
+            kind: edge - self._match.figures(self.counts(counts.tally, number))["advantage"]
+            for number, kind in enumerate(self._kinds, 1)
+        }
+
+    def _explanation(self, counts: ArmCounts) -> Json:
+        parts, tally = self._parts(counts), counts.tally
+        found = {kind: intervals.mean(part, tally, self._anytime) for kind, part in parts.items()}
+        sizes = (intervals.sample_size(part, tally) for part in parts.values())
+        clear = intervals.holm(list(map(intervals.p_value, found.values(), sizes)))
+        return {"explanation": found, "clear_kinds": list(itertools.compress(found, clear))}
 
     def result(self, progress: Progress) -> Json:
         counts, settings = self.counts(progress.tally), self.request.settings
@@ -149,4 +202,5 @@ class Duel(Study):
             limit = ("--max-games", settings["max_games"]) * (settings["max_games"] != MAX_GAMES)
             heading = self.request.heading(progress.complete, progress.timing, *limit)
         duel = self._match.describe(counts, settings["margin"], self._anytime)
+        duel |= self._explanation(counts) if self._kinds else {}
         return heading | duel | {"looks": progress.notes} | describe_play(counts)

@@ -20,9 +20,10 @@ from simcore.games.catalog import DECISIONS
 from simcore.games.features import distinct_cards
 from simcore.games.layouts import Seat, State, view_of
 from simcore.players import ratings, sources
+from simcore.players.compiling import CompiledStrategies, PlayerOptions
 from simcore.players.networks import Adapter
 from simcore.players.ratings import Rating, Ratings
-from simcore.players.seating import CompiledStrategies, PlayerOptions, SeatedPlayers
+from simcore.players.seating import SeatedPlayers
 from simcore.players.specs import Strategy, read_strategy
 from simcore.rules.faults import raise_kept
 from simcore.rules.linking import link
@@ -176,7 +177,7 @@ def legal_moves(state: State) -> dict[int, int]:
 
 def read_players(others: Strategy) -> tuple[Strategy, Strategy | None]:
     """The others, and the seat's own policy where that is another: the learned player's best."""
-    if others.command or others.policy:
+    if any(part.command or part.policy for part in others.parts):
         raise InputError("--others takes a compiled strategy that does not search, such as casual")
     if not sources.uses_network(others.origin):
         return others, read_strategy(LEARNED)

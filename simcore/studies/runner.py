@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from simcore.notices import PATIENCE_SECONDS, notice
 from simcore.players import sources
 from simcore.players.networks import Adapter
-from simcore.players.seating import left_out
 from simcore.players.specs import FALLBACK, split_spec
 from simcore.runs.experiment import Experiment
 from simcore.runs.outputs import OutputFiles
@@ -49,8 +48,9 @@ class StudyRunner:
             experiment = replace(
                 self.study.experiment,
                 scalar=self.scalar,
-                records=self.outputs.wants_records,
-                hand_rows=self.outputs.wants_hand_rows,
+                records=self.outputs.record is not None,
+                hand_rows=self.outputs.hands is not None,
+                decision_rows=self.outputs.decisions is not None,
             )
             with (
                 contextlib.closing(self.start_pool(experiment)) as pool,
@@ -139,8 +139,9 @@ def _caught_signals(interrupted: threading.Event) -> Iterator[None]:
 def announce_fallbacks(experiment: Experiment) -> None:
     all_rules = [arm.rules for arm in experiment.arms]
     asked = {FUNCTIONS[n] for r in all_rules for n in r.family.notation.decisions_asked(r.book)}
-    names = {each.origin: split_spec(each.name)[0] for each in experiment.strategies if each.origin}
-    for origin, name in names.items():
-        missing = ", ".join(function for function in left_out(origin) if function in asked)
-        if missing:
-            notice(f"{name} has no {missing}, so {FALLBACK} decides there.")
+    for each in {
+        each.origin: each for each in experiment.strategies if each.origin and not each.stand_in
+    }.values():
+        missing = ", ".join(name for name in sources.left_out(each.origin) if name in asked)
+        if missing and not each.fallback:
+            notice(f"{split_spec(each.name)[0]} has no {missing}, so {FALLBACK} decides there.")

@@ -11,9 +11,9 @@ from simcore import limits
 from simcore.arithmetic import ceiling_quotient
 from simcore.formats import FORMAT, VERSION, Json
 from simcore.games.catalog import with_every_key
+from simcore.players.compiling import PlayerOptions
 from simcore.players.networks import Adapter, must_adapt
-from simcore.players.seating import PlayerOptions
-from simcore.players.specs import Strategy
+from simcore.players.specs import Strategy, objects_among
 from simcore.rules.python_files import RuleFile
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.commands import command_line
@@ -64,15 +64,17 @@ class Request:
 
     def heading(self, complete: bool, timing: Json, *length: object) -> Json:
         """The fields that every result starts with."""
+        command = command_line(self.kind, *self.words, *length, "--seed", self.seed)
+        objects = objects_among(self.strategies)
         return {
             "format": FORMAT,
             "kind": self.kind,
             "version": VERSION,
             "seed": self.seed,
-            "command": command_line(self.kind, *self.words, *length, "--seed", self.seed),
+            "command": "" if objects else command,
             "complete": complete,
             "timing": timing,
-        }
+        } | ({"objects": objects} if objects else {})
 
 
 @dataclass

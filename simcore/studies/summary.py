@@ -33,6 +33,10 @@ def strategy_estimates(counts: ArmCounts, *entrants: int) -> dict[str, Estimate]
     return found
 
 
+def describe_breakdowns(counts: ArmCounts) -> Json:
+    return {name: each.rows(counts) for name, each in counts.arm.rules.family.breakdowns.items()}
+
+
 def describe_play(counts: ArmCounts) -> Json:
     """What was played and what happened at the table, whoever sat there."""
     rules, family = counts.arm.rules, counts.arm.rules.family
@@ -54,7 +58,7 @@ def describe_play(counts: ArmCounts) -> Json:
         "metrics": {
             name: TABLE_METRICS[name].estimate(each, counts.tally) for name, each in figures
         },
-        "breakdowns": {name: each.rows(counts) for name, each in family.breakdowns.items()},
+        "breakdowns": describe_breakdowns(counts),
         "distributions": _distributions(counts),
     } | ({"seats": _seats(counts)} if counts.arm.gifts else {})
 

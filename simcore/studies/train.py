@@ -8,9 +8,10 @@ from simcore.errors import InputError, StrategyError, TricksimError
 from simcore.formats import Json
 from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import from_bytes, untrained
+from simcore.players.compiling import CompiledStrategies
 from simcore.players.failures import describe_failure
 from simcore.players.networks import starting_weights
-from simcore.players.seating import CompiledStrategies, SeatedPlayers
+from simcore.players.seating import SeatedPlayers
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import SINGLE_HANDS
 from simcore.runs.experiment import Experiment

@@ -3,7 +3,7 @@
 from simcore.cards.notation import names_in, suit_word
 from simcore.cards.sets import SUITS, index_of
 from simcore.formats import Json
-from simcore.stats.figures import Counts
+from simcore.stats.figures import Counts, Figure
 from simcore.stats.intervals import mean, rate
 from simcore.stats.metrics import POINTS, RATE, Breakdown, Rows, case_rows
 from simcore.tricks.counters import LEAD_BANDS, SUIT_LENGTHS, WHOLE_WIN
@@ -14,15 +14,16 @@ _WINS_COLUMN = {"win_rate": ("Win rate", RATE)}
 
 def _positions(counts: Counts) -> Rows:
     """Points go by each hand's dealer, wins by the game's first dealer."""
-    points, wins = (
-        [counts[f"position_{kind}.{position}"] for position in range(counts.rules.players)]
-        for kind in ("points", "wins")
-    )
+
+    def share(kind: str, of: str, position: int) -> Figure:
+        cases = counts[f"position_{of}.{position}" if counts.owner else of]
+        return counts[f"position_{kind}.{position}"] / cases
+
     return [
         {
             "position": position,
-            "points_per_hand": mean(points[position] / counts["hands"], counts.tally),
-            "win_rate": rate(wins[position] / counts["games"] / WHOLE_WIN, counts.tally),
+            "points_per_hand": mean(share("points", "hands", position), counts.tally),
+            "win_rate": rate(share("wins", "games", position) / WHOLE_WIN, counts.tally),
         }
         for position in range(counts.rules.players)
     ]

@@ -53,6 +53,16 @@ class SeatCounters(Struct):
     chances: Chances
 
 
+class TrickRivalCounters(Struct):
+    """The breakdowns for one of a duel's two strategies, summed over its seats."""
+
+    position_hands: Annotated[Array[int], MAX_SEATS]
+    position_points: Annotated[Array[int], MAX_SEATS]
+    position_games: Annotated[Array[int], MAX_SEATS]
+    position_wins: Annotated[Array[int], MAX_SEATS]
+    leads: Annotated[Array[Cases], LEAD_BANDS]
+
+
 class TrickCounters(Struct):
     games: int
     hands: int
@@ -66,6 +76,7 @@ class TrickCounters(Struct):
     events: TrickEvents
 
     entrants: Annotated[Records[TrickEntrantCounters], MAX_ENTRANTS]
+    rivals: Annotated[Records[TrickRivalCounters], 2]  # entrant n belongs to rival n % 2
     seats: Annotated[Array[SeatCounters], MAX_SEATS]
     position_points: Annotated[Array[int], MAX_SEATS]  # by seats to the dealer's left
     position_wins: Annotated[Array[int], MAX_SEATS]  # the same for the game's first dealer
@@ -128,3 +139,9 @@ def common_counters(book: TrickRules, starting_hands: bool) -> list[str]:
         names += counter_grid("cards", map(index_of, each(book.deck)), "seen total")
         names += counter_grid("lengths", range(4 * SUIT_LENGTHS), "seen total")
     return names
+
+
+def common_rival_counters(book: TrickRules) -> list[str]:
+    kinds = ("hands", "points", "games", "wins")
+    names = [f"position_{kind}.{n}" for kind in kinds for n in range(book.players)]
+    return names + counter_grid("leads", range(LEAD_BANDS * (book.max_hands > 1)), "seen hits")

@@ -16,6 +16,7 @@ from simcore.tricks.counters import (
 from simcore.tricks.course import EVERY_SIDE, leading_sides
 from simcore.tricks.rulebook import NEVER, TrickRules
 from simcore.tricks.seats import seat_after
+from simcore.tricks.state import NOBODY
 from simcore.tricks.view import BySide
 
 
@@ -99,10 +100,42 @@ def count_game(game: TrickGame, histograms: TrickHistograms) -> None:
         on_the_floor |= table.totals[side] <= rules.floor
         note_value(histograms.final_scores[player.strategy], table.totals[side])
     counters.floors += on_the_floor
-    if hands > 1:
-        halfway = game.history[hands // 2 - 1]
-        leader = lowest_index(leading_sides(rules, halfway, EVERY_SIDE))
-        lead = _lead(rules, halfway, leader)
-        if lead:
-            band = min((lead - 1) // rules.lead_band_width, LEAD_BANDS - 1)
-            note_case(counters.leads[band], winners >> leader & 1, 0)
+    leader, band = _halfway_lead(game)
+    if leader != NOBODY:
+        note_case(counters.leads[band], winners >> leader & 1, 0)
+
+
+@inline
+def _halfway_lead(game: TrickGame) -> tuple[int, int]:
+    """The side that led alone halfway through a game that is over, and the band of its lead."""
+    rules, hands = game.state.table.rules, game.state.table.hand_number + 1
+    if hands == 1:
+        return NOBODY, 0
+    halfway = game.history[hands // 2 - 1]
+    leader = lowest_index(leading_sides(rules, halfway, EVERY_SIDE))
+    lead = _lead(rules, halfway, leader)
+    return leader if lead else NOBODY, min((lead - 1) // rules.lead_band_width, LEAD_BANDS - 1)
+
+
+@inline
+def rival_at(game: TrickGame, seat: int) -> int:
+    return game.lineup.players[seat].entrant % 2
+
+
+def count_positions_by_rival(game: TrickGame) -> None:
+    """After every hand. After the last, also the game."""
+    state, rules, rivals = game.state, game.state.table.rules, game.counters.rivals
+    for position in range(rules.players):
+        seat = seat_after(state.table.dealer, position, rules.players)
+        rivals[rival_at(game, seat)].position_hands[position] += 1
+        rivals[rival_at(game, seat)].position_points[position] += state.scores[rules.side_of[seat]]
+    if not state.winners:
+        return
+    for position in range(rules.players):
+        seat = seat_after(game.first_dealer, position, rules.players)
+        won = (state.winners >> rules.side_of[seat] & 1) * WHOLE_WIN // count_bits(state.winners)
+        rivals[rival_at(game, seat)].position_games[position] += 1
+        rivals[rival_at(game, seat)].position_wins[position] += won
+    leader, band = _halfway_lead(game)
+    if leader != NOBODY:  # a side's number is that of its first seat
+        note_case(rivals[rival_at(game, leader)].leads[band], state.winners >> leader & 1, 0)

@@ -8,6 +8,11 @@ from simcore.tricks.rulebook import MAX_SEATS
 from simcore.tricks.state import FUNCTIONS, PLAY, TrickState
 from simcore.tricks.view import TrickSeat
 
+DEFER = -100  # the answer that leaves a decision to the strategy's fallback
+# An answer of WAITING + n says that Python will answer later, as the run's nth `choose`.
+WAITING = -(2**62)
+MOST_CHOOSERS = 2**16
+
 
 class HaltError(Exception):
     """Leaves compiled code, which then returns FAILED."""

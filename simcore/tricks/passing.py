@@ -81,6 +81,14 @@ def set_aside(state: TrickState, cards: Cards) -> bool:
     return True
 
 
+def pick_card(picker: TrickSeat, card: Card) -> None:
+    """A learner chooses its pass a card at a time, on a copy of the seat."""
+    remove_cards(picker, card)
+    picker.legal ^= card
+    picker.passed |= card
+    picker.count -= 1
+
+
 def hand_over(cards: Holding, receiver: TrickSeat) -> None:
     add_cards(receiver, cards.cards, cards.twice)
     receiver.received |= cards.cards

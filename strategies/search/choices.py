@@ -6,8 +6,9 @@ from simcore.cards.sets import index_of
 from simcore.compiler.primitives import copy, scratch
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.games.layouts import Seat, State
-from simcore.learning.policy import Weighing, pick_card
+from simcore.learning.policy import Weighing
 from simcore.tricks.lineup import Player
+from simcore.tricks.passing import pick_card
 from simcore.tricks.state import BID, PASS
 from strategies.search.weighing import weigh
 from tricksim import (

@@ -3,7 +3,7 @@
 from simcore.cards.sets import QUEENS, SPADES, count, each, index_of
 from simcore.games.hearts.layout import HeartsGame, HeartsRules
 from simcore.tricks.counters import counter_grid
-from simcore.tricks.counting import count_starting_hand, note_case
+from simcore.tricks.counting import count_starting_hand, note_case, rival_at
 from simcore.tricks.lower import pass_cycle
 from simcore.tricks.rulebook import NEVER
 
@@ -14,6 +14,14 @@ def count_hand(game: HeartsGame, points: int) -> None:
     if state.events.moons:
         for seat in range(state.shooter, rules.players, rules.sides):
             game.counters.entrants[game.lineup.players[seat].entrant].moons += 1
+
+
+def count_by_rival(game: HeartsGame) -> None:
+    state, rules = game.state, game.state.table.rules
+    for seat in range(rules.players):
+        side, passes = rules.side_of[seat], game.counters.rivals[rival_at(game, seat)].passes
+        moons = state.events.moons if state.shooter == side else 0
+        note_case(passes[state.table.pass_way], moons, state.scores[side])
 
 
 def count_starting_hands(game: HeartsGame) -> None:
@@ -31,7 +39,11 @@ def house_events(book: HeartsRules) -> dict[str, object]:
 
 def counter_names(book: HeartsRules, starting_hands: bool) -> list[str]:
     guards = counter_grid("guards", range(13), "seen total") if starting_hands else []
-    return counter_grid("passes", sorted(set(pass_cycle(book)))) + guards
+    return breakdown_counter_names(book) + guards
+
+
+def breakdown_counter_names(book: HeartsRules) -> list[str]:
+    return counter_grid("passes", sorted(set(pass_cycle(book))))
 
 
 def largest_score(book: HeartsRules) -> int:

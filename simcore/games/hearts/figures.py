@@ -26,7 +26,8 @@ CROSS_TABLES: dict[str, CrossTable] = {}
 def _passes(counts: Counts) -> Rows:
     players = counts.rules.players
     names = {way: {"pass": pass_name(way, players)} for way in pass_cycle(counts.rules)}
-    return case_rows(counts, "passes", names, "moon_rate", "points_per_hand", players)
+    seats = 1 if counts.owner else players  # in one case
+    return case_rows(counts, "passes", names, "moon_rate", "points_per_hand", seats)
 
 
 def _guards(counts: Counts) -> Rows:

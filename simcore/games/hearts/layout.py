@@ -10,6 +10,7 @@ from simcore.tricks.counters import (
     TrickCounters,
     TrickEntrantCounters,
     TrickGame,
+    TrickRivalCounters,
 )
 from simcore.tricks.log import TrickLog
 from simcore.tricks.rulebook import PASS_WAYS, TrickRules
@@ -86,8 +87,13 @@ class HeartsEntrantCounters(TrickEntrantCounters):
     moons: int
 
 
+class HeartsRivalCounters(TrickRivalCounters):
+    passes: Annotated[Array[Cases], PASS_WAYS]
+
+
 class HeartsCounters(TrickCounters):
     entrants: Annotated[Records[HeartsEntrantCounters], MAX_ENTRANTS]
+    rivals: Annotated[Records[HeartsRivalCounters], 2]
     passes: Annotated[Array[Cases], PASS_WAYS]  # by way: hands, moons, points
     guards: Annotated[Array[Cases], 13]  # holding the queen of spades, by the other spades
 

@@ -13,6 +13,7 @@ from simcore.tricks.counters import (
     TrickEntrantCounters,
     TrickGame,
     TrickHistograms,
+    TrickRivalCounters,
 )
 from simcore.tricks.hooks import ZERO_BID_BIT
 from simcore.tricks.lanes import BySeatAndLane, NumbersBySeat, TrickLaneTable, TrickStandings
@@ -114,12 +115,17 @@ class SpadesEntrantCounters(TrickEntrantCounters):
     nils_made: int
 
 
+class SpadesRivalCounters(TrickRivalCounters):
+    bids: Annotated[Array[Cases], MAX_TRICKS + 1 - LOWEST_BID]
+
+
 class SpadesCounters(TrickCounters):
     tricks_bid: int
     contracts: int
     sets: int
     big_contracts: int
     entrants: Annotated[Records[SpadesEntrantCounters], MAX_ENTRANTS]
+    rivals: Annotated[Records[SpadesRivalCounters], 2]
     bids: Annotated[Array[Cases], MAX_TRICKS + 1 - LOWEST_BID]  # bid, made, tricks
     nil_tops: Annotated[Array[Cases], SPADE_RANKS]  # nils by their highest spade, and those made
 

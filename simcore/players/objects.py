@@ -1,0 +1,56 @@
+"""A function, an object or a module of the running program as a strategy."""
+
+import inspect
+import re
+from types import ModuleType
+from typing import Any
+
+from simcore.errors import InputError, brief
+from simcore.players import sources
+from simcore.tricks.state import FUNCTIONS
+
+_FUNCTIONS = (*FUNCTIONS, sources.CHOOSE)
+
+
+def is_object(spec: object) -> bool:
+    return callable(spec) or any(callable(getattr(spec, name, None)) for name in _FUNCTIONS)
+
+
+def is_same(one: object, other: object) -> bool:
+    """Each mention of a method makes a new object."""
+    return one is other or (inspect.ismethod(one) and one == other)
+
+
+def name_of(spec: object) -> str:
+    """It holds none of the marks that set a spec's parameters apart."""
+    owner = spec.__self__ if inspect.ismethod(spec) and spec.__name__ in _FUNCTIONS else spec
+    name = getattr(owner, "__name__", None) or type(owner).__name__
+    return re.sub(r"\W", "", str(name).rpartition(".")[2]) or "player"
+
+
+def as_module(spec: Any, name: str) -> ModuleType:
+    """With what a strategy's file would hold."""
+    if inspect.isclass(spec):
+        raise InputError(f"{name} is a class; give an object of it, such as {name}()")
+    module = ModuleType(name)
+    module.__file__ = name
+    for part in (*_FUNCTIONS, "PARAMETERS", "FALLBACK"):
+        if hasattr(spec, part):
+            setattr(module, part, getattr(spec, part))
+    if not any(hasattr(module, part) for part in _FUNCTIONS):
+        setattr(module, _role_of(spec), spec)
+    return module
+
+
+def _role_of(function: Any) -> str:
+    """A function by itself goes by its name, or else by the number of its arguments."""
+    name = getattr(function, "__name__", "")
+    if name in _FUNCTIONS:
+        return name
+    required = sources.required_arguments(function)
+    if required not in (1, 2):
+        raise InputError(
+            f"{brief(function)} must take (view), as play does, or (observations, masks), as "
+            "choose does; wrap it in a function that does"
+        )
+    return "play" if required == 1 else sources.CHOOSE

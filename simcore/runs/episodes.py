@@ -1,0 +1,116 @@
+"""The games behind an environment: learners act from Python, and the other seats by themselves."""
+
+import ctypes
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from simcore.cards.streams import derive_seed
+from simcore.compiler.primitives import FAILED
+from simcore.compiler.structs import aligned, pointer_to
+from simcore.errors import InputError, StrategyError, TricksimError, brief
+from simcore.games.batches import Episode, Episodes
+from simcore.games.layouts import State, view_of
+from simcore.games.observing import new_rows, set_up_rows
+from simcore.players.choosing import action_text, whole_numbers
+from simcore.players.compiling import CompiledStrategies, PlayerOptions, batch_entries
+from simcore.players.failures import describe_failure, describe_position
+from simcore.players.seating import SeatedPlayers
+from simcore.players.specs import Strategy
+from simcore.rules.faults import raise_kept
+from simcore.rules.linking import link
+from simcore.rules.ruleset import RuleSet
+from simcore.tricks.state import NOBODY
+
+
+class EpisodeRunner:
+    """`lineup` has None at each learner's seat."""
+
+    def __init__(
+        self, rules: RuleSet, size: int, lineup: Sequence[Strategy | None], rewards_wins: bool
+    ) -> None:
+        self.rules, self._lineup, self._linked = rules, lineup, link(rules)
+        self._entries, self._is_ready = batch_entries(), False
+        compiled = CompiledStrategies(filter(None, lineup), PlayerOptions())
+        self._seated = SeatedPlayers(compiled, asks_every_turn=False)
+        self._games: Any = aligned(Episode * size)  # type: ignore[type-var]
+        self._work: Any = Episodes(games=self._games, size=size, rewards_wins=rewards_wins)
+        set_up_rows(self._work.rows, rules.book)
+        for seat, strategy in enumerate(lineup):
+            self._work.is_learner[seat] = strategy is None
+            if strategy:
+                self._work.lineup.players[seat] = self._seated.player(strategy, seat, rules)
+        for game in self._games:
+            game.state.table.rules = self._linked.book
+
+    def state(self, number: int = 0) -> State:
+        self._check_ready()
+        state: State = self._games[number].state
+        return state
+
+    def seed(self, seeds: Sequence[int]) -> None:
+        """Each game's episodes get the deals of a run with its seed, block by block."""
+        for game, seed in zip(self._games, seeds, strict=True):
+            game.deal_key, game.choice_key = (
+                derive_seed(seed, "deals"),
+                derive_seed(seed, "choices"),
+            )
+            game.next_block = 0
+
+    def reset(self) -> tuple[Any, Any]:
+        """Start the next episode in every game. Returns seat 0's observations and masks."""
+        for game in self._games:
+            game.state.winners = 1  # a game that is over starts anew
+        self._is_ready = True
+        observations, masks, _, _ = self.step(np.zeros(len(self._games), np.int64))
+        return observations, masks
+
+    def step(self, given: Any) -> tuple[Any, Any, Any, Any]:
+        """Seat 0's observations and masks, every seat's rewards, and which games are over."""
+        self._check_ready()
+        work, size = self._work, len(self._games)
+        actions = whole_numbers(given, size)
+        if actions is None:
+            raise InputError(
+                f"give a whole number for each game's action, {size} in all; not {brief(given)}"
+            )
+        observations, masks = new_rows(work.rows, size)
+        rewards, is_over = np.zeros((size, len(self._lineup))), np.zeros(size, bool)
+        work.actions, work.rewards, work.is_over = map(pointer_to, (actions, rewards, is_over))
+        work.observer = 0
+        refused = self._entries["step_episodes"](ctypes.addressof(work), None)
+        if refused == FAILED:
+            self._fail()
+        if refused != NOBODY:
+            state, game = self.state(refused), f"game {refused}: " * (size > 1)
+            position = describe_position(view_of(state), state.decision, self.rules.family)
+            raise InputError(
+                f"{game}{action_text(actions[refused])} is not legal; choose one that the mask "
+                f"allows. Nothing has changed.\n  Position: {position}"
+            )
+        return observations, masks, rewards, is_over
+
+    def observe(self, seat: int) -> tuple[Any, Any]:
+        self._check_ready()
+        self._work.observer, arrays = seat, new_rows(self._work.rows, len(self._games))
+        self._entries["observe_episodes"](ctypes.addressof(self._work), None)
+        return arrays
+
+    def _check_ready(self) -> None:
+        if not self._is_ready:
+            raise InputError("the environment has no game; call reset() first")
+
+    def _fail(self) -> NoReturn:
+        state, lineup = self.state(self._work.current), self._work.lineup
+        strategy, self._is_ready = self._lineup[state.to_move], False
+        raise_kept()
+        if not (strategy and lineup.has_refused):
+            raise TricksimError("the engine failed; this is a fault in tricksim")
+        family, move = self.rules.family, lineup.refused_move
+        if isinstance(self._seated.callbacks.error, KeyboardInterrupt):
+            raise self._seated.callbacks.error
+        raise StrategyError(describe_failure(strategy, move, state, family, self._seated))
+
+    def close(self) -> None:
+        self._seated.close()
