@@ -122,6 +122,12 @@ def run(**options: Any) -> None:
     "--vary", multiple=True, metavar="KEY=V1,V2", help="Values to try; several make a grid."
 )
 @click.option("--skill", metavar="A,B", help="Also measure how much A beats B under each variant.")
+@click.option(
+    "--want",
+    multiple=True,
+    metavar="FIGURE=GOAL",
+    help="Find the variant nearest to this, such as hands_per_game=8 or skill=max.",
+)
 @click.option("--levels", is_flag=True, help="Compare among novice, casual and expert players.")
 @_lineup
 @_playing
@@ -440,7 +446,7 @@ def strategies(name: str | None, new: str | None, as_json: bool) -> None:
 
 def _study(name: str, options: dict[str, Any]) -> None:
     import tricksim
-    from reports.findings import warnings
+    from reports.warnings import warnings
 
     as_json, status = options.pop("as_json"), 0
     try:

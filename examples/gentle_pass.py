@@ -2,8 +2,8 @@
 
 import tricksim as ts
 
-RULES = {"base": "hearts", "target": 50}
-PARAMETERS = {"truce": ts.Parameter(3, 0, 12, "tricks in which spades may not be led")}
+RULES = {"title": "Hearts with children", "base": "hearts", "target": 50}
+PARAMETERS = {"truce": ts.Parameter(3, 0, 12, words="no spade is led for {} tricks")}
 
 HIGH_SPADES = ts.cards("QS KS AS")
 

@@ -3,7 +3,7 @@
 import tricksim as ts
 
 RULES = {"base": "spardame"}
-PARAMETERS = {"penalty": ts.Parameter(10, 0, 50, "what the last trick costs")}
+PARAMETERS = {"penalty": ts.Parameter(10, 0, 50, words="the last trick costs {}")}
 
 
 def score(table, side, points):

@@ -2,8 +2,8 @@
 
 import tricksim as ts
 
-RULES = {"base": "spades-plain"}
-PARAMETERS = {"lead": ts.Parameter(300, 50, 1000, "the lead that ends the game")}
+RULES = {"title": "Spades with mercy", "base": "spades-plain"}
+PARAMETERS = {"lead": ts.Parameter(300, 50, 1000, words="a lead of {} ends the game")}
 
 
 def allow_bid(view, bid):

@@ -18,11 +18,12 @@ from simcore.studies.train import PLAYER_FILE, TRAINING_FILE
 RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
     "strategies metrics counts distributions card suit_length differences skill summary alone "
-    "looks ratings pairs parameters generations choices curve levels seats decisions explanation"
+    "looks ratings pairs parameters generations choices curve levels seats decisions "
+    "explanation ranking"
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "
-    "curve heat_map skill convergence ladder pairs progress learning levels explanation"
+    "curve heat_map skill convergence ladder pairs progress learning levels explanation trade_off"
 )
 _OF_FAMILIES = [
     name
@@ -153,7 +154,7 @@ def _report(result: Json, kind: str) -> dict[str, bytes]:
     from reports import charts, markdown, page
 
     files = _tables(result)
-    drawn = {name: charts.render(draw) for name, draw in charts.charts(result).items()}
+    drawn = {name: charts.render(draw) for name, draw in charts.reported(result).items()}
     for name, chart in drawn.items():
         files |= {f"{name}.png": chart.png, f"{name}.svg": chart.svg}
     text = (markdown.document if kind == "md" else page.document)(outline(result), drawn)

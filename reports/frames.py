@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from reports.advice import move_text
-from reports.findings import effect_sentence, runs_of
+from reports.comparison_findings import effect_sentence
+from reports.parts import runs_of
 from simcore.formats import Json
 from simcore.games.catalog import family_of
 
@@ -88,6 +89,18 @@ def _of_comparison(result: Json) -> Iterator[tuple[str, Rows]]:
         [
             effect | {"variant": labels[effect["variant"]], "sentence": effect_sentence(effect)}
             for effect in result["effects"]
+        ],
+    )
+    yield (
+        "ranking",
+        [
+            {
+                "rank": rank,
+                "variant": each["label"],
+                **{key: each[key] for key in ("games", "dropped", "meets")},
+                **each["figures"],
+            }
+            for rank, each in enumerate(result.get("ranking", ()), 1)
         ],
     )
     for level in result.get("levels", ()):

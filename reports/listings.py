@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from reports.sheets import Sheet
+from reports.sheet import Sheet
 from reports.terminal import sheet_text
 from simcore.errors import unknown
 from simcore.rules.printing import rule_file

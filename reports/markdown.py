@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from reports.outline import Outline
-from reports.sheets import Sheet
+from reports.sheet import Sheet
 from simcore.text import printable
 
 if TYPE_CHECKING:
@@ -19,20 +19,26 @@ def _escaped(text: str) -> str:
 
 def _table(sheet: Sheet) -> str:
     rule = ["---" if n < sheet.text_columns else "---:" for n in range(len(sheet.header))]
-    rows = [map(_escaped, sheet.header), rule, *(map(_escaped, row) for row in sheet.rows)]
-    return f"## {_escaped(sheet.title)}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    cells = [
+        [
+            f"**{_escaped(cell)}**" if (row, place) in sheet.marked else _escaped(cell)
+            for place, cell in enumerate(line)
+        ]
+        for row, line in enumerate(sheet.rows)
+    ]
+    lines = (f"| {' | '.join(row)} |" for row in (map(_escaped, sheet.header), rule, *cells))
+    return "\n\n".join(
+        filter(None, (f"## {_escaped(sheet.title)}", "\n".join(lines), _escaped(sheet.note)))
+    )
 
 
 def document(outline: Outline, charts: "Mapping[str, Rendered]") -> str:
-    parts = [
-        f"# {_escaped(outline.title)}",
-        _escaped(" ".join(outline.findings)),
-        _escaped(outline.played),
-    ]
+    parts = [f"# {_escaped(outline.title)}", *map(_escaped, [*outline.findings, outline.played])]
     parts += [f"> **Warning:** {_escaped(warning)}" for warning in outline.warnings]
+    parts += map(_table, outline.scorecards)
     parts += [f"![{_escaped(chart.title)}]({name}.png)" for name, chart in charts.items()]
-    parts += map(_table, [*outline.sheets, outline.rules])
+    parts += map(_table, outline.sheets)
     command = printable(outline.command).replace("\n", "\n    ")
-    parts += ["## Method", _escaped(" ".join(outline.method))]
+    parts += ["## Method", _escaped(" ".join(outline.method)), _table(outline.rules)]
     parts += ["To repeat it:", f"    {command}"] if command else []
     return "\n\n".join(parts) + "\n"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from simcore.stats.intervals import half_width
 from simcore.stats.metrics import RATE
 
 UNKNOWN = "n/a"
@@ -52,5 +53,42 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def listed(items: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]
+def _spoken_decimals(size: float, unit: str) -> int:
+    """For a number as it is shown. A percentage is whole, unless it is small."""
+    if unit == RATE:
+        return 0 if size >= 10 or not size else 1
+    return 2 if 0 < size < 1 else 1
+
+
+def rounded(number: float, unit: str = "") -> str:
+    """As one would say it."""
+    return rounded_pair(number, number, unit)[0]
+
+
+def rounded_pair(one: float, other: float, unit: str = "") -> tuple[str, str]:
+    """With as many digits as show their difference to within a quarter."""
+    scale, mark = (100, "%") if unit == RATE else (1, "")
+    one, other = one * scale, other * scale
+    decimals, gap = _spoken_decimals(max(abs(one), abs(other)), unit), one - other
+    while decimals < _MOST_DECIMALS and (
+        abs(round(one, decimals) - round(other, decimals) - gap) > abs(gap) / 4
+    ):
+        decimals += 1
+    first, second = (_fixed(each, decimals if each else 0) + mark for each in (one, other))
+    return first, second
+
+
+def column(estimates: Sequence[Mapping[str, Any]], unit: str = "") -> tuple[list[str], str]:
+    """Values with the same digits, and a margin that holds for them all."""
+    scale, mark = (100, "%") if unit == RATE else (1, "")
+    known = [each for each in estimates if each["value"] is not None]
+    reach = max((half_width(each) * scale for each in known), default=math.inf)  # type: ignore[arg-type]
+    is_small = unit != RATE and all(abs(each["value"]) < 1 for each in known)
+    decimals = 0 if 3 <= reach < math.inf else 1 + is_small
+    texts = [
+        UNKNOWN if each["value"] is None else _fixed(each["value"] * scale, decimals) + mark
+        for each in estimates
+    ]
+    if math.isinf(reach):
+        return texts, UNKNOWN
+    return texts, f"± {_fixed(math.ceil(reach * 10**decimals) / 10**decimals, decimals)}"

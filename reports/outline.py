@@ -1,22 +1,33 @@
 """A result as the text that the terminal, the page and Markdown all show."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
-from reports import sheets
-from reports.findings import caveats, findings, has_games, runs_of, warnings
+from reports import names, sheets
+from reports.comparison_findings import headline_count
+from reports.findings import findings
 from reports.numbers import counted
-from reports.sheets import Sheet
+from reports.parts import has_games, runs_of
+from reports.scorecards import scorecards
+from reports.sheet import Sheet
+from reports.warnings import caveats, warnings
 from simcore.formats import Json
+from simcore.games.catalog import lower, with_every_key
+from simcore.text import listed
 
 
 @dataclass(frozen=True)
 class Outline:
+    """`scorecards` come before the charts, `sheets` after them, and `rules` with the method."""
+
     title: str
     played: str
     findings: list[str]
+    headline_count: int  # of the findings, which a page shows above its first scorecard
     warnings: list[str]
     caveats: list[str]  # those of the warnings that printed text must carry too
+    scorecards: list[Sheet]
     sheets: list[Sheet]
     rules: Sheet
     method: list[str]
@@ -24,35 +35,52 @@ class Outline:
 
 
 def outline(result: Json) -> Outline:
+    is_played = has_games(result)
     return Outline(
         title=_title(result),
         played=_played(result),
         findings=findings(result),
+        headline_count=headline_count(result),
         warnings=warnings(result),
         caveats=list(caveats(result)),
-        sheets=[sheet for sheet in sheets.of_result(result) if sheet.rows]
-        if has_games(result)
-        else [],
+        scorecards=_shown(scorecards(result) if is_played and result["kind"] == "compare" else ()),
+        sheets=_shown(sheets.of_result(result) if is_played else ()),
         rules=_rules(result),
         method=list(_method(result)),
         command=result.get("command", ""),
     )
 
 
+def _shown(all_sheets: Iterable[Sheet]) -> list[Sheet]:
+    """Those that have rows, each under a title of its own."""
+    found, titles = [], Counter[str]()
+    for sheet in (each for each in all_sheets if each.rows):
+        titles[sheet.title] += 1
+        repeat = f" ({titles[sheet.title]})" * (titles[sheet.title] > 1)
+        found.append(replace(sheet, title=sheet.title + repeat))
+    return found
+
+
 def _changes(run: Json) -> list[str]:
-    implied = ("max_hands", "target") if run.get("single_hands") else ()
-    return [f"{key}={value}" for key, value in run["changes"].items() if key not in implied]
+    return [f"{key}={run['changes'][key]}" for key in names.changed_keys(run)]
 
 
 def _title(result: Json) -> str:
-    if result["kind"] == "compare":
-        bases = dict.fromkeys(run["base"] for run in runs_of(result))
-        varied = f": {', '.join(result['grid'])}" if result["grid"] else ""
-        return f"Comparing rules of {', '.join(bases)}{varied}"
-    changes = _changes(result)
-    listed = ", ".join(changes) if len(changes) <= 3 else f"{len(changes)} house rules"
-    rules = f"{result['base']} with {listed}" if changes else result["base"]
-    return rules if result["kind"] == "run" else f"{result['kind'].capitalize()}: {rules}"
+    if result["kind"] != "compare":
+        kind = "" if result["kind"] == "run" else f"{result['kind'].capitalize()}: "
+        return kind + names.rules_in_words(result)
+    named, first = names.variant_names(result), runs_of(result)[0]
+    starts = list(dict.fromkeys(each.start for each in named))
+    if 1 < len(starts) <= names.MOST_CLAUSES:
+        return f"{listed(starts, 'or')}?"
+    if len(starts) > 1:
+        return f"{len(named)} sets of rules compared"
+    varied = names.differing_keys(runs_of(result))
+    shared = {key: value for key, value in first["changes"].items() if key not in varied}
+    game = names.rules_in_words(first | {"changes": shared})
+    if len(named) == 2 and named[1].clauses:
+        return f"{game}: what if {' and '.join(named[1].clauses)}?"
+    return f"{game}: {len(named)} ways to play"
 
 
 def strategy_names(result: Json) -> list[str]:
@@ -90,8 +118,13 @@ def _played(result: Json) -> str:
         amount = counted(hands, "single hand")
     if result["kind"] == "tune":
         amount = f"{counted(len(result['generations']), 'generation')}, then {amount}"
-    names = ", ".join(strategy_names(result))
-    return f"{amount} played by {names}; seed {result['seed']}, {seconds:.1f} s."
+    by = listed(
+        [
+            (names.players if result["kind"] == "compare" else names.player)(each)
+            for each in strategy_names(result)
+        ]
+    )
+    return f"{amount} played by {by}; seed {result['seed']}, {seconds:.1f} s."
 
 
 def _rules(result: Json) -> Sheet:
@@ -113,6 +146,15 @@ def _method(result: Json) -> Iterator[str]:
         yield (
             "Every variant played the same deals, and the intervals are those of the paired "
             "differences. An effect is called clear only after Holm's correction over the table."
+        )
+    if result["kind"] in ("run", "compare") and not runs_of(result)[0]["single_hands"]:
+        margins = {lower(with_every_key(run["rules"])).close_margin for run in runs_of(result)}
+        points = listed([str(margin) for margin in sorted(margins)], "or")
+        yield f"A game ends close if it is won by at most {points} points."
+    if "ranking" in result:
+        yield (
+            "The variants played ever longer rounds, and each has the figures of its last. The "
+            "pick then played fresh deals, since being picked flatters it."
         )
     trainings = max(
         (run.get("trainings", 0) for run in (*runs_of(result), *result.get("pairs", ()))), default=0

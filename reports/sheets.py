@@ -1,31 +1,21 @@
 """A result's tables as text, ready to lay out."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 
+from reports import names
 from reports.advice import costly, move_text, occasion
-from reports.findings import effect_label, effect_sentence, level_verdict
+from reports.comparison_findings import effect_label, in_words
 from reports.numbers import show
+from reports.sheet import Sheet
 from simcore.formats import Json
 from simcore.games.catalog import family_of, with_every_key
 from simcore.stats.metrics import RATE, Metric
 from simcore.studies.compare import METRICS
 
-_CLEAR_EFFECTS_SHOWN = 12
 _CHANCES_SHOWN = 5
 _CHOICES_SHOWN = 15
 _VARIANTS_SIDE_BY_SIDE = 4
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """The first `text_columns` are words and the rest figures. The terminal leaves details out."""
-
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    text_columns: int = 1
-    is_detail: bool = False
 
 
 def of_result(result: Json) -> Iterator[Sheet]:
@@ -43,7 +33,10 @@ def _strategies(title: str, entries: list[Json], run: Json) -> Sheet:
         family_of(run["rules"]).strategy_metrics, run["rules"], run["strategies"][0]
     )
     rows = [
-        [entry["name"], *(show(entry[name], metric.unit) for name, metric in metrics.items())]
+        [
+            names.player(entry["name"]),
+            *(show(entry[name], metric.unit) for name, metric in metrics.items()),
+        ]
         for entry in entries
     ]
     return Sheet(title, ["Strategy", *(metric.label for metric in metrics.values())], rows)
@@ -90,36 +83,42 @@ def _of_run(run: Json) -> Iterator[Sheet]:
 
 
 def _of_comparison(result: Json) -> Iterator[Sheet]:
-    variants = result["variants"]
-    labels, runs = [each["label"] for each in variants], [each["run"] for each in variants]
-    clear = [effect for effect in result["effects"] if effect["clear"]]
-    rows = [[labels[e["variant"]], effect_sentence(e)] for e in clear[:_CLEAR_EFFECTS_SHOWN]]
-    part = f" ({len(rows)} of {len(clear)})" * (len(rows) < len(clear))
-    yield Sheet(
-        f"Clear effects against {labels[0]}, largest first{part}", ["Variant", "Effect"], rows, 2
-    )
-    if "levels" in result:
-        yield _of_levels(result)
+    variants, labels = result["variants"], [each.label for each in names.variant_names(result)]
+    runs = [each["run"] for each in variants]
     for label, run in zip(labels, runs, strict=True):
-        yield from _seats(run, f"By seat, under {label}")
-    for start in range(0, len(runs), _VARIANTS_SIDE_BY_SIDE):
-        group = slice(start, start + _VARIANTS_SIDE_BY_SIDE)
-        yield _table_metrics(runs[group], labels[group], len(runs) > 2 * _VARIANTS_SIDE_BY_SIDE)
+        yield from _seats(run, f"By seat: {label}")
     rows = [
-        [label, entry["name"], show(entry["win_rate"], RATE), show(entry["points_per_hand"])]
+        [
+            label,
+            names.player(entry["name"]),
+            show(entry["win_rate"], RATE),
+            show(entry["points_per_hand"]),
+        ]
         for label, run in zip(labels, runs, strict=True)
         for entry in run["strategies"]
     ]
     header = ["Variant", "Strategy", "Win rate", "Points a hand"]
     yield Sheet("Strategies", header, rows, 2, is_detail=len(runs[0]["strategies"]) == 1)
     if "skill" in variants[0]:
-        title = "Skill: {a} against {b}".format_map(variants[0]["skill"])
-        rows = [[each["label"], *_duel_cells(each["skill"])] for each in variants]
-        yield Sheet(title, ["Variant", *_DUEL_HEADER], rows)
+        title = "Skill: {} against {}".format(
+            *(names.player(variants[0]["skill"][k]) for k in "ab")
+        )
+        rows = [
+            [label, *_duel_cells(each["skill"])]
+            for label, each in zip(labels, variants, strict=True)
+        ]
+        yield Sheet(title, ["Variant", *_DUEL_HEADER], rows, is_detail="ranking" in result)
+    for start in range(0, len(runs), _VARIANTS_SIDE_BY_SIDE):
+        group = slice(start, start + _VARIANTS_SIDE_BY_SIDE)
+        sheet = _table_metrics(
+            runs[group], labels[group], is_detail=len(runs) > _VARIANTS_SIDE_BY_SIDE
+        )
+        part = f", from variant {start + 1}" * (len(runs) > _VARIANTS_SIDE_BY_SIDE)
+        yield replace(sheet, title=sheet.title + part)
     rows = [
         [
             labels[effect["variant"]],
-            effect_label(effect),
+            effect_label(in_words(effect)),
             show(
                 effect["difference"], METRICS[effect["scope"]][effect["metric"]].unit, signed=True
             ),
@@ -127,13 +126,8 @@ def _of_comparison(result: Json) -> Iterator[Sheet]:
         ]
         for effect in result["effects"]
     ]
-    yield Sheet(
-        f"All differences from {labels[0]}",
-        ["Variant", "Figure", "Difference", "Clear"],
-        rows,
-        2,
-        True,
-    )
+    header = ["Variant", "Figure", "Difference", "Clear"]
+    yield Sheet("All differences from the first variant", header, rows, 2, is_detail=True)
 
 
 _DUEL_HEADER = ["Share of wins", "Edge, points a hand", "Elo"]
@@ -183,25 +177,6 @@ def _of_tuning(result: Json) -> Iterator[Sheet]:
 def _of_training(result: Json) -> Iterator[Sheet]:
     rows = [[f"{point['hands']:,}", *_duel_cells(point)] for point in result["curve"]]
     yield Sheet(f"Against {result['against']}", ["Hands trained", *_DUEL_HEADER], rows)
-
-
-def _of_levels(result: Json) -> Sheet:
-    names = [level["name"] for level in result["levels"]]
-    rows = []
-    for finding in result["across_levels"]:
-        metric, differences = METRICS[finding["scope"]][finding["metric"]], finding["differences"]
-        sizes = (
-            show(differences.get(name, {"value": None}), metric.unit, signed=True) for name in names
-        )
-        rows.append(
-            [
-                result["variants"][finding["variant"]]["label"],
-                metric.label,
-                level_verdict(finding),
-                *sizes,
-            ]
-        )
-    return Sheet("Differences at each level", ["Variant", "Figure", "The change", *names], rows, 3)
 
 
 def _of_advice(result: Json) -> Iterator[Sheet]:

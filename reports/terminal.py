@@ -7,16 +7,17 @@ import textwrap
 from typing import TextIO
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
 from reports.outline import Outline
-from reports.sheets import Sheet
+from reports.sheet import Sheet
 from simcore.text import printable
 
 _PIPED_WIDTH = 160
 _PROSE_WIDTH = 100
+_HEADING_WIDTH = 9
 _RULED = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
@@ -29,31 +30,36 @@ def _width() -> int:
     return shutil.get_terminal_size().columns if is_terminal(sys.stdout) else _PIPED_WIDTH
 
 
+def _paragraphs(*texts: str) -> str:
+    width = min(_width(), _PROSE_WIDTH)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(wrapper.fill(printable(text)) for text in texts)
+
+
 def sheet_text(sheet: Sheet) -> str:
     table = Table(box=_RULED, show_edge=False, pad_edge=False)
     for number, heading in enumerate(sheet.header):
         is_text = number < sheet.text_columns
-        table.add_column(
-            Text(printable(heading)), justify="left" if is_text else "right", overflow="fold"
-        )
-    for row in sheet.rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+        # A long heading is wrapped, so that it does not widen a column of short figures.
+        width = max(_HEADING_WIDTH, *(len(row[number]) + 1 for row in sheet.rows))
+        lines = textwrap.wrap(printable(heading), width, break_long_words=False)
+        justify: JustifyMethod = "left" if is_text else "right"
+        table.add_column(Text("\n".join(lines)), justify=justify, overflow="fold")
+    for number, row in enumerate(sheet.rows):
+        marked = ("*" * ((number, place) in sheet.marked) + cell for place, cell in enumerate(row))
+        table.add_row(*(Text(printable(cell)) for cell in marked))
     text = io.StringIO()
     Console(file=text, width=_width(), color_system=None, force_jupyter=False).print(table)
-    lines = [printable(sheet.title), *text.getvalue().splitlines()]
+    lines = [printable(sheet.title), *text.getvalue().splitlines(), _paragraphs(sheet.note)]
     return "\n".join(line.rstrip() for line in lines if line)
 
 
 def as_text(outline: Outline) -> str:
-    def paragraphs(*texts: str) -> str:
-        wrapper = textwrap.TextWrapper(
-            min(_width(), _PROSE_WIDTH), break_long_words=False, break_on_hyphens=False
-        )
-        return "\n".join(wrapper.fill(printable(text)) for text in texts)
-
-    parts = [
-        paragraphs(outline.title, outline.played, *outline.caveats),
-        paragraphs(*outline.findings),
-    ]
-    parts += [sheet_text(sheet) for sheet in outline.sheets if not sheet.is_detail]
+    parts = [_paragraphs(outline.title, outline.played, *outline.caveats)]
+    is_comparison = bool(outline.scorecards)
+    parts += (
+        map(_paragraphs, outline.findings) if is_comparison else [_paragraphs(*outline.findings)]
+    )
+    sheets = [*outline.scorecards, *outline.sheets]
+    parts += [sheet_text(sheet) for sheet in sheets if not sheet.is_detail]
     return "\n\n".join([*parts, "Intervals are 95%."])

@@ -1,6 +1,6 @@
 """Rule keys and their kinds of value. A kind reads what people type into one spelling."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -122,10 +122,17 @@ class Removals:
 
 @dataclass(frozen=True)
 class Key:
+    """`words` say a value as a clause that can follow "when", such as "the game goes to {}".
+
+    They are one text, a text for each value with `...` for the rest, or a function of the value.
+    In a text, {} is the value, [card|cards] goes by its number, and {book.x} is from the rulebook.
+    """
+
     name: str
     kind: Kind
     default: Any
     meaning: str
+    words: str | Mapping[Any, str] | Callable[[Any], str]
     merges: bool = False  # whether a table's entries are added to those that are there
 
 

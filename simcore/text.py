@@ -4,6 +4,7 @@ import io
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import BinaryIO
 
@@ -89,3 +90,12 @@ def parse_count(value: object, what: str, most: int, least: int = 1) -> int:
     if not least <= number <= most:
         raise InputError(f"{what} must be from {least} to {most:,}, not {brief(value)}")
     return int(number)
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]

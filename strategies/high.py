@@ -2,6 +2,8 @@
 
 from tricksim import NO_BID, Card, Cards, View, highest, lowest_cards, nearest_bid
 
+WORDS = {"high": "players who always play high"}
+
 
 def play(view: View) -> Card:
     return highest(view.legal)

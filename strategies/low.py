@@ -2,6 +2,8 @@
 
 from tricksim import NO_BID, Card, Cards, View, highest_cards, lowest, nearest_bid
 
+WORDS = {"low": "players who always play low"}
+
 
 def play(view: View) -> Card:
     return lowest(view.legal)

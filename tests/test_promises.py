@@ -17,7 +17,7 @@ import tricksim
 from cli import tricksim_command
 from simcore.games.family import Family
 from simcore.rules.ruleset import from_table
-from tests.helpers import ROOT, cli_json, recorded, untimed, view_in, write
+from tests.helpers import ROOT, cli_json, recorded, view_in, write
 from tricksim._options import Options
 
 pytestmark = pytest.mark.usefixtures("without_charts")
@@ -106,22 +106,25 @@ def test_a_stored_result_opens_and_its_fields_are_still_written(kind):
     assert fields(stored.data) <= fields(fresh)
 
 
-def test_a_stored_checkpoint_is_extended():
-    shutil.copytree(STORED / "run", "out")
-    assert untimed(tricksim.resume("out", games=80)) == untimed(
-        tricksim.run("hearts", ["low", "random"], games=80, seed=1)
-    )
+def known_to_format_1(data):
+    """Without what it did not count, which stays unknown in a study that began then."""
+    if isinstance(data, list):
+        return list(map(known_to_format_1, data))
+    if not isinstance(data, dict):
+        return data
+    unknown = ("close_rate", "timing", "breakdowns" if "name" in data else "")
+    return {key: known_to_format_1(each) for key, each in data.items() if key not in unknown}
 
 
-@pytest.mark.parametrize(("study", "length"), [("spades-duel", "--games"), ("moons", "--hands")])
-def test_other_stored_studies_are_extended(study, length):
+@pytest.mark.parametrize(
+    ("study", "length"), [("run", "--games"), ("spades-duel", "--games"), ("moons", "--hands")]
+)
+def test_a_stored_study_is_extended(study, length):
     shutil.copytree(STORED / study, "out")
     words = shlex.split(tricksim.load("out").command)[1:]
-    words[words.index(length) + 1] = "60"
-    resumed, fresh = untimed(tricksim.resume("out", games=60)), untimed(cli_json(*words))
-    for entry in fresh.get("strategies", ()):
-        del entry["breakdowns"]  # the stored duel did not count them
-    assert rounded(resumed) == rounded(fresh)
+    words[words.index(length) + 1] = "80"
+    resumed, fresh = tricksim.resume("out", games=80).data, cli_json(*words)
+    assert rounded(known_to_format_1(resumed)) == rounded(known_to_format_1(fresh))
 
 
 def rounded(data):

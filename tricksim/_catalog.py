@@ -21,7 +21,8 @@ from tricksim._options import Path, Settings, named_rules, with_settings
 def rules(rules: RulesSource = DEFAULT_PRESET, set: Settings | None = None) -> dict[str, Any]:
     """Every key of a rule set, checked. Without Python, it can be given as `rules` again."""
     chosen = with_settings(rules, set).checked()
-    return copy.deepcopy({"base": chosen.base} | chosen.values)
+    titled = {"title": chosen.title} if chosen.title else {}
+    return copy.deepcopy(titled | {"base": chosen.base} | chosen.values)
 
 
 def strategies() -> list[dict[str, Any]]:

@@ -7,8 +7,8 @@ import tricksim as ts
 # Any keys that a TOML rule file takes.
 RULES = {"base": "spardame"}
 
-# Each is (default, low, high), and works like a key in --set and --vary.
-PARAMETERS = {"penalty": ts.Parameter(5, 0, 50, "what the last trick costs")}
+# Each is (default, low, high), and works like a key in --set and --vary. Reports say its words.
+PARAMETERS = {"penalty": ts.Parameter(5, 0, 50, words="the last trick costs {}")}
 
 
 def score(table: Any, side: int, points: int) -> int:

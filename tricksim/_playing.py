@@ -27,6 +27,7 @@ from simcore.studies.compare import Compare
 from simcore.studies.duel import Duel
 from simcore.studies.run import Run
 from simcore.studies.runner import StudyRunner
+from simcore.studies.selection import Selection
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.tournament import Tournament
 from simcore.studies.train import Train
@@ -38,7 +39,7 @@ from tricksim._result import Interrupted, Result
 
 _STUDIES: dict[str, Callable[[Request], Study]] = {
     "run": Run,
-    "compare": Compare,
+    "compare": lambda request: (Selection if "wants" in request.settings else Compare)(request),
     "duel": Duel,
     "tournament": Tournament,
     "tune": Tune,
@@ -135,6 +136,8 @@ def _extend(checkpoint: Checkpoint, games: int) -> None:
         raise InputError("a training cannot be extended; train again, with --from its player.npz")
     if request.kind == "tune":
         raise InputError("a tuning cannot be extended; tune again, starting from the spec it gave")
+    if "wants" in request.settings:
+        raise InputError("a search with --want cannot be extended; run it again with more --games")
     settings = (
         request.settings | {"precision": None}
         if "precision" in request.settings

@@ -49,10 +49,10 @@ class Result:
 
     def plot(self, name: str | None = None) -> "Figure":
         """The chart of this name, or else the main one."""
-        from reports.charts import charts
+        from reports.charts import charts, reported
 
         drawn = charts(self._whole)
-        chosen = name or next(iter(drawn), "main")
+        chosen = name or next(iter(reported(self._whole)), "main")
         if chosen not in drawn:
             raise unknown("chart", chosen, drawn)
         return drawn[chosen]()

@@ -19,10 +19,11 @@ from simcore.players import sources
 from simcore.players.networks import must_adapt
 from simcore.players.specs import Strategy, join_spec, split_spec
 from simcore.rules.ruleset import RuleSet, RulesSource
-from simcore.rules.syntax import parse_variation, toml_value
+from simcore.rules.syntax import parse_variation, split_assignment, toml_value
 from simcore.runs.commands import flagged, rule_words
 from simcore.runs.experiment import SEATINGS
 from simcore.studies import duel as duels
+from simcore.studies import selection, wants
 from simcore.studies import tune as tuning
 from simcore.studies.levels import LEVELS
 from simcore.studies.train import HANDS, PLAYER_FILE
@@ -45,7 +46,7 @@ from tricksim._options import (
 from tricksim._playing import play
 from tricksim._result import Result
 
-_DEFAULT_PLAYER, _LEARNED_PLAYER = "heuristic", "expert"
+_DEFAULT_PLAYER, _LEARNED_PLAYER, _WEAKER_PLAYER = "heuristic", "expert", "cautious"
 
 
 def run(
@@ -80,11 +81,15 @@ def compare(
     vary: Mapping[str, Sequence[Any]] | Sequence[str] | None = None,
     skill: Specs | None = None,
     levels: bool = False,
+    want: Mapping[str, float | str] | Sequence[str] | None = None,
     seating: str = "rotate",
     precision: float | str | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """What does a house rule change? The first variant is the baseline."""
+    """What does a house rule change? The first variant is the baseline.
+
+    With `want`, such as {"hands_per_game": 8, "skill": "max"}, it also finds the best variant.
+    """
     named: list[Any] = list(rules) if isinstance(rules, list | tuple) else [rules]
     starts = [with_settings(source, options.get("set")) for source in named]
     axes = _read_axes(vary)
@@ -96,6 +101,11 @@ def compare(
     named_players = flagged("-p", (each.name for each in lineup))
     if levels:
         lineup = _levels_of(lineup)
+    wishes = _read_wishes(want)
+    if wishes and (levels or precision is not None):
+        raise InputError("--want cannot go with --levels or --precision; use -p and --games")
+    if not skill and wants.SKILL in (as_name(figure) for figure, _ in wishes):
+        skill = _usual_rivals(lineup)
     rivals = read_strategies(_split_pair(skill), lineup) if skill else ()
     settings = _lineup_settings(seating, precision)
     settings |= {"skill": bool(rivals), "grid": axes if len(starts) == 1 else {}}
@@ -106,9 +116,13 @@ def compare(
         settings["levels"] = list(LEVELS)
         words.append("--levels")
     words += ["--skill", ",".join(each.name for each in rivals)] * bool(rivals)
-    return play(
-        make_request("compare", variants, lineup + rivals, words, options, settings), options
-    )
+    words += flagged("--want", (f"{figure}={goal}" for figure, goal in wishes))
+    if wishes and options.get("games") is None and options.get("hands") is None:
+        options["games"] = selection.GAMES
+    request = make_request("compare", variants, lineup + rivals, words, options, settings)
+    if wishes:
+        settings["wants"] = wants.read_wants(wishes, request.variants)
+    return play(request, options)
 
 
 def duel(
@@ -252,6 +266,24 @@ def _levels_of(lineup: tuple[Strategy, ...]) -> tuple[Strategy, ...]:
         for level, slips in LEVELS.items()
     ]
     return read_strategies(specs)
+
+
+def _read_wishes(want: Mapping[str, Any] | Sequence[str] | None) -> list[tuple[str, Any]]:
+    if isinstance(want, Mapping):
+        return list(want.items())
+    texts = [want] if isinstance(want, str) else want or ()
+    return [split_assignment(text, "--want", "hands_per_game=8") for text in texts]
+
+
+def _usual_rivals(lineup: tuple[Strategy, ...]) -> tuple[str, ...]:
+    """A better and a weaker player. A learned one meets itself with slips, which learns no more."""
+    if sources.uses_network(lineup[0].origin):
+        head, settings = split_spec(lineup[0].name)
+        settings.pop("slips", None)
+        best = join_spec(head if lineup[0].weights else _LEARNED_PLAYER, settings)
+        _, casual, expert = _levels_of(read_strategies(best))
+        return expert.name, casual.name
+    return _DEFAULT_PLAYER, _WEAKER_PLAYER
 
 
 def _rules_words(rules: RuleSet) -> list[str]:

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from reports.charts import comparisons, play, starting_hands, strength
 from reports.charts.style import STYLE
-from reports.findings import has_games
+from reports.parts import has_games
 from simcore.overlapping import shared
 
 _DOTS_PER_INCH = 130
@@ -41,6 +41,12 @@ def charts(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
     """Each is drawn only when it is called."""
     listers = _OF_KIND[result["kind"]] if has_games(result) else ()
     return {name: partial(_styled, draw) for lister in listers for name, draw in lister(result)}
+
+
+def reported(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
+    """A lone strategy's win rate is even by construction, so no report shows that chart."""
+    is_alone = result["kind"] == "run" and len(result["strategies"]) == 1
+    return {n: draw for n, draw in charts(result).items() if not (is_alone and n == "win_rates")}
 
 
 @shared

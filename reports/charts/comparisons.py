@@ -6,11 +6,13 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
+from reports import names, qualities, want_findings
 from reports.charts.style import (
     COLOURS,
     GREY,
     Listing,
     as_percent,
+    bounds,
     canvas,
     centred,
     heat_map,
@@ -20,122 +22,121 @@ from reports.charts.style import (
     rows_with_intervals,
     short,
 )
-from reports.findings import effect_label
+from reports.comparison_findings import level_changes
 from reports.numbers import show
+from reports.qualities import FELT, SLIGHT, Column
 from simcore.formats import Json
 from simcore.stats.metrics import RATE
-from simcore.studies.compare import METRICS
-from simcore.text import whole_number
+from simcore.text import capitalised, whole_number
 
 _PANELS = 4
 _ROWS = 12
-_OVERLAID = 6
+_OVERLAID = 3
 
 
 def of_comparison(result: Json) -> Listing:
-    grid, leading = result["grid"], _leading_effects(result)
-    if result.get("across_levels"):
-        yield "levels", partial(_levels, result)
+    grid, leading = result["grid"], _leading_columns(result)
+    labels = [each.label for each in names.variant_names(result)]
+    if len(result.get("wants", ())) > 1:
+        yield "trade_off", partial(_trade_off, result)
+    if "levels" in result and level_changes(result):
+        yield "levels", partial(_levels, result, labels)
     if leading:
-        yield "effects", partial(_forest, result, leading)
-    yield "distributions", partial(_distributions, result["variants"])
-    everywhere = [
-        e for e in leading if all(_estimate(variant, e) for variant in result["variants"])
-    ]
+        yield "effects", partial(_forest, result, leading, labels)
+    yield "distributions", partial(_distributions, result["variants"], labels)
+    everywhere = [each for each in leading if all(map(each.applies, result["variants"]))]
     numeric = [key for key, values in grid.items() if None not in map(whole_number, values)]
     if everywhere and len(grid) == 1 and numeric:
         yield "curve", partial(_curve, result, everywhere)
     if everywhere and len(grid) == 2:
         yield "heat_map", partial(_heat_map, result, everywhere[0])
     if "skill" in result["variants"][0]:
-        yield "skill", partial(_skill, result["variants"][: _ROWS * 2])
+        yield "skill", partial(_skill, result["variants"][: _ROWS * 2], labels)
 
 
-def _key(effect: Json) -> tuple[str, ...]:
-    return effect["scope"], effect["strategy"], effect["metric"]
+def _leading_columns(result: Json) -> list[Column]:
+    """The qualities that change most, of those that the first variant shares with another."""
+    changes = [each for each in qualities.changes(result) if each.verdict != qualities.ONE_SIDED]
+    changes.sort(key=lambda each: -each.size)
+    return list(dict.fromkeys(each.column for each in changes))[:_PANELS]
 
 
-def _unit(effect: Json) -> str:
-    return METRICS[effect["scope"]][effect["metric"]].unit
-
-
-def _leading_effects(result: Json) -> list[Json]:
-    """One effect for each of the figures that change most."""
-    return list({_key(effect): effect for effect in result["effects"]}.values())[:_PANELS]
-
-
-def _estimate(variant: Json, effect: Json) -> Json | None:
-    """The variant's own level of the figure that an effect is about."""
-    entries = {entry["name"]: entry for entry in variant["run"]["strategies"]}
-    places = {
-        "table": variant["run"]["metrics"],
-        "strategy": entries.get(effect["strategy"]),
-        "skill": variant.get("skill"),
-    }
-    found: Json | None = places[effect["scope"]].get(effect["metric"])
-    return found
-
-
-def _forest(result: Json, leading: list[Json]) -> Figure:
-    labels = [variant["label"] for variant in result["variants"]]
-    groups = [[e for e in result["effects"] if _key(e) == _key(first)][:_ROWS] for first in leading]
-    heights = [0.7 + 0.34 * len(group) for group in groups]
-    title = f"Differences from {labels[0]} (grey: not clear)"
+def _forest(result: Json, leading: list[Column], labels: list[str]) -> Figure:
+    groups = [list(filter(column.is_about, result["effects"]))[:_ROWS] for column in leading]
+    heights = [0.7 + 0.38 * len(group) for group in groups]
     figure, panels = canvas(
-        title, 0.5 + sum(heights), len(groups), height_ratios=[len(g) + 0.4 for g in groups]
+        "Differences from the first variant (grey: not clear)",
+        0.5 + sum(heights),
+        len(groups),
+        height_ratios=[len(group) + 0.4 for group in groups],
     )
-    for axes, group in zip(panels, groups, strict=True):
+    for axes, column, group in zip(panels, leading, groups, strict=True):
         group.sort(key=lambda effect: effect["variant"])
         colours = [COLOURS[0] if effect["clear"] else GREY for effect in group]
-        differences, unit = [effect["difference"] for effect in group], _unit(group[0])
+        differences, unit = [effect["difference"] for effect in group], column.metric.unit
         rows_with_intervals(axes, [labels[e["variant"]] for e in group], differences, colours, 0)
         texts = [show(difference, unit, signed=True) for difference in differences]
         axes.secondary_yaxis("right").set_yticks(range(len(group)), texts, size=8)
-        axes.set_title(short(effect_label(group[0]), 52), loc="left")
+        axes.set_title(column.quality.heading, loc="left")
         if unit == RATE:
             as_percent(axes.xaxis)
     return figure
 
 
-def _levels(result: Json) -> Figure:
-    shown, labels = (
-        result["across_levels"][:_PANELS],
-        [each["label"] for each in result["variants"]],
-    )
-    title = f"Differences from {labels[0]} at each level (grey: not clear)"
-    figure, panels = canvas(title, 0.5 + 1.45 * len(shown), len(shown))
-    for axes, finding in zip(panels, shown, strict=True):
-        metric, differences = METRICS[finding["scope"]][finding["metric"]], finding["differences"]
-        colours = [COLOURS[0] if name in finding["clear"] else GREY for name in differences]
-        rows_with_intervals(axes, list(differences), list(differences.values()), colours, 0)
-        texts = [show(difference, metric.unit, signed=True) for difference in differences.values()]
-        axes.secondary_yaxis("right").set_yticks(range(len(texts)), texts, size=8)
+def _levels(result: Json, labels: list[str]) -> Figure:
+    found = level_changes(result)
+    shown = sorted(found, key=lambda own: -max(each.size for each in own.values()))[:_PANELS]
+    figure, panels = canvas("The same rule at each level", 0.5 + 1.45 * len(shown), len(shown))
+    for axes, by_level in zip(panels, shown, strict=True):
+        changes, levels = list(by_level.values()), [f"{name} players" for name in by_level]
+        colours = [COLOURS[0] if each.verdict in (FELT, SLIGHT) else GREY for each in changes]
+        befores, afters = ([getattr(each, end) for each in changes] for end in ("before", "after"))
+        rows_with_intervals(axes, levels, afters, colours, None)
+        places, (values, lows, highs) = range(len(levels)), bounds(befores)
+        axes.hlines(places, values, bounds(afters)[0], colors=colours, linestyles=":")
+        axes.hlines(places, lows, highs, colors=GREY, linewidth=2)
+        ring = axes.scatter(values, places, s=30, facecolors="white", edgecolors=GREY, zorder=2.5)
+        texts = [" to ".join(each.values[::-1]) for each in changes]
+        axes.secondary_yaxis("right").set_yticks(places, texts, size=8)
+        first = changes[0]
         axes.set_title(
-            short(f"{labels[finding['variant']]}: {metric.label.lower()}", 60), loc="left"
+            short(f"{labels[first.variant]}: {first.column.quality.heading.lower()}", 60),
+            loc="left",
         )
-        if metric.unit == RATE:
+        if first.column.metric.unit == RATE:
             as_percent(axes.xaxis)
+    legend(figure, [ring], [labels[0]])
     return figure
 
 
-def _distributions(variants: list[Json]) -> Figure:
-    picks = np.unique(np.linspace(0, len(variants) - 1, _OVERLAID).round().astype(int))
-    chosen = [variants[pick] for pick in picks]
-    found = [variant["run"]["distributions"] for variant in chosen]
-    is_games = not chosen[0]["run"]["single_hands"]
-    figure, panels = canvas("Distributions under each variant", 4.8, rows=2)
-    scores = [_pooled(each["hand_scores"]) for each in found]
-    handles = histograms(panels[0], scores, COLOURS)
-    panels[0].set(xlabel="Score of a hand, in points", ylabel="Share of hands")
-    histograms(
-        panels[1],
-        [each["game_length" if is_games else "winning_margin"] for each in found],
-        COLOURS,
-    )
-    panels[1].set(
-        xlabel="Hands in a game" if is_games else "Winning margin", ylabel="Share of games"
-    )
-    legend(figure, handles, [variant["label"] for variant in chosen])
+def _distributions(variants: list[Json], labels: list[str]) -> Figure:
+    """A few variants are laid over each other, and more get a row each."""
+    picks = np.unique(np.linspace(0, len(variants) - 1, _ROWS).round().astype(int))
+    found = [variants[pick]["run"]["distributions"] for pick in picks]
+    is_games = not variants[0]["run"]["single_hands"]
+    kinds = {
+        "Hands in a game" if is_games else "Winning margin": [
+            each["game_length" if is_games else "winning_margin"] for each in found
+        ],
+        "Score of a hand, in points": [_pooled(each["hand_scores"]) for each in found],
+    }
+    title = "How games and hands turn out"
+    if len(picks) <= _OVERLAID:
+        figure, panels = canvas(title, 4.8, rows=2)
+        for axes, (label, own), unit in zip(panels, kinds.items(), ("games", "hands"), strict=True):
+            handles = histograms([axes] * len(own), own, COLOURS)
+            axes.set(xlabel=label, ylabel=f"Share of {unit}")
+        legend(figure, handles, labels)
+        return figure
+    figure, panels = canvas(title, 1 + 0.7 * len(picks), len(picks), 2, sharex="col", sharey="col")
+    for side, (label, own) in enumerate(kinds.items()):
+        histograms(panels[side::2], own, [COLOURS[0]] * len(own))
+        panels[side - 2].set_xlabel(label)
+    for axes, pick in zip(panels[::2], picks, strict=True):
+        axes.set_ylabel(short(labels[pick], 24, 3), rotation=0, ha="right", va="center", size=9)
+    for axes in panels:
+        axes.set_yticks([])
+        axes.locator_params(axis="x", nbins=5)
     return figure
 
 
@@ -147,49 +148,71 @@ def _pooled(by_strategy: list[Json]) -> Json:
     return {"bin_width": by_strategy[0]["bin_width"], "values": values, "counts": counts}
 
 
-def _curve(result: Json, effects: list[Json]) -> Figure:
+def _curve(result: Json, columns: list[Column]) -> Figure:
     ((key, values),) = result["grid"].items()
     points = sorted(
         zip(map(whole_number, values), result["variants"], strict=True), key=lambda p: p[0] or 0
     )
-    figure, panels = canvas(
-        f"As {key} changes", 0.8 + 1.5 * len(effects), len(effects), sharex=True
-    )
-    for axes, effect in zip(panels, effects, strict=True):
-        estimates = [_estimate(variant, effect) or {} for _, variant in points]
+    name = key.replace("_", " ")
+    figure, panels = canvas(f"By {name}", 0.8 + 1.5 * len(columns), len(columns), sharex=True)
+    for axes, column in zip(panels, columns, strict=True):
+        estimates = [column.estimate(variant) for _, variant in points]
         points_with_intervals(axes, [number for number, _ in points], estimates, linestyle="-")
-        axes.set_title(short(effect_label(effect), 70), loc="left")
-        if _unit(effect) == RATE:
+        axes.set_title(column.quality.heading, loc="left")
+        if column.metric.unit == RATE:
             as_percent(axes.yaxis)
-    panels[-1].set_xlabel(key)
+    panels[-1].set_xlabel(capitalised(name))
     return figure
 
 
-def _heat_map(result: Json, effect: Json) -> Figure:
+def _heat_map(result: Json, column: Column) -> Figure:
     (row_key, rows), (column_key, columns) = result["grid"].items()
-    estimates = [_estimate(variant, effect) or {} for variant in result["variants"]]
+    estimates, unit = [column.estimate(each) for each in result["variants"]], column.metric.unit
     cells = np.array([each["value"] for each in estimates], float).reshape(len(rows), -1)
-    shown = iter(show(each, _unit(effect)).replace(" ", "\n", 1) for each in estimates)
+    shown = iter(show(each, unit).replace(" ", "\n", 1) for each in estimates)
     texts = [list(itertools.islice(shown, len(columns))) for _ in rows]
-    figure, (axes,) = canvas(effect_label(effect), min(1.7 + 0.45 * len(rows), 14))
+    figure, (axes,) = canvas(column.quality.heading, min(1.7 + 0.45 * len(rows), 14))
     bar = heat_map(figure, axes, cells, texts, "", cmap="cividis")
-    if _unit(effect) == RATE:
+    if unit == RATE:
         as_percent(bar.ax.yaxis)
     axes.set_xticks(
         centred(len(columns)), [short(c, 12) for c in columns], rotation=90 * (len(columns) > 6)
     )
     axes.set_yticks(centred(len(rows)), [short(row, 16) for row in rows])
-    axes.set(xlabel=column_key, ylabel=row_key)
+    axes.set_xlabel(capitalised(column_key.replace("_", " ")))
+    axes.set_ylabel(capitalised(row_key.replace("_", " ")))
     return figure
 
 
-def _skill(variants: list[Json]) -> Figure:
-    title = "Skill against luck: {a} against {b}".format_map(variants[0]["skill"])
-    figure, (axes,) = canvas(title, 1.4 + 0.36 * len(variants))
+def _skill(variants: list[Json], labels: list[str]) -> Figure:
+    a, b = (names.player(variants[0]["skill"][key]) for key in "ab")
+    figure, (axes,) = canvas(f"Skill against luck: {a} against {b}", 1.4 + 0.38 * len(variants))
     shares = [variant["skill"]["win_share"] for variant in variants]
-    rows_with_intervals(
-        axes, [each["label"] for each in variants], shares, [COLOURS[0]] * len(shares), None
-    )
+    rows_with_intervals(axes, labels[: len(shares)], shares, [COLOURS[0]] * len(shares), None)
     axes.set_xlabel("The first one's share of the wins")
     as_percent(axes.xaxis)
+    return figure
+
+
+def _trade_off(result: Json) -> Figure:
+    """Of the first two figures that are wanted."""
+    wants, ranking = result["wants"][:2], result["ranking"]
+    figure, (axes,) = canvas("The trade-off, with each variant numbered by its rank", 4)
+    for rank, each in enumerate(ranking, 1):
+        (x, left, right), (y, low, high) = (bounds([each["figures"][w["figure"]]]) for w in wants)
+        colour = COLOURS[1] if rank == 1 else GREY if each["dropped"] else COLOURS[0]
+        axes.errorbar(x, y, [y - low, high - y], [x - left, right - x], "o", color=colour)
+        if rank <= _ROWS:
+            axes.annotate(str(rank), (x[0], y[0]), (6, 4), textcoords="offset points", color=colour)
+    for want, axis in zip(wants, (axes.xaxis, axes.yaxis), strict=True):
+        is_number = "tolerance" in want
+        axis.set_label_text(
+            want_findings.heading(result, want) + " (shaded: as wished)" * is_number
+        )
+        if is_number:
+            start, end = (want["goal"] + sign * want["tolerance"] for sign in (-1, 1))
+            band = axes.axvspan if axis is axes.xaxis else axes.axhspan
+            band(start, end, color=COLOURS[2], alpha=0.12, linewidth=0)
+        if want_findings.column_of(result, want).metric.unit == RATE:
+            as_percent(axis)
     return figure

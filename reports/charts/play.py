@@ -69,7 +69,11 @@ def _scores(run: Json, name: str, title: str, unit: str) -> Figure:
     figure, (axes,) = canvas(title, 3.0)
     found = run["distributions"][name]
     names = [each["name"] for each in found]
-    legend(figure, histograms(axes, found, [colours_of(run)[name] for name in names]), names)
+    legend(
+        figure,
+        histograms([axes] * len(found), found, [colours_of(run)[name] for name in names]),
+        names,
+    )
     better = "lower" if family_of(run["rules"]).lowest_wins else "higher"
     axes.set(xlabel=f"Points ({better} is better)", ylabel=f"Share of {unit}")
     return figure
@@ -77,7 +81,7 @@ def _scores(run: Json, name: str, title: str, unit: str) -> Figure:
 
 def _game_length(run: Json) -> Figure:
     figure, (axes,) = canvas("Length of a game", 2.8)
-    histograms(axes, [run["distributions"]["game_length"]], [GREY])
+    histograms([axes], [run["distributions"]["game_length"]], [GREY])
     axes.set(xlabel="Hands", ylabel="Share of games")
     return figure
 

@@ -128,8 +128,8 @@ def legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> Non
     figure.legend(handles, texts, loc="outside lower center", ncols=columns)
 
 
-def histograms(axes: Axes, found: Sequence[Json], colours: Sequence[str]) -> list[Any]:
-    """Shares over common bins. The rarest ends are left out, so that the bulk can be seen."""
+def histograms(panels: Sequence[Axes], found: Sequence[Json], colours: Sequence[str]) -> list[Any]:
+    """Shares over common bins, each in its panel. The rarest ends are left out."""
     reaches = []
     for each in found:
         below = np.cumsum(each["counts"]) / sum(each["counts"])
@@ -139,16 +139,13 @@ def histograms(axes: Axes, found: Sequence[Json], colours: Sequence[str]) -> lis
     width = step * next(size for size in steps if (high - low) / (size * step) <= _MOST_BINS)
     edges = np.arange(low // width * width, high + width + 1, width) - 0.5
     handles = []
-    for number, (each, colour) in enumerate(zip(found, colours, strict=False)):
-        shares = np.histogram(each["values"], edges, weights=each["counts"])[0] / sum(
-            each["counts"]
-        )
-        axes.stairs(shares, edges, color=colour, fill=True, alpha=0.3 / len(found))
-        handles.append(
-            axes.stairs(shares, edges, color=colour, linewidth=1.5, linestyle=LINES[number % 4])
-        )
-    whole_ticks(axes.xaxis)
-    as_percent(axes.yaxis)
+    for number, (axes, each, colour) in enumerate(zip(panels, found, colours, strict=False)):
+        shares = np.histogram(each["values"], edges, weights=each["counts"])[0]
+        shares, line = shares / sum(each["counts"]), LINES[panels[:number].count(axes) % len(LINES)]
+        axes.stairs(shares, edges, color=colour, fill=True, alpha=0.3 / panels.count(axes))
+        handles.append(axes.stairs(shares, edges, color=colour, linewidth=1.5, linestyle=line))
+        whole_ticks(axes.xaxis)
+        as_percent(axes.yaxis)
     return handles
 
 

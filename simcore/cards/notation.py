@@ -13,6 +13,7 @@ RANKS = "23456789TJQKA"
 SUIT_LETTERS = {"C": sets.CLUBS, "D": sets.DIAMONDS, "H": sets.HEARTS, "S": sets.SPADES}
 SUIT_WORDS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
+_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
 _SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS", "\ufe0e\ufe0f ")
 _CARDS = {
     rank + letter: sets.first(suit) << place
@@ -30,6 +31,13 @@ def standard_name(text: object) -> str:
         if name[::-1] in _CARDS and name[0] in SUIT_LETTERS:
             return name[::-1]
     raise InputError(f"{brief(text)} is not a card; write rank then suit, such as QS, 10H or 2C")
+
+
+def card_in_words(name: str) -> str:
+    """Of a standard name: "the queen of spades"."""
+    if name[1] == "J":
+        return f"the {'big' if name[0] == 'B' else 'little'} joker"
+    return f"the {_RANK_WORDS[RANKS.index(name[0])]} of {SUIT_WORDS[name[1]]}"
 
 
 def suit_letter(text: str) -> str | None:

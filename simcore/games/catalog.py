@@ -17,7 +17,11 @@ FAMILIES = {family.name: family for family in (hearts.FAMILY, spades.FAMILY)}
 DEFAULT_PRESET = "spardame"
 
 _GAME = Key(
-    "game", Choice(*FAMILIES), "hearts", "The family of games. Spar Dame belongs to hearts."
+    "game",
+    Choice(*FAMILIES),
+    "hearts",
+    "The family of games. Spar Dame belongs to hearts.",
+    "the game is {}",
 )
 SHARED_KEYS = {"game": _GAME} | COMMON_KEYS
 KEYS = {name: SHARED_KEYS | dict(family.own_keys.KEYS) for name, family in FAMILIES.items()}

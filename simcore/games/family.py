@@ -70,6 +70,9 @@ class Figures(Protocol):
     STARTING_HAND_BREAKDOWNS: dict[str, Breakdown]
     CROSS_TABLES: dict[str, CrossTable]
 
+    def flaws(self, run: Json, /) -> Iterator[str]:
+        """How a result shows that its rules are broken, each starting with a small letter."""
+
 
 class ChanceNames(Protocol):
     CHANCES: dict[str, str]  # each one's heading
@@ -125,7 +128,7 @@ class Family:
 
     @property
     def table_metrics(self) -> dict[str, Metric]:
-        return common.LENGTH_METRICS | self.figures.TABLE_METRICS | common.TABLE_METRICS
+        return common.FELT_METRICS | self.figures.TABLE_METRICS | common.TABLE_METRICS
 
     @property
     def strategy_metrics(self) -> dict[str, Metric]:

@@ -1,5 +1,6 @@
 """Rule sets and the schema as text for people."""
 
+import json
 import textwrap
 from collections.abc import Mapping
 
@@ -13,6 +14,8 @@ from simcore.rules.syntax import toml_value, typed_value
 def rule_file(rules: RuleSet) -> str:
     """A commented TOML file that loads again to the same rules."""
     lines = [f"format = {FORMAT}", f'base = "{rules.base}"']
+    if rules.title:
+        lines.append(f"title = {json.dumps(rules.title, ensure_ascii=False)}")
     if python := rules.values.get(PYTHON):
         lines.insert(0, f"# The keys of {python['file']!r}, without its functions and parameters.")
     for name, key in KEYS[rules["game"]].items():

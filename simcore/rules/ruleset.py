@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from simcore import limits
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
-from simcore.formats import check_format
+from simcore.formats import Json, check_format
 from simcore.games.catalog import DEFAULT_PRESET, FAMILIES, KEYS, family_of, lower, with_every_key
 from simcore.games.family import Family
 from simcore.games.layouts import Rulebook
@@ -42,7 +42,8 @@ class _KeyedError(InputError):
 
 @dataclass(frozen=True)
 class RuleSet:
-    """`values` has every key of the game. `name` is what the user called it.
+    """`values` has every key of the game. `name` is what the user called it, and `title` what
+    a rule file calls itself.
 
     Where a file in Python has a part in it, `values` describe that under PYTHON. It can be played
     only with `file`, which is set if the user has named it.
@@ -52,6 +53,7 @@ class RuleSet:
     base: str
     values: dict[str, Any]
     file: RuleFile | None = None
+    title: str = ""
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -91,6 +93,13 @@ class RuleSet:
             raise InputError(conflict)
         return self
 
+    def wording(self) -> Json:
+        """What a rule file says of itself and its parameters, for a result."""
+        declared = declared_parameters(self.file.module) if self.file else {}
+        words = {name: each.words for name, each in declared.items() if each.words}
+        found: Json = {"title": self.title, "parameter_words": words}
+        return {name: each for name, each in found.items() if each}
+
     def named_file(self) -> RuleFile:
         if self.file is None:
             name = brief(self[PYTHON]["file"])
@@ -108,12 +117,12 @@ class RuleSet:
 
     def differences(self, other: "RuleSet | None" = None) -> dict[str, str]:
         """The settings that turn the other rule set, or else the base, into this one."""
-        theirs = _flat((other or preset(self.base)).values)
-        ours = _flat(self.values)
+        theirs = flat_values((other or preset(self.base)).values)
+        ours = flat_values(self.values)
         return {key: typed_value(value) for key, value in ours.items() if theirs.get(key) != value}
 
 
-def _flat(values: dict[str, Any]) -> dict[str, Any]:
+def flat_values(values: dict[str, Any]) -> dict[str, Any]:
     """Parameters become keys of their own, as do the entries of a table such as `points`."""
     tables = [name for name, key in KEYS[values["game"]].items() if key.merges]
     entries = {f"{key}.{name}": item for key in tables for name, item in values[key].items()}
@@ -158,12 +167,18 @@ def preset_descriptions() -> dict[str, str]:
 
 
 @functools.cache
+def preset_title(name: str) -> str:
+    return str(tomllib.loads(_preset_texts()[name])["title"])
+
+
+@functools.cache
 def preset(written: str) -> RuleSet:
     spellings = {name.replace("-", ""): name for name in _preset_texts()}
     name = spellings.get(as_name(written).replace("_", ""))
     if name is None:
         raise unknown("preset", written, _preset_texts(), "`tricksim rules` lists them")
     table = tomllib.loads(_preset_texts()[name])
+    del table["title"]
     values = preset(table.pop("base")).values if "base" in table else with_every_key(table)
     return RuleSet(name, name, values).changed(table.items())
 
@@ -178,6 +193,7 @@ def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:
             raise _KeyedError(key, f"{key} is given twice; keep one")
         settings[key] = {**settings[key], **value} if isinstance(settings.get(key), dict) else value
     check_format(settings.pop("format", 1), "rule file")
+    title = _read_title(settings.pop("title", ""))
     key = "base" if "base" in settings else "game"
     if key not in settings:
         stray = next(iter(set(settings).difference(*KEYS.values())), None)
@@ -195,7 +211,17 @@ def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:
             )
         except InputError as error:
             raise _KeyedError(PYTHON, f"{PYTHON} {error}") from None
-    return replace(base, name=name or base.name).changed(settings.items())
+    return replace(base, name=name or base.name, title=title).changed(settings.items())
+
+
+def _read_title(title: object) -> str:
+    if not isinstance(title, str | int) or len(str(title)) > limits.TITLE_CHARACTERS:
+        raise _KeyedError(
+            "title",
+            f"title must be a text of at most {limits.TITLE_CHARACTERS} characters, "
+            f"not {brief(title)}",
+        )
+    return " ".join(str(title).split())
 
 
 def _from_python(file: RuleFile) -> RuleSet:

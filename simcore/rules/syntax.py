@@ -62,13 +62,13 @@ def parse_value(text: str) -> Any:
 
 def parse_setting(text: str) -> tuple[str, Any]:
     """`--set KEY=VALUE`."""
-    key, value = _split_assignment(text, "--set", "moon=subtract")
+    key, value = split_assignment(text, "--set", "moon=subtract")
     return key, parse_value(value)
 
 
 def parse_variation(text: str) -> tuple[str, list[Any]]:
     """`--vary KEY=V1,V2`. Commas inside brackets or quotes belong to one value."""
-    key, listed = _split_assignment(text, "--vary", "moon=add,subtract")
+    key, listed = split_assignment(text, "--vary", "moon=add,subtract")
     values, depth = [""], 0
     for token in re.findall(rf"(?s){_STRING}|.", listed):
         depth += (token in ("[", "{")) - (token in ("]", "}"))
@@ -79,7 +79,7 @@ def parse_variation(text: str) -> tuple[str, list[Any]]:
     return key, [parse_value(value) for value in values]
 
 
-def _split_assignment(text: str, option: str, example: str) -> tuple[str, str]:
+def split_assignment(text: str, option: str, example: str) -> tuple[str, str]:
     key, _, value = text.partition("=")
     if not key.strip() or not value.strip():
         raise InputError(f"{option} takes a key and a value, such as {example}; not {brief(text)}")

@@ -21,7 +21,7 @@ class Parameter:
     """A number that users may set and `tune` may search. It is whole if all three bounds are.
 
     `game` names the family of games if it matters in only one. `tune` leaves it alone unless
-    `tunable`.
+    `tunable`. `words` say a rule's parameter in reports: "the last trick costs {}".
     """
 
     default: float
@@ -30,6 +30,7 @@ class Parameter:
     about: str = ""
     game: str | None = None
     tunable: bool = True
+    words: str = ""
 
     def __post_init__(self) -> None:
         if not (self.low <= self.default <= self.high and math.isfinite(self.high - self.low)):

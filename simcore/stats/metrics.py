@@ -16,18 +16,38 @@ Rows: TypeAlias = list[Json]
 
 
 @dataclass(frozen=True)
-class Metric:
-    """`change` says what a difference means: {} is its size, and (up|down) picks a word.
+class Quality:
+    """How a figure is felt at the table. Findings lead with such figures, in the order declared.
 
-    `summary` is a sentence with which a run's report opens, where {} is the estimate.
+    `heading` is for the scorecard, `topic` names it in a list, and {} in `clause` is its value.
+    People notice a change of both `least_change` and `least_part` of the larger value.
     """
+
+    heading: str
+    topic: str
+    clause: str
+    least_change: float
+    least_part: float = 0.0
+
+    def threshold(self, one: float, other: float) -> float:
+        return max(self.least_change, self.least_part * max(abs(one), abs(other)))
+
+
+def drama(heading: str, topic: str, clause: str, least_change: float = 0.01) -> Quality:
+    """For an event that players remember, whose rate is felt in proportion."""
+    return Quality(heading, topic, clause, least_change, least_part=0.15)
+
+
+@dataclass(frozen=True)
+class Metric:
+    """`change` says what a difference means: {} is its size, and (up|down) picks a word."""
 
     label: str
     unit: str
     formula: Callable[..., Figure]
     change: str
     matters: Callable[[Mapping[str, Any]], object] = lambda rules: True
-    summary: str = ""
+    quality: Quality | None = None
 
     def estimate(self, figure: Figure, tally: Tally) -> Estimate:
         return (intervals.rate if self.unit == RATE else intervals.mean)(figure, tally)

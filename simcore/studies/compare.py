@@ -42,7 +42,9 @@ class Compare(Study):
     With `skill`, the last two strategies duel under each variant, in arms of their own.
     """
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, comparisons: int = 1) -> None:
+        """The chance of a false finding is shared among so many comparisons."""
+        self._comparisons = comparisons
         lineup, variants, seed = request.strategies, request.variants, request.seed
         self._match = Match(*lineup[-2:]) if request.settings["skill"] else None
         lineup = lineup[:-2] if self._match else lineup
@@ -85,7 +87,7 @@ class Compare(Study):
         ]
         judged = [effect for effect in effects if effect.matters]
         for effect, is_clear in zip(
-            judged, intervals.holm([e.p_value for e in judged]), strict=True
+            judged, intervals.holm([e.p_value * self._comparisons for e in judged]), strict=True
         ):
             effect.is_clear = is_clear
         found = [

@@ -12,7 +12,7 @@ from simcore.runs.experiment import Arm, ArmCounts
 from simcore.stats import intervals
 from simcore.stats.figures import Figure, total
 from simcore.stats.intervals import Estimate
-from simcore.stats.metrics import POINTS, RATE, Metric
+from simcore.stats.metrics import POINTS, RATE, Metric, Quality
 from simcore.stats.ratings import ELO_SCALE, finite_share
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.summary import (
@@ -22,9 +22,18 @@ from simcore.studies.summary import (
     strategy_figures,
 )
 from simcore.tricks.counters import WHOLE_WIN
+from simcore.tricks.figures import FELT_SHARE
 
 SKILL_METRICS = {
-    "win_share": Metric("Share of wins", RATE, total, "takes {} (more|less) of the wins"),
+    "win_share": Metric(
+        "Share of wins",
+        RATE,
+        total,
+        "takes {} (more|less) of the wins",
+        quality=Quality(
+            "Better player's wins", "the part of skill", "takes {} of the wins", FELT_SHARE
+        ),
+    ),
     "advantage": Metric("Edge, points a hand", POINTS, total, "gains {} points a hand (more|less)"),
 }
 MARGIN = 0.01

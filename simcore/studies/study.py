@@ -52,6 +52,7 @@ class Request:
                     rules["base"],
                     with_every_key(rules["values"]),
                     RuleFile(**rules["file"]) if rules.get("file") else None,
+                    rules.get("title", ""),
                 )
                 for rules in data["variants"]
             ),

@@ -45,6 +45,7 @@ def describe_play(counts: ArmCounts) -> Json:
         "base": rules.base,
         "changes": rules.differences(),
         "rules": rules.values,
+        **rules.wording(),
         "single_hands": counts.arm.single_hands,
         "trainings": counts.arm.trainings,
         "blocks": counts.tally.blocks,

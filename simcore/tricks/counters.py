@@ -68,6 +68,7 @@ class TrickCounters(Struct):
     hands: int
     capped: int
     ties: int
+    close_finishes: int
     floors: int
     margin: int
     points: int
@@ -134,7 +135,7 @@ def common_counters(book: TrickRules, starting_hands: bool) -> list[str]:
     names = "games hands capped ties margin points squared_points leader_points".split()  # noqa: SIM905
     names += [f"position_{kind}.{n}" for kind in ("points", "wins") for n in range(book.players)]
     if book.max_hands > 1:
-        names += counter_grid("leads", range(LEAD_BANDS), "seen hits")
+        names += [*counter_grid("leads", range(LEAD_BANDS), "seen hits"), "close_finishes"]
     if starting_hands:
         names += counter_grid("cards", map(index_of, each(book.deck)), "seen total")
         names += counter_grid("lengths", range(4 * SUIT_LENGTHS), "seen total")

@@ -85,6 +85,7 @@ def count_game(game: TrickGame, histograms: TrickHistograms) -> None:
     counters.ties += share != WHOLE_WIN
     counters.capped += game.state.is_capped and rules.target != NEVER
     counters.margin += margin
+    counters.close_finishes += margin <= rules.close_margin
     note_value(histograms.game_length, hands)
     note_value(histograms.winning_margin, margin)
     on_the_floor = False

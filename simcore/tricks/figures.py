@@ -2,9 +2,19 @@
 
 from simcore.keys import Values, python_functions
 from simcore.stats.figures import Counts, Figure, total
-from simcore.stats.metrics import NUMBER, POINTS, RATE, Metric, per
+from simcore.stats.metrics import NUMBER, POINTS, RATE, Metric, Quality, per
 from simcore.tricks.counters import LEAD_BANDS, WHOLE_WIN
 from simcore.tricks.rulebook import HOOKS
+
+FELT_SHARE = 0.03  # of games: one more in thirty or so
+_CHANGED_BY_HOOK = (
+    "Plays limited",
+    "Passes limited",
+    "Bids limited",
+    "Misdeals",
+    "Scores changed",
+    "Endings changed",
+)
 
 
 def seat_hands(counts: Counts) -> Figure:
@@ -38,7 +48,7 @@ def is_whole_game(rules: Values) -> bool:
 
 def _of_hook(hook: int, name: str) -> Metric:
     return Metric(
-        f"Changes by {name}() a hand",
+        f"{_CHANGED_BY_HOOK[hook]} by the rule in Python, a hand",
         NUMBER,
         per(f"python.{hook}", "hands"),
         f"{name}() makes {{}} (more|fewer) changes a hand",
@@ -47,10 +57,25 @@ def _of_hook(hook: int, name: str) -> Metric:
 
 
 # fmt: off
-LENGTH_METRICS = {
+FELT_METRICS = {
     "hands_per_game": Metric(
         "Hands a game", NUMBER, per("hands", "games"),
-        "games run {} hands (longer|shorter)", is_whole_game, "A game lasts {} hands."),
+        "games run {} hands (longer|shorter)", is_whole_game,
+        Quality("Hands a game", "the length of a game", "games last {} hands", 0.3, 0.05)),
+    "comeback_rate": Metric(
+        "Halfway leader loses", RATE, _comebacks,
+        "the halfway leader loses {} (more|less) often", is_whole_game,
+        Quality("Halfway leader loses", "comebacks", "the halfway leader loses {} of games",
+                FELT_SHARE)),
+    "close_rate": Metric(
+        "Close finishes", RATE, per("close_finishes", "games"),
+        "games end close {} (more|less) often", is_whole_game,
+        Quality("Close finishes", "close finishes", "{} of games end close", FELT_SHARE)),
+    "first_dealer_win_rate": Metric(
+        "First dealer wins", RATE, lambda c: c["position_wins.0"] / c["games"] / WHOLE_WIN,
+        "the first dealer wins {} (more|less) often",
+        quality=Quality("First dealer wins", "fairness between seats",
+                        "the first dealer wins {} of games", FELT_SHARE)),
 }
 
 TABLE_METRICS = {
@@ -59,7 +84,7 @@ TABLE_METRICS = {
         "a hand has {} (more|fewer) tricks held over",
         matters=lambda rules: rules["decks"] == 2 and rules["identical"] == "cancel"),
     "forced_beats_per_hand": Metric(
-        "Plays limited by must_beat a hand", NUMBER, per("forced_beats", "hands"),
+        "Plays that must beat, a hand", NUMBER, per("forced_beats", "hands"),
         "a hand has {} (more|fewer) plays that must beat", lambda rules: rules["must_beat"]),
     **{f"python_{name}_per_hand": _of_hook(hook, name) for hook, name in enumerate(HOOKS)},
     "hand_score_spread": Metric(
@@ -71,11 +96,8 @@ TABLE_METRICS = {
     "tie_rate": Metric(
         "Shared wins", RATE, per("ties", "games"),
         "wins are shared {} (more|less) often"),
-    "comeback_rate": Metric(
-        "Halfway leader loses", RATE, _comebacks,
-        "the halfway leader loses {} (more|less) often", matters=is_whole_game),
     "capped_rate": Metric(
-        "Games cut off at max_hands", RATE, per("capped", "games"),
+        "Games cut off at the most hands", RATE, per("capped", "games"),
         "games are cut off {} (more|less) often", matters=lambda rules: False),
     "dealer_advantage": Metric(
         "Dealer's edge, points a hand", POINTS, lambda c: _advantage(c, "position_points.0"),
@@ -89,7 +111,9 @@ TABLE_METRICS = {
 STRATEGY_METRICS = {
     "win_rate": Metric(
         "Win rate", RATE, lambda own: own("wins") / own("games") / WHOLE_WIN,
-        "wins {} (more|less) often"),
+        "wins {} (more|less) often",
+        quality=Quality("Best player wins", "the best player's wins", "wins {} of its games",
+                        FELT_SHARE)),
     "points_per_hand": Metric(
         "Points a hand", POINTS, lambda own: own("points") / own("hands"),
         "scores {} points a hand (more|less)"),

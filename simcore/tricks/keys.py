@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from simcore.keys import (
     MOST_POINTS,
+    NONE,
     Choice,
     IdleKeys,
     Key,
@@ -19,40 +20,59 @@ from simcore.tricks.rulebook import MAX_HANDS, NEVER, TrickRules
 # fmt: off
 COMMON_KEYS = keys_by_name(
     Key("players", Number(2, 6), 4,
-        "Seats at the table."),
+        "Seats at the table.",
+        "{} people play"),
     Key("team_size", Number(1, 3), 1,
         "Players to a side. It must divide the players and leave two sides or more. "
-        "Partners sit across from each other."),
+        "Partners sit across from each other.",
+        {1: "everyone plays alone", ...: "they play in teams of {}"}),
     Key("decks", Number(1, 2), 1,
-        "Two decks need four players or more."),
+        "Two decks need four players or more.",
+        {1: "there is one deck", 2: "there are two decks"}),
     Key("identical", Choice("cancel", "first", "last"), "cancel",
         "Two copies of a card in one trick: neither can win, or the first or the last one played "
         "ranks higher. If cancelling leaves no card that can win, the trick goes to the next "
-        "trick's winner and the same player leads again; after the last trick, to that player."),
+        "trick's winner and the same player leads again; after the last trick, to that player.",
+        {"cancel": "identical cards cancel", ...: "the {} of two identical cards ranks higher"}),
     Key("remove", Removals(), "auto",
         "Cards taken out so that the deal is even. auto takes one copy each of 2D, 2C, 3D and 3C, "
-        "as far as needed; under diamond_deuce, 2H in place of 2D."),
+        "as far as needed; under diamond_deuce, 2H in place of 2D.",
+        {"auto": "the lowest odd cards are left out", NONE: "no card is left out",
+         ...: "the deck lacks {}"}),
     Key("face_up", Number(0, 13), 0,
-        "So many of each player's cards are dealt face up. One that is passed stays face up."),
+        "So many of each player's cards are dealt face up. One that is passed stays face up.",
+        {0: "no card is dealt face up", ...: "each player has {} [card|cards] face up"}),
     Key("opening_lead", Choice("lowest_club", "any_club", "left_of_dealer", "dealer"),
         "lowest_club",
         "Who leads first. lowest_club: whoever holds the lowest club after passing leads it (of "
-        "two holders, the first from the dealer's left). any_club: that player leads any club."),
+        "two holders, the first from the dealer's left). any_club: that player leads any club.",
+        {"lowest_club": "the lowest club is led first",
+         "any_club": "the holder of the lowest club leads any club",
+         "left_of_dealer": "the player left of the dealer leads first",
+         "dealer": "the dealer leads first"}),
     Key("must_beat", Switch(), False,
         "A player who can follow suit with a card that would take the trick as it stands must "
-        "play such a card."),
+        "play such a card.",
+        {True: "a trick must be beaten if it can be", False: "nobody has to beat a trick"}),
     Key("next_lead", Choice("winner", "rotate"), "winner",
-        "Who leads the next trick: its winner, or the player left of the last leader."),
+        "Who leads the next trick: its winner, or the player left of the last leader.",
+        {"winner": "a trick's winner leads to the next",
+         "rotate": "the lead goes round the table"}),
     Key("next_dealer", Choice("left", "last_trick"), "left",
         "Who deals next: the player to the left, or whoever took the last trick. "
-        "The first dealer is drawn at random."),
+        "The first dealer is drawn at random.",
+        {"left": "the deal passes to the left",
+         "last_trick": "whoever takes the last trick deals"}),
     Key("target", Number(1, MOST_POINTS, optional=True), 100,
-        "The game ends after a hand in which a side's total reaches this. The best total wins."),
+        "The game ends after a hand in which a side's total reaches this. The best total wins.",
+        {NONE: "no total ends the game", ...: "the game goes to {}"}),
     Key("tie", Choice("share", "play_on"), "share",
-        "Sides level for the win share it, or all play another hand and the end is tested again."),
+        "Sides level for the win share it, or all play another hand and the end is tested again.",
+        {"share": "a tie is a shared win", "play_on": "a tie is played out"}),
     Key("max_hands", Number(1, MAX_HANDS), 200,
         "The game ends here in any case, and level sides share the win. "
-        "Where there is a target, such a game counts as capped."),
+        "Where there is a target, such a game counts as capped.",
+        "a game has at most {} [hand|hands]"),
 )
 # fmt: on
 

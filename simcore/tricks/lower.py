@@ -19,6 +19,8 @@ from simcore.tricks.rulebook import (
     TrickRules,
 )
 
+_CLOSE_UNITS = 5
+
 
 def lower_common(rules: Values, keys: Mapping[str, Key], deck: Deck, book: TrickRules) -> None:
     _copy_keys(rules, keys, book)
@@ -38,6 +40,7 @@ def lower_common(rules: Values, keys: Mapping[str, Key], deck: Deck, book: Trick
 
 
 def finish_lowering(book: TrickRules) -> None:
+    book.close_margin = round(_CLOSE_UNITS * book.unit_points)
     """What follows from the rest, once the game has filled in its part."""
     has_hook = book.has_hook
     book.redeals |= has_hook[REDEAL]

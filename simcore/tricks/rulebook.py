@@ -68,6 +68,7 @@ class TrickRules(Struct):
     max_hands: int
     unit_points: float  # a learner counts scores in such units, 26 of which make a big hand
     per_unit: int  # 2**20 over that
+    close_margin: int  # a game that is won by no more than this ends close
     lead_band_width: int  # in points, for the statistics of the lead at halfway
 
     pass_cards: int

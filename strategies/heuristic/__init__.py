@@ -14,6 +14,7 @@ from tricksim import Card, Cards, View, anywhere, is_one_card
 
 __all__ = ["LANES", "PARAMETERS", "STYLES", "bid", "blind", "draw", "pass_cards", "play"]
 
+WORDS = {"heuristic": "club players", "shooter": "moon shooters"}
 REVISION = 2  # raise it with any change of play, so that no saved study mixes two versions
 
 

@@ -10,6 +10,7 @@ from strategies.search.rating import rate_moves
 from strategies.search.trials import choose
 from tricksim import Card, Cards, View
 
+WORDS = {"search": "searching players"}
 USES_POLICY = True
 
 PARAMETERS = {

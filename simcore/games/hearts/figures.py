@@ -1,5 +1,8 @@
 """The figures of Hearts, each declared once."""
 
+from collections.abc import Iterator
+
+from simcore.formats import Json
 from simcore.keys import NONE
 from simcore.stats.figures import Counts
 from simcore.stats.metrics import (
@@ -11,6 +14,7 @@ from simcore.stats.metrics import (
     Metric,
     Rows,
     case_rows,
+    drama,
     per,
 )
 from simcore.tricks.breakdowns import POINTS_COLUMN
@@ -21,6 +25,10 @@ from simcore.tricks.passing import pass_name
 STARTING_HAND_OUTCOME = "points"
 REPORTED_COUNTS: dict[str, str] = {}
 CROSS_TABLES: dict[str, CrossTable] = {}
+
+
+def flaws(run: Json) -> Iterator[str]:
+    return iter(())
 
 
 def _passes(counts: Counts) -> Rows:
@@ -39,14 +47,16 @@ TABLE_METRICS = {
     "moon_rate": Metric(
         "Hands with a moon", RATE, per("moons", "hands"),
         "moons come {} (more|less) often", lambda rules: rules["moon"] != NONE,
-        "Someone shoots the moon in {} of hands."),
+        drama("Hands with a moon", "moons", "someone shoots the moon in {} of hands")),
     "sun_rate": Metric(
         "Hands with a sun", RATE, per("suns", "hands"),
-        "suns come {} (more|less) often", lambda rules: rules["sun"]),
+        "suns come {} (more|less) often", lambda rules: rules["sun"],
+        drama("Hands with a sun", "suns", "someone takes every trick in {} of hands")),
     "resets_per_game": Metric(
         "Exact resets a game", NUMBER, per("resets", "games"),
         "a game has {} (more|fewer) exact resets",
-        lambda rules: rules["exact_reset"] != NONE or rules["resets"]),
+        lambda rules: rules["exact_reset"] != NONE or rules["resets"],
+        drama("Resets a game", "resets", "a game has {} resets", 0.1)),
     "spoiled_moon_rate": Metric(
         "Hands with every point card taken, but no moon", RATE, per("spoiled_moons", "hands"),
         "a moon lacks a needed card {} (more|less) often", lambda rules: rules["moon_needs"]),
@@ -54,7 +64,7 @@ TABLE_METRICS = {
         "Queens forced out a hand", NUMBER, per("forced_queens", "hands"),
         "a hand has {} (more|fewer) queens forced out", lambda rules: rules["queen_at_once"]),
     "limited_passes_per_hand": Metric(
-        "Passes limited by no_pass a hand", NUMBER, per("limited_passes", "hands"),
+        "Passes with barred cards, a hand", NUMBER, per("limited_passes", "hands"),
         "a hand has {} (more|fewer) limited passes", lambda rules: rules["no_pass"]),
     "kitty_points_per_hand": Metric(
         "Points in the kitty", POINTS, per("kitty_points", "hands"),

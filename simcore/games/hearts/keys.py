@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from simcore.cards.notation import STANDARD, split_words, standard_name, suit_letter
+from simcore.cards.notation import (
+    STANDARD,
+    SUIT_WORDS,
+    card_in_words,
+    split_words,
+    standard_name,
+    suit_letter,
+)
 from simcore.cards.sets import HEARTS, NO_CARD, QUEENS, SPADES, each, index_of, only_if
 from simcore.errors import InputError
 from simcore.games.hearts.layout import MOST_RESETS, HeartsRules, PointGroup, Reset
@@ -21,7 +28,7 @@ from simcore.keys import (
     Values,
     keys_by_name,
 )
-from simcore.text import as_name
+from simcore.text import as_name, listed
 from simcore.tricks.deck import REMOVED_FIRST, Deck, dealt_deck
 from simcore.tricks.keys import at_most_a_hand, deal_conflicts, table_conflicts
 from simcore.tricks.lower import number_or
@@ -91,57 +98,101 @@ class Points:
         return f"{self._value.describe()} for each suit letter or card"
 
 
+def _worth(points: Mapping[str, int]) -> str:
+    def subject(name: str) -> str:
+        return f"each {SUIT_WORDS[name][:-1]}" if name in SUIT_WORDS else card_in_words(name)
+
+    return listed([f"{subject(name)} is worth {value}" for name, value in points.items()])
+
+
+def _passes(cycle: list[str]) -> str:
+    ways = {NONE: "nowhere", "scatter": "to everyone", "mixer": "into a mixer"}
+    steps = [ways.get(step, step) for step in cycle]
+    return f"the pass {'always ' * (len(cycle) == 1)}goes {listed(steps)}"
+
+
+def _falls(resets: Mapping[str, int]) -> str:
+    falls = [f"exactly {total} resets to {falls_to}" for total, falls_to in resets.items()]
+    return listed(falls or ["no total resets"])
+
+
 # fmt: off
 KEYS = keys_by_name(
     Key("points", Points(), {"H": 1, "QS": 13},
         "What cards are worth. A card overrides its suit, entries merge into the base's, and 0 "
         "switches one off. Above zero makes a point card, below zero a bonus card.",
+        _worth,
         merges=True),
     Key("pass_cards", Number(0, 5), 3,
-        "Cards passed before play. All choose before anyone looks at what they receive."),
+        "Cards passed before play. All choose before anyone looks at what they receive.",
+        {0: "no cards are passed", ...: "players pass {} [card|cards]"}),
     Key("pass_cycle", Cycle(Choice("left", "right", "across", "scatter", "mixer", NONE), MAX_CYCLE),
         ["left", "right", "across", NONE],
         "Where the cards go, repeated through the game. An odd table skips across. "
         "scatter: one card to each other player, from the left round, whatever pass_cards is "
-        "(unless 0). mixer: the passed cards are shuffled together and dealt back."),
+        "(unless 0). mixer: the passed cards are shuffled together and dealt back.",
+        _passes),
     Key("no_pass", CardList(), [],
-        "These may not be passed, unless too few others are held."),
+        "These may not be passed, unless too few others are held.",
+        {NONE: "any card may be passed", ...: "{} may not be passed"}),
     Key("kitty", Choice(NONE, "first_trick", "first_points"), NONE,
         "The odd cards that remove = auto would take out lie face down instead. They go to whoever "
         "takes the first trick, or the first point card (the last trick if none falls), who alone "
-        "sees them. They score and count for a moon, and break nothing."),
+        "sees them. They score and count for a moon, and break nothing.",
+        {NONE: "there is no kitty", "first_trick": "a kitty goes with the first trick",
+         "first_points": "a kitty goes with the first points"}),
     Key("queen_at_once", Switch(), False,
         "A player who may legally play QS to a trick that it would not take as it stands must "
-        "play it."),
+        "play it.",
+        {True: "the queen must fall at the first chance", False: "the queen may be held back"}),
     Key("first_trick_points", Switch(), False,
-        "Whether point cards may be played to the first trick."),
+        "Whether point cards may be played to the first trick.",
+        {True: "points may fall on the first trick", False: "no points fall on the first trick"}),
     Key("locked_leads", Choice("points", "hearts", NONE), "hearts",
         "What may not be led until broken: every point card, or hearts only. "
-        "A heart in an earlier trick breaks them."),
+        "A heart in an earlier trick breaks them.",
+        {"points": "no point card is led until broken", "hearts": "no heart is led until broken",
+         NONE: "any card may be led"}),
     Key("queen_breaks", Switch(), False,
-        "Any other point card in an earlier trick breaks them too."),
+        "Any other point card in an earlier trick breaks them too.",
+        {True: "the queen breaks hearts", False: "only a heart breaks hearts"}),
     Key("lead_hearts_instead_of_queen", Switch(), False,
-        "A leader who holds only point cards may lead any of them."),
+        "A leader who holds only point cards may lead any of them.",
+        {True: "nobody is forced to lead the queen",
+         False: "a player can be forced to lead the queen"}),
     Key("moon", Choice("add", "subtract", "choose", NONE, "win"), "add",
         "A side that takes every point card scores 0 for them, and their value is added to every "
         "other side or subtracted from its own. choose adds, unless that would bring a side to "
         "the target with the shooter not alone in the lead. win adds, and the shooter wins the "
-        "game at once."),
+        "game at once.",
+        {"add": "a moon adds {book.moon_points}",
+         "subtract": "a moon subtracts {book.moon_points}",
+         "choose": "the shooter chooses to add or subtract", NONE: "there is no moon",
+         "win": "a moon wins the game"}),
     Key("moon_points", NumberOr(Number(0, MOST_POINTS), ("auto",)), "auto",
-        "What a moon adds or subtracts. auto is the point cards' total."),
+        "What a moon adds or subtracts. auto is the point cards' total.",
+        "a moon is worth {book.moon_points}"),
     Key("moon_needs", CardList(), [],
-        "A moon needs these too, in every copy."),
+        "A moon needs these too, in every copy.",
+        {NONE: "a moon needs only the point cards", ...: "a moon also needs {}"}),
     Key("sun", Switch(), False,
-        "A moon with every trick is worth double."),
+        "A moon with every trick is worth double.",
+        {True: "taking every trick doubles a moon",
+         False: "taking every trick earns nothing more"}),
     Key("no_tricks_bonus", Number(0, 1000), 0,
-        "Taken off the score of a side that took no trick, unless there was a moon."),
+        "Taken off the score of a side that took no trick, unless there was a moon.",
+        {0: "taking no trick earns nothing", ...: "taking no trick earns {} off"}),
     Key("doubler", OptionalCard(), NONE,
-        "A card that doubles the hand's score of the side that takes it, once at most."),
+        "A card that doubles the hand's score of the side that takes it, once at most.",
+        {NONE: "no card doubles a score", ...: "{} doubles a score"}),
     Key("exact_reset", Number(-MOST_POINTS, MOST_POINTS, optional=True), NONE,
-        "A total that lands exactly on the target falls back to this."),
+        "A total that lands exactly on the target falls back to this.",
+        {NONE: "hitting the target exactly ends the game",
+         ...: "hitting the target exactly resets to {}"}),
     Key("resets", Resets(), {},
         "A total that a hand moves exactly onto one of these falls to its value, once. "
-        "Not together with exact_reset."),
+        "Not together with exact_reset.",
+        _falls),
 )
 # fmt: on
 

@@ -1,16 +1,37 @@
 """The figures of Spades, each declared once."""
 
+from collections.abc import Iterator
+
 from simcore.cards.notation import names_in
 from simcore.cards.sets import SPADES, each
+from simcore.formats import Json
 from simcore.games.spades.decisions import bid_name
 from simcore.games.spades.keys import offered_bids
 from simcore.games.spades.layout import BLIND_NIL, BLIND_SIX, LOWEST_BID, NIL, TRICKS_PER_BID
 from simcore.keys import NONE, Values
 from simcore.stats.figures import Counts, Figure
-from simcore.stats.metrics import NUMBER, RATE, Breakdown, CrossTable, Metric, Rows, case_rows, per
+from simcore.stats.metrics import (
+    NUMBER,
+    RATE,
+    Breakdown,
+    CrossTable,
+    Metric,
+    Rows,
+    case_rows,
+    drama,
+    per,
+)
 from simcore.tricks.figures import is_whole_game
 
 STARTING_HAND_OUTCOME = "tricks"
+
+_SURE = 0.75  # a bid that is made so often gains half its value on average
+_USUAL_NIL = 0.3  # of all bids
+_FIXES = {
+    "blind_nil": "The preset spades-plain exchanges no card, which makes it a gamble again.",
+    "blind_six": "Try a higher blind contract.",
+    "nil": "Try a smaller exchange.",
+}
 
 
 def _bid_counter(bid: int, part: str) -> str:
@@ -31,11 +52,26 @@ def _bid_metrics(key: str, bid: int, name: str) -> dict[str, Metric]:
         f"{key}_rate": Metric(
             f"{name.capitalize()} bid, of all bids", RATE,
             lambda c: c[seen] / _hands_bid(c) / int(c.rules.players),
-            f"{name} is bid {{}} (more|less) often", is_offered),
+            f"{name} is bid {{}} (more|less) often", is_offered,
+            drama(f"Bids that are {name}", f"{name} bids", f"{{}} of bids are {name}")),
         f"{key}_success": Metric(
             f"{name.capitalize()} made", RATE, per(made, seen),
             f"{name} is made {{}} (more|less) often", is_offered),
     }  # fmt: skip
+
+
+def flaws(run: Json) -> Iterator[str]:
+    """A blind bid is meant as a gamble. A nil is chosen for the hand, and may well be sure."""
+    rules = run["rules"]
+    for key, fix in _FIXES.items():
+        made, bid = (run["metrics"][f"{key}_{part}"] for part in ("success", "rate"))
+        is_usual = key != "nil" or (rules["bid_rule"] == "free" and (bid["low"] or 0) > _USUAL_NIL)
+        if is_usual and (made["low"] or 0) > _SURE:
+            exchanges = key != "blind_nil" or rules["blind_exchange"]
+            yield (
+                f"{key.replace('_', ' ')} nearly always pays, since it is made {made['value']:.0%} "
+                f"of the time. {fix if exchanges else 'Try a lower bonus.'}"
+            )
 
 
 def _bids(counts: Counts) -> Rows:
@@ -71,7 +107,8 @@ TABLE_METRICS = {
         "the table bids {} (more|fewer) tricks a hand"),
     "set_rate": Metric(
         "Contracts set", RATE, per("sets", "contracts"),
-        "contracts are set {} (more|less) often", summary="Of the contracts, {} are set."),
+        "contracts are set {} (more|less) often",
+        quality=drama("Contracts set", "sets", "{} of contracts are set")),
     **_bid_metrics("nil", NIL, "nil"),
     **_bid_metrics("blind_nil", BLIND_NIL, "blind nil"),
     **_bid_metrics("blind_six", BLIND_SIX, "blind six"),
@@ -85,13 +122,14 @@ TABLE_METRICS = {
     "bag_penalties_per_game": Metric(
         "Bag penalties a game", NUMBER, per("bag_penalties", "games"),
         "a game has {} (more|fewer) bag penalties",
-        lambda rules: rules["bag_limit"] != NONE and is_whole_game(rules)),
+        lambda rules: rules["bag_limit"] != NONE and is_whole_game(rules),
+        drama("Bag penalties a game", "bag penalties", "a game has {} bag penalties", 0.1)),
     "floor_rate": Metric(
         "Games with a side on the floor", RATE, per("floors", "games"),
         "games end on the floor {} (more|less) often",
         lambda rules: rules["floor"] != NONE),
     "forced_trumps_per_hand": Metric(
-        "Plays limited by must_trump a hand", NUMBER, per("forced_trumps", "hands"),
+        "Plays that must trump, a hand", NUMBER, per("forced_trumps", "hands"),
         "a hand has {} (more|fewer) forced trumps", lambda rules: rules["must_trump"]),
     "limited_bid_rate": Metric(
         "Hands whose last bid is limited", RATE, lambda c: c["limited_bids"] / _hands_bid(c),
@@ -102,7 +140,8 @@ TABLE_METRICS = {
         lambda rules: rules["overtrick_limit"] != NONE),
     "boston_rate": Metric(
         "Hands with a Boston", RATE, per("bostons", "hands"),
-        "Bostons come {} (more|less) often", lambda rules: rules["boston"] != NONE),
+        "Bostons come {} (more|less) often", lambda rules: rules["boston"] != NONE,
+        drama("Hands with a Boston", "Bostons", "a side takes every trick in {} of hands")),
     "set_limit_rate": Metric(
         "Games ended by the set limit", RATE, per("set_limit_endings", "games"),
         "the set limit ends a game {} (more|less) often",

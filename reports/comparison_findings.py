@@ -1,0 +1,218 @@
+"""What a comparison says about an evening at the table, in plain sentences."""
+
+import re
+from collections.abc import Iterator
+
+from reports import names, qualities, want_findings
+from reports.names import MOST_CLAUSES, VariantName
+from reports.numbers import magnitude, rounded
+from reports.qualities import FELT, ONE_SIDED, SAME, SLIGHT, UNSURE, Change, Column
+from simcore.formats import Json
+from simcore.studies.compare import METRICS
+from simcore.text import capitalised, listed
+
+_MOST_TOLD_APART = 3  # with more variants beside the first, findings go by quality
+_MOST_BY_LEVEL = 3
+
+
+def findings(result: Json) -> Iterator[str]:
+    named, changes = names.variant_names(result), qualities.changes(result)
+    if "ranking" in result:
+        yield from want_findings.findings(result, named)
+        return
+    opening = f"among {names.table_of(result['variants'][0]['run'])}, " * ("levels" in result)
+    if len(named) - 1 > _MOST_TOLD_APART:
+        sentences = list(_of_many(result, changes, named))
+    else:
+        by_variant = [[each for each in changes if each.variant == n] for n in range(1, len(named))]
+        by_variant.sort(key=lambda own: not any(each.verdict == FELT for each in own))
+        sentences = [" ".join(_of_one(result, own, named)) for own in by_variant if own]
+    if sentences and opening:
+        sentences[0] = capitalised(opening) + sentences[0][0].lower() + sentences[0][1:]
+    by_level = list(_of_levels(result, named)) if "levels" in result else []
+    yield from sentences[:1]
+    if "skill" in result["variants"][0]:
+        yield _of_skill(result, changes, named)
+    yield from (*by_level[:1], *sentences[1:], *by_level[1:], *_what_differs(result, named))
+
+
+def headline_count(result: Json) -> int:
+    """The first finding, and then those on skill and on the levels if they were asked for."""
+    if result["kind"] != "compare" or "ranking" in result:
+        return 1
+    return 1 + ("skill" in result["variants"][0]) + ("levels" in result)
+
+
+def _with(changes: list[Change], *verdicts: str) -> list[Change]:
+    """Skill has a finding of its own."""
+    return [each for each in changes if each.verdict in verdicts and each.column.scope != "skill"]
+
+
+def _topics(changes: list[Change], last: str = "and") -> str:
+    return listed(list(dict.fromkeys(each.column.quality.topic for each in changes)), last)
+
+
+def _instead(change: Change) -> str:
+    after, before = change.values
+    return f"{change.column.clause(f'about {after}')} instead of {before}"
+
+
+def _of_one(result: Json, changes: list[Change], named: list[VariantName]) -> Iterator[str]:
+    number = changes[0].variant
+    variant, effects = (
+        result["variants"][number],
+        [e for e in result["effects"] if e["variant"] == number],
+    )
+    when, felt = capitalised(named[number].when), _with(changes, FELT)
+    slight, unsure = _with(changes, SLIGHT), _with(changes, UNSURE)
+    if felt:
+        (after, before), first = felt[0].values, felt[0].column
+        yield f"{when}, {first.clause(f'about {after}')}, against {before} {named[0].when}."
+        for other in sorted(felt[1:], key=lambda each: -each.size)[:MOST_CLAUSES]:
+            yield f"{capitalised(_instead(other))}."
+    elif not any(each["difference"]["value"] for each in effects):
+        yield f"Nothing changes {named[number].when}: every figure came out exactly the same."
+        return
+    elif unsure and not slight:
+        yield f"{when}, no change is clear yet from how the game goes {named[0].when}."
+    else:
+        yield f"{when}, the game feels much as it does {named[0].when}."
+    if slight and felt:
+        yield f"There is a clear change in {_topics(slight)} too, but too small to notice."
+    elif slight:
+        largest = max(slight, key=lambda each: each.size)
+        yield f"The clear changes are too small to notice: at most, {_instead(largest)}."
+    elif not felt and (same := _with(changes, SAME)):
+        yield f"Nobody would notice a difference in {_topics(same, 'or')}."
+    if unsure and not felt:
+        yield f"It would take more games to tell about {_topics(unsure)}."
+    new = [each for each in _with(changes, ONE_SIDED) if each.column.applies(variant)]
+    if new:
+        yield f"With this rule, {listed([each.column.about(each.after) for each in new[:2]])}."
+
+
+def _of_many(result: Json, changes: list[Change], named: list[VariantName]) -> Iterator[str]:
+    felt = list(dict.fromkeys(each.column for each in _with(changes, FELT)))
+    felt.sort(key=qualities.columns(result).index)
+    for column in felt[:MOST_CLAUSES]:
+        yield f"{capitalised(_span(result, column, named))}."
+    quiet = [each for each in _with(changes, SLIGHT, SAME, UNSURE) if each.column not in felt]
+    unsure = {each.column for each in quiet if each.verdict == UNSURE}
+    if known := [each for each in quiet if each.column not in unsure]:
+        yield f"No variant changes {_topics(known, 'or')} enough to notice."
+    if unsure:
+        topics = _topics([each for each in quiet if each.column in unsure], "or")
+        yield f"No large change is clear in {topics}."
+
+
+def _span(result: Json, column: Column, named: list[VariantName]) -> str:
+    """From the variant with the least to that with the most."""
+    values = {
+        number: column.estimate(variant)
+        for number, variant in enumerate(result["variants"])
+        if column.applies(variant)
+    }
+    low, *_, high = sorted(values, key=lambda number: values[number]["value"])
+    most, least = Change(column, high, values[low], values[high], FELT).values
+    return (
+        f"{column.clause(f'about {most}')} {named[high].when}, but only {least} {named[low].when}"
+    )
+
+
+def _of_skill(result: Json, changes: list[Change], named: list[VariantName]) -> str:
+    own = [each for each in changes if each.column.scope == "skill"]
+    skill, largest = result["variants"][0]["skill"], max(own, key=lambda each: each.size)
+    rival, column = f"Against {names.player(skill['b'])}", largest.column
+    if largest.verdict not in (FELT, SLIGHT):
+        share = rounded(largest.before["value"], column.metric.unit)
+        return (
+            f"No variant clearly changes the part of skill. {rival}, "
+            f"{column.clause(f'about {share}')} {named[0].when}."
+        )
+    after, before = largest.values
+    is_more = abs(largest.after["value"] - 0.5) > abs(largest.before["value"] - 0.5)
+    amount = f"{'more' if is_more else 'less'} {named[largest.variant].when}"
+    verdict = amount if largest.verdict == FELT else f"a little {amount}, but too little to notice"
+    return (
+        f"Skill counts for {verdict}. {rival}, {column.clause(f'about {after}')} there, "
+        f"and {before} {named[0].when}."
+    )
+
+
+def level_changes(result: Json) -> list[dict[str, Change]]:
+    """By level, for each variant and quality that changes clearly at some level."""
+    found: dict[tuple[int, Column], dict[str, Change]] = {}
+    for level in result["levels"]:
+        for change in _with(qualities.changes(level["comparison"]), FELT, SLIGHT, SAME, UNSURE):
+            found.setdefault((change.variant, change.column), {})[level["name"]] = change
+    return [each for each in found.values() if _with(list(each.values()), FELT, SLIGHT)]
+
+
+def level_verdict(by_level: dict[str, Change]) -> str:
+    clear = {name: each for name, each in by_level.items() if each.verdict in (FELT, SLIGHT)}
+    felt = [name for name, each in clear.items() if each.verdict == FELT]
+    if len({each.after["value"] > each.before["value"] for each in clear.values()}) > 1:
+        return "goes opposite ways"
+    if not felt:
+        return "is too small to notice"
+    if len(clear) == len(by_level):
+        return "holds at every level"
+    return f"is clear only among {listed(list(clear))} players"
+
+
+def _of_levels(result: Json, named: list[VariantName]) -> Iterator[str]:
+    felt = [each for each in level_changes(result) if _with(list(each.values()), FELT)]
+    order = qualities.columns(result)
+    if not felt:
+        levels = listed([level["name"] for level in result["levels"]], "or")
+        yield f"No change that people would notice is clear among {levels} players."
+
+    def rank(by_level: dict[str, Change]) -> tuple[bool, float]:
+        own = list(by_level.values())
+        return own[0].column != order[0], -max(each.size for each in own)
+
+    for by_level in sorted(felt, key=rank)[:_MOST_BY_LEVEL]:
+        (name, first), *others = by_level.items()
+        rest = (f"{' instead of '.join(each.values)} among {n} players" for n, each in others)
+        sizes = listed([f"{_instead(first)} among {name} players", *rest])
+        yield (
+            f"{capitalised(named[first.variant].when)}, the change in {first.column.quality.topic} "
+            f"{level_verdict(by_level)}: {sizes}."
+        )
+
+
+def _what_differs(result: Json, named: list[VariantName]) -> Iterator[str]:
+    """Where the variants go by names, which do not say that."""
+    runs = [each["run"] for each in result["variants"]]
+    for run, name in zip(runs[1 : 1 + _MOST_TOLD_APART], named[1:], strict=False):
+        keys = names.differing_keys([runs[0], run])
+        if (
+            name.start
+            and not name.clauses
+            and 0 < len(keys) <= MOST_CLAUSES
+            and (said := names.said(run, keys))
+        ):
+            yield f"What differs {name.when} is that {listed(said)}."
+
+
+def effect_sentence(effect: Json) -> str:
+    """Such as "games run 1.3 ± 0.02 hands longer"."""
+    metric, difference = METRICS[effect["scope"]][effect["metric"]], effect["difference"]
+    if not difference["value"]:
+        return f"{effect_label(effect)}: no change"
+    text = re.sub(r"\((\w+)\|(\w+)\)", r"\1" if difference["value"] > 0 else r"\2", metric.change)
+    text = text.format(magnitude(difference, metric.unit))
+    where = "in its duel, " * (effect["scope"] == "skill")
+    return f"{where}{effect['strategy']} {text}" if effect["strategy"] else text
+
+
+def effect_label(effect: Json) -> str:
+    label = METRICS[effect["scope"]][effect["metric"]].label
+    if effect["scope"] == "table":
+        return label
+    return f"{effect['strategy']}{' in its duel' * (effect['scope'] == 'skill')}: {label.lower()}"
+
+
+def in_words(effect: Json) -> Json:
+    """With its strategy named as in the rest of a report."""
+    return effect | {"strategy": effect["strategy"] and names.player(effect["strategy"])}

@@ -1,0 +1,143 @@
+"""Rule sets, variants and players in words, from a result's JSON."""
+
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simcore.errors import InputError
+from simcore.formats import Json
+from simcore.games.catalog import with_every_key
+from simcore.keys import PYTHON
+from simcore.players import sources
+from simcore.players.specs import OUTSIDE, split_spec
+from simcore.rules.ruleset import SINGLE_HANDS, flat_values, preset_descriptions, preset_title
+from simcore.rules.wording import clauses
+from simcore.scripts import loading
+from simcore.text import as_name, capitalised, listed
+
+MOST_CLAUSES = 3
+
+
+def rules_title(run: Json) -> str:
+    return run.get("title") or _title_of(run["base"])
+
+
+def _title_of(name: str) -> str:
+    return preset_title(name) if name in preset_descriptions() else name
+
+
+def changed_keys(run: Json) -> list[str]:
+    """Those in which it differs from its preset, unless --hands set them."""
+    return [key for key in run["changes"] if not (run.get("single_hands") and key in SINGLE_HANDS)]
+
+
+def said(run: Json, keys: Sequence[str]) -> list[str]:
+    return clauses(run["rules"], keys, run.get("parameter_words", {}))
+
+
+def rules_in_words(run: Json) -> str:
+    """Such as "Spar Dame, where a moon subtracts 26"."""
+    if run.get("title"):
+        return rules_title(run)
+    keys, title = changed_keys(run), rules_title(run)
+    if PYTHON in keys:
+        return f"{title} with the rules of {run['changes'][PYTHON]}"
+    if len(keys) > MOST_CLAUSES:
+        return f"{title} with {len(keys)} house rules"
+    return f"{title}, where {listed(said(run, keys))}" if keys else title
+
+
+def differing_keys(runs: Sequence[Json]) -> list[str]:
+    tables = [flat_values(with_every_key(run["rules"])) for run in runs]
+    keys = dict.fromkeys(key for table in tables for key in table)
+    return [key for key in keys if any(table.get(key) != tables[0].get(key) for table in tables)]
+
+
+@dataclass(frozen=True)
+class VariantName:
+    """`start` names its rule set where several are compared, and `clauses` say what is varied."""
+
+    start: str
+    clauses: tuple[str, ...]
+    repeat: str = ""  # tells it from an earlier one of the same name
+
+    @property
+    def phrase(self) -> str:
+        return ", where ".join(filter(None, (self.start, " and ".join(self.clauses)))) + self.repeat
+
+    @property
+    def label(self) -> str:
+        return self.phrase if self.start else capitalised(self.phrase)
+
+    @property
+    def when(self) -> str:
+        """Such as "when a moon subtracts 26", or "in Plain Spades"."""
+        parts = [f"in {self.start}"] * bool(self.start)
+        parts += [f"when {' and '.join(self.clauses)}"] * bool(self.clauses)
+        return " ".join(parts) + self.repeat
+
+
+def variant_names(result: Json) -> list[VariantName]:
+    variants = result["variants"]
+    differing = differing_keys([each["run"] for each in variants])
+    names: list[VariantName] = []
+    for variant in variants:
+        run, (start, *settings) = (
+            variant["run"],
+            re.split(
+                r" (?=[\w.-]+ ?=)", f" {variant['label']}" if result["grid"] else variant["label"]
+            ),
+        )
+        typed = [as_name(setting.partition("=")[0].partition(".")[0]) for setting in settings]
+        keys = [key for head in typed for key in _keys_under(head, run, differing)]
+        if not keys:
+            start = variant["label"]
+        own = run.get("title") if not result["grid"] else ""
+        name = VariantName(own or _title_of(start), tuple(said(run, list(dict.fromkeys(keys)))))
+        earlier = sum((each.start, each.clauses) == (name.start, name.clauses) for each in names)
+        names.append(
+            VariantName(name.start, name.clauses, f" (copy {earlier + 1})" * (earlier > 0))
+        )
+    return names
+
+
+def _keys_under(head: str, run: Json, differing: list[str]) -> list[str]:
+    """Of a table such as `points`, only the entries that differ."""
+    own = [key for key in flat_values(run["rules"]) if as_name(key.partition(".")[0]) == head]
+    return [key for key in own if key in differing] or own
+
+
+@functools.cache
+def _built_in_players() -> dict[str, str]:
+    found = {name: f"{name} players" for name in (*sources.built_in(), *sources.styles())}
+    for origin in sources.built_in().values():
+        found |= getattr(loading.load(origin), "WORDS", {})
+    return found
+
+
+def _head_and_settings(spec: str) -> tuple[str, str]:
+    try:
+        head, settings = (spec, {}) if spec.lower().startswith(OUTSIDE) else split_spec(spec)
+    except InputError:
+        return spec, ""
+    values = [
+        f"{key} {value}".replace("_", " ").replace("=", " ") for key, value in settings.items()
+    ]
+    text = ", ".join(values) if len(values) <= MOST_CLAUSES else f"{len(values)} settings changed"
+    return spec[: len(head)], f" ({text})" * bool(values)
+
+
+def player(spec: str) -> str:
+    """One seat's strategy, such as "expert (adapt 50k)"."""
+    return "".join(_head_and_settings(spec))
+
+
+def players(spec: str) -> str:
+    """A table of them, such as "casual players"."""
+    head, settings = _head_and_settings(spec)
+    return _built_in_players().get(head, f"copies of {head}") + settings
+
+
+def table_of(run: Json) -> str:
+    return listed([players(entry["name"]) for entry in run["strategies"]])

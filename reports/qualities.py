@@ -1,0 +1,122 @@
+"""The figures that people feel at the table, and whether they would notice a change in one."""
+
+from dataclasses import dataclass
+
+from reports import names
+from reports.numbers import rounded, rounded_pair
+from simcore.formats import Json
+from simcore.games.catalog import family_of, with_every_key
+from simcore.stats.intervals import half_width
+from simcore.stats.metrics import Metric, Quality
+from simcore.studies.compare import METRICS
+
+# A change is clear and large enough to notice, clear but too small, known to be too small,
+# not known well enough, or of something that one of the two rule sets does not have.
+FELT, SLIGHT, SAME, UNSURE, ONE_SIDED = "felt", "slight", "same", "unsure", "one-sided"
+NO_ESTIMATE = {"value": None, "low": None, "high": None}
+
+
+@dataclass(frozen=True)
+class Column:
+    """One such figure. `scope`, `strategy` and `name` are as an effect has them."""
+
+    scope: str
+    strategy: str | None
+    name: str
+
+    @property
+    def metric(self) -> Metric:
+        return METRICS[self.scope][self.name]
+
+    @property
+    def quality(self) -> Quality:
+        assert self.metric.quality
+        return self.metric.quality
+
+    def estimate(self, variant: Json) -> Json:
+        run = variant["run"]
+        places = {
+            "table": run["metrics"],
+            "strategy": next((e for e in run["strategies"] if e["name"] == self.strategy), {}),
+            "skill": variant.get("skill", {}),
+        }
+        found: Json = places[self.scope].get(self.name, NO_ESTIMATE)
+        return found
+
+    def applies(self, variant: Json) -> bool:
+        is_known = self.estimate(variant)["value"] is not None
+        return is_known and bool(self.metric.matters(with_every_key(variant["run"]["rules"])))
+
+    def is_about(self, effect: Json) -> bool:
+        return (effect["scope"], effect["strategy"], effect["metric"]) == (
+            self.scope,
+            self.strategy,
+            self.name,
+        )
+
+    def clause(self, amount: str) -> str:
+        subject = f"{names.player(self.strategy)} " if self.strategy else ""
+        return subject + self.quality.clause.format(amount)
+
+    def about(self, estimate: Json) -> str:
+        return self.clause(f"about {rounded(estimate['value'], self.metric.unit)}")
+
+
+def felt_metrics(run: Json) -> list[Column]:
+    table = family_of(run["rules"]).table_metrics.items()
+    return [Column("table", None, name) for name, metric in table if metric.quality]
+
+
+def columns(result: Json) -> list[Column]:
+    """The length of a game comes first, and then skill."""
+    variants, first = result["variants"], result["variants"][0]
+    found = list(dict.fromkeys(column for each in variants for column in felt_metrics(each["run"])))
+    if "skill" in first:
+        found.insert(1, Column("skill", first["skill"]["a"], "win_share"))
+    elif len(first["run"]["strategies"]) > 1:
+        best = max(first["run"]["strategies"], key=lambda each: each["win_rate"]["value"])
+        found.insert(1, Column("strategy", best["name"], "win_rate"))
+    return [column for column in found if any(map(column.applies, variants))]
+
+
+@dataclass(frozen=True)
+class Change:
+    """Of one column, from the first variant to another."""
+
+    column: Column
+    variant: int
+    before: Json
+    after: Json
+    verdict: str
+    size: float = 0.0  # in multiples of what is noticed
+
+    @property
+    def values(self) -> tuple[str, str]:
+        """After, and before."""
+        return rounded_pair(self.after["value"], self.before["value"], self.column.metric.unit)
+
+
+def changes(result: Json) -> list[Change]:
+    by_variant: dict[int, list[Json]] = {}
+    for effect in result["effects"]:
+        by_variant.setdefault(effect["variant"], []).append(effect)
+    shown = columns(result)
+    return [
+        _change(result["variants"], number, column, by_variant.get(number, []))
+        for number in range(1, len(result["variants"]))
+        for column in shown
+    ]
+
+
+def _change(variants: list[Json], number: int, column: Column, effects: list[Json]) -> Change:
+    pair = variants[0], variants[number]
+    before, after = map(column.estimate, pair)
+    effect = next(filter(column.is_about, effects), None)
+    if not (effect and all(map(column.applies, pair))):
+        return Change(column, number, before, after, ONE_SIDED)
+    threshold = column.quality.threshold(before["value"], after["value"])
+    size = abs(effect["difference"]["value"]) / threshold
+    if effect["clear"]:
+        return Change(column, number, before, after, FELT if size >= 1 else SLIGHT, size)
+    is_small = size + half_width(effect["difference"]) / threshold < 1
+    return Change(column, number, before, after, SAME if is_small else UNSURE)

@@ -1,0 +1,77 @@
+"""The tables that a comparison opens with."""
+
+from collections.abc import Iterator
+
+from reports import names, qualities, want_findings
+from reports.comparison_findings import level_changes, level_verdict
+from reports.numbers import column as as_column
+from reports.numbers import show
+from reports.qualities import FELT, NO_ESTIMATE
+from reports.sheet import Sheet
+from simcore.formats import Json
+from simcore.text import capitalised
+
+_NOT_PLAYED = "-"
+
+
+def scorecards(result: Json) -> Iterator[Sheet]:
+    labels = [each.label for each in names.variant_names(result)]
+    if "ranking" in result:
+        yield _ranking(result, labels)
+    yield _scorecard(result, labels)
+    if "levels" in result:
+        yield _levels(result, labels)
+
+
+def _scorecard(result: Json, labels: list[str]) -> Sheet:
+    variants, columns = result["variants"], qualities.columns(result)
+    cells = []
+    for column in columns:
+        estimates = [column.estimate(v) if column.applies(v) else NO_ESTIMATE for v in variants]
+        texts, margin = as_column(estimates, column.metric.unit)
+        shown = zip(texts, estimates, strict=True)
+        cells.append([*(_NOT_PLAYED if e is NO_ESTIMATE else text for text, e in shown), margin])
+    rows = [list(row) for row in zip([*labels, "Margin of error"], *cells, strict=True)]
+    felt = (each for each in qualities.changes(result) if each.verdict == FELT)
+    marked = frozenset((each.variant, 1 + columns.index(each.column)) for each in felt)
+    note = "A marked figure differs from the first row's clearly, and by enough to notice." * bool(
+        marked
+    )
+    if all(column.scope == "table" for column in columns):
+        note += " The option --skill adds how often the better player wins."
+    title = f"Scorecard, among {names.table_of(variants[0]['run'])}"
+    header = ["Rules", *(column.quality.heading for column in columns)]
+    return Sheet(title, header, rows, marked=marked, note=note.strip())
+
+
+def _levels(result: Json, labels: list[str]) -> Sheet:
+    levels = [level["name"] for level in result["levels"]]
+    rows: list[list[str]] = []
+    marked = set()
+    for by_level in level_changes(result):
+        first, *_ = by_level.values()
+        marked |= {
+            (len(rows), 3 + levels.index(n)) for n, c in by_level.items() if c.verdict == FELT
+        }
+        pairs = (" to ".join(by_level[n].values[::-1]) if n in by_level else "" for n in levels)
+        verdict = level_verdict(by_level)
+        rows.append([labels[first.variant], first.column.quality.heading, verdict, *pairs])
+    header = ["Rules", "Figure", "The change", *map(capitalised, levels)]
+    note = "Each goes from the first variant to this one. result.json has their intervals."
+    return Sheet("At each level", header, rows, 3, marked=frozenset(marked), note=note)
+
+
+def _ranking(result: Json, labels: list[str]) -> Sheet:
+    wants, ranking = result["wants"], result["ranking"]
+    units = {each["figure"]: want_findings.column_of(result, each).metric.unit for each in wants}
+    rows = [
+        [
+            f"{rank}. {labels[each['variant']]}",
+            *(show(each["figures"][name], unit) for name, unit in units.items()),
+            f"{each['games']:,}",
+        ]
+        for rank, each in enumerate(ranking, 1)
+    ]
+    header = ["Rules", *(want_findings.heading(result, each) for each in wants), "Games"]
+    note = f"The wish: {want_findings.wish(result)}. Hopeless variants were dropped early."
+    return Sheet("Ranking", header, rows, marked=frozenset({(0, 0)}), note=note)

@@ -1,0 +1,19 @@
+"""A table as text, ready to lay out."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The first `text_columns` are words and the rest figures. The terminal leaves details out.
+
+    The `marked` cells, by row and column, stand out, and `note` says why.
+    """
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    text_columns: int = 1
+    is_detail: bool = False
+    marked: frozenset[tuple[int, int]] = frozenset()
+    note: str = ""

@@ -1,0 +1,88 @@
+"""The pick of `compare --want`, and what it costs, in plain sentences."""
+
+import math
+from collections.abc import Iterator
+
+from reports import names
+from reports.names import VariantName
+from reports.numbers import counted, show
+from reports.qualities import Column
+from simcore.formats import Json
+from simcore.stats.intervals import exactly
+from simcore.studies.wants import LEAST, MOST, SKILL
+from simcore.text import listed
+
+
+def column_of(result: Json, want: Json) -> Column:
+    if want["figure"] == SKILL:
+        return Column("skill", result["variants"][0]["skill"]["a"], "win_share")
+    return Column("table", None, want["figure"])
+
+
+def heading(result: Json, want: Json) -> str:
+    metric = column_of(result, want).metric
+    return metric.quality.heading if metric.quality else metric.label
+
+
+def wish(result: Json) -> str:
+    def one(want: Json) -> str:
+        unit = column_of(result, want).metric.unit
+        extreme = {MOST: "as high as can be", LEAST: "as low as can be"}.get(want["goal"])
+        goal = extreme or "about " + show(exactly(want["goal"]), unit)
+        return f"{heading(result, want).lower()} {goal}"
+
+    return listed([one(want) for want in result["wants"]])
+
+
+def _figures(result: Json, figures: Json) -> str:
+    def one(want: Json) -> str:
+        column = column_of(result, want)
+        amount = show(figures[want["figure"]], column.metric.unit)
+        if not column.metric.quality:
+            return f"the figure for {column.metric.label.lower()} is {amount}"
+        rival = result["variants"][0].get(SKILL, {}).get("b", "")
+        return column.clause(amount) + f" against {names.player(rival)}" * (column.scope == "skill")
+
+    return listed([one(want) for want in result["wants"]])
+
+
+def _merit(want: Json, entry: Json) -> tuple[float, float]:
+    """The least and the most that the figure's interval allows. More is better."""
+    low, high = (entry["figures"][want["figure"]][end] for end in ("low", "high"))
+    if low is None:
+        return -math.inf, math.inf
+    if "tolerance" in want:
+        return min(low - want["goal"], want["goal"] - high), min(
+            high - want["goal"], want["goal"] - low, 0
+        )
+    return (low, high) if want["goal"] == MOST else (-high, -low)
+
+
+def _is_clearly_better(want: Json, one: Json, other: Json) -> bool:
+    return _merit(want, one)[0] > _merit(want, other)[1]
+
+
+def findings(result: Json, named: list[VariantName]) -> Iterator[str]:
+    (pick, runner_up, *_), wants = result["ranking"], result["wants"]
+    verdict = "The best fit" if pick["meets"] else "No variant meets the wish. The nearest"
+    if confirmed := result["confirmation"]:
+        doubt = " That misses the wish after all." * (pick["meets"] and not confirmed["meets"])
+        fresh = counted(confirmed["games"], "fresh game")
+        proof = f"In {fresh}, {_figures(result, confirmed['figures'])}.{doubt}"
+    else:
+        proof = f"It is not confirmed yet. So far, {_figures(result, pick['figures'])}."
+    yield f"{verdict}: {named[pick['variant']].phrase}. {proof}"
+    is_ahead = any(_is_clearly_better(want, pick, runner_up) for want in wants)
+    yield (
+        f"The next best{'' if is_ahead else ', and not clearly worse'}: "
+        f"{named[runner_up['variant']].phrase}. There {_figures(result, runner_up['figures'])}."
+    )
+    for want in (each for each in wants if "tolerance" not in each):
+        best = max(result["ranking"], key=lambda each: _merit(want, each)[0])
+        if best is not pick:
+            extreme = "highest" if want["goal"] == MOST else "lowest"
+            gain = "" if _is_clearly_better(want, best, pick) else " That gain is not clear."
+            yield (
+                f"The trade-off: the figure for {heading(result, want).lower()} is {extreme} "
+                f"{named[best['variant']].when}. There {_figures(result, best['figures'])}.{gain}"
+            )

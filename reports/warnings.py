@@ -1,0 +1,94 @@
+"""What the reader of a result should be warned of, such as rules that are broken."""
+
+import itertools
+from collections.abc import Iterator
+
+from reports import names
+from reports.numbers import counted, rounded_pair
+from reports.parts import runs_of
+from simcore.formats import Json
+from simcore.games.catalog import family_of
+from simcore.stats.intervals import FEW_BLOCKS, half_width
+from simcore.stats.metrics import RATE
+from simcore.text import capitalised, listed
+from simcore.tricks.breakdowns import BREAKDOWNS
+from simcore.tricks.figures import FELT_SHARE
+
+_WIDE = 0.05
+_LARGE_EDGE = 0.05  # over an even share of the games
+_MOST_FLAWS = 3
+
+
+def caveats(result: Json) -> Iterator[str]:
+    if not result.get("complete", True):
+        yield "Unfinished: the study was interrupted, and these figures cover what was played."
+    if objects := result.get("objects"):
+        yield (
+            f"{listed(objects)} played from within a Python program, so this study cannot be "
+            "resumed, or repeated from the command line."
+        )
+
+
+def warnings(result: Json) -> list[str]:
+    found = [*caveats(result), *_broken_rules(result)]
+    capped = sum(run["capped"] for run in runs_of(result))
+    if capped:
+        found.append(
+            f"{counted(capped, 'game')} reached the most hands allowed, and went to the leader "
+            "(capped)."
+        )
+    is_decided = result.get("verdict") in ("a", "b", "equal")
+    parts = [*runs_of(result), *result.get("pairs", ())]
+    rates = [entry["win_rate"] for part in parts for entry in part.get("strategies", ())]
+    is_tiny = any(part["blocks"] < FEW_BLOCKS for part in parts)
+    if not is_decided and (is_tiny or any(half_width(rate) > _WIDE for rate in rates)):
+        found.append("The intervals are too wide to conclude much; play more games.")
+    return found
+
+
+def _broken_rules(result: Json) -> Iterator[str]:
+    if result["kind"] not in ("run", "compare", "duel"):
+        return
+    is_comparison = result["kind"] == "compare"
+    places = [each.when for each in names.variant_names(result)] if is_comparison else [""]
+    found = [
+        f"The rules look broken{' ' * bool(place)}{place}. {capitalised(flaw)}"
+        for place, run in zip(places, runs_of(result), strict=True)
+        if run["blocks"] >= FEW_BLOCKS
+        for flaw in (
+            *family_of(run["rules"]).figures.flaws(run),
+            *_wasted_lead(run),
+            *_lucky_seat(run),
+        )
+    ]
+    yield from found[:_MOST_FLAWS]
+    if more := len(found[_MOST_FLAWS:]):
+        yield f"The variants have {counted(more, 'more flaw')}; run one alone to see its own."
+
+
+def _wasted_lead(run: Json) -> Iterator[str]:
+    rows = [row for row in run["breakdowns"]["halfway_lead"] if row["cases"] >= FEW_BLOCKS]
+    drops = [
+        (small["win_rate"]["low"] - large["win_rate"]["high"], small, large)
+        for small, large in itertools.combinations(rows, 2)
+    ]
+    if drops and max(drop for drop, _, _ in drops) > FELT_SHARE:
+        _, small, large = max(drops, key=lambda each: each[0])
+        less, more = rounded_pair(large["win_rate"]["value"], small["win_rate"]["value"], RATE)
+        name = BREAKDOWNS["halfway_lead"].row_name
+        yield (
+            f"a bigger lead wins less often: a lead of {name(large)} points at halfway wins {less} "
+            f"of games, and one of {name(small)} wins {more}."
+        )
+
+
+def _lucky_seat(run: Json) -> Iterator[str]:
+    even = run["rules"]["team_size"] / run["rules"]["players"]
+    best = max(run["breakdowns"]["position"], key=lambda row: row["win_rate"]["low"])
+    if not run["single_hands"] and best["win_rate"]["low"] > even + _LARGE_EDGE:
+        share, fair = rounded_pair(best["win_rate"]["value"], even, RATE)
+        seat = f"the player {best['position']} left of " * bool(best["position"])
+        yield (
+            f"one seat has a large edge: {seat}the first dealer wins {share} of games, where "
+            f"{fair} would be even."
+        )
