@@ -56,6 +56,8 @@ _machine = _options(
     click.option("--threads", metavar="N", help="Default: the cores this process may use."),
     click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local:N processes."),
     click.option("--scalar", is_flag=True, help="Use no vector lanes; the result is the same."),
+    click.option("--specialise", default="auto", metavar="always|never|auto",
+                 help="Compile an engine for these rules and players.  [default: for a long run]"),
     _json,
 )
 _playing = _options(

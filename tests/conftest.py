@@ -6,6 +6,7 @@ import pytest
 
 from simcore.compiler import loader
 from simcore.games import batches, kernel, lane_kernel
+from simcore.games.catalog import FAMILIES
 from simcore.learning import self_play
 from simcore.players import delegation, sources
 
@@ -19,15 +20,23 @@ def compiled(tmp_path_factory):
     shared = tmp_path_factory.getbasetemp().parent
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
     with filelock.FileLock(shared / "compile.lock"):
-        # In two processes that each get about half the work, and share what their units share.
-        search = sources.unit("strategies.search")
-        engine = [kernel.unit(), batches.unit(), delegation.unit(), search, lane_kernel.unit()]
+        # The longest first, since there are more processes than cores.
         origins = [each for each in sources.built_in().values() if not sources.uses_policy(each)]
-        others = [
-            unit for each in origins for unit in (sources.unit(each), sources.lane_unit(each))
+        engines = [
+            kernel.unit(),
+            batches.unit(),
+            delegation.unit(),
+            sources.unit("strategies.search"),
         ]
+        forms = [[sources.lane_unit(each, game) for each in origins] for game in FAMILIES]
         loader.prepare(
-            [engine, [self_play.unit(), *(u for u in others if u.entries)]], "Compiling."
+            [
+                engines,
+                [self_play.unit(), *map(sources.unit, origins)],
+                *([lane_kernel.unit(game)] for game in FAMILIES),
+                *([unit for unit in units if unit.entries] for units in forms),
+            ],
+            "Compiling.",
         )
 
 

@@ -43,6 +43,7 @@ class MachineOptions(TypedDict, total=False):
     threads: Count | None
     cluster: str | None
     scalar: bool
+    specialise: str
 
 
 class TrainingOptions(MachineOptions, total=False):

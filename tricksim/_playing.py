@@ -12,13 +12,14 @@ from reports import folder as folders
 from reports.manifest import Manifest
 from reports.progress import progress_bar
 from simcore import limits
-from simcore.errors import InputError
+from simcore.errors import InputError, unknown
 from simcore.files import read_path
 from simcore.machine import usable_cores
 from simcore.notices import notice
 from simcore.overlapping import shared
 from simcore.players.networks import Adapter
 from simcore.players.specs import objects_among
+from simcore.runs.experiment import AUTO, SPECIALISING
 from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, ThreadPool
 from simcore.scripts import loading
@@ -32,7 +33,7 @@ from simcore.studies.study import Progress, Request, Study
 from simcore.studies.tournament import Tournament
 from simcore.studies.train import Train
 from simcore.studies.tune import Tune
-from simcore.text import parse_count
+from simcore.text import as_name, parse_count
 from tricksim import _options
 from tricksim._options import Count, MachineOptions, Options, check_names, read_length
 from tricksim._result import Interrupted, Result
@@ -151,9 +152,17 @@ def _path(given: _options.Path | None, option: str) -> Path | None:
     return None if given is None else read_path(given, option)
 
 
+def _specialising(options: MachineOptions) -> str:
+    given = options.get("specialise", AUTO)
+    if as_name(given) not in SPECIALISING:
+        raise unknown("value of --specialise", given, SPECIALISING)
+    return as_name(given)
+
+
 @contextlib.contextmanager
 def _machines(options: MachineOptions) -> Iterator[tuple[StartPool, Adapter]]:
     """Where the games are played, and where learned players get ready for them."""
+    _specialising(options)  # refused before anything is overwritten
     threads, address = options.get("threads"), options.get("cluster")
     size = min(usable_cores(), limits.THREADS)
     size = size if threads is None else parse_count(threads, "--threads", limits.THREADS)
@@ -187,9 +196,9 @@ def _finish(
 
     manifest = Manifest(saved[0]) if saved else None
     with outputs.opened(), _prints_diverted():
-        scalar = options.get("scalar", False)
+        paths = options.get("scalar", False), _specialising(options)
         StudyRunner(
-            study, progress, start_pool, outputs, adapter, manifest, save if saved else None, scalar
+            study, progress, start_pool, outputs, adapter, manifest, save if saved else None, *paths
         ).play()
     result = Result(study.result(progress), study.starting_hands(progress))
     if saved:

@@ -20,12 +20,14 @@ NOT_REPRODUCIBLE = "its code or constants differ from one import to the next"
 class ObjectFile:
     """An object file. `needs_runtime`: it calls numba's helpers, to allocate for instance.
 
-    `fields_read` are those of its read-only argument that the code may read.
+    `fields_read` are those of its read-only argument that the code may read. `bitcode` is the
+    code before it was optimised, from which a specialised form can be made.
     """
 
     code: bytes
     needs_runtime: bool
     fields_read: list[str]
+    bitcode: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,14 @@ class CompileFailure:
 
 
 def encode(result: ObjectFile | CompileFailure) -> bytes:
-    """A checksum, one line of JSON, then the code."""
+    """A checksum, one line of JSON, then the code and the bitcode."""
     if isinstance(result, ObjectFile):
-        header = {"needs_runtime": result.needs_runtime, "fields_read": result.fields_read}
-        body = json.dumps(header).encode() + b"\n" + result.code
+        header: dict[str, object] = {
+            "needs_runtime": result.needs_runtime,
+            "fields_read": result.fields_read,
+        }
+        header["code_size"] = len(result.code)
+        body = json.dumps(header).encode() + b"\n" + result.code + result.bitcode
     else:
         body = json.dumps(asdict(result)).encode() + b"\n"
     return hashlib.sha256(body).digest() + body
@@ -55,7 +61,11 @@ def decode(data: bytes) -> ObjectFile | CompileFailure | None:
     if hashlib.sha256(body).digest() != checksum:
         return None
     header, _, code = body.partition(b"\n")
-    return ObjectFile(code, **json.loads(header)) if code else CompileFailure(**json.loads(header))
+    fields = json.loads(header)
+    size = fields.pop("code_size", 0)
+    return (
+        ObjectFile(code[:size], bitcode=code[size:], **fields) if size else CompileFailure(**fields)
+    )
 
 
 @functools.cache

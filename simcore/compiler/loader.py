@@ -58,7 +58,7 @@ def load(unit: Unit, name: str) -> Addresses | CompileFailure:
         if isinstance(result, CompileFailure):
             return result
         if key not in _loaded:
-            _loaded[key] = _link(result)
+            _loaded[key] = link(result)
         return {entry: _loaded[key].get_function_address(entry) for entry in unit.entries}
 
 
@@ -71,14 +71,14 @@ def load_built_in(unit: Unit, name: str) -> Addresses:
     return result
 
 
-def fields_read(unit: Unit) -> set[str]:
-    """The fields of its read-only argument that a loaded unit may read."""
+def object_file(unit: Unit) -> ObjectFile:
+    """Of a unit that is loaded."""
     compiled = _results[cache.cache_key(unit)]
     assert isinstance(compiled, ObjectFile)
-    return set(compiled.fields_read)
+    return compiled
 
 
-def _link(compiled: ObjectFile) -> llvm.ExecutionEngine:
+def link(compiled: ObjectFile) -> llvm.ExecutionEngine:
     if compiled.needs_runtime:
         import numba
 

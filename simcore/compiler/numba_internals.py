@@ -1,13 +1,18 @@
 """Every name of numba's that is not in its public interface, and so may move in a new version."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from numba.core import cgutils, config
-from numba.core.codegen import JITCodeLibrary
+from numba.core import cgutils, config, ir
+from numba.core.analysis import dead_branch_prune
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.imputils import RefType, iternext_impl, lower_constant
+from numba.core.ir_utils import build_definitions
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global, signature
+from numba.core.untyped_passes import IRProcessing
 
 __all__ = [
     "AbstractTemplate",
@@ -21,19 +26,60 @@ __all__ = [
     "signature",
 ]
 
-# Options of `numba.njit` that leave out the wrappers for Python and C, which we write ourselves.
-NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+# The `assumed` fields of the unit being compiled.
+ASSUMED: dict[str, int] = {}
 
-_DISCARDED_WORK = ("_optimize_functions", "_optimize_final_module", "_finalize_specific")
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Assume(FunctionPass):
+    """Drops the branches that the assumed fields rule out, before their functions are compiled."""
+
+    _name = "assume"
+
+    def __init__(self) -> None:
+        FunctionPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        code = state.func_ir
+        steps = (step for block in code.blocks.values() for step in block.find_insts(ir.Assign))
+        reads = [step for step in steps if getattr(step.value, "op", "") == "getattr"]
+        assumed = [step for step in reads if step.value.attr in ASSUMED]
+        for step in assumed:
+            step.value = ir.Const(ASSUMED[step.value.attr], step.loc)
+        if assumed:
+            code._definitions = build_definitions(code.blocks)
+            dead_branch_prune(code, state.args)
+        return bool(assumed)
+
+
+class _Pipeline(CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_Assume, IRProcessing)
+        passes.finalize()
+        return [passes]
+
+
+# For `numba.njit`. They leave out the wrappers for Python and C, which we write ourselves.
+OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": _Pipeline}
 
 
 def skip_discarded_work() -> None:
-    """numba would also optimise each function and make machine code of it, which nothing runs."""
-    for name in (*_DISCARDED_WORK, "get_pointer_to_function", "_ensure_finalized"):
-        getattr(JITCodeLibrary, name)  # fails if it has moved
-    for name in _DISCARDED_WORK:
-        setattr(JITCodeLibrary, name, lambda *_: None)
-    JITCodeLibrary.get_pointer_to_function = lambda library, _: library._ensure_finalized() or 0
+    """numba would also link each function with all that it calls, optimise that, and make machine
+    code of it, which nothing runs."""
+
+    def finalize(library: Any) -> None:
+        library._finalize_dynamic_globals()
+        library._finalized = True
+
+    for owner, name, shortcut in (
+        (JITCodeLibrary, "_optimize_functions", lambda *_: None),
+        (JITCodeLibrary, "finalize", finalize),
+        (JITCodeLibrary, "get_pointer_to_function", lambda own, _: own._ensure_finalized() or 0),
+        (JITCPUCodegen, "set_env", lambda *_: None),
+    ):
+        getattr(owner, name)  # fails if it has moved
+        setattr(owner, name, shortcut)
 
 
 def emit_raise(context: Any, builder: Any, error: type[Exception]) -> None:
@@ -61,11 +107,11 @@ class Lowered:
 
     @property
     def reads_changing_globals(self) -> bool:
-        return bool(self.result.library.has_dynamic_globals)
+        return any(each.has_dynamic_globals for each in _libraries(self.result.library, set()))
 
-    @property
-    def assembly(self) -> str:
-        return str(self.result.library.get_llvm_str())
+    def modules(self, linked: set[Any]) -> Iterator[Any]:
+        """Its code and all that it calls, but for what is in `linked`, which it adds to."""
+        return (library._final_module for library in _libraries(self.result.library, linked))
 
     def new_module(self, name: str) -> Any:
         return self.context.create_module(name)
@@ -77,3 +123,11 @@ class Lowered:
             builder, function, self.return_type, self.result.signature.args, args
         )
         return status.is_error, answer
+
+
+def _libraries(library: Any, seen: set[Any]) -> Iterator[Any]:
+    if library not in seen:
+        seen.add(library)
+        yield library
+        for called in library._linking_libraries:
+            yield from _libraries(called, seen)

@@ -15,24 +15,23 @@ from llvmlite import ir
 from numba.extending import register_jitable
 
 from simcore.compiler import (  # noqa: F401
+    emitting,
     gathers,
     row_lowering,
     struct_types,
-    target,
     vector_primitives,
     vectors,
 )
 from simcore.compiler.cache import CompileFailure, ObjectFile
 from simcore.compiler.lowering import ADDRESS, WORD
-from simcore.compiler.numba_internals import NO_WRAPPERS, Lowered, cgutils
+from simcore.compiler.numba_internals import ASSUMED, OPTIONS, Lowered, cgutils
 from simcore.compiler.primitives import FAILED
 from simcore.compiler.units import Entry, ReadOnly, Unit
 
 # Importing `gathers`, `row_lowering` and `vector_primitives` gives numba their operations.
 
-_OPTIONS = NO_WRAPPERS | {"boundscheck": True}
+_OPTIONS = OPTIONS | {"boundscheck": True}
 _NEEDS_INTERPRETER = re.compile(r"^_?Py|numba_gil|random_state")
-_FUNCTION = re.compile(r"^(define [^\n]*)( \{\n.*?^\})", re.MULTILINE | re.DOTALL)
 _IN_THE_C_LIBRARY = {"memset", "memcpy", "memmove", "exp", "log", "pow", "sqrt", "tanh"}
 _MARKS = {"always_inline": ["alwaysinline"], "never_inline": ["noinline", "cold"]}
 _known: set[FunctionType] = set()
@@ -42,30 +41,28 @@ class _NotCompilableError(Exception):
     """numba accepts the function, but its code would not do what Python does."""
 
 
-# Loops here go round a handful of seats, so unrolling those of unknown length only costs.
-llvm.set_option("tricksim", "-unroll-runtime=false")
-# It would turn some of our choices back into branches, which cards make unpredictable.
-if llvm.get_process_triple().startswith("x86"):
-    llvm.set_option("tricksim", "-x86-cmov-converter=false")
-
-
 def compile_unit(unit: Unit) -> ObjectFile | CompileFailure:
     for function in set(unit.functions) - _known:
         register_jitable(**_OPTIONS)(function)
         _known.add(function)
     vectors.CHECKS.are_on = unit.checks_lanes
+    ASSUMED.update(unit.assumed)
     module = llvm.parse_assembly("")
     read: set[str] = set()
+    linked: set[Any] = set()
     for name, entry in unit.entries.items():
         kind = _argument_type(entry, unit)
         try:
-            module.link_in(_lower(name, entry, kind))
+            lowered = _lower(entry, kind)
+            module.link_in(llvm.parse_assembly(_entry_point(name, lowered, kind)))
         except Exception as error:  # numba reports what it cannot compile in many types
             return _failure(entry, error)
+        for part in lowered.modules(linked):
+            module.link_in(part, preserve=True)
         read |= getattr(kind, "read", set())
-    machine = target.machine()
     _mark_for_inlining(module, unit)
-    _optimise(module, machine, exported=set(unit.entries))
+    bitcode = emitting.packed(module)
+    emitting.optimise_in_general(module, unit.entries)
     imports = [
         symbol.name
         for symbol in (*module.functions, *module.global_variables)
@@ -74,8 +71,8 @@ def compile_unit(unit: Unit) -> ObjectFile | CompileFailure:
     if any(map(_NEEDS_INTERPRETER.search, imports)):
         first = next(iter(unit.entries.values()))
         return _failure(first, _NotCompilableError("it needs the Python interpreter"))
-    code = machine.emit_object(_with_aligned_stacks(module))
-    return ObjectFile(code, not _IN_THE_C_LIBRARY.issuperset(imports), sorted(read))
+    needs_runtime = not _IN_THE_C_LIBRARY.issuperset(imports)
+    return ObjectFile(emitting.object_code(module), needs_runtime, sorted(read), bitcode)
 
 
 def _argument_type(entry: Entry, unit: Unit) -> Any:
@@ -84,8 +81,7 @@ def _argument_type(entry: Entry, unit: Unit) -> Any:
     return struct_types.Memory(entry.argument)
 
 
-def _lower(name: str, entry: Entry, kind: Any) -> llvm.ModuleRef:
-    """The function's code, with an entry point that C can call."""
+def _lower(entry: Entry, kind: Any) -> Lowered:
     lowered = Lowered.of(numba.njit((kind,), **_OPTIONS)(entry.function))
     returned = lowered.return_type
     if not (
@@ -94,9 +90,7 @@ def _lower(name: str, entry: Entry, kind: Any) -> llvm.ModuleRef:
         raise _NotCompilableError("it does not always return a card or a whole number")
     if lowered.reads_changing_globals:
         raise _NotCompilableError("it reads a large or changing global")
-    module = llvm.parse_assembly(lowered.assembly)
-    module.link_in(llvm.parse_assembly(_entry_point(name, lowered, kind)))
-    return module
+    return lowered
 
 
 def _entry_point(name: str, lowered: Lowered, kind: Any) -> str:
@@ -118,36 +112,12 @@ def _entry_point(name: str, lowered: Lowered, kind: Any) -> str:
 
 def _mark_for_inlining(module: llvm.ModuleRef, unit: Unit) -> None:
     for mark, attributes in _MARKS.items():
-        names = (function.__name__ for function in unit.functions if mark in vars(function))
-        mangled = tuple(f"{len(name)}{name}B" for name in names)
+        names = [function.__name__ for function in unit.functions if mark in vars(function)]
+        mangled = re.compile("|".join(f"{len(name)}{name}B" for name in names) or "^$")
         for function in module.functions:
-            if not function.is_declaration and any(name in function.name for name in mangled):
+            if not function.is_declaration and mangled.search(function.name):
                 for attribute in attributes:
                     function.add_function_attribute(attribute)
-
-
-def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine, exported: set[str]) -> None:
-    module.data_layout = str(machine.target_data)
-    for symbol in (*module.functions, *module.global_variables):
-        if not (
-            symbol.is_declaration or symbol.name in exported or symbol.name.startswith("llvm.")
-        ):
-            symbol.linkage = "internal"
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
-    options.inlining_threshold = 1000
-    options.loop_vectorization = False
-    passes = llvm.create_pass_builder(machine, options)
-    passes.getModulePassManager().run(module, passes)
-
-
-def _with_aligned_stacks(module: llvm.ModuleRef) -> llvm.ModuleRef:
-    """LLVM aligns the vectors that it sets aside only in a function that has a frame pointer."""
-
-    def mark(function: re.Match[str]) -> str:
-        head, body = function.groups()
-        return head + ' "frame-pointer"="all"' * (str(vectors.SHORTS) in body) + body
-
-    return llvm.parse_assembly(_FUNCTION.sub(mark, str(module)))
 
 
 def _failure(entry: Entry, error: Exception) -> CompileFailure:

@@ -15,8 +15,8 @@ from numba.extending import (
     typeof_impl,
 )
 
-from simcore.compiler import primitives
-from simcore.compiler.lowering import ADDRESS, WORD, implement
+from simcore.compiler import emitting, primitives
+from simcore.compiler.lowering import ADDRESS, WORD, implement, llvm_call
 from simcore.compiler.numba_internals import (
     AttributeTemplate,
     cgutils,
@@ -122,16 +122,23 @@ def _field_address(builder: Any, kind: Memory, record: Any, name: str) -> Any:
     return builder.gep(record, [WORD(getattr(kind.layout, name).offset)], inbounds=True)
 
 
+def _setting(builder: Any, name: str, address: Any) -> Any:
+    return llvm_call(builder, emitting.SETTING + name, address)
+
+
 @lower_getattr_generic(Memory)
 def _get_field(context: Any, builder: Any, kind: Memory, record: Any, name: str) -> Any:
-    return load(context, builder, _field_address(builder, kind, record, name), kind.field(name))
+    address, item = _field_address(builder, kind, record, name), kind.field(name)
+    if isinstance(item, Memory) and getattr(item.layout, "_is_setting", False):
+        return _setting(builder, name, address)
+    return load(context, builder, address, item)
 
 
 @lower_getattr_generic(Joined)
 def _get_joined_field(context: Any, builder: Any, kind: Joined, view: Any, name: str) -> Any:
     if name in kind.links:
         address = _get_joined_field(context, builder, kind, view, kind.links[name][0])
-        return builder.inttoptr(address, ADDRESS)
+        return _setting(builder, name, builder.inttoptr(address, ADDRESS))
     index, part = next((n, part) for n, part in enumerate(kind.parts) if part.field(name))
     return _get_field(context, builder, part, builder.extract_value(view, index), name)
 
@@ -232,8 +239,15 @@ def _add_record(context: Any, builder: Any, called: Any, args: Any) -> Any:
     primitives.call, lambda _, *two: types.int64(types.int64, *two), types.Integer, Memory, Memory
 )
 def _call(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    shape = ir.FunctionType(WORD, [ADDRESS, ADDRESS])
-    return builder.call(builder.inttoptr(args[0], shape.as_pointer()), args[1:])
+    return llvm_call(builder, emitting.CALL, *args)
+
+
+@implement(primitives.is_specialised, types.boolean)
+def _is_specialised(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    shape = ir.FunctionType(ir.IntType(1), [])
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, shape, emitting.IS_SPECIALISED), []
+    )
 
 
 class _Layout(types.Opaque):

@@ -30,6 +30,8 @@ class Struct(ctypes.Structure):
 
     # The fields that stay writable where the record as a whole is read-only.
     _writable: ClassVar[tuple[str, ...]] = ()
+    # Whether it stays the same through a run, so that specialised code may have it as a constant.
+    _is_setting: ClassVar[bool] = False
 
 
 Record = TypeVar("Record", bound=Struct)

@@ -50,11 +50,14 @@ class Unit:
     """`recipe` lets the compiler's process make the same unit: `module:function`, then its text.
 
     With `checks_lanes`, vector code fails where its 16 bits would give another answer than Python.
+    It may be used only where every field named in `assumed` has that value. numba keeps what it has
+    compiled, so units that differ in either cannot share a process.
     """
 
     recipe: tuple[str, ...]
     entries: Mapping[str, Entry] = field(repr=False)
     checks_lanes: bool = False
+    assumed: Mapping[str, int] = field(default_factory=dict)
 
     @functools.cached_property
     def functions(self) -> list[FunctionType]:
@@ -67,7 +70,7 @@ class Unit:
     @functools.cached_property
     def fingerprint(self) -> str:
         """A hash of all that the machine code depends on: code, constants and layouts."""
-        digest = hashlib.sha256(bytes([self.checks_lanes]))
+        digest = hashlib.sha256(f"{self.checks_lanes}{self.assumed}".encode())
         for name, entry in self.entries.items():
             digest.update(f"{name}{_describe(entry.argument)}".encode())
         for name, value in self._reached():
@@ -146,7 +149,7 @@ def _dotted_names(code: CodeType) -> list[tuple[str, ...]]:
 
 @functools.cache
 def _describe_layout(layout: type[Struct]) -> str:
-    return _describe((layout._writable, *fields(layout).items()))
+    return _describe((layout._writable, layout._is_setting, *fields(layout).items()))
 
 
 def _describe(value: Any) -> str:

@@ -30,8 +30,7 @@ _ARITHMETIC = {
 # A value as a list of vectors: four for masks, one for the others.
 Planes = list[Any]
 
-# Whether the unit being compiled has `checks_lanes`. numba keeps what it has compiled, so such a
-# unit gets a process to itself.
+# Whether the unit being compiled has `checks_lanes`.
 CHECKS = SimpleNamespace(are_on=False)
 
 

@@ -15,7 +15,7 @@ from simcore.compiler.structs import Array, Struct, struct
 from simcore.compiler.units import Entry, Unit
 from simcore.games import step
 from simcore.games.kernel import Job, count_hand, finish_game, start_next_game
-from simcore.games.lanes import clear_table, note_standing, passes_in_lanes
+from simcore.games.lanes import assumed_by_engine, clear_table, note_standing
 from simcore.games.layouts import CountedGame, Lanes
 from simcore.games.playing import play_until_tricks
 from simcore.tricks.course import pass_the_deal
@@ -62,7 +62,7 @@ def play_games_in_lanes(work: LaneJob) -> int:
         if job.game.lineup.stop[0]:
             raise HaltError
         _deal(work)
-        if not passes_in_lanes(rules):
+        if not rules.passes_in_lanes:
             _play_until_tricks(work)
         clear_table(lanes)
         if rules.pass_cards:
@@ -104,7 +104,7 @@ def _deal(work: LaneJob) -> None:
     for seat in range(rules.players):
         lanes.player_at[seat] = pack_numbers(work.strategies[seat])
         lanes.passed[seat] = NO_CARD
-    if not passes_in_lanes(rules) or work.job[0].counts_starting_hands:
+    if not rules.passes_in_lanes or work.job[0].counts_starting_hands:
         for seat in range(rules.players):
             unpack(lanes.hands[seat], work.cards[seat])
             for lane in range(WIDTH):
@@ -158,5 +158,6 @@ def _finish_hand(work: LaneJob, lane: int) -> bool:
 
 
 @functools.cache
-def unit() -> Unit:
-    return Unit((f"{__name__}:unit",), {"play_games_in_lanes": Entry(play_games_in_lanes, LaneJob)})
+def unit(game: str) -> Unit:
+    entries = {"play_games_in_lanes": Entry(play_games_in_lanes, LaneJob)}
+    return Unit((f"{__name__}:unit", game), entries, assumed=assumed_by_engine(game))

@@ -1,6 +1,6 @@
 """What each game shows of its standing in the lanes."""
 
-from simcore.games.layouts import Lanes, Rulebook, Table
+from simcore.games.layouts import Lanes, Table
 from simcore.games.spades.lanes import note_bids, show_bids
 from simcore.tricks.lanes import clear_tricks, note_totals
 
@@ -17,6 +17,13 @@ def clear_table(lanes: Lanes) -> None:
     show_bids(lanes.standings, lanes.table)
 
 
-def passes_in_lanes(rules: Rulebook) -> bool:
-    """Whether the lanes take a hand up at the deal. Otherwise they do at the first trick."""
-    return not rules.is_spades
+def assumed_by_strategies(game: str) -> dict[str, int]:
+    """Lane forms are compiled for one game at a time, which halves the wait for a first run."""
+    return {"is_spades": game == "spades"}
+
+
+def assumed_by_engine(game: str) -> dict[str, int]:
+    """Whole games are played in lanes only under rules that have none of these."""
+    absent = ("deck_twice", "kitty_size", "narrows_passes", "redeals", "has_gifts")
+    own = {"passes_in_lanes": game != "spades"}
+    return assumed_by_strategies(game) | own | dict.fromkeys(absent, 0)

@@ -6,10 +6,11 @@ from typing import Any, TypeAlias
 
 from simcore.cards.notation import names_in
 from simcore.errors import StrategyError
+from simcore.games import kernel
 from simcore.games.catalog import DECISIONS
 from simcore.games.kernel import GOES_ON, Asking
 from simcore.games.layouts import State
-from simcore.players.compiling import CompiledStrategies, PlayerOptions, engine
+from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions, engine
 from simcore.players.failures import describe_failure
 from simcore.players.networks import Adapter
 from simcore.players.seating import SeatedPlayers
@@ -30,7 +31,9 @@ class AskedStrategy:
     def __init__(self, strategy: Strategy, rules: RuleSet) -> None:
         strategy = Adapter().equip(strategy, rules)
         self._strategy, self._rules = strategy, rules
-        compiled = CompiledStrategies([strategy], PlayerOptions())
+        compiled = CompiledStrategies(
+            [strategy], PlayerOptions(), Needs([kernel.unit()], [rules["game"]])
+        )
         self._seated = SeatedPlayers(compiled, asks_every_turn=False)
         weakref.finalize(self, self._seated.close)
         self._players = [self._seated.player(strategy, n, rules) for n in range(rules.book.players)]

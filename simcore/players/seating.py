@@ -28,14 +28,14 @@ def python_decider(strategy: Strategy, decision: int) -> tuple[Decider, object]:
     """The plain function behind a decision that it makes itself, and its `view.params`."""
     module = loading.load(strategy.origin)
     names = list(strategy.values)
-    values = [getattr(_params(strategy), name) for name in names]
+    values = [getattr(params_of(strategy), name) for name in names]
     params = collections.namedtuple("params", names, rename=True)(*values)
     if function := sources.decisions(module).get(FUNCTIONS[decision]):
         return function, params
     return functools.partial(choose_for_one, module.choose, decision), params
 
 
-def _params(strategy: Strategy) -> Any:
+def params_of(strategy: Strategy) -> Any:
     """A parameter that has been added since the strategy was stored has its default."""
     module = loading.load(strategy.origin)
     defaults = {name: each.default for name, each in declared_parameters(module).items()}
@@ -82,7 +82,13 @@ class SeatedPlayers:
 
     def _player(self, strategy: Strategy, place: _Place) -> Player:
         parts = [(part.name, part.origin, part.network) for part in strategy.parts]
-        key: Any = (*parts, strategy.stand_in_kind, place.is_asked_every_turn, place.waits)
+        key: Any = (
+            *parts,
+            strategy.stand_in_kind,
+            place.rules["game"],
+            place.is_asked_every_turn,
+            place.waits,
+        )
         if any(part.command for part in strategy.parts):
             key += place.seat, json.dumps(place.rules.values)
         if key not in self._players:
@@ -103,9 +109,6 @@ class SeatedPlayers:
                 decide = functools.partial(bot.decide, writer, decision)
                 player.functions[decision] = self.callbacks.address_of(decide)
             return player
-        if forms := self._compiled.lane_forms[strategy.origin]:
-            player.lane_play = forms.addresses.get("play", 0)
-            player.lane_pass = forms.addresses.get("pass_cards", 0)
         player.weigh = (self._compiled.addresses[strategy.origin] or {}).get("weigh", 0)
         for decision in range(len(FUNCTIONS)):
             self._connect(player, strategy, decision, place)
@@ -152,11 +155,16 @@ class SeatedPlayers:
         return len(known)
 
     def _params_address(self, strategy: Strategy, place: _Place) -> int:
-        params = _params(strategy)
+        params = params_of(strategy)
         if strategy.policy:
             policy = self._player(strategy.policy, replace(place, waits=False))
-            if strategy.policy.origin != default_fallback().origin:
-                policy.lane_play = policy.lane_pass = 0  # only its lane forms are known to fit
+            if strategy.policy.origin == default_fallback().origin:  # only its are known to fit
+                forms = self._compiled.lane_forms[strategy.policy.origin, place.rules["game"]]
+                assert forms
+                policy.lane_play, policy.lane_pass = (
+                    forms.addresses["play"],
+                    forms.addresses["pass_cards"],
+                )
             params.policy = ctypes.pointer(policy)
         if strategy.network:
             self._kept_alive.append(from_bytes(strategy.network).network)

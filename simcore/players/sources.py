@@ -11,6 +11,7 @@ from typing import Any
 from simcore.compiler.structs import Array, Struct
 from simcore.compiler.units import Entry, ReadOnly, Unit
 from simcore.errors import InputError
+from simcore.games.lanes import assumed_by_strategies
 from simcore.games.layouts import LaneTable, Seat, Table
 from simcore.players.ratings import Ratings
 from simcore.scripts import parameters
@@ -117,13 +118,13 @@ def _unit(origin: str, module: ModuleType) -> Unit:
     return Unit((f"{__name__}:unit", origin), entries)
 
 
-def lane_unit(origin: str) -> Unit:
+def lane_unit(origin: str, game: str) -> Unit:
     """The functions that the strategy lists in LANES, compiled for vectors. It may be empty."""
-    return _lane_unit(origin, load(origin))
+    return _lane_unit(origin, game, load(origin))
 
 
 @functools.lru_cache(_UNITS_KEPT)
-def _lane_unit(origin: str, module: ModuleType) -> Unit:
+def _lane_unit(origin: str, game: str, module: ModuleType) -> Unit:
     view = ReadOnly((LaneTable, LaneSeat), (_params_link(module),))
     forms = getattr(module, "LANES", {})
     if not isinstance(forms, dict) or not forms.keys() <= {"play", "pass_cards"}:
@@ -131,7 +132,10 @@ def _lane_unit(origin: str, module: ModuleType) -> Unit:
             f'LANES in {module.__file__} must be like {{"play": play, "pass_cards": pass_cards}}'
         )
     entries = {name: Entry(function, view, in_lanes=True) for name, function in forms.items()}
-    return Unit((f"{__name__}:lane_unit", origin), entries, checks_lanes=not is_built_in(origin))
+    recipe = f"{__name__}:lane_unit", origin, game
+    if is_built_in(origin):
+        return Unit(recipe, entries, assumed=assumed_by_strategies(game))
+    return Unit(recipe, entries, checks_lanes=True)
 
 
 def _params_link(module: ModuleType) -> tuple[str, str, type[Struct]]:

@@ -24,10 +24,10 @@ from simcore.formats import VERSION
 from simcore.identity import engine_hash
 from simcore.machine import python_command
 from simcore.notices import notice_if_slow
-from simcore.players.compiling import engine
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Experiment
+from simcore.runs.specialiser import Specialiser
 from simcore.runs.worker import Chunk, Worker
 from simcore.scripts import loading
 from simcore.text import parse_count
@@ -143,7 +143,7 @@ def _check_version(wanted: str) -> None:
 class Cluster:
     def __init__(self, client: Any, is_local: bool, experiment: Experiment) -> None:
         if is_local:  # compiled once here, and not by every worker
-            experiment.compile()
+            Specialiser(experiment, experiment.compile()[0])
         self._client = client
         origins = [part.origin for each in experiment.strategies for part in each.parts]
         origins += [arm.rules.file.path for arm in experiment.arms if arm.rules.file]
@@ -235,7 +235,7 @@ class _Hosted:
         self._compiled, has_plain_python = self._experiment.compile()
         self._workers: dict[int, Worker] = {}
         self._turn = threading.Lock() if has_plain_python else contextlib.nullcontext()
-        engine()
+        self._specialiser = Specialiser(self._experiment, self._compiled)
 
     def _unpack(self, number: int, files: dict[str, bytes]) -> str:
         paths = [Path(self._folder.name, str(number), name) for name in files]
@@ -247,11 +247,12 @@ class _Hosted:
     def play(self, first_block: int, blocks: int) -> Chunk:
         thread = threading.get_ident()
         if thread not in self._workers:
-            self._workers[thread] = Worker(self._experiment, self._compiled)
+            self._workers[thread] = Worker(self._experiment, self._compiled, self._specialiser)
         with self._turn:
             return self._workers[thread].play(first_block, blocks)
 
     def close(self) -> None:
+        self._specialiser.close()
         for worker in list(self._workers.values()):
             worker.close()
         self._folder.cleanup()

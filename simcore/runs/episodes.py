@@ -10,11 +10,12 @@ from simcore.cards.streams import derive_seed
 from simcore.compiler.primitives import FAILED
 from simcore.compiler.structs import aligned, pointer_to
 from simcore.errors import InputError, StrategyError, TricksimError, brief
+from simcore.games import batches
 from simcore.games.batches import Episode, Episodes
 from simcore.games.layouts import State, view_of
 from simcore.games.observing import new_rows, set_up_rows
 from simcore.players.choosing import action_text, whole_numbers
-from simcore.players.compiling import CompiledStrategies, PlayerOptions, batch_entries
+from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions, batch_entries
 from simcore.players.failures import describe_failure, describe_position
 from simcore.players.seating import SeatedPlayers
 from simcore.players.specs import Strategy
@@ -31,8 +32,9 @@ class EpisodeRunner:
         self, rules: RuleSet, size: int, lineup: Sequence[Strategy | None], rewards_wins: bool
     ) -> None:
         self.rules, self._lineup, self._linked = rules, lineup, link(rules)
+        needs = Needs([batches.unit()], [rules["game"]])
+        compiled = CompiledStrategies(filter(None, lineup), PlayerOptions(), needs)
         self._entries, self._is_ready = batch_entries(), False
-        compiled = CompiledStrategies(filter(None, lineup), PlayerOptions())
         self._seated = SeatedPlayers(compiled, asks_every_turn=False)
         self._games: Any = aligned(Episode * size)  # type: ignore[type-var]
         self._work: Any = Episodes(games=self._games, size=size, rewards_wins=rewards_wins)

@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from simcore.compiler import target
 from simcore.errors import InputError
+from simcore.games import batches, kernel
 from simcore.players import sources
-from simcore.players.compiling import CompiledStrategies, PlayerOptions
+from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions
 from simcore.players.networks import Adapter
 from simcore.players.specs import Strategy
 from simcore.rules.linking import link
@@ -21,6 +23,7 @@ from simcore.stats.tally import Bins, Integers, Tally, sums_by_group
 
 Seats = tuple[int, ...]  # the entrant at each seat
 SEATINGS = ("rotate", "all", "fixed")
+SPECIALISING = AUTO, ALWAYS, NEVER = "auto", "always", "never"
 BATCH_SIZE = 256  # the games that are played at once for a `choose`
 
 
@@ -75,6 +78,8 @@ class Experiment:
     pairs: tuple[tuple[int, int], ...] = ()
     options: PlayerOptions = PlayerOptions()  # noqa: RUF009 (frozen)
     scalar: bool = False
+    specialise: str = AUTO
+    planned_blocks: int = 0  # where it will end, if that is known
     records: bool = False
     hand_rows: bool = False
     decision_rows: bool = False
@@ -95,10 +100,39 @@ class Experiment:
         )
         return BATCH_SIZE if self.has_choosers and are_compiled else 1
 
+    @property
+    def keeps_logs(self) -> bool:
+        return self.records or self.hand_rows or self.decision_rows
+
+    def may_use_lanes(self, arm: Arm) -> bool:
+        """If every lane form that its strategies declare compiles."""
+        wanted = {"play", "pass_cards"} if arm.rules.book.pass_cards else {"play"}
+        have_forms = all(
+            each.origin
+            and not (each.stand_in or loading.is_held(each.origin))
+            and wanted <= sources.lane_unit(each.origin, arm.rules["game"]).entries.keys()
+            for each in arm.entrants
+        )
+        fits = arm.rules.book.fits_lanes and not (arm.gifts or self.scalar or self.keeps_logs)
+        return fits and have_forms and target.has_wide_vectors()
+
+    @functools.cached_property
+    def is_all_in_lanes(self) -> bool:
+        """A user's lane form is held to its scalar form, and so needs the scalar engine too."""
+        are_ours = all(sources.is_built_in(each.origin) for each in self.strategies)
+        return are_ours and all(map(self.may_use_lanes, self.arms))
+
     def compile(self) -> tuple[CompiledStrategies, bool]:
         """Its strategies and rules. Also whether any of them runs as plain Python, which holds the
         interpreter's lock and may keep state in its module."""
-        compiled = CompiledStrategies(self.strategies, self.options)
+        is_batched = self.has_choosers or self.decision_rows
+        needs = Needs(
+            [] if self.is_all_in_lanes else [batches.unit() if is_batched else kernel.unit()],
+            {arm.rules["game"] for arm in self.arms},
+            {arm.rules["game"] for arm in self.arms if self.may_use_lanes(arm)},
+            self.is_all_in_lanes and all(arm.rules.book.passes_in_lanes for arm in self.arms),
+        )
+        compiled = CompiledStrategies(self.strategies, self.options, needs)
         plain_rules = [link(arm.rules).is_plain for arm in self.arms]
         return compiled, compiled.has_plain_python or any(plain_rules)
 

@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from simcore.arithmetic import ceiling_quotient
 from simcore.overlapping import shared
 from simcore.runs.experiment import BATCH_SIZE, Experiment
+from simcore.runs.specialiser import Specialiser
 from simcore.runs.worker import USUAL_HANDS, Chunk, Worker
 
 _CHUNK_SECONDS = 0.08
@@ -51,7 +52,8 @@ class ThreadPool:
     def __init__(self, experiment: Experiment, size: int) -> None:
         compiled, has_plain_python = experiment.compile()
         self.size = 1 if has_plain_python else size
-        self._workers = [Worker(experiment, compiled) for _ in range(self.size)]
+        self._specialiser = Specialiser(experiment, compiled)
+        self._workers = [Worker(experiment, compiled, self._specialiser) for _ in range(self.size)]
         self._tasks: queue.SimpleQueue[tuple[Future[Chunk], int, int] | None] = queue.SimpleQueue()
         self._settings = contextlib.ExitStack()
         self._settings.enter_context(_one_blas_thread())
@@ -80,6 +82,7 @@ class ThreadPool:
                 return
 
     def close(self) -> None:
+        self._specialiser.close()
         for worker in self._workers:
             worker.close()
             self._tasks.put(None)

@@ -14,6 +14,7 @@ import numpy as np
 
 from simcore.cards.notation import as_holding, names_in
 from simcore.cards.streams import derive_seed
+from simcore.compiler.lanes import WIDTH
 from simcore.compiler.primitives import FAILED, clear
 from simcore.compiler.structs import words_at
 from simcore.errors import StrategyError, TricksimError
@@ -29,8 +30,10 @@ from simcore.runs.experiment import Arm, Experiment
 from simcore.runs.failures import halted_game
 from simcore.runs.lane_runner import LaneRunner, users_of
 from simcore.runs.logs import decision_rows, hand_rows, record_lines
+from simcore.runs.specialiser import Specialised, Specialiser
 from simcore.stats.tally import Bins, Integers, Tally
 from simcore.tricks.counters import BINS
+from simcore.tricks.lanes import LanePlan
 from simcore.tricks.lineup import Player
 from simcore.tricks.rulebook import MAX_HANDS
 
@@ -51,27 +54,31 @@ class Chunk:
     hand_rows: list[dict[str, Integers]] = field(default_factory=list)
     decision_rows: list[dict[str, Any]] = field(default_factory=list)
     lane_games: int = 0
+    specialised_games: int = 0
     notices: list[str] = field(default_factory=list)
 
 
 class Worker:
     """Used by one thread at a time, except for `close`."""
 
-    def __init__(self, experiment: Experiment, compiled: CompiledStrategies) -> None:
+    def __init__(
+        self, experiment: Experiment, compiled: CompiledStrategies, specialiser: Specialiser
+    ) -> None:
         self._experiment, self._seating = experiment, SeatedPlayers(compiled, batches=True)
-        self._play_games = engine()["play_games"]
+        self._specialiser = specialiser
         self._stop = ctypes.c_bool()
         self._job: Any = Job()
         self._job.game.lineup.stop = ctypes.pointer(self._stop)
         self._job.game.counter_words = words_at(ctypes.addressof(self._job.game.counters))
         self._histograms = histograms_by_name(self._job.histograms)
         self._log: Any = None
-        if experiment.records or experiment.hand_rows or experiment.decision_rows:
+        if experiment.keeps_logs:
             self._log = (HandLog * _LOG_SIZE)()
             self._job.log, self._job.log_size = self._log, _LOG_SIZE
         self._rows: list[Integers] = []
-        self._lanes = LaneRunner(self._job, compiled)
+        self._lanes = LaneRunner(self._job)
         self._lanes_agree: dict[int, bool] = {}  # by arm, once that is known
+        self._specialised: dict[int, Specialised] = {}  # by arm, once it has switched
         self._notices: list[str] = []
         self._linked = [link(arm.rules) for arm in experiment.arms]
         self._tables = [self._prepare_arm(arm) for arm in experiment.arms]
@@ -97,33 +104,50 @@ class Worker:
 
     def play(self, first_block: int, blocks: int) -> Chunk:
         started, experiment = time.perf_counter(), self._experiment
-        rows, bins, lines, hands = self._empty_rows(blocks), [], [], []
-        decisions: list[dict[str, Any]] = []
-        lane_games = 0
+        rows, bins, lines = self._empty_rows(blocks), [], []
+        chunk = Chunk(Tally(0, [], {}, [], []), 0.0)
         for number, arm in enumerate(experiment.arms):
-            seatings = len(arm.seatings)
+            seatings, arm_started = len(arm.seatings), time.perf_counter()
             games = range(first_block * seatings, (first_block + blocks) * seatings)
-            in_lanes = self._try_lanes(number, games, rows[number])
-            lane_games += len(games) * in_lanes
-            logs: Any = ()
-            if not in_lanes and self._batches:
-                self._set_up(number, games, rows[number])
-                halt = functools.partial(self._halt, arm)
-                logs, decided = self._batches.play(arm, experiment.decision_rows, halt)
-                decisions += [decision_rows(number, arm, logs[0], decided)] if decided else []
-            elif not in_lanes:
-                logs = self._play_scalar(number, games, rows[number])
-            for log in logs:
+            for log in self._play_arm(number, games, rows[number], chunk):
                 if experiment.records:
                     lines += [(game // seatings, line) for game, line in record_lines(arm, log)]
                 if experiment.hand_rows:
-                    hands.append(hand_rows(number, arm, log))
+                    chunk.hand_rows.append(hand_rows(number, arm, log))
             bins.append(self._take_bins())
+            seconds = time.perf_counter() - arm_started
+            self._specialiser.note(number, first_block + blocks, blocks, seconds)
         lines.sort(key=lambda numbered: numbered[0])
-        records = "".join(line for _, line in lines).encode()
-        tally = experiment.tally(rows, first_block, bins)
-        seconds = time.perf_counter() - started
-        return Chunk(tally, seconds, records, hands, decisions, lane_games, list(self._notices))
+        chunk.records = "".join(line for _, line in lines).encode()
+        chunk.tally, chunk.notices = experiment.tally(rows, first_block, bins), list(self._notices)
+        chunk.seconds = time.perf_counter() - started
+        return chunk
+
+    def _play_arm(self, number: int, games: range, rows: Integers, chunk: Chunk) -> Iterator[Any]:
+        """By the quickest path that is open. Yields any logs of hands."""
+        arm, plan = self._experiment.arms[number], self._specialiser.lane_plans[number]
+        entry = self._specialised_entry(number)
+        if plan and self._try_lanes(number, games, rows, plan, entry):
+            chunk.lane_games += len(games)
+            chunk.specialised_games += len(games) * bool(entry)
+        elif self._batches:
+            self._set_up(number, games, rows)
+            halt = functools.partial(self._halt, arm)
+            logs, decided = self._batches.play(arm, self._experiment.decision_rows, halt)
+            chunk.decision_rows += [decision_rows(number, arm, logs[0], decided)] if decided else []
+            yield from logs
+        else:
+            entry = None if plan else entry
+            chunk.specialised_games += len(games) * bool(entry)
+            yield from self._play_scalar(number, games, rows, entry)
+
+    def _specialised_entry(self, number: int) -> Any:
+        """The arm's own engine once that is ready, and from then on its players' own code too."""
+        if number not in self._specialised and (found := self._specialiser.ready(number)):
+            self._specialised[number] = found
+            for player in self._tables[number][0]:
+                found.connect(player)
+        return self._specialised[number].entry if number in self._specialised else None
 
     def _empty_rows(self, blocks: int) -> list[Integers]:
         """A matrix for each arm. The memory is used again, since fresh pages are slow to touch."""
@@ -135,34 +159,36 @@ class Worker:
             matrix[:blocks] = 0
         return [matrix[:blocks] for matrix in self._rows]
 
-    def _try_lanes(self, number: int, games: range, rows: Integers) -> bool:
+    def _try_lanes(
+        self, number: int, games: range, rows: Integers, plan: LanePlan, entry: Any
+    ) -> bool:
         """Whether the games were played in lanes. If not, nothing has been counted."""
         arm = self._experiment.arms[number]
-        self._set_up(number, games, rows)
-        if self._experiment.scalar or self._job.log_size or not self._lanes.suits(arm, len(games)):
+        if len(games) < WIDTH // 2 and not self._experiment.is_all_in_lanes:
             return False
         if number not in self._lanes_agree:
             self._lanes_agree[number] = True
             if users_of(arm):
-                self._hold_to_scalar(number)
-                self._set_up(number, games, rows)
+                self._hold_to_scalar(number, plan)
         if not self._lanes_agree[number]:
             return False
-        if self._lanes.play(arm):
+        self._set_up(number, games, rows)
+        if self._lanes.play(arm, plan, entry):
             return True
-        # If a strategy is at fault, the scalar engine raises the error that says where.
-        list(self._play_scalar(number, games, rows))
+        if self._stop.value:
+            raise StoppedError
         if not users_of(arm):
             raise TricksimError(
-                "the vector lanes failed on games that scalar code plays, which is a fault in "
-                "tricksim; add --scalar"
+                "the vector lanes failed, which is a fault in tricksim; add --scalar"
             )
+        # If its scalar form is at fault too, this raises the error that says where.
+        list(self._play_scalar(number, games, rows))
         self._give_up_lanes(number)
         self._take_bins()
         rows[:] = 0
         return False
 
-    def _hold_to_scalar(self, number: int) -> None:
+    def _hold_to_scalar(self, number: int, plan: LanePlan) -> None:
         """Play the arm's first blocks both ways. All workers find the same, whatever they play."""
         arm = self._experiment.arms[number]
         hands_a_block = min(arm.rules["max_hands"], USUAL_HANDS) * len(arm.seatings)
@@ -176,7 +202,7 @@ class Worker:
         scalar_bins = self._take_bins()
         if self._lanes_agree[number]:
             self._set_up(number, games, lanes)
-            has_played = self._lanes.play(arm)
+            has_played = self._lanes.play(arm, plan)
             if not (self._take_bins() == scalar_bins and has_played and (lanes == scalar).all()):
                 self._give_up_lanes(number)
 
@@ -210,13 +236,15 @@ class Worker:
         job.first_block, job.rows = games.start // len(arm.seatings), words_at(rows.ctypes.data)
         clear(job.game.counters)
 
-    def _play_scalar(self, number: int, games: range, rows: Integers) -> Iterator[Any]:
+    def _play_scalar(
+        self, number: int, games: range, rows: Integers, entry: Any = None
+    ) -> Iterator[Any]:
         """Yields the log of hands each time it is full."""
         job, arm = self._job, self._experiment.arms[number]
         self._set_up(number, games, rows)
         while job.next_game < job.end_game:
             job.log_count = 0
-            if self._play_games(ctypes.addressof(job), None) == FAILED:
+            if (entry or engine()["play_games"])(ctypes.addressof(job), None) == FAILED:
                 self._halt(arm, job.game)
             if job.log_count:
                 yield as_array(self._log, job.log_count)

@@ -16,11 +16,12 @@ from simcore.compiler.primitives import FAILED, call
 from simcore.compiler.structs import offsets
 from simcore.errors import InputError, StrategyError
 from simcore.formats import Json
+from simcore.games import kernel
 from simcore.games.catalog import DECISIONS
 from simcore.games.features import distinct_cards
 from simcore.games.layouts import Seat, State, view_of
 from simcore.players import ratings, sources
-from simcore.players.compiling import CompiledStrategies, PlayerOptions
+from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions
 from simcore.players.networks import Adapter
 from simcore.players.ratings import Rating, Ratings
 from simcore.players.seating import SeatedPlayers
@@ -55,7 +56,9 @@ class Rater:
             replace(read_strategy("search"), name=f"with {others.name}", policy=others), rules
         )
         own = own and adapter.equip(own, rules)
-        compiled = CompiledStrategies([search, *filter(None, [own])], PlayerOptions())
+        compiled = CompiledStrategies(
+            [search, *filter(None, [own])], PlayerOptions(), Needs([kernel.unit()], [rules["game"]])
+        )
         self.rules, self._others = rules, others
         self._seated = SeatedPlayers(compiled)
         self._search = self._seated.player(search, 0, rules)

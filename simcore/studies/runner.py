@@ -11,7 +11,7 @@ from simcore.notices import PATIENCE_SECONDS, notice
 from simcore.players import sources
 from simcore.players.networks import Adapter
 from simcore.players.specs import FALLBACK, split_spec
-from simcore.runs.experiment import Experiment
+from simcore.runs.experiment import AUTO, Experiment
 from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, WorkerPool, chunks, next_look
 from simcore.stats.intervals import FEW_BLOCKS
@@ -33,6 +33,7 @@ class StudyRunner:
     folder: Folder | None = None
     checkpoint: Callable[[], None] | None = None
     scalar: bool = False
+    specialise: str = AUTO
     _told: set[str] = field(default_factory=set)
 
     def play(self) -> None:
@@ -48,6 +49,8 @@ class StudyRunner:
             experiment = replace(
                 self.study.experiment,
                 scalar=self.scalar,
+                specialise=self.specialise,
+                planned_blocks=self.study.last_block if self.study.request.games else 0,
                 records=self.outputs.record is not None,
                 hand_rows=self.outputs.hands is not None,
                 decision_rows=self.outputs.decisions is not None,
@@ -77,6 +80,7 @@ class StudyRunner:
                 self.outputs.write(chunk)
                 tally.add(chunk.tally)
                 progress.lane_games += chunk.lane_games
+                progress.specialised_games += chunk.specialised_games
                 answered = time.perf_counter()
                 for text in chunk.notices:
                     self._tell(text)

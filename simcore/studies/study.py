@@ -88,11 +88,17 @@ class Progress:
     threads: int = 0
     complete: bool = False
     lane_games: int = 0
+    specialised_games: int = 0
 
     @property
     def timing(self) -> Json:
         path = {"path": "lanes" if self.lane_games else "scalar", "lane_games": self.lane_games}
-        return {"seconds": self.seconds, "threads": self.threads, **path}
+        return {
+            "seconds": self.seconds,
+            "threads": self.threads,
+            **path,
+            "specialised_games": self.specialised_games,
+        }
 
 
 class Folder(Protocol):

@@ -8,7 +8,7 @@ from simcore.errors import InputError, StrategyError, TricksimError
 from simcore.formats import Json
 from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import from_bytes, untrained
-from simcore.players.compiling import CompiledStrategies
+from simcore.players.compiling import CompiledStrategies, Needs
 from simcore.players.failures import describe_failure
 from simcore.players.networks import starting_weights
 from simcore.players.seating import SeatedPlayers
@@ -100,7 +100,9 @@ class Train(Study):
             )
         rival = None
         if request.settings["against"]:
-            compiled = CompiledStrategies([self._rival], request.options)
+            compiled = CompiledStrategies(
+                [self._rival], request.options, Needs(games=[rules["game"]])
+            )
             self._seated, threads = (
                 SeatedPlayers(compiled),
                 1 if compiled.has_plain_python else threads,

@@ -101,6 +101,20 @@ class LanePlayer(Struct):
     params_address: int
 
 
+@struct
+class LanePlan(Struct):
+    """Who plays, and what has to be kept up for them."""
+
+    _is_setting = True
+
+    player_count: int
+    players: Annotated[Array[LanePlayer], MAX_SEATS]
+    uses_streams: bool  # whether a player draws random numbers
+    reads_seat_fields: bool  # whether a player reads one of SEAT_FIELDS
+    clears_plays: bool  # whether a user's strategy reads `plays`, and so may look past their end
+    needs_exact_totals: bool  # the same for `totals`, which fail the lanes beyond TOTAL_LIMIT
+
+
 class TrickStandings(Struct):
     """Each lane's scores, gathered from plain tables on their way into the lanes."""
 
@@ -133,12 +147,7 @@ class TrickLanes(Struct):
     table: TrickLaneTable
     standings: TrickStandings
     outcomes: Outcomes
-    player_count: int
-    players: Annotated[Array[LanePlayer], MAX_SEATS]
-    uses_streams: bool  # whether a player draws random numbers
-    reads_seat_fields: bool  # whether a player reads one of SEAT_FIELDS
-    clears_plays: bool  # whether a user's strategy reads `plays`, and so may look past their end
-    needs_exact_totals: bool  # the same for `totals`, which fail the lanes beyond TOTAL_LIMIT
+    plan: LanePlan
 
 
 def note_totals(standings: TrickStandings, lane: int, table: TrickTable) -> None:
@@ -154,11 +163,11 @@ def clear_tricks(lanes: TrickLanes) -> None:
     for seat in range(table.rules.players):
         table.totals[seat] = pack_numbers(lanes.standings.totals[seat])
         table.voids[seat] = table.taken[seat] = table.taken_twice[seat] = NO_CARD
-    if lanes.needs_exact_totals:
+    if lanes.plan.needs_exact_totals:
         for side in range(table.rules.sides):
             if anywhere(max(table.totals[side], -table.totals[side]) == TOTAL_LIMIT):
                 raise HaltError
-    if lanes.clears_plays:
+    if lanes.plan.clears_plays:
         clear(table.plays)
     clear(table.tricks)
     table.trick = table.trick_twice = table.suit_led = table.played = table.played_twice = NO_CARD
@@ -175,7 +184,7 @@ def copy_tricks(lanes: TrickLanes, plain: TrickTable) -> None:
     lanes.held_cards, lanes.held_twice = plain.held.cards, plain.held.twice
     lanes.held_tricks = plain.held_tricks
     for index in range(
-        0 if lanes.clears_plays else plain.play_count - plain.position, plain.play_count
+        0 if lanes.plan.clears_plays else plain.play_count - plain.position, plain.play_count
     ):
         table.plays[index] = plain.plays[index]
     for seat in range(plain.rules.players):
@@ -201,14 +210,14 @@ def take_outcome(outcomes: Outcomes, lane: int, table: TrickTable) -> None:
 def ask_lanes(lanes: TrickLanes, seat: int, to_pass: bool) -> Cards:
     """Ask every strategy, and keep in each lane the answer of the one that sits there."""
     own = lanes.own
-    if lanes.uses_streams:
+    if lanes.plan.uses_streams:
         branch_off(lanes.choices, own.stream)  # type: ignore[arg-type]
-    if lanes.reads_seat_fields:
+    if lanes.plan.reads_seat_fields:
         rules = lanes.table.rules
         own.seat, own.side = seat, seat if rules.team_size == 1 else rules.side_of[seat]
     answer = _answer_of(lanes, 0, to_pass)
-    for index in range(1, lanes.player_count):
-        if lanes.uses_streams:
+    for index in range(1, lanes.plan.player_count):
+        if lanes.plan.uses_streams:
             rewind(lanes.choices, own.stream)  # type: ignore[arg-type]
         answer = where(lanes.player_at[seat] == index, _answer_of(lanes, index, to_pass), answer)
     return answer
@@ -216,7 +225,7 @@ def ask_lanes(lanes: TrickLanes, seat: int, to_pass: bool) -> Cards:
 
 @inline
 def _answer_of(lanes: TrickLanes, index: int, to_pass: bool) -> Cards:
-    player = lanes.players[index]
+    player = lanes.plan.players[index]
     lanes.own.params_address = player.params_address
     if call(player.pass_cards if to_pass else player.play, lanes.table, lanes.own) == FAILED:
         raise HaltError
@@ -285,7 +294,7 @@ def _play_card(lanes: TrickLanes, given: Cards) -> None:
         legal = legal_follows(hand, table.suit_led, table.barred)
     # A call overwrites the vector registers, so these are read again afterwards.
     own.legal, card = legal, given
-    if lanes.reads_seat_fields or rules.deck_twice:
+    if lanes.plan.reads_seat_fields or rules.deck_twice:
         own.hand, own.passed = hand, lanes.passed[seat]
     if rules.players == 2:  # only two players leave cards out of play
         own.discarded = lanes.discarded[seat]
@@ -301,7 +310,7 @@ def _play_card(lanes: TrickLanes, given: Cards) -> None:
             lanes.twice[each] &= ~only_if(seat == each, card)
     if table.leading:
         table.suit_led = suit_of(card)
-    elif lanes.reads_seat_fields:
+    elif lanes.plan.reads_seat_fields:
         void = only_if(card & table.suit_led == 0, table.suit_led)
         for each in range(rules.players):
             table.voids[each] |= only_if(seat == each, void)

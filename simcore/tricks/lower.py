@@ -40,8 +40,8 @@ def lower_common(rules: Values, keys: Mapping[str, Key], deck: Deck, book: Trick
 
 
 def finish_lowering(book: TrickRules) -> None:
-    book.close_margin = round(_CLOSE_UNITS * book.unit_points)
     """What follows from the rest, once the game has filled in its part."""
+    book.close_margin = round(_CLOSE_UNITS * book.unit_points)
     has_hook = book.has_hook
     book.redeals |= has_hook[REDEAL]
     book.narrows_passes = bool(book.no_pass) or has_hook[ALLOW_PASS]

@@ -28,6 +28,8 @@ ALLOW_CARDS, ALLOW_PASS, ALLOW_BID, REDEAL, SCORE, IS_OVER = range(len(HOOKS))
 
 
 class TrickRules(Struct):
+    _is_setting = True
+
     players: int
     sides: int
     team_size: int
@@ -41,6 +43,7 @@ class TrickRules(Struct):
     unlike_cards: Cards  # a rule tells these from their neighbours in rank, whatever their points
     plays_in_lanes: bool  # whether a hand that is dealt can be played in vector lanes
     fits_lanes: bool  # and whether whole games can
+    passes_in_lanes: bool  # whether those take a hand up at the deal, and not at the first trick
     # Each of these lets the usual rules skip a whole group of tests.
     redeals: bool
     narrows_passes: bool

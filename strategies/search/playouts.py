@@ -3,7 +3,7 @@
 from simcore.compiler.lanes import WIDTH
 from simcore.compiler.primitives import clear, in_every_lane, pack_masks
 from simcore.games import step
-from simcore.games.lanes import clear_table, note_standing, passes_in_lanes
+from simcore.games.lanes import clear_table, note_standing
 from simcore.games.playing import play_until_tricks
 from simcore.tricks.lanes import (
     choose_opening_leaders,
@@ -22,7 +22,7 @@ from tricksim import NO_CARD, View
 
 def play_out_deal(view: View, move: int, worlds: Worlds, lane: int) -> None:
     """Leaves the scores, totals and winners in `worlds.state`. Call it for each lane in turn."""
-    if not worlds.lanes.players[0].play:
+    if not worlds.lanes.plan.players[0].play:
         _play_out_in_steps(view, move, worlds, lane)
         return
     if lane == 0:
@@ -42,7 +42,7 @@ def _play_out_in_steps(view: View, move: int, worlds: Worlds, lane: int) -> None
 
 def _play_out_every_lane(view: View, move: int, worlds: Worlds) -> None:
     lanes, known, rules = worlds.lanes, worlds.known, view.rules
-    passes = known.decision == PASS and passes_in_lanes(rules) and not view.passed
+    passes = known.decision == PASS and rules.passes_in_lanes and not view.passed
     is_stepped = known.decision != PLAY and not passes
     for lane in range(WIDTH):
         if is_stepped:

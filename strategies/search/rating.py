@@ -23,7 +23,7 @@ def rate_moves(view: View) -> int:
         copy(own, record_at(ratings.own_policy, Player))
         take_seat(worlds.known.seats[view.seat], own)
         take_seat(worlds.state.seats[view.seat], own)
-        worlds.lanes.players[0].play = 0
+        worlds.lanes.plan.players[0].play = 0
     list_choices(view, worlds.state, own, choices)
     if not imagine(view, worlds):
         return 0

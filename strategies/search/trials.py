@@ -41,7 +41,7 @@ def choose(view: View, decision: int) -> int:
         choices.count = min(
             choices.count, max(entered * (rounds + 2) // (rounds + 2 + 6 * done), _FINALISTS)
         )
-        if not worlds.lanes.players[0].play:  # play-outs in steps are worth saving
+        if not worlds.lanes.plan.players[0].play:  # play-outs in steps are worth saving
             _drop_hopeless(choices, _REACH * hand_scale(view.rules) * math.sqrt(rounds - done))
     return choices.moves[0]
 

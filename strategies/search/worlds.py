@@ -56,11 +56,11 @@ def set_up(view: View, decision: int, worlds: Worlds) -> None:
         recall(view, worlds.state, worlds.facts.past)
         copy(worlds.state, known)
     copy(lanes.table.rules, known.table.rules)
-    player = lanes.players[0]
+    player = lanes.plan.players[0]
     player.play = view.params.policy[0].lane_play if view.rules.plays_in_lanes else 0
     player.pass_cards = view.params.policy[0].lane_pass
     player.params_address = view.params.policy[0].params[PLAY]
-    lanes.player_count, lanes.reads_seat_fields = 1, True
+    lanes.plan.player_count, lanes.plan.reads_seat_fields = 1, True
     gather(view, known.table, decision, worlds.facts)
 
 

@@ -279,7 +279,7 @@ def lower(rules: Values, deck: Deck, book: HeartsRules) -> None:
     book.unlike_cards = book.doubler | book.moon_needs
     book.forced_discards = only_if(rules["queen_at_once"], QUEENS & SPADES)
     book.kitty_size = len(deck.cards) % book.players
-    book.acts_after_cards = book.kitty_size > 0
+    book.acts_after_cards, book.passes_in_lanes = book.kitty_size > 0, True
     if book.pass_cards:
         cycle = [ways[name] for name in rules["pass_cycle"] if name in ways]
         book.pass_cycle_length = len(cycle)
