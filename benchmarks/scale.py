@@ -32,19 +32,15 @@ def measure(label: str, *words: object, **env: str) -> str:
 
 def start(scratch: Path) -> None:
     cache = str(scratch / "cache")
-    measure("first run", "run", "--games", 100, TRICKSIM_CACHE=cache)
+    demo = ("run", "spardame", "-p", "heuristic", "-p", "random", "--games", "100k", "--seed", 1)
+    measure("the demo, with an empty cache", *demo, TRICKSIM_CACHE=cache)
+    measure("the demo again", *demo, TRICKSIM_CACHE=cache)
     measure(
-        "a small run",
-        "run",
-        "spades",
-        "-p",
-        "search",
-        "-p",
-        "low",
-        "--hands",
-        2,
-        TRICKSIM_CACHE=cache,
+        "then the first run of Spades", "run", "spades-plain", "--games", 100, TRICKSIM_CACHE=cache
     )
+    search = ("run", "spades-plain", "-p", "search", "-p", "low", "--hands", 2)
+    measure("then the first run of search", *search, TRICKSIM_CACHE=cache)
+    measure("the same again", *search, TRICKSIM_CACHE=cache)
     measure("--help", "--help")
     measure("a new strategy file", "strategies", "--new", scratch / "bot")
     measure("its first run", "run", "-p", scratch / "bot.py", "--games", 100, TRICKSIM_CACHE=cache)

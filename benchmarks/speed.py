@@ -1,9 +1,9 @@
-"""Hands a second, beside OpenSpiel and any baseline program, all in one run.
+"""Hands a second, beside OpenSpiel and the C program in baseline.c, all in one run.
 
-    python -m benchmarks.speed [--baseline PROGRAM] [--rounds 5]
+    python -m benchmarks.speed [--rounds 5] [--only TEXT]
 
-The baseline must print `hands_per_second` and a number. Every case runs once in each round, and
-its best round counts, since a busy machine only ever slows a case down.
+The baseline needs `cc` and x86-64; `--baseline PROGRAM` names one that is built already. Every case
+runs once in each round, and its best round counts, since a busy machine only slows a case down.
 """
 
 import argparse
@@ -25,9 +25,9 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def ours(
-    rules: Any, players: object, threads: int = 1, seconds: float = 0.6, **options: bool
+    rules: Any, players: object, threads: int = 1, seconds: float = 1.2, **options: Any
 ) -> Callable[[], float]:
-    games = 40
+    games, options = 40, {"specialise": "never"} | options
 
     def measure() -> float:
         nonlocal games
@@ -97,6 +97,12 @@ def first_legal(_observations: Any, masks: Any) -> Any:
     return masks.argmax(axis=1)
 
 
+def built_baseline(folder: str) -> str:
+    program, source = str(Path(folder, "baseline")), Path(__file__).with_name("baseline.c")
+    subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
+    return program
+
+
 def baseline(program: str) -> float:
     found = re.search(
         r"hands_per_second\W+([\d.e+]+)", subprocess.check_output([program], text=True)
@@ -122,15 +128,20 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
             for name in preset_descriptions()
         }
     found = {"OpenSpiel hearts, random, C++": open_spiel}
-    for rules in ("spardame", "spades"):
-        for player in ("random", "heuristic"):
+    for rules in ("spardame", "spades-plain"):
+        for player in ("random", "heuristic", "expert"):
+            found[f"{rules}, {player}, specialised"] = ours(rules, player, specialise="always")
             found[f"{rules}, {player}"] = ours(rules, player)
-            found[f"{rules}, {player}, scalar"] = ours(rules, player, scalar=True)
-        found[f"{rules}, expert"] = ours(rules, "expert")
+            if player != "expert":
+                found[f"{rules}, {player}, scalar"] = ours(rules, player, scalar=True)
     low_file, others = EXAMPLES.parent / "strategies" / "low.py", ["random"] * 3
     return found | {
-        "spardame, random, two threads": ours("spardame", "random", 2),
-        "spardame, random, scalar, two threads": ours("spardame", "random", 2, scalar=True),
+        "spardame, random, specialised, two threads": ours(
+            "spardame", "random", 2, specialise="always"
+        ),
+        "spardame, expert, specialised, two threads": ours(
+            "spardame", "expert", 2, specialise="always"
+        ),
         "spardame, low": ours("spardame", "low"),
         "spardame, low as a user's file": ours("spardame", low_file),
         "Game, steps with the first legal move": partial(stepped, None),
@@ -151,11 +162,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", metavar="PROGRAM")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument(
+        "--only", default="", metavar="TEXT", help="the cases with this in their name"
+    )
     parser.add_argument("--presets", action="store_true", help="cards a second under every preset")
     parser.add_argument("--python-rules", action="store_true", help="keys beside rules in Python")
     given, folder = parser.parse_args(), tempfile.TemporaryDirectory()
-    measures = {"baseline": partial(baseline, given.baseline)} if given.baseline else {}
-    measures |= rules_in_python(folder.name) if given.python_rules else cases(given.presets)
+    found = rules_in_python(folder.name) if given.python_rules else cases(given.presets)
+    measures = {"baseline": partial(baseline, given.baseline or built_baseline(folder.name))}
+    measures |= {name: measure for name, measure in found.items() if given.only in name}
     rounds = [{name: measure() for name, measure in measures.items()} for _ in range(given.rounds)]
     best = {name: max(each[name] for each in rounds) for name in measures}
     if given.presets:
@@ -170,11 +185,11 @@ def main() -> None:
         if re.match("baseline|OpenSpiel" if not given.presets else "spardame,", name)
     ]
     print(
-        f"{'':42}{'cards' if given.presets else 'hands':>10}/s  times {', times '.join(yardsticks)}"
+        f"{'':46}{'cards' if given.presets else 'hands':>10}/s  times {', times '.join(yardsticks)}"
     )
     for name, rate in best.items():
         print(
-            f"{name:42}{rate:12,.0f}"
+            f"{name:46}{rate:12,.0f}"
             + "".join(f"{rate / best[other]:10.3g}" for other in yardsticks)
         )
 

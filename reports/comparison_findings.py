@@ -168,8 +168,9 @@ def _of_levels(result: Json, named: list[VariantName]) -> Iterator[str]:
         yield f"No change that people would notice is clear among {levels} players."
 
     def rank(by_level: dict[str, Change]) -> tuple[bool, float]:
-        own = list(by_level.values())
-        return own[0].column != order[0], -max(each.size for each in own)
+        """The length comes first, and then what the strongest players feel most."""
+        *_, strongest = by_level.values()
+        return strongest.column != order[0], -strongest.size
 
     for by_level in sorted(felt, key=rank)[:_MOST_BY_LEVEL]:
         (name, first), *others = by_level.items()

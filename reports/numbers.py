@@ -8,6 +8,7 @@ from simcore.stats.intervals import half_width
 from simcore.stats.metrics import RATE
 
 UNKNOWN = "n/a"
+NOT_PLAYED = "-"  # these rules have no such thing
 _MOST_DECIMALS = 8
 
 

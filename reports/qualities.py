@@ -89,6 +89,7 @@ class Change:
     after: Json
     verdict: str
     size: float = 0.0  # in multiples of what is noticed
+    difference: Json | None = None
 
     @property
     def values(self) -> tuple[str, str]:
@@ -117,6 +118,10 @@ def _change(variants: list[Json], number: int, column: Column, effects: list[Jso
     threshold = column.quality.threshold(before["value"], after["value"])
     size = abs(effect["difference"]["value"]) / threshold
     if effect["clear"]:
-        return Change(column, number, before, after, FELT if size >= 1 else SLIGHT, size)
+        return Change(
+            column, number, before, after, FELT if size >= 1 else SLIGHT, size, effect["difference"]
+        )
     is_small = size + half_width(effect["difference"]) / threshold < 1
-    return Change(column, number, before, after, SAME if is_small else UNSURE)
+    return Change(
+        column, number, before, after, SAME if is_small else UNSURE, 0, effect["difference"]
+    )

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 from reports import names, qualities, want_findings
 from reports.comparison_findings import level_changes, level_verdict
+from reports.numbers import NOT_PLAYED, show
 from reports.numbers import column as as_column
-from reports.numbers import show
 from reports.qualities import FELT, NO_ESTIMATE
 from reports.sheet import Sheet
 from simcore.formats import Json
 from simcore.text import capitalised
-
-_NOT_PLAYED = "-"
 
 
 def scorecards(result: Json) -> Iterator[Sheet]:
@@ -30,7 +28,7 @@ def _scorecard(result: Json, labels: list[str]) -> Sheet:
         estimates = [column.estimate(v) if column.applies(v) else NO_ESTIMATE for v in variants]
         texts, margin = as_column(estimates, column.metric.unit)
         shown = zip(texts, estimates, strict=True)
-        cells.append([*(_NOT_PLAYED if e is NO_ESTIMATE else text for text, e in shown), margin])
+        cells.append([*(NOT_PLAYED if e is NO_ESTIMATE else text for text, e in shown), margin])
     rows = [list(row) for row in zip([*labels, "Margin of error"], *cells, strict=True)]
     felt = (each for each in qualities.changes(result) if each.verdict == FELT)
     marked = frozenset((each.variant, 1 + columns.index(each.column)) for each in felt)
@@ -53,11 +51,13 @@ def _levels(result: Json, labels: list[str]) -> Sheet:
         marked |= {
             (len(rows), 3 + levels.index(n)) for n, c in by_level.items() if c.verdict == FELT
         }
-        pairs = (" to ".join(by_level[n].values[::-1]) if n in by_level else "" for n in levels)
+        unit = first.column.metric.unit
+        differences = (by_level[n].difference if n in by_level else None for n in levels)
+        pairs = (show(each, unit, signed=True) if each else "" for each in differences)
         verdict = level_verdict(by_level)
         rows.append([labels[first.variant], first.column.quality.heading, verdict, *pairs])
     header = ["Rules", "Figure", "The change", *map(capitalised, levels)]
-    note = "Each goes from the first variant to this one. result.json has their intervals."
+    note = "Each is the difference from the first variant. People would notice a marked one."
     return Sheet("At each level", header, rows, 3, marked=frozenset(marked), note=note)
 
 

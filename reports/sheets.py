@@ -6,7 +6,7 @@ from dataclasses import replace
 from reports import names
 from reports.advice import costly, move_text, occasion
 from reports.comparison_findings import effect_label, in_words
-from reports.numbers import show
+from reports.numbers import NOT_PLAYED, show
 from reports.sheet import Sheet
 from simcore.formats import Json
 from simcore.games.catalog import family_of, with_every_key
@@ -42,6 +42,12 @@ def _strategies(title: str, entries: list[Json], run: Json) -> Sheet:
     return Sheet(title, ["Strategy", *(metric.label for metric in metrics.values())], rows)
 
 
+def _cell(run: Json, name: str, metric: Metric) -> str:
+    estimate = run["metrics"].get(name, {"value": None})
+    is_off = not (estimate["value"] or metric.matters(with_every_key(run["rules"])))
+    return NOT_PLAYED if is_off else show(estimate, metric.unit)
+
+
 def _table_metrics(runs: list[Json], labels: list[str], is_detail: bool = False) -> Sheet:
     metrics: dict[str, Metric] = {}
     for run in runs:
@@ -49,7 +55,7 @@ def _table_metrics(runs: list[Json], labels: list[str], is_detail: bool = False)
     rows = [
         [
             metric.label,
-            *(show(run["metrics"].get(name, {"value": None}), metric.unit) for run in runs),
+            *(_cell(run, name, metric) for run in runs),
         ]
         for name, metric in metrics.items()
     ]

@@ -1,7 +1,7 @@
 """From a unit's unoptimised LLVM code to an object file, with or without its settings fixed.
 
-Compiled code reaches a setting, a function pointer and `is_specialised()` through functions that it
-only declares. They are defined here, so the same code serves in general and for one run alone.
+Compiled code reaches a setting or a function pointer through functions that it only
+declares. They are defined here, so the same code serves in general and for one run alone.
 """
 
 import re
@@ -14,7 +14,7 @@ import llvmlite.binding as llvm
 from simcore.compiler import target
 from simcore.compiler.lanes import WIDTH
 
-SETTING, CALL, IS_SPECIALISED = "tricksim.setting.", "tricksim.call", "tricksim.is_specialised"
+SETTING, CALL = "tricksim.setting.", "tricksim.call"
 
 _FUNCTION = re.compile(r"^(define [^\n]*)( \{\n.*?^\})", re.MULTILINE | re.DOTALL)
 
@@ -63,7 +63,7 @@ def specialise(parts: Sequence[Part], inlined: Sequence[str]) -> bytes:
 
 
 def _define_settings(module: llvm.ModuleRef, settings: Mapping[str, bytes]) -> None:
-    texts = [f'define i1 @"{IS_SPECIALISED}"() alwaysinline {{ ret i1 {int(bool(settings))} }}']
+    texts = []
     for name in [each.name for each in module.functions if each.name.startswith(SETTING)]:
         found = "%given"
         if (content := settings.get(name.removeprefix(SETTING))) is not None:

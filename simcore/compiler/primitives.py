@@ -31,11 +31,6 @@ def out_of_line(function: Function) -> Function:
     return function
 
 
-def is_specialised() -> bool:
-    """Whether the settings are constants, so that more copies of a function may pay."""
-    return False
-
-
 def count_bits(bits: int) -> int:
     return (bits & _WORD).bit_count()
 

@@ -242,14 +242,6 @@ def _call(context: Any, builder: Any, called: Any, args: Any) -> Any:
     return llvm_call(builder, emitting.CALL, *args)
 
 
-@implement(primitives.is_specialised, types.boolean)
-def _is_specialised(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    shape = ir.FunctionType(ir.IntType(1), [])
-    return builder.call(
-        cgutils.get_or_insert_function(builder.module, shape, emitting.IS_SPECIALISED), []
-    )
-
-
 class _Layout(types.Opaque):
     """A record's class, as the argument of `local`."""
 

@@ -21,8 +21,8 @@ from simcore.tricks.lanes import LanePlan, LanePlayer
 from simcore.tricks.lineup import Player
 from simcore.tricks.state import FUNCTIONS, PLAY
 
-# Compiling takes a few seconds of one core, and saves a quarter to a half of what is left.
-_WORTHWHILE_SECONDS = 15.0
+# Compiling takes a few seconds of one core, and saves a tenth to a third of what is left.
+_WORTHWHILE_SECONDS = 20.0
 _SAMPLE_SECONDS = 0.3  # of play, before its speed is believed
 _ENGINE = "engine"
 
@@ -108,7 +108,11 @@ class Specialiser:
         parts = [part for each in strategies for part in each.parts]
         is_slow = any(p.policy or self._compiled.addresses.get(p.origin) is None for p in parts)
         has_addresses = bool(python_functions(arm.rules.values))
-        if experiment.specialise == NEVER or experiment.decision_rows or is_slow or has_addresses:
+        # Writing logs takes longer than playing.
+        is_idle = (
+            experiment.keeps_logs if experiment.specialise == AUTO else experiment.decision_rows
+        )
+        if experiment.specialise == NEVER or is_idle or is_slow or has_addresses:
             return None
         rules = {"rules": bytes(book)}
         units = [

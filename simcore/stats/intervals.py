@@ -72,7 +72,14 @@ def rate(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
     if figure.value is None or min(tally.blocks, group_size(figure, tally)) < 2:
         return without_interval(figure)
     value, size, spread = float(figure.value), sample_size(figure, tally), variance(figure, tally)
-    return _wilson(value, spread, size, multiplier(size if spread else tally.blocks, anytime))
+    if not spread:
+        return _wilson(value, 0, _trials(figure, tally), multiplier(tally.blocks, anytime))
+    return _wilson(value, spread, size, multiplier(size, anytime))
+
+
+def _trials(figure: Figure, tally: Tally) -> float:
+    """Of a rate that never varied. Trainings that all agree exactly add no luck of their own."""
+    return min(tally.blocks, figure.cases)
 
 
 def _wilson(value: float, spread: float, size: float, errors: float) -> Estimate:
@@ -102,7 +109,9 @@ def rate_difference(figure: Figure, tally: Tally) -> Estimate:
     if figure.value is None or size < 2:
         return without_interval(figure)
     value, square = float(figure.value), multiplier(tally.blocks) ** 2
-    reach = multiplier(size) * math.sqrt(variance(figure, tally)) or square / (size + square)
+    reach = multiplier(size) * math.sqrt(variance(figure, tally)) or square / (
+        _trials(figure, tally) + square
+    )
     return {"value": value, "low": max(value - reach, -1.0), "high": min(value + reach, 1.0)}
 
 

@@ -16,6 +16,7 @@ from simcore.compiler.primitives import (
     clear,
     in_every_lane,
     inline,
+    local,
     pack_numbers,
     unpack,
     where,
@@ -133,7 +134,6 @@ class Outcomes(Struct):
 
 
 class TrickLanes(Struct):
-    own: LaneSeat
     hands: MasksBySeat
     twice: MasksBySeat
     passed: MasksBySeat
@@ -207,40 +207,40 @@ def take_outcome(outcomes: Outcomes, lane: int, table: TrickTable) -> None:
 
 
 @inline
-def ask_lanes(lanes: TrickLanes, seat: int, to_pass: bool) -> Cards:
+def _ask_lanes(lanes: TrickLanes, own: LaneSeat, seat: int, to_pass: bool) -> Cards:
     """Ask every strategy, and keep in each lane the answer of the one that sits there."""
-    own = lanes.own
     if lanes.plan.uses_streams:
         branch_off(lanes.choices, own.stream)  # type: ignore[arg-type]
     if lanes.plan.reads_seat_fields:
         rules = lanes.table.rules
         own.seat, own.side = seat, seat if rules.team_size == 1 else rules.side_of[seat]
-    answer = _answer_of(lanes, 0, to_pass)
+    answer = _answer_of(lanes, own, 0, to_pass)
     for index in range(1, lanes.plan.player_count):
         if lanes.plan.uses_streams:
             rewind(lanes.choices, own.stream)  # type: ignore[arg-type]
-        answer = where(lanes.player_at[seat] == index, _answer_of(lanes, index, to_pass), answer)
+        answer = where(
+            lanes.player_at[seat] == index, _answer_of(lanes, own, index, to_pass), answer
+        )
     return answer
 
 
 @inline
-def _answer_of(lanes: TrickLanes, index: int, to_pass: bool) -> Cards:
+def _answer_of(lanes: TrickLanes, own: LaneSeat, index: int, to_pass: bool) -> Cards:
     player = lanes.plan.players[index]
-    lanes.own.params_address = player.params_address
-    if call(player.pass_cards if to_pass else player.play, lanes.table, lanes.own) == FAILED:
+    own.params_address = player.params_address
+    if call(player.pass_cards if to_pass else player.play, lanes.table, own) == FAILED:
         raise HaltError
-    return lanes.own.answer
+    return own.answer
 
 
 def choose_pass(lanes: TrickLanes, seat: int) -> Cards:
-    own, table = lanes.own, lanes.table
+    own, table = local(LaneSeat), lanes.table
     own.hand = own.legal = lanes.hands[seat]
     own.twice, own.passed, own.count = lanes.twice[seat], NO_CARD, table.rules.pass_cards
     table.leading, table.barred = False, table.rules.barred
-    cards = ask_lanes(lanes, in_every_lane(seat), True)
+    cards = _ask_lanes(lanes, own, in_every_lane(seat), True)
     if anywhere((cards & ~own.hand != 0) | (count(cards) != min(count(own.hand), own.count))):
         raise HaltError
-    own.count = 0
     return cards
 
 
@@ -259,11 +259,12 @@ def choose_opening_leaders(lanes: TrickLanes) -> None:
 
 def play_out(lanes: TrickLanes, first_card: Cards) -> None:
     """Play to the end of the hand, starting with `first_card` in every lane if one is given."""
-    table, rules = lanes.table, lanes.table.rules
+    # The seat is local, so that it can stay in registers where the strategies are inlined.
+    table, rules, own = lanes.table, lanes.table.rules, local(LaneSeat)
     while table.trick_number < rules.hand_size:
         table.barred = only_if(table.trick_number == 0, rules.barred)
         while table.position < rules.players:
-            _play_card(lanes, first_card)
+            _play_card(lanes, own, first_card)
             first_card = NO_CARD
             table.position += 1
         _gather_trick(lanes)
@@ -278,8 +279,8 @@ def play_out(lanes: TrickLanes, first_card: Cards) -> None:
 
 
 @inline
-def _play_card(lanes: TrickLanes, given: Cards) -> None:
-    table, rules, own = lanes.table, lanes.table.rules, lanes.own
+def _play_card(lanes: TrickLanes, own: LaneSeat, given: Cards) -> None:
+    table, rules = lanes.table, lanes.table.rules
     seat = seat_after(table.leader, table.position, rules.players)
     hand = lanes.hands[seat]
     if rules.deck_twice:
@@ -299,7 +300,7 @@ def _play_card(lanes: TrickLanes, given: Cards) -> None:
     if rules.players == 2:  # only two players leave cards out of play
         own.discarded = lanes.discarded[seat]
     if not given:
-        card = ask_lanes(lanes, seat, False)
+        card = _ask_lanes(lanes, own, seat, False)
     if anywhere((card & own.legal == 0) | (is_one_card(card) == 0)):
         raise HaltError
     seat = seat_after(table.leader, table.position, rules.players)
