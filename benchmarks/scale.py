@@ -44,7 +44,9 @@ def start(scratch: Path) -> None:
     measure("--help", "--help")
     measure("a new strategy file", "strategies", "--new", scratch / "bot")
     measure("its first run", "run", "-p", scratch / "bot.py", "--games", 100, TRICKSIM_CACHE=cache)
-    measure("a run with --out", "run", "--games", 1000, "--out", scratch / "out")
+    measure(
+        "a run with --out", "run", "--games", 1000, "--out", scratch / "out", TRICKSIM_CACHE=cache
+    )
     measure("its report again", "report", scratch / "out")
 
 

@@ -20,15 +20,15 @@ def findings(result: Json) -> Iterator[str]:
     if "ranking" in result:
         yield from want_findings.findings(result, named)
         return
-    opening = f"among {names.table_of(result['variants'][0]['run'])}, " * ("levels" in result)
     if len(named) - 1 > _MOST_TOLD_APART:
         sentences = list(_of_many(result, changes, named))
     else:
         by_variant = [[each for each in changes if each.variant == n] for n in range(1, len(named))]
-        by_variant.sort(key=lambda own: not any(each.verdict == FELT for each in own))
+        by_variant.sort(key=lambda own: -sum(each.size for each in _with(own, FELT)))
         sentences = [" ".join(_of_one(result, own, named)) for own in by_variant if own]
-    if sentences and opening:
-        sentences[0] = capitalised(opening) + sentences[0][0].lower() + sentences[0][1:]
+    if "levels" in result:
+        opening = f"Among {names.table_of(result['variants'][0]['run'])}, "
+        sentences = [opening + each[0].lower() + each[1:] for each in sentences]
     by_level = list(_of_levels(result, named)) if "levels" in result else []
     yield from sentences[:1]
     if "skill" in result["variants"][0]:

@@ -8,7 +8,7 @@ from reports import names, sheets
 from reports.comparison_findings import headline_count
 from reports.findings import findings
 from reports.numbers import counted
-from reports.parts import has_games, runs_of
+from reports.parts import all_runs_of, has_games, runs_of
 from reports.scorecards import scorecards
 from reports.sheet import Sheet
 from reports.warnings import caveats, warnings
@@ -104,14 +104,11 @@ def _played(result: Json) -> str:
             f"Each decision is judged on what its seat could know, with the others taken to play "
             f"like {result['others']}; seed {result['seed']}."
         )
-    runs, seconds = runs_of(result), result["timing"]["seconds"]
+    runs, seconds = all_runs_of(result), result["timing"]["seconds"]
     if result["kind"] == "train":
         rival = "itself" if result["self_play"] else result["against"]
         trained = f"{counted(result['hands'], 'hand')} against {rival}, from {result['start']}"
         return f"{trained}; seed {result['seed']}, {seconds:.1f} s."
-    runs = [
-        run for level in result.get("levels", ()) for run in runs_of(level["comparison"])
-    ] or runs
     games, hands = (sum(run[key] for run in runs) for key in ("games", "hands"))
     amount = f"{counted(games, 'game')} ({counted(hands, 'hand')})"
     if runs and runs[0]["single_hands"]:

@@ -14,5 +14,11 @@ def runs_of(result: Json) -> list[Json]:
     return [result]
 
 
+def all_runs_of(result: Json) -> list[Json]:
+    """The same, at every level if there are several."""
+    tables = [level["comparison"] for level in result.get("levels", ())] or [result]
+    return [run for table in tables for run in runs_of(table)]
+
+
 def has_games(result: Json) -> bool:
     return result["kind"] in _WITHOUT_GAMES_OF_THEIR_OWN or bool(runs_of(result)[0]["games"])

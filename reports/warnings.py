@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reports import names
 from reports.numbers import counted, rounded_pair
-from reports.parts import runs_of
+from reports.parts import all_runs_of, runs_of
 from simcore.formats import Json
 from simcore.games.catalog import family_of
 from simcore.stats.intervals import FEW_BLOCKS, half_width
@@ -31,7 +31,7 @@ def caveats(result: Json) -> Iterator[str]:
 
 def warnings(result: Json) -> list[str]:
     found = [*caveats(result), *_broken_rules(result)]
-    capped = sum(run["capped"] for run in runs_of(result))
+    capped = sum(run["capped"] for run in all_runs_of(result))
     if capped:
         found.append(
             f"{counted(capped, 'game')} reached the most hands allowed, and went to the leader "

@@ -197,7 +197,7 @@ def test_a_damaged_cache_costs_a_compile(cache, damage):
 
     (cache / f"{compile_cache.cache_key(sources.unit('strategies.low'))}.unit").write_bytes(damage)
     env = {"TRICKSIM_CACHE": str(cache)}
-    assert "Compiling" in cli_process(*RUN, "low", env=env).stderr
+    assert "Compiling" in cli_process(*RUN, "low", "--scalar", env=env).stderr
     assert untimed(cli_json(*RUN, "low", env=env)) == untimed(cli_json(*RUN, "low"))
 
 
@@ -233,7 +233,7 @@ def test_numbas_private_names_are_in_one_file_and_still_there():
     program = (
         "import numba, simcore.compiler.numba_internals as internals\n"
         "lowered = internals.Lowered.of(numba.njit('int64(int64)')(lambda x: x))\n"
-        "lowered.assembly, lowered.reads_changing_globals, lowered.result.fndesc\n"
+        "list(lowered.modules(set())), lowered.reads_changing_globals, lowered.result.fndesc\n"
         "lowered.context.call_conv.return_user_exc, lowered.context.call_conv.call_function\n"
         "internals.skip_discarded_work()"
     )
@@ -253,6 +253,8 @@ def test_another_processor_and_bounds_checks_give_the_same_games_and_weights():
             for spec in ("search:samples=32", "search:samples=32,policy=expert:adapt=0"):
                 result = tricksim.run(rules, [spec, "casual:adapt=200"], hands=2, seed=3)
                 print(result.data["distributions"])
+        result = tricksim.run("spardame", ["random", "casual:adapt=0"], games=20, seed=3, specialise="always")
+        print(result.data["timing"]["specialised_games"] == 20 or sys.exit(1), result.data["distributions"])
         for rules in ("hearts", "spades"):
             out = Path(sys.argv[1], rules)
             tricksim.train(rules, out=out, start="scratch", hands=600, seed=1)
@@ -263,4 +265,4 @@ def test_another_processor_and_bounds_checks_give_the_same_games_and_weights():
         subprocess.check_output([sys.executable, "-c", program, out], env=os.environ | env)
         for out, env in (("ours", {}), ("generic", plain))
     )
-    assert (len(ours.splitlines()), generic) == (10, ours)
+    assert (len(ours.splitlines()), generic) == (11, ours)

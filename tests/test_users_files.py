@@ -102,7 +102,7 @@ def stop_before_the_first_game(monkeypatch, **options):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("simcore.players.compiling.compile_strategy", interrupt)
+        patch.setattr("simcore.compiler.loader.prepare", interrupt)
         tricksim.run(**SMALL, out="out", **options)
 
 

@@ -112,18 +112,17 @@ def _chunk_sizes(experiment: Experiment) -> tuple[int, int]:
 
 
 def chunks(
-    pool: WorkerPool, experiment: Experiment, start: int, stop: int
+    pool: WorkerPool, experiment: Experiment, start: int, stop: int, ends_at_looks: bool = False
 ) -> Iterator[Chunk | None]:
-    """The blocks from `start` to `stop`. A chunk ends at every look; None is a tick of waiting."""
+    """The blocks from `start` to `stop`. None is a tick of waiting."""
     least, most = _chunk_sizes(experiment)
     size = least
     pending: collections.deque[Pending] = collections.deque()
     while start < stop or pending:
         while start < stop and len(pending) < 2 * pool.size + 1:
             share = ceiling_quotient(stop - start, pool.size)  # so that all finish together
-            blocks = min(
-                size, next_look(start) - start, max(share, min(size // 8 + 1, stop - start))
-            )
+            blocks = min(size, max(share, min(size // 8 + 1, stop - start)))
+            blocks = min(blocks, next_look(start) - start) if ends_at_looks else blocks
             pending.append(pool.submit(start, blocks))
             start += blocks
         try:

@@ -179,6 +179,10 @@ class Duel(Study):
     def seconds(self) -> None:
         return None
 
+    @property
+    def looks(self) -> bool:
+        return True
+
     def look(self, progress: Progress) -> bool:
         counts = self.counts(progress.tally)
         found = self._match.estimates(counts, anytime=True)

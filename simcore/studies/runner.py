@@ -74,7 +74,7 @@ class StudyRunner:
         progress.threads = pool.size
         started, saved = time.perf_counter() - progress.seconds, time.perf_counter()
         answered = time.perf_counter()
-        for chunk in chunks(pool, experiment, tally.blocks, study.last_block):
+        for chunk in chunks(pool, experiment, tally.blocks, study.last_block, study.looks):
             if chunk:
                 look = next_look(tally.blocks)
                 self.outputs.write(chunk)
@@ -88,7 +88,13 @@ class StudyRunner:
                 answered = time.perf_counter()
                 self._tell(_waiting(pool, experiment))
             progress.seconds = time.perf_counter() - started
-            if chunk and tally.blocks == look and study.look(progress) and look >= FEW_BLOCKS:
+            if (
+                chunk
+                and study.looks
+                and tally.blocks == look
+                and study.look(progress)
+                and look >= FEW_BLOCKS
+            ):
                 return True
             if study.seconds and progress.seconds >= study.seconds and tally.blocks > 1:
                 return True

@@ -168,6 +168,11 @@ class Study(ABC):
         """Called before each experiment is played. It may stop early if it is interrupted."""
         return
 
+    @property
+    def looks(self) -> bool:
+        """Whether `look` has anything to do. Otherwise chunks can be long from the start."""
+        return self.request.settings.get("precision") is not None
+
     def look(self, progress: Progress) -> bool:
         """Called at fixed block counts. Whether enough is known."""
         return False

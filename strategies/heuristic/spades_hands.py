@@ -51,6 +51,16 @@ def _hidden(view: View) -> Cards:
     return only_if(view.params.sees_jokers == 0, JOKERS | HIGH_DEUCE)
 
 
+def _factor_if(condition: bool, factor: float) -> float:
+    """Or else 1. It has no branch, since a processor cannot predict the cards."""
+    return factor * condition + (not condition)
+
+
+def _small_power(base: float, exponent: int) -> float:
+    """For an exponent from 0 to 3."""
+    return _factor_if(exponent & 1 != 0, base) * _factor_if(exponent & 2 != 0, base * base)
+
+
 def expected_tricks(view: View, hand: Cards, twice: Cards) -> float:
     rules, params = view.rules, view.params
     deck, copies = rules.deck & ~_hidden(view), 2 if rules.deck_twice else 1
@@ -66,12 +76,13 @@ def expected_tricks(view: View, hand: Cards, twice: Cards) -> float:
             higher = copies * count(deck & above(card)) - place
             if higher >= min(length - place + 1, _HONOURS_COUNTED):
                 break
-            if suit == SPADES:
-                chance = params.trump_finesse**higher
-            else:
+            chance = _small_power(
+                params.trump_finesse if suit == SPADES else params.finesse, higher
+            )
+            if suit != SPADES:
                 follows = _FOLLOWS[holders, outside, place + higher // copies + 1]
-                chance = params.finesse**higher * follows**rivals * params.side_cards
-            chance *= 1 if length - place > higher else params.unguarded
+                chance = chance * follows**rivals * params.side_cards
+            chance *= _factor_if(length - place <= higher, params.unguarded)
             is_shared = copies == 2 and not card & twice and rules.identical == IDENTICAL_CANCEL
             tricks += chance * (0.8 if is_shared else 1.0)
         if suit != SPADES:
