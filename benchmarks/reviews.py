@@ -14,23 +14,32 @@ from pathlib import Path
 from typing import Any
 
 import tricksim
-from simcore.players.protocol import question
+from simcore.cards.notation import names_in
+from simcore.players.networks import Adapter
+from simcore.players.specs import read_strategy
+from simcore.studies.rating import Rater, Trials
 
 SINGLE_HAND = {"max_hands": 1, "target": "none"}
 LEAST_COST = 3
 
 
-def _blunder(game: tricksim.Game, rules: str, chance: random.Random) -> str | None:
-    """A card that costs enough against expert's own, by advice on other deals than review's."""
-    state, family = game._state, game._stepper.rules.family
-    asked = question(game.view(), state.decision, family)
-    advice = tricksim.advise(
-        asked | {"totals": None, "bags": None}, rules=rules, set=SINGLE_HAND, samples=256, seed=99
-    )
-    edges = {each["move"]: each["edge"]["value"] for each in advice.data["choices"]}
-    usual = edges[game.move_of("expert")]
-    costly = [card for card, edge in edges.items() if usual - edge >= LEAST_COST]
-    return chance.choice(costly) if costly else None
+def _blunder(game: tricksim.Game, chance: random.Random) -> str | None:
+    """A card that costs enough against expert's own, on other deals than review's.
+
+    A few deals find the candidates. Some of those are only unlucky, so many more confirm one.
+    """
+    state, rules = game._state, game._stepper.rules
+    rater, names = Rater(rules, read_strategy("expert"), None, Adapter()), names_in(rules.book)
+    usual, cards = names.parse(game.move_of("expert")), list(map(names.parse, game.legal))
+
+    def costly(tried: list[int], deals: int, seed: int) -> list[int]:
+        trials = Trials(rater, state, seed)
+        trials.extend(sorted({usual, *tried}), deals)
+        return [card for card in tried if trials.behind(card, usual, "edge")["value"] >= LEAST_COST]
+
+    candidates = costly(cards, 256, 98) if len(cards) > 1 else []
+    confirmed = costly([chance.choice(candidates)], 8000, 99) if candidates else []
+    return names.of[confirmed[0]] if confirmed else None
 
 
 def planted(rules: str, seed: int) -> tuple[dict[str, Any], int] | None:
@@ -44,7 +53,7 @@ def planted(rules: str, seed: int) -> tuple[dict[str, Any], int] | None:
     while not game.is_over:
         view, move = game.view(), game.move_of("expert")
         may_blunder = view.seat == 0 and game.ask == "play" and view.trick_number >= earliest
-        if place is None and may_blunder and (card := _blunder(game, rules, chance)):
+        if place is None and may_blunder and (card := _blunder(game, chance)):
             move, place = card, view.play_count
         game.apply(move)
     return None if place is None else (game.record(), place)

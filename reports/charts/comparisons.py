@@ -21,6 +21,7 @@ from reports.charts.style import (
     points_with_intervals,
     rows_with_intervals,
     short,
+    whole_ticks,
 )
 from reports.comparison_findings import level_changes
 from reports.numbers import show
@@ -162,6 +163,7 @@ def _curve(result: Json, columns: list[Column]) -> Figure:
         if column.metric.unit == RATE:
             as_percent(axes.yaxis)
     panels[-1].set_xlabel(capitalised(name))
+    whole_ticks(panels[-1].xaxis)
     return figure
 
 
