@@ -59,10 +59,8 @@ def _instead(change: Change) -> str:
 
 def _of_one(result: Json, changes: list[Change], named: list[VariantName]) -> Iterator[str]:
     number = changes[0].variant
-    variant, effects = (
-        result["variants"][number],
-        [e for e in result["effects"] if e["variant"] == number],
-    )
+    variant = result["variants"][number]
+    effects = [each for each in result["effects"] if each["variant"] == number]
     when, felt = capitalised(named[number].when), _with(changes, FELT)
     slight, unsure = _with(changes, SLIGHT), _with(changes, UNSURE)
     if felt:
@@ -71,7 +69,7 @@ def _of_one(result: Json, changes: list[Change], named: list[VariantName]) -> It
         for other in sorted(felt[1:], key=lambda each: -each.size)[:MOST_CLAUSES]:
             yield f"{capitalised(_instead(other))}."
     elif not any(each["difference"]["value"] for each in effects):
-        yield f"Nothing changes {named[number].when}: every figure came out exactly the same."
+        yield f"Nothing changed {named[number].when}: every figure came out exactly the same."
         return
     elif unsure and not slight:
         yield f"{when}, no change is clear yet from how the game goes {named[0].when}."

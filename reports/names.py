@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simcore.errors import InputError
 from simcore.formats import Json
@@ -79,27 +79,23 @@ class VariantName:
 
 
 def variant_names(result: Json) -> list[VariantName]:
-    variants = result["variants"]
-    differing = differing_keys([each["run"] for each in variants])
-    names: list[VariantName] = []
-    for variant in variants:
-        run, (start, *settings) = (
-            variant["run"],
-            re.split(
-                r" (?=[\w.-]+ ?=)", f" {variant['label']}" if result["grid"] else variant["label"]
-            ),
-        )
-        typed = [as_name(setting.partition("=")[0].partition(".")[0]) for setting in settings]
-        keys = [key for head in typed for key in _keys_under(head, run, differing)]
-        if not keys:
-            start = variant["label"]
-        own = run.get("title") if not result["grid"] else ""
-        name = VariantName(own or _title_of(start), tuple(said(run, list(dict.fromkeys(keys)))))
-        earlier = sum((each.start, each.clauses) == (name.start, name.clauses) for each in names)
-        names.append(
-            VariantName(name.start, name.clauses, f" (copy {earlier + 1})" * (earlier > 0))
-        )
-    return names
+    differing = differing_keys([each["run"] for each in result["variants"]])
+    names = [_name_of(each, bool(result["grid"]), differing) for each in result["variants"]]
+    places = [names[: n + 1].count(name) for n, name in enumerate(names)]
+    return [
+        replace(name, repeat=f" ({place})") if place > 1 else name
+        for name, place in zip(names, places, strict=True)
+    ]
+
+
+def _name_of(variant: Json, is_grid: bool, differing: list[str]) -> VariantName:
+    """A label is the name of a rule set, unless all share one, and then the settings."""
+    run, label = variant["run"], variant["label"]
+    start, *settings = re.split(r" (?=[\w.-]+ ?=)", f" {label}" if is_grid else label)
+    typed = [as_name(setting.partition("=")[0].partition(".")[0]) for setting in settings]
+    keys = list(dict.fromkeys(key for head in typed for key in _keys_under(head, run, differing)))
+    title = "" if is_grid else run.get("title")
+    return VariantName(title or _title_of(start if keys else label), tuple(said(run, keys)))
 
 
 def _keys_under(head: str, run: Json, differing: list[str]) -> list[str]:

@@ -142,7 +142,7 @@ def test_the_moon_in_words():
     ("name", "words"),
     [
         ("slight", "feels much as it does in Hearts. The clear changes are too small to notice"),
-        ("nothing", "Nothing changes when taking every trick doubles a moon"),
+        ("nothing", "Nothing changed when taking every trick doubles a moon"),
         ("new", "With this rule, someone takes every trick in about"),
         ("python", "When the last trick costs 5, games last"),
         ("presets", "blind nil exchanges no card and only a side 100 behind may bid blind"),
@@ -200,7 +200,7 @@ def test_every_value_of_every_key_has_words_of_its_own(game):
                 "The queen of spades and the ace of spades may not be passed",
             ],
         ),
-        ("pass_cards=1,1", ["Players pass 1 card", "Players pass 1 card (copy 2)"]),
+        ("pass_cards=1,1", ["Players pass 1 card", "Players pass 1 card (2)"]),
     ],
 )
 def test_variants_in_words(vary, labels):

@@ -20,7 +20,7 @@ Choose = Callable[[Any, Any], Any]
 class IllegalActionError(AnswerError):
     def __init__(self, row: int, action: int) -> None:
         super().__init__(f"chose {action_text(action)}, which its mask does not allow")
-        self.illegal_row = row
+        self.row = row
 
 
 def action_text(action: int) -> str:

@@ -12,7 +12,7 @@ from simcore.compiler.structs import aligned, pointer_to, words_at
 from simcore.games.batches import MOST_CARDS_PASSED, Batch, BatchGame, Decided
 from simcore.games.layouts import CountedGame
 from simcore.games.observing import new_rows, set_up_rows
-from simcore.players.choosing import checked_actions
+from simcore.players.choosing import IllegalActionError, checked_actions
 from simcore.players.compiling import batch_entries
 from simcore.players.failures import describe_deed, raised
 from simcore.players.seating import SeatedPlayers
@@ -93,7 +93,8 @@ class BatchRunner:
 
     def _start_decisions(self) -> None:
         log = self._batch.decisions
-        log.entries, log.count = (entries := (Decided * log.size)()), 0
+        entries = (Decided * log.size)()
+        log.entries, log.count = entries, 0
         self._decisions = np.frombuffer(entries, np.dtype(Decided)), *new_rows(log.rows, log.size)
 
     def _take_decisions(self) -> Decisions:
@@ -113,9 +114,7 @@ class BatchRunner:
                 asking = [
                     each for each in self._games[: self._batch.size] if each.chooser == number
                 ]
-                game, deed = (
-                    asking[getattr(error, "illegal_row", 0)].game,
-                    raised(error, chooser.strategy),
-                )
+                game = asking[error.row if isinstance(error, IllegalActionError) else 0].game
+                deed = raised(error, chooser.strategy)
                 halt(game, describe_deed(chooser.strategy, deed, game.state, arm.rules.family))
         return actions

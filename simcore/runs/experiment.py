@@ -48,9 +48,13 @@ class Arm:
     trained: tuple[tuple[Strategy, ...], ...] = ()  # the entrants of each, with their networks
     stored_columns: tuple[str, ...] | None = None  # those that a resumed study began with
 
+    @property
+    def strategies(self) -> list[Strategy]:
+        return list({entrant.name: entrant for entrant in self.entrants}.values())
+
     @functools.cached_property
     def strategy_names(self) -> list[str]:
-        return list(dict.fromkeys(entrant.name for entrant in self.entrants))
+        return [strategy.name for strategy in self.strategies]
 
     @functools.cached_property
     def counter_names(self) -> list[str]:

@@ -94,7 +94,8 @@ class Specialiser:
     def _compile_all(self) -> None:
         if not all(self._kernels):
             notice(
-                "--specialise has no effect with rules or players that run as Python, or search."
+                "--specialise has no effect with a rule in Python, a player that searches or is "
+                "not compiled, or --decisions-table."
             )
         missing = [each for each in self._kernels if each and not each.addresses]
         if missing:
@@ -102,64 +103,54 @@ class Specialiser:
         for each in missing:
             each.compile()
 
+    def _can_gain(self, arm: Arm) -> bool:
+        """Python and search take all the time themselves, as writing logs nearly does."""
+        experiment, addresses = self._experiment, self._compiled.addresses
+        parts = [part for each in arm.entrants for part in each.parts]
+        is_slow = any(part.policy or addresses.get(part.origin) is None for part in parts)
+        logs = experiment.keeps_logs if experiment.specialise == AUTO else experiment.decision_rows
+        return not (is_slow or logs or python_functions(arm.rules.values))
+
     def _specialisation(self, arm: Arm, plan: LanePlan | None) -> Specialisation | None:
-        experiment, book = self._experiment, arm.rules.book
-        strategies = list({each.name: each for each in arm.entrants}.values())
-        parts = [part for each in strategies for part in each.parts]
-        is_slow = any(p.policy or self._compiled.addresses.get(p.origin) is None for p in parts)
-        has_addresses = bool(python_functions(arm.rules.values))
-        # Writing logs takes longer than playing.
-        is_idle = (
-            experiment.keeps_logs if experiment.specialise == AUTO else experiment.decision_rows
-        )
-        if experiment.specialise == NEVER or is_idle or is_slow or has_addresses:
+        if self._experiment.specialise == NEVER or not self._can_gain(arm):
             return None
-        rules = {"rules": bytes(book)}
-        units = [
-            FixedUnit(sources.unit(each.origin), entries, rules | _fixed_params(each))
-            for index, each in enumerate(strategies)
-            if (entries := self._scalar_entries(index, each, arm, plan is not None))
-        ]
-        if plan is None:
-            engine()
-            return Specialisation(
-                [FixedUnit(kernel.unit(), {"play_games": _ENGINE}, rules), *units], []
-            )
-        game, fixed = arm.rules["game"], LanePlan.from_buffer_copy(plan)
-        inlined: list[str] = []
-        for index, each in enumerate(strategies):
-            names = ["play", "pass_cards"] if book.pass_cards else ["play"]
-            entries = {name: f"{index}.lanes.{name}" for name in names}
-            fixed.players[index] = LanePlayer(len(inlined) + 1, len(inlined) + len(entries))
-            inlined += entries.values()
-            units.append(
-                FixedUnit(
-                    sources.lane_unit(each.origin, game), entries, rules | _fixed_params(each)
-                )
-            )
-        lane_engine(game)
-        settings = rules | {"plan": bytes(fixed)}
-        main = FixedUnit(lane_kernel.unit(game), {"play_games_in_lanes": _ENGINE}, settings)
-        return Specialisation([main, *units], inlined)
-
-    def _scalar_entries(
-        self, index: int, strategy: Strategy, arm: Arm, in_lanes: bool
-    ) -> dict[str, str]:
-        """Of the decisions that the engine asks the strategy itself for."""
-        book = arm.rules.book
-        if strategy.stand_in or strategy.origin in self._compiled.deferring:
-            return {}
-        asked = arm.rules.family.notation.decisions_asked(book)
-        if in_lanes:
+        book, asked = arm.rules.book, arm.rules.family.notation.decisions_asked(arm.rules.book)
+        if plan:
             asked = set() if book.passes_in_lanes else asked - {PLAY}
-        own = self._compiled.addresses[strategy.origin] or {}
-        return {
-            name: f"{index}.{name}"
-            for n, name in enumerate(FUNCTIONS)
-            if n in asked and name in own
-        }
+        units = self._scalar_units(arm, {FUNCTIONS[decision] for decision in asked})
+        if plan:
+            return _in_lanes(arm, plan, units)
+        engine()
+        main = FixedUnit(kernel.unit(), {"play_games": _ENGINE}, {"rules": bytes(book)})
+        return Specialisation([main, *units], [])
+
+    def _scalar_units(self, arm: Arm, asked: set[str]) -> list[FixedUnit]:
+        """For those of the decisions that the engine asks a strategy itself for."""
+        units = []
+        for index, each in enumerate(arm.strategies):
+            names = sorted(asked & (self._compiled.addresses[each.origin] or {}).keys())
+            if names and not (each.stand_in or each.origin in self._compiled.deferring):
+                entries = {name: f"{index}.{name}" for name in names}
+                units.append(FixedUnit(sources.unit(each.origin), entries, _settings(arm, each)))
+        return units
 
 
-def _fixed_params(strategy: Strategy) -> dict[str, bytes]:
-    """A learned player's hold the address of its network, which differs from run to run."""
-    return {} if sources.uses_network(strategy.origin) else {"params": bytes(params_of(strategy))}
+def _in_lanes(arm: Arm, plan: LanePlan, scalar_units: list[FixedUnit]) -> Specialisation:
+    game, fixed, units = arm.rules["game"], LanePlan.from_buffer_copy(plan), list(scalar_units)
+    names = ["play", "pass_cards"] if arm.rules.book.pass_cards else ["play"]
+    inlined: list[str] = []
+    for index, each in enumerate(arm.strategies):
+        entries = {name: f"{index}.lanes.{name}" for name in names}
+        fixed.players[index] = LanePlayer(len(inlined) + 1, len(inlined) + len(entries))
+        inlined += entries.values()
+        units.append(FixedUnit(sources.lane_unit(each.origin, game), entries, _settings(arm, each)))
+    lane_engine(game)
+    settings = {"rules": bytes(arm.rules.book), "plan": bytes(fixed)}
+    main = FixedUnit(lane_kernel.unit(game), {"play_games_in_lanes": _ENGINE}, settings)
+    return Specialisation([main, *units], inlined)
+
+
+def _settings(arm: Arm, strategy: Strategy) -> dict[str, bytes]:
+    """A learned player's parameters hold its network's address, which differs from run to run."""
+    params = {} if sources.uses_network(strategy.origin) else {"params": bytes(params_of(strategy))}
+    return {"rules": bytes(arm.rules.book)} | params

@@ -96,10 +96,8 @@ class Worker:
                 player.strategy = arm.strategy_names.index(arm.entrants[entrant].name)
                 players.append(player)
         places = [counter_places()[name] for name in arm.columns]
-        lineups, columns = (
-            (Player * len(players))(*players),
-            (ctypes.c_int64 * len(places))(*places),
-        )
+        lineups = (Player * len(players))(*players)
+        columns = (ctypes.c_int64 * len(places))(*places)
         return lineups, columns, histogram_shifts(arm.rules)
 
     def play(self, first_block: int, blocks: int) -> Chunk:
@@ -220,10 +218,8 @@ class Worker:
         job.lineups, job.columns, shifts = self._tables[number]
         for name, histogram in self._histograms.items():
             histogram.shift = shifts.get(name.partition(".")[0], 0)
-        job.deal_key, job.choice_key = (
-            derive_seed(arm.seed, "deals"),
-            derive_seed(arm.seed, "choices"),
-        )
+        job.deal_key = derive_seed(arm.seed, "deals")
+        job.choice_key = derive_seed(arm.seed, "choices")
         job.seating_count, job.column_count = len(arm.seatings), len(arm.columns)
         job.cycles_by_block, job.counts_starting_hands = arm.single_hands, arm.starting_hands
         job.counts_by_rival = arm.by_rival
