@@ -203,7 +203,8 @@ def _trade_off(result: Json) -> Figure:
     for rank, each in enumerate(ranking, 1):
         (x, left, right), (y, low, high) = (bounds([each["figures"][w["figure"]]]) for w in wants)
         colour = COLOURS[1] if rank == 1 else GREY if each["dropped"] else COLOURS[0]
-        axes.errorbar(x, y, [y - low, high - y], [x - left, right - x], "o", color=colour)
+        y_margins, x_margins = np.stack([y - low, high - y]), np.stack([x - left, right - x])
+        axes.errorbar(x, y, y_margins, x_margins, "o", color=colour)
         if rank <= _ROWS:
             axes.annotate(str(rank), (x[0], y[0]), (6, 4), textcoords="offset points", color=colour)
     for want, axis in zip(wants, (axes.xaxis, axes.yaxis), strict=True):

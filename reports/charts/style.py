@@ -116,7 +116,8 @@ def points_with_intervals(
 ) -> Any:
     values, lows, highs = bounds(estimates)
     options: Json = {"marker": "o", "markersize": 4, "linestyle": "none"} | more
-    return axes.errorbar(places, values, [values - lows, highs - values], color=colour, **options)
+    margins = np.stack([values - lows, highs - values])
+    return axes.errorbar(places, values, margins, color=colour, **options)
 
 
 def legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> None:
