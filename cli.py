@@ -1,6 +1,7 @@
 """The `tricksim` command: options and exit codes. Imports wait until a command needs them."""
 
 import contextlib
+import gc
 import os
 import runpy
 import signal
@@ -450,6 +451,7 @@ def _study(name: str, options: dict[str, Any]) -> None:
     import tricksim
     from reports.warnings import warnings
 
+    gc.freeze()  # no later collection need search our modules; a user's files are not loaded yet
     as_json, status = options.pop("as_json"), 0
     try:
         with _output_diverted():
@@ -505,6 +507,7 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside ours
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.set_threshold(50_000)  # collecting as often as usual takes a tenth of a short command
     sys.exit(run_command(sys.argv[1:]))
 
 

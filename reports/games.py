@@ -32,9 +32,9 @@ def show_games(
     games = hands = 0
     shown = []
     for game in replay_file(file, rules):
-        if page and hands < _HANDS_ON_A_PAGE and game.course:
+        if page and hands < _HANDS_ON_A_PAGE and game.hand_count:
             shown.append(game)
-        games, hands = games + 1, hands + len(game.course)
+        games, hands = games + 1, hands + game.hand_count
         if as_json:
             yield json.dumps(game.record, separators=(",", ":"))
         elif not (only_check or page):

@@ -34,4 +34,5 @@ def fragment(outline: Outline) -> str:
 
 def card_table(games: Sequence[Replayed], verdicts: Sequence[Json]) -> str:
     template = _templates().get_template("card_table.html")
-    return template.render(games=[asdict(game) for game in games], verdicts=verdicts)
+    shown = [{"record": game.record, "course": list(map(asdict, game.course))} for game in games]
+    return template.render(games=shown, verdicts=verdicts)

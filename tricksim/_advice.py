@@ -22,7 +22,7 @@ from simcore.players.networks import Adapter
 from simcore.records.model import Record
 from simcore.records.positions import read_position
 from simcore.records.reading import read_object, read_record, read_records, read_rules_field
-from simcore.records.replaying import replay
+from simcore.records.replaying import Replayed
 from simcore.rules.idle import notice_idle_keys
 from simcore.rules.ruleset import RuleSet, RulesSource, read_rules, with_named
 from simcore.studies import review as reviews
@@ -121,7 +121,7 @@ def review(
         record = _one_game(source, game, named_rules(rules))
     if page:
         check_page(page, source, force)
-    replayed, book = replay(record), record.rules.book
+    replayed, book = Replayed(record), record.rules.book
     seats = range(book.players) if seat is None else [seat_reader(book.players)(seat)]
     hands: Sequence[int] = range(1, len(record.hands) + 1)
     if not hands:

@@ -101,7 +101,11 @@ class CardNames:
         return self.cards[str(text) if is_standard else standard_name(text)]
 
     def parse_all(self, value: object) -> list[Card]:
-        return [self.parse(card) for word in split_words(value) for card in _spelled_out(word)]
+        words: list[Any] = split_words(value)
+        try:
+            return [self.cards[word] for word in words]  # the quick way, for a long record
+        except (KeyError, TypeError):
+            return [self.parse(card) for word in words for card in _spelled_out(word)]
 
     def listed(self, held: Cards, twice: Cards = sets.NO_CARD) -> list[str]:
         """Clubs, diamonds, hearts, spades, each from low to high."""

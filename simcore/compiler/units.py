@@ -157,8 +157,8 @@ def _describe(value: Any) -> str:
     if inspect.isfunction(value):
         return _describe((value.__code__, value.__defaults__, *sorted(vars(value))))
     if isinstance(value, CodeType):
-        parts = value.co_code, value.co_exceptiontable, value.co_consts, value.co_names
-        return _describe((*parts, value.co_varnames, value.co_argcount))
+        names = value.co_names, value.co_varnames, value.co_argcount
+        return f"{value.co_code, value.co_exceptiontable, names}{_describe(value.co_consts)}"
     if isinstance(value, ReadOnly):
         return _describe((value.parts, value.links))
     if isinstance(value, tuple):

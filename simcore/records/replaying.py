@@ -1,6 +1,7 @@
 """Checks recorded games move by move, and works out what they leave out."""
 
 import collections
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,11 +25,37 @@ class HandCourse:
     totals: list[int]
 
 
-@dataclass(frozen=True)
 class Replayed:
-    line: int
-    record: Json  # complete, and in the spelling that tricksim writes
-    course: list[HandCourse]
+    """A game that keeps to its rules. A mere check never pays for `record` or `course`."""
+
+    def __init__(self, given: Record) -> None:
+        self.line, self.hand_count = given.line, len(given.hands)
+        self._given, self._stepper = given, start_of(given)
+        collections.deque(follow(given, self._stepper), maxlen=0)
+
+    @functools.cached_property
+    def record(self) -> Json:
+        """Complete, and in the spelling that tricksim writes."""
+        written = write_record(self._given.rules, self._given.players, self._logged)
+        for hand, given in zip(written["hands"], self._given.hands, strict=True):
+            hand.update(given.others)
+        return written | self._given.others
+
+    @functools.cached_property
+    def course(self) -> list[HandCourse]:
+        book = self._given.rules.book
+        return [
+            HandCourse(
+                hand["leaders"][: book.hand_size],
+                hand["trick_winners"][: book.hand_size],
+                hand["totals"][: book.sides],
+            )
+            for hand in self._logged
+        ]
+
+    @functools.cached_property
+    def _logged(self) -> list[Json]:
+        return self._stepper.finished_hands()
 
 
 def replay_file(path: Path, named: RuleSet | None = None) -> Iterator[Replayed]:
@@ -40,26 +67,8 @@ def replay_file(path: Path, named: RuleSet | None = None) -> Iterator[Replayed]:
             told.add(name)
             notice(f"{path}: line {record.line}: the field {brief(name)} is kept, but not checked.")
         try:
-            yield replay(record)
+            yield Replayed(record)
         except IllegalRecordError as error:
             raise IllegalRecordError(f"{path}: line {record.line}, {error}") from None
     if named and is_unused:
         notice("--rules has no effect, since these games state their own rules and name no Python.")
-
-
-def replay(record: Record) -> Replayed:
-    stepper, book = start_of(record), record.rules.book
-    collections.deque(follow(record, stepper), maxlen=0)
-    logged = stepper.finished_hands()
-    written = write_record(record.rules, record.players, logged)
-    for hand, given in zip(written["hands"], record.hands, strict=True):
-        hand.update(given.others)
-    course = [
-        HandCourse(
-            hand["leaders"][: book.hand_size],
-            hand["trick_winners"][: book.hand_size],
-            hand["totals"][: book.sides],
-        )
-        for hand in logged
-    ]
-    return Replayed(record.line, written | record.others, course)

@@ -4,7 +4,7 @@ import math
 from typing import TypedDict
 
 import numpy as np
-from scipy import special
+import scipy  # it loads `special` when that is first used, which takes a tenth of a second
 
 from simcore.stats.figures import Figure, group_size, variance
 from simcore.stats.tally import Integers, Tally
@@ -49,8 +49,8 @@ def multiplier(size: float, anytime: bool = False) -> float:
     if anytime:
         growth = 1 + size / _SEQUENCE_SCALE
         boundary = math.sqrt((1 + _SEQUENCE_SCALE / size) * math.log(growth / ALPHA**2))
-        tail = float(special.ndtr(-boundary))
-    return -float(special.stdtrit(max(size - 1, 1), tail))
+        tail = float(scipy.special.ndtr(-boundary))
+    return -float(scipy.special.stdtrit(max(size - 1, 1), tail))
 
 
 def mean(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
@@ -122,7 +122,7 @@ def p_value(estimate: Estimate, size: float) -> float:
         return 1.0
     if reach == 0:
         return 0.0
-    return 2 * float(special.stdtr(max(size - 1, 1), -abs(value) / reach * multiplier(size)))
+    return 2 * float(scipy.special.stdtr(max(size - 1, 1), -abs(value) / reach * multiplier(size)))
 
 
 def half_width(estimate: Estimate) -> float:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from simcore.stats.figures import Figure, group_size, variance
 from simcore.stats.intervals import Estimate, multiplier
@@ -38,7 +38,7 @@ def fit_ratings(players: int, pairings: list[Pairing], tally: Tally) -> list[Est
     shares = np.array([finite_share(float(each.share.value or 0), each.games) for each in pairings])
     strengths = np.zeros(players)
     for _ in range(_STEPS):
-        expected = special.expit(design @ strengths)
+        expected = scipy.special.expit(design @ strengths)
         curvature = design.T @ (design * (expected * (1 - expected))[:, None])
         # The constant pins the mean. Each row says how the shares move one strength.
         sensitivity = np.linalg.solve(curvature + 1 / players, design.T)
