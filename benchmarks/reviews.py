@@ -1,6 +1,6 @@
 """Does `review` find a blunder, and how long do it and `advise` take?
 
-python benchmarks/reviews.py [--hands 40]
+python benchmarks/reviews.py [--hands 200]
 """
 
 import argparse
@@ -13,10 +13,13 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import tricksim
 from simcore.cards.notation import names_in
 from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
+from simcore.stats.intervals import ratio_of_batches
 from simcore.studies.rating import Rater, Trials
 
 SINGLE_HAND = {"max_hands": 1, "target": "none"}
@@ -68,6 +71,11 @@ def places_of_blunders(rules: str, hands: int) -> list[int]:
     return places
 
 
+def share(hits: list[bool]) -> str:
+    rate = ratio_of_batches(np.array(hits, np.int64), np.ones(len(hits), np.int64), is_rate=True)
+    return "{value:.0%} ({low:.0%} to {high:.0%})".format(**rate)
+
+
 def seconds(*words: str) -> float:
     """The best of three runs of the command."""
     command, times = [str(Path(sys.executable).with_name("tricksim")), *words], []
@@ -80,11 +88,12 @@ def seconds(*words: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=40)
+    parser.add_argument("--hands", type=int, default=200)
     hands = parser.parse_args().hands
     for rules in ("spardame", "spades-plain") if hands else ():
         places = places_of_blunders(rules, hands)
-        print(f"{rules}: of {hands} blunders, {places.count(0)} first and {places.count(1)} second")
+        first, first_two = (share([place < most for place in places]) for most in (1, 2))
+        print(f"{rules}: of {hands} blunders, {first} come first and {first_two} first or second")
     hand = "AQ52.AK83.J4.K92"
     print(f"advise, a pass: {seconds('advise', '--hand', hand):.1f} s")
     print(f"advise, a bid: {seconds('advise', '--rules', 'spades-plain', '--hand', hand):.1f} s")
