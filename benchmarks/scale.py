@@ -30,6 +30,11 @@ def measure(label: str, *words: object, **env: str) -> str:
     return output
 
 
+def warm_up(*words: object) -> None:
+    """So that compiling is not timed."""
+    subprocess.run([COMMAND, "run", *map(str, words)], check=True, capture_output=True)
+
+
 def start(scratch: Path) -> None:
     cache = str(scratch / "cache")
     demo = ("run", "spardame", "-p", "heuristic", "-p", "random", "--games", "100k", "--seed", 1)
@@ -51,21 +56,24 @@ def start(scratch: Path) -> None:
 
 
 def memory(_scratch: Path) -> None:
+    warm_up("-p", "random", "--games", "1M", "--specialise", "always")
     for games in ("1M", "10M", "100M"):
         measure(f"{games} games", "run", "-p", "random", "--games", games)
 
 
 def replay(scratch: Path) -> None:
     record = scratch / "games.jsonl"
+    warm_up("--games", 100, "--record", record)
     for games in ("1.5k", "140k"):
         measure(f"recording {games} games", "run", "--games", games, "--record", record, "--force")
         measure(f"checking {record.stat().st_size / 1e6:.0f} MB", "replay", record, "--check")
 
 
 def cluster(_scratch: Path) -> None:
-    seconds = []
+    players, seconds = ("-p", "search", "-p", "heuristic"), []
+    warm_up(*players, "--games", 2)
     for size in (1, 2):
-        words = ("run", "-p", "search", "-p", "heuristic", "--games", 300, "--seed", 1, "--json")
+        words = ("run", *players, "--games", 300, "--seed", 1, "--json")
         output = measure(f"local:{size}", *words, "--cluster", f"local:{size}")
         seconds.append(json.loads(output)["timing"]["seconds"])
     print(f"two workers play {seconds[0] / seconds[1]:.2f} times as fast as one")
