@@ -16,10 +16,12 @@ from typing import Any
 import numpy as np
 
 import tricksim
+from reports.numbers import show
 from simcore.cards.notation import names_in
 from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
 from simcore.stats.intervals import ratio_of_batches
+from simcore.stats.metrics import RATE
 from simcore.studies.rating import Rater, Trials
 
 SINGLE_HAND = {"max_hands": 1, "target": "none"}
@@ -73,7 +75,7 @@ def places_of_blunders(rules: str, hands: int) -> list[int]:
 
 def share(hits: list[bool]) -> str:
     rate = ratio_of_batches(np.array(hits, np.int64), np.ones(len(hits), np.int64), is_rate=True)
-    return "{value:.0%} ({low:.0%} to {high:.0%})".format(**rate)
+    return show(rate, RATE)
 
 
 def seconds(*words: str) -> float:
