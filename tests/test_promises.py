@@ -1,8 +1,9 @@
 """What was released must go on working: the public names, and the files that users stored.
 
-Add to these lists and to `format1/`; never take from them.
+Add to these lists and to `format1/` and `format2/`; never take from them.
 """
 
+import gzip
 import hashlib
 import inspect
 import json
@@ -11,19 +12,21 @@ import shutil
 from pathlib import Path
 
 import click
+import pyarrow.parquet
 import pytest
 
 import tricksim
 from cli import tricksim_command
 from simcore.games.family import Family
 from simcore.rules.ruleset import from_table
+from simcore.studies.checkpoint import _checksum
 from tests.helpers import ROOT, cli_json, recorded, view_in, write
 from tricksim._options import Options
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
 STORED = ROOT / "tests" / "format1"
-RELEASED = json.loads((STORED / "surface.json").read_text())
+SECOND = ROOT / "tests" / "format2"
 
 
 def surface():
@@ -55,13 +58,14 @@ def test_the_public_surface_changes_only_on_purpose():
     assert surface() == json.loads((ROOT / "tests" / "surface.json").read_text())
 
 
-def test_the_released_surface_is_still_there():
-    now = surface()
-    assert set(RELEASED["names"]) <= set(now["names"])
-    assert set(RELEASED["options"]) <= set(now["options"])
-    for name, flags in RELEASED["commands"].items():
+@pytest.mark.parametrize("release", [STORED, SECOND], ids=lambda folder: folder.name)
+def test_the_released_surface_is_still_there(release):
+    now, released = surface(), json.loads((release / "surface.json").read_text())
+    assert set(released["names"]) <= set(now["names"])
+    assert set(released["options"]) <= set(now["options"])
+    for name, flags in released["commands"].items():
         assert set(flags) <= set(now["commands"][name])
-    for name, arguments in RELEASED["arguments"].items():
+    for name, arguments in released["arguments"].items():
         parameters = inspect.signature(getattr(tricksim, name)).parameters
         assert set(arguments) <= set(parameters)
         by_place = [
@@ -88,6 +92,10 @@ def test_every_documented_field_of_the_view_exists():
         names = [name for row in rows for name in re.findall(r"`(\w+)", row)]
         assert len(names) > 15
         assert [name for name in names if name != "params" and not hasattr(owner, name)] == []
+
+
+def digest(data):
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def fields(data, path=""):
@@ -161,9 +169,6 @@ def test_a_counter_that_a_stored_study_lacks_is_unknown_and_not_zero(monkeypatch
     ("preset", "digests"), json.loads((STORED / "digests.json").read_text()).items()
 )
 def test_a_seed_gives_the_games_that_it_gave(preset, digests):
-    def digest(data):
-        return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
-
     rules = from_table({"base": preset})
     for spec, stored in digests.items():
         players = [spec, *["random"] * (rules["players"] - 1)]
@@ -198,3 +203,75 @@ def test_a_newer_format_is_named_as_such(name, read):
     write(f"out/{name}", '{"format": 99}')
     with pytest.raises(tricksim.InputError, match="newer than this tricksim"):
         read("out")
+
+
+@pytest.mark.parametrize(
+    ("preset", "digests"), json.loads((SECOND / "digests.json").read_text()).items()
+)
+def test_the_stronger_players_and_the_observations_are_as_released(preset, digests):
+    lengths = {"heuristic": {"games": 3}, "expert": {"games": 3}, "expert:slips=1": {"games": 1}}
+    lengths |= {"search:samples=32": {"hands": 1}, "master:samples=32": {"hands": 1}}
+    found = {
+        spec: digest([game["hands"] for game in recorded(preset, spec, **length)])
+        for spec, length in lengths.items()
+    }
+    tricksim.run(preset, "random", seed=1, games=1, set={"max_hands": 2}, decisions_table="d")
+    assert found | {"observations": digest(pyarrow.parquet.read_table("d").to_pydict())} == digests
+
+
+def unpack(study):
+    """Put a study of format 2 into `out`, and the files that it names into the working folder."""
+    for name in ("house.py", "house.json", "ducker.py"):
+        shutil.copy(SECOND / name, name)
+    for packed in (SECOND / study).iterdir():
+        text = gzip.decompress(packed.read_bytes()).decode()
+        document = json.loads(text.replace("FOLDER/", f"{Path.cwd().as_posix()}/"))
+        if "state" in document:
+            document["checksum"] = _checksum(document["state"])
+        write(f"out/{packed.stem}", json.dumps(document))
+    return tricksim.load("out")
+
+
+@pytest.mark.parametrize("study", sorted(each.name for each in SECOND.iterdir() if each.is_dir()))
+def test_a_result_of_the_second_release_opens(study):
+    stored = unpack(study)
+    assert stored.data["command"] in tricksim.report("out", "md").read_text()
+
+
+@pytest.mark.parametrize("name", ["advice.json", "review.json"])
+def test_stored_advice_opens(name):
+    assert str(tricksim.load(SECOND / name)).lower().startswith(name.removesuffix(".json"))
+
+
+@pytest.mark.parametrize(
+    ("study", "length"),
+    [("python-rules", "--games"), ("expert-duel", "--games"), ("given", "--hands")],
+)
+def test_a_study_of_the_second_release_is_extended(study, length):
+    stored = unpack(study)
+    words = shlex.split(stored.command)[1:]
+    words[words.index(length) + 1] = "80"
+    resumed, fresh = tricksim.resume("out", games=80, trust=True).data, cli_json(*words)
+    assert fields(stored.data) <= fields(fresh)
+    assert without(rounded(resumed), "timing", "hash") == without(rounded(fresh), "timing", "hash")
+
+
+def without(data, *names):
+    if isinstance(data, list):
+        return [without(each, *names) for each in data]
+    if isinstance(data, dict):
+        return {key: without(each, *names) for key, each in data.items() if key not in names}
+    return data
+
+
+def test_a_stored_search_for_a_wish_is_finished():
+    fresh = cli_json(*shlex.split(unpack("wish").command)[1:])
+    assert rounded(tricksim.resume("out").data["ranking"]) == rounded(fresh["ranking"])
+
+
+def test_a_record_and_a_player_with_the_first_hash_of_a_rule_file_open(caplog):
+    unpack("training")
+    assert len(list(tricksim.replay(SECOND / "house.jsonl", rules="house.py"))) == 2
+    games = recorded("house.py", SECOND / "player.npz", games=3)
+    assert digest([game["hands"] for game in games]) == "f3bb2a1cc8e3082f"
+    assert "was not trained for" not in caplog.text
