@@ -82,7 +82,7 @@ _playing = _options(
     _machine,
 )
 _lineup = _options(
-    click.option("-p", "--player", "players", multiple=True, default=["heuristic"], metavar="SPEC",
+    click.option("-p", "--player", "players", multiple=True, metavar="SPEC",
                  shell_complete=_STRATEGY,
                  help="A name, name:key=value, file.py, player.npz or exec:COMMAND. The list is "
                       "repeated round the table.  [default: heuristic]"),
@@ -453,6 +453,8 @@ def _study(name: str, options: dict[str, Any]) -> None:
 
     gc.freeze()  # no later collection need search our modules; a user's files are not loaded yet
     as_json, status = options.pop("as_json"), 0
+    if options.get("players") == ():
+        del options["players"]
     try:
         with _output_diverted():
             result = getattr(tricksim, name)(**options)

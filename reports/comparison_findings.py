@@ -83,7 +83,9 @@ def _of_one(result: Json, changes: list[Change], named: list[VariantName]) -> It
     elif not felt and (same := _with(changes, SAME)):
         yield f"Nobody would notice a difference in {_topics(same, 'or')}."
     if unsure and not felt:
-        yield f"It would take more games to tell about {_topics(unsure)}."
+        for remedy in dict.fromkeys(each.remedy for each in unsure):
+            topics = _topics([each for each in unsure if each.remedy == remedy])
+            yield f"It would take {remedy} to tell about {topics}."
     new = [each for each in _with(changes, ONE_SIDED) if each.column.applies(variant)]
     if new:
         yield f"With this rule, {listed([each.column.about(each.after) for each in new[:2]])}."

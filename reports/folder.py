@@ -88,14 +88,12 @@ def claim(folder: Path, force: bool) -> Iterator[None]:
         lock.release()
 
 
-def discard_study(folder: Path, with_player: bool = False) -> None:
+def discard_study(folder: Path) -> None:
     """Remove an earlier study that `--force` replaces, so that it cannot pass for the new one.
 
-    A trained player stays, unless another is to take its place.
+    A trained player stays until another is ready to take its place.
     """
-    _manifest(folder).remove_own(
-        [*_SAVED_FILES, TRAINING_FILE, *([PLAYER_FILE] if with_player else [])]
-    )
+    manifest_of(folder).remove_own([*_SAVED_FILES, TRAINING_FILE])
     with writing(folder):
         (folder / RESULT).unlink(missing_ok=True)
         with contextlib.suppress(InputError):
@@ -105,7 +103,7 @@ def discard_study(folder: Path, with_player: bool = False) -> None:
 
 def check_own_result(folder: Path) -> None:
     """`resume` has no `--force`, and must know before it plays that it can save."""
-    if _manifest(folder).foreign([RESULT]):
+    if manifest_of(folder).foreign([RESULT]):
         raise InputError(f"{folder / RESULT} is not as tricksim wrote it; move it away to resume")
 
 
@@ -113,7 +111,7 @@ def write_study(
     folder: Path, result: Json, starting_hands: Json | None, with_report: bool, force: bool
 ) -> None:
     """The result, and then its report. What no longer matches it is removed first."""
-    manifest = _manifest(folder)
+    manifest = manifest_of(folder)
     files = {RESULT: json.dumps(result, allow_nan=False).encode()}
     if starting_hands:
         files[STARTING_HANDS] = json.dumps({"format": FORMAT, **starting_hands}).encode()
@@ -132,7 +130,7 @@ def write_study(
 
 
 def write_report(folder: Path, result: Json, kind: str, force: bool) -> Path:
-    manifest, files = _manifest(folder), _report(result, kind)
+    manifest, files = manifest_of(folder), _report(result, kind)
     for name in () if force else manifest.foreign(files):
         raise InputError(
             f"{folder / name} is not as tricksim wrote it; move it, or add --force to overwrite it"
@@ -163,9 +161,12 @@ def _report(result: Json, kind: str) -> dict[str, bytes]:
     return files
 
 
-def _manifest(folder: Path) -> Manifest:
-    """A folder of format 1 lists no files. There ours are known by the result that it holds."""
-    manifest = Manifest(folder)
+def manifest_of(folder: Path, force: bool = False) -> Manifest:
+    """A folder of format 1 lists no files, nor does a copy that left out the hidden ones.
+
+    There our files are known by the result that the folder holds.
+    """
+    manifest = Manifest(folder, force)
     if manifest or not (folder / RESULT).is_file():
         return manifest
     from reports.charts import charts

@@ -1,16 +1,15 @@
 """A recorded game as text, trick by trick."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from reports.numbers import counted
-from simcore.cards.notation import CardNames, as_holding, names_in
 from simcore.errors import InputError
-from simcore.files import check_writable, replace_file, writing
+from simcore.files import check_writable, write_named_file
 from simcore.formats import Json
-from simcore.games.catalog import lower
 from simcore.records.replaying import HandCourse, Replayed, replay_file
 from simcore.rules.ruleset import RuleSet
 from simcore.text import printable
@@ -29,12 +28,13 @@ def show_games(
     """The output of `replay`, a game at a time. The page takes the first games."""
     if page:
         check_page(page, file, force)
-    games = hands = 0
+    games = hands = doubtful = 0
     shown = []
     for game in replay_file(file, rules):
         if page and hands < _HANDS_ON_A_PAGE and game.hand_count:
             shown.append(game)
         games, hands = games + 1, hands + game.hand_count
+        doubtful += game.has_assumed_scores
         if as_json:
             yield json.dumps(game.record, separators=(",", ":"))
         elif not (only_check or page):
@@ -42,7 +42,13 @@ def show_games(
     if page:
         write_page(page, shown)
     if not as_json:
-        yield f"{counted(games, 'game')} ({counted(hands, 'hand')}): every move and score is right."
+        verdict = "every move and score is right"
+        if doubtful:
+            verdict = (
+                f"every move is legal, but the totals of {counted(doubtful, 'game')} rest on an "
+                "assumed leader"
+            )
+        yield f"{counted(games, 'game')} ({counted(hands, 'hand')}): {verdict}."
         if page:
             part = "the first " * (len(shown) < games)
             yield f"Wrote {page} with {part}{counted(len(shown), 'game')}."
@@ -57,9 +63,7 @@ def check_page(page: Path, record: Path, force: bool) -> None:
 def write_page(page: Path, games: Sequence[Replayed], verdicts: Sequence[Json] = ()) -> None:
     from reports.page import card_table
 
-    with writing(page):
-        page.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(page, card_table(games, verdicts).encode(errors="replace"))
+    write_named_file(page, card_table(games, verdicts).encode(errors="replace"))
 
 
 def _joined(items: Iterable[object]) -> str:
@@ -74,7 +78,7 @@ def game_text(game: Replayed) -> str:
         + f"; seats {', '.join(players)}" * bool(players)
     ]
     for number, (hand, course) in enumerate(zip(record["hands"], game.course, strict=True), 1):
-        lines += _hand_lines(number, hand, course, names_in(lower(record["rules"])))
+        lines += _hand_lines(number, hand, course)
     outcome = (
         f"won by side {' and '.join(map(str, record['winners']))}"
         if record["winners"]
@@ -83,9 +87,7 @@ def game_text(game: Replayed) -> str:
     return "\n".join([*lines, "", f"Totals {_joined(record['totals'])}; {outcome}.", ""])
 
 
-def _hand_lines(
-    number: int, hand: dict[str, Any], course: HandCourse, names: CardNames
-) -> Iterator[str]:
+def _hand_lines(number: int, hand: dict[str, Any], course: HandCourse) -> Iterator[str]:
     players = len(hand["deal"])
     direction = f", pass {hand['pass']}" if "pass" in hand else ""
     yield f"\nHand {number}: seat {hand['dealer']} deals{direction}"
@@ -101,12 +103,14 @@ def _hand_lines(
     if "kitty" in hand:
         yield f"  kitty   {_joined(hand['kitty'])}"
     seats = [(leader + turn) % players for leader in course.leaders for turn in range(players)]
-    plays = list(zip(seats, hand["plays"], strict=True))
+    plays = list(zip(seats, hand["plays"], strict=False))
     for seat in range(players if "passes" in hand else 0):
-        held = as_holding(names.parse(card) for player, card in plays if player == seat)
-        yield f"  seat {seat} after the pass  {_joined(names.listed(held.cards, held.twice))}"
-    for trick, winner in enumerate(course.trick_winners):
+        yield f"  seat {seat} after the pass  {_joined(course.held[seat])}"
+    for trick, winner in enumerate(course.trick_winners[: math.ceil(len(plays) / players)]):
         cards = "  ".join(f"{seat}:{card}" for seat, card in plays[trick * players :][:players])
         outcome = "held over" if winner < 0 else f"seat {winner} takes it"
-        yield f"  trick {trick + 1:2}  {cards}  {outcome}"
+        is_whole = (trick + 1) * players <= len(plays)
+        yield f"  trick {trick + 1:2}  {cards}" + f"  {outcome}" * is_whole
+    if len(plays) < len(seats):
+        yield "  The plays stop here, and the rest cannot change the score."
     yield f"  scores {_joined(hand['scores'])}; totals {_joined(course.totals)}"

@@ -20,8 +20,8 @@ def _digest(content: bytes) -> str:
 class Manifest:
     """The hashes of what was written under each name. A file that has been edited is the user's."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, force: bool = False) -> None:
+        self._folder, self._force = folder, force
         self._hashes: dict[str, list[str]] = {}
         with contextlib.suppress(InputError, KeyError, TypeError, AttributeError):
             listed = read_document(folder / MANIFEST, "list of files")["files"]
@@ -44,8 +44,16 @@ class Manifest:
         return [name for name in names if (self._folder / name).exists() and not self.owns(name)]
 
     def read(self, name: str) -> bytes:
-        """Empty unless the file is ours."""
-        return (self._folder / name).read_bytes() if self.owns(name) else b""
+        """Return a file's content, which is empty if there is no such file."""
+        path = self._folder / name
+        return path.read_bytes() if path.is_file() else b""
+
+    def check_free(self, name: str) -> None:
+        """Refuse to go on if writing this file would destroy one of the user's."""
+        if self.foreign([name]) and not self._force:
+            raise InputError(
+                f"{self._folder / name} is not as tricksim wrote it; move it away, and resume"
+            )
 
     def write(self, files: Mapping[str, bytes]) -> None:
         """The old and the new contents are listed first, so that a crash disowns neither."""

@@ -10,6 +10,7 @@ from simcore.stats.metrics import RATE
 UNKNOWN = "n/a"
 NOT_PLAYED = "-"  # these rules have no such thing
 _MOST_DECIMALS = 8
+_MOSTLY_TRAINING = 1.5  # times the margin that the games alone would give
 
 
 def _decimals(reach: float) -> int:
@@ -93,3 +94,14 @@ def column(estimates: Sequence[Mapping[str, Any]], unit: str = "") -> tuple[list
     if math.isinf(reach):
         return texts, UNKNOWN
     return texts, f"± {_fixed(math.ceil(reach * 10**decimals) / 10**decimals, decimals)}"
+
+
+def what_narrows(margin: float, margin_of_games: float, wanted: float) -> str:
+    """Say what would narrow an interval to the wanted margin.
+
+    `margin_of_games` is the margin that the interval would have without the luck of training.
+    """
+    if margin_of_games < wanted <= margin:
+        return "more trainings (--trainings)"
+    is_mixed = margin > _MOSTLY_TRAINING * margin_of_games
+    return "more games and more trainings (--trainings)" if is_mixed else "more games"

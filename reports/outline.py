@@ -168,7 +168,15 @@ def _method(result: Json) -> Iterator[str]:
         )
     if result.get("anytime"):
         yield "The duel stopped by itself, so its intervals are wider ones that hold at every look."
-    if "explanation" in result:
+    if "explained_by" in result:
+        yield (
+            "To find the gains, the same deals are played again while the two strategies make more "
+            "and more kinds of decision for each other. A kind's gain is half of what exchanging "
+            "it takes from the first strategy's edge, so the gains add up to the edge. At such a "
+            "seat each strategy sees only the decisions that it makes, and the two share "
+            "view.memory."
+        )
+    elif "explanation" in result:  # it was stored with checkpoint format 2
         yield (
             "Each gain is what the first strategy's edge loses when the second makes that one kind "
             "of decision for it, on the same deals. Decisions bear on each other, so the gains "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reports import names
-from reports.numbers import rounded, rounded_pair
+from reports.numbers import rounded, rounded_pair, what_narrows
 from simcore.formats import Json
 from simcore.games.catalog import family_of, with_every_key
 from simcore.stats.intervals import half_width
@@ -90,6 +90,7 @@ class Change:
     verdict: str
     size: float = 0.0  # in multiples of what is noticed
     difference: Json | None = None
+    remedy: str = ""  # what it would take to tell, if the verdict is UNSURE
 
     @property
     def values(self) -> tuple[str, str]:
@@ -121,7 +122,10 @@ def _change(variants: list[Json], number: int, column: Column, effects: list[Jso
         return Change(
             column, number, before, after, FELT if size >= 1 else SLIGHT, size, effect["difference"]
         )
-    is_small = size + half_width(effect["difference"]) / threshold < 1
-    return Change(
-        column, number, before, after, SAME if is_small else UNSURE, 0, effect["difference"]
-    )
+    margin = half_width(effect["difference"])
+    if size + margin / threshold < 1:
+        return Change(column, number, before, after, SAME, 0, effect["difference"])
+    # A margin below this would show either that the change is real or that it is small.
+    wanted = threshold * max(size, 1 - size)
+    remedy = what_narrows(margin, effect.get("margin_of_games", margin), min(wanted, margin))
+    return Change(column, number, before, after, UNSURE, 0, effect["difference"], remedy)

@@ -43,6 +43,8 @@ def _strategies(title: str, entries: list[Json], run: Json) -> Sheet:
 
 
 def _cell(run: Json, name: str, metric: Metric) -> str:
+    if name not in family_of(run["rules"]).table_metrics:  # it is a figure of another game
+        return NOT_PLAYED
     estimate = run["metrics"].get(name, {"value": None})
     is_off = not (estimate["value"] or metric.matters(with_every_key(run["rules"])))
     return NOT_PLAYED if is_off else show(estimate, metric.unit)

@@ -4,10 +4,11 @@ import itertools
 from collections.abc import Iterator
 
 from reports import names
-from reports.numbers import counted, rounded_pair
+from reports.numbers import counted, rounded_pair, what_narrows
 from reports.parts import all_runs_of, runs_of
 from simcore.formats import Json
 from simcore.games.catalog import family_of
+from simcore.keys import PYTHON
 from simcore.stats.intervals import FEW_BLOCKS, half_width
 from simcore.stats.metrics import RATE
 from simcore.text import capitalised, listed
@@ -28,6 +29,18 @@ def caveats(result: Json) -> Iterator[str]:
             "resumed, or repeated from the command line."
         )
 
+    yield from map(_ignored, result.get("ignored_rules", ()))
+
+
+def _ignored(entry: Json) -> str:
+    players = [names.player(spec) for spec in entry["players"]]
+    rule = "the rule in Python" if entry["key"] == PYTHON else entry["key"]
+    return (
+        f"{listed(players)} {'does' if len(players) == 1 else 'do'} not take {rule} into account, "
+        "so these figures leave out how people would adjust their play. The players expert, "
+        "casual and novice learn the rule, and search and master plan by it."
+    )
+
 
 def warnings(result: Json) -> list[str]:
     found = [*caveats(result), *_broken_rules(result)]
@@ -41,8 +54,11 @@ def warnings(result: Json) -> list[str]:
     parts = [*runs_of(result), *result.get("pairs", ())]
     rates = [entry["win_rate"] for part in parts for entry in part.get("strategies", ())]
     is_tiny = any(part["blocks"] < FEW_BLOCKS for part in parts)
-    if not is_decided and (is_tiny or any(half_width(rate) > _WIDE for rate in rates)):
-        found.append("The intervals are too wide to conclude much; play more games.")
+    widest = max(map(half_width, rates), default=0)
+    if not is_decided and (is_tiny or widest > _WIDE):
+        of_games = max(part.get("margin_of_games") or widest for part in parts)
+        remedy = what_narrows(widest, of_games, 0 if is_tiny else _WIDE)
+        found.append(f"The intervals are too wide to conclude much; it would take {remedy}.")
     return found
 
 

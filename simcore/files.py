@@ -39,6 +39,21 @@ def replace_file(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def write_named_file(path: Path, content: bytes) -> None:
+    """Write a file that the user has named. A link, a pipe or a device stays what it is."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if is_stream(path):
+            path.write_bytes(content)
+        else:
+            replace_file(Path(os.path.realpath(path)), content)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether this is a pipe or a device, in which nothing can be written over."""
+    return path.exists() and not path.is_file()
+
+
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Turns the system's refusal into a message."""

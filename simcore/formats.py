@@ -11,7 +11,7 @@ Json = dict[str, Any]
 
 VERSION = "0.1.0"
 FORMAT = 1
-CHECKPOINT_FORMAT = 2
+CHECKPOINT_FORMAT = 3
 
 
 def check_format(given: object, what: str, newest: int = FORMAT) -> None:

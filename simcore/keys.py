@@ -134,6 +134,9 @@ class Key:
     meaning: str
     words: str | Mapping[Any, str] | Callable[[Any], str]
     merges: bool = False  # whether a table's entries are added to those that are there
+    # The fields of a view that show this rule. A strategy that reads none of them ignores the
+    # rule. A rule that the legal moves or the deal enforce has none.
+    read_as: str = ""
 
 
 def python_functions(rules: Values) -> list[str]:

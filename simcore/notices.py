@@ -10,8 +10,26 @@ PATIENCE_SECONDS = 10.0  # a wait that is longer than this is explained
 _log = logging.getLogger("tricksim")
 
 
+_repeats = threading.local()
+_told: set[str] = set()
+
+
 def notice(text: str) -> None:
+    if getattr(_repeats, "are_dropped", False):
+        if text in _told:
+            return
+        _told.add(text)
     _log.warning("%s", text)
+
+
+@contextlib.contextmanager
+def without_repeats() -> Iterator[None]:
+    """Give each notice once in the life of the program. This is for what is called in loops."""
+    before, _repeats.are_dropped = getattr(_repeats, "are_dropped", False), True
+    try:
+        yield
+    finally:
+        _repeats.are_dropped = before
 
 
 @contextlib.contextmanager

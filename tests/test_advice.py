@@ -51,14 +51,14 @@ def test_from_far_ahead_it_shows_the_best_chance_and_not_the_most_points():
     assert "the best chance to win the game, 99" in str(given)
 
 
-def test_with_the_contract_sure_it_takes_no_ninth_bag():
+def test_with_the_contract_sure_it_takes_no_ninth_bag(without_adapting):
     """The side has made its bid. The jack takes this trick, and the ace the last in any case."""
     plays = (
         "AC 2C 3C 4C KC 5C 6C 7C QC 8C 9C TC AH 2H 3H 4H KH 5H 6H 7H QH 8H 9H TH "
         "JC 2S 3S 4S AS 5S 6S 7S KS 8S 9S TS QS JH JS 3D 4D 7D TD 8D 9D 5D 6D"
     )
     position = {"hand": "JD 2D", "plays": plays, "bids": "4 2 2 2", "dealer": 3, "seat": 0}
-    position |= {"rules": SPADES, "face_up": [[], ["AD"], [], []]}
+    position |= {"rules": SPADES | {"face_up": 1}, "face_up": [[], ["AD"], [], []]}
     assert best(**position)["move"] == "JD"
     for totals in ("8 0", "108 200", "208 200", "308 150"):
         assert best(bags="8 0", totals=totals, **position)["move"] == "2D"
@@ -225,8 +225,10 @@ def test_last_nights_hand_as_one_would_type_it():
     (game,) = tricksim.replay(write("night.json", json.dumps(typed)))
     assert (game["hands"][0]["pass"], "2C" in game["hands"][0]["deal"][0]) == ("none", True)
     assert sorted(game["totals"]) == sorted(record["totals"])
-    typed["hands"][0]["plays"] = typed["hands"][0]["plays"][:-3]
-    assert "all 52 cards, not 51" in cli("replay", write("night.json", json.dumps(typed))).stderr
+    typed["hands"][0]["plays"] = typed["hands"][0]["plays"][:29]
+    assert (
+        "score is not settled yet" in cli("replay", write("night.json", json.dumps(typed))).stderr
+    )
 
 
 def test_a_hand_by_suit():

@@ -246,7 +246,8 @@ def test_two_values_show_their_difference(pair, unit, texts):
 
 def test_broken_rules_get_a_warning():
     assert re.search(
-        "Blind nil nearly always pays.*spades-plain", cli("run", "spades", "--games", 500).stderr
+        "Blind nil nearly always pays.*one card.*blind_exchange to 1",
+        cli("run", "spades", "--games", 500).stderr,
     )
     dealer = "RULES = {'base': 'hearts'}\ndef score(table, side, points):\n    return points + "
     write("seat.py", dealer + "40 * (table.hand_number == 0 and side != table.dealer)")

@@ -60,7 +60,7 @@ ILLEGAL = {
         lambda: mixed("2C AC KC 2S AC"),
         "trick 2, seat 1 plays AC, but that card was already",
     ),
-    "short": (lambda: mixed("2C AC"), "must be played to its end"),
+    "short": (lambda: mixed("2C AC"), "the score is not settled yet"),
     "dealt twice": (
         lambda: tampered(lambda _, h: h["deal"][0].__setitem__(0, h["deal"][1][0])),
         "is dealt twice",

@@ -58,9 +58,8 @@ def test_play_outs_keep_to_the_engines_rules(rules):
             "bids": hand.get("bids"),
         }
         chosen = from_table(record["rules"])
-        state = read_position(
-            position | {"hand": held[seat], "plays": plays[:cut], "face_up": held}, chosen
-        )
+        state = read_position(position | {"hand": held[seat], "plays": plays[:cut]}, chosen)
+        state.table.shown[:players] = [sum(names_in(chosen.book).parse_all(each)) for each in held]
         trials = Trials(Rater(chosen, read_strategy("heuristic"), None, Adapter()), state, 1)
         trials.extend([move := names_in(chosen.book).parse(card)], 64)
         points = trials.estimates(move)["points"]

@@ -22,7 +22,7 @@ from simcore.players.networks import Adapter
 from simcore.records.model import Record
 from simcore.records.positions import read_position
 from simcore.records.reading import read_object, read_record, read_records, read_rules_field
-from simcore.records.replaying import Replayed
+from simcore.records.replaying import Replayed, notice_unused_rules, uses_rules
 from simcore.rules.idle import notice_idle_keys
 from simcore.rules.ruleset import RuleSet, RulesSource, read_rules, with_named
 from simcore.studies import review as reviews
@@ -114,14 +114,19 @@ def review(
     `hand` and `game` count from 1. With `html`, the verdicts are also put on a card table.
     """
     page = None if html is None else read_path(html, "--html")
+    named = named_rules(rules)
     if isinstance(file, Mapping):
-        record, source = read_record(1, dict(file), named_rules(rules)), pathlib.Path()
+        parse_count(game or 1, "--game", 1)
+        record, source = read_record(1, dict(file), named), pathlib.Path()
     else:
         source = read_path(file, "the record")
-        record = _one_game(source, game, named_rules(rules))
+        record = _one_game(source, game, named)
+    notice_unused_rules(named, uses_rules(record, named))
     if page:
         check_page(page, source, force)
     replayed, book = Replayed(record), record.rules.book
+    if not page:  # the page gives this notice itself
+        replayed.notice_guesses()
     seats = range(book.players) if seat is None else [seat_reader(book.players)(seat)]
     hands: Sequence[int] = range(1, len(record.hands) + 1)
     if not hands:

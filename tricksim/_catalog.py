@@ -8,7 +8,7 @@ from importlib import resources
 from typing import Any
 
 from simcore.errors import InputError, TricksimError, brief
-from simcore.files import check_writable, read_path, replace_file, writing
+from simcore.files import check_writable, read_path, write_named_file
 from simcore.games.catalog import DEFAULT_PRESET
 from simcore.players import sources
 from simcore.records.replaying import replay_file
@@ -65,9 +65,7 @@ def new_file(name: str, template: str) -> pathlib.Path:
     if path.exists():
         raise InputError(f"{path} exists; choose another name")
     check_writable(path, overwrite=False)
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path, (resources.files(__package__) / f"_new_{template}.py").read_bytes())
+    write_named_file(path, (resources.files(__package__) / f"_new_{template}.py").read_bytes())
     return path
 
 

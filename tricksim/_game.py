@@ -10,11 +10,13 @@ from simcore.cards.notation import names_in
 from simcore.errors import InputError
 from simcore.games.catalog import DECISIONS, DEFAULT_PRESET
 from simcore.games.layouts import View, view_of
+from simcore.notices import without_repeats
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy, SeatMemory
 from simcore.players.choosing import observation_of
 from simcore.players.protocol import read_answer
 from simcore.records.following import follow, start_of
 from simcore.records.reading import read_record
+from simcore.records.replaying import notice_unused_rules, uses_rules
 from simcore.records.stepping import Stepper
 from simcore.records.writing import winning_sides, write_record
 from simcore.rules.idle import notice_idle_keys
@@ -38,10 +40,11 @@ class Game:
         set: Settings | None = None,
         seed: int | str | None = None,
     ) -> None:
-        chosen = with_settings(rules, set).checked()
-        notice_idle_keys([chosen])
-        self.seed = read_seed(seed)
-        self._begin(Stepper(chosen, self.seed), None)
+        with without_repeats():
+            chosen = with_settings(rules, set).checked()
+            notice_idle_keys([chosen])
+            self.seed = read_seed(seed)
+            self._begin(Stepper(chosen, self.seed), None)
         self._stepper.start_hand()
 
     def _begin(self, stepper: Stepper, players: list[str] | None) -> None:
@@ -67,7 +70,10 @@ class Game:
         Later hands get the record's deals as far as those go, and then deals from the seed.
         `rules` names the file in Python, if the game was played by one.
         """
-        game, recorded = cls.__new__(cls), read_record(1, record, named_rules(rules))
+        with without_repeats():
+            named = named_rules(rules)
+            game, recorded = cls.__new__(cls), read_record(1, record, named)
+            notice_unused_rules(named, uses_rules(recorded, named))
         length = sum(1 for _ in follow(recorded, start_of(recorded)))
         wanted = length if moves is None else parse_count(moves, "moves", length, least=0)
         game.seed = read_seed(seed)
@@ -143,8 +149,9 @@ class Game:
         self._check_goes_on()
         known_as = id(strategy) if strategy.__hash__ is None else strategy
         if known_as not in self._strategies:
-            (found,) = read_strategies([strategy])
-            self._strategies[known_as] = AskedStrategy(found, self._stepper.rules)
+            with without_repeats():
+                (found,) = read_strategies([strategy])
+                self._strategies[known_as] = AskedStrategy(found, self._stepper.rules)
         key = known_as, self._state.to_move
         memory = self._memories.get(key, EMPTY_MEMORY)
         answer, left = self._strategies[known_as].answer(self._state, memory)

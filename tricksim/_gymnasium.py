@@ -8,7 +8,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from simcore.errors import InputError
+from simcore.errors import InputError, brief
 from simcore.games.observing import ACTION_COUNT, LAYOUT, OBSERVATION_VERSION
 from simcore.runs.episodes import EpisodeRunner
 from tricksim._options import read_seed
@@ -25,7 +25,7 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
     """An episode is a whole game. The step after its end ignores its action, and starts anew."""
 
     def __init__(self, runner: EpisodeRunner, size: int) -> None:
-        self._runner, self._is_seeded, self.num_envs = runner, False, size
+        self._runner, self.num_envs = runner, size
         self.metadata = {
             "autoreset_mode": AutoresetMode.NEXT_STEP,
             "observation_version": OBSERVATION_VERSION,
@@ -38,19 +38,30 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Game i gets the seed `seed + i`, or its own from a list."""
-        if options:
-            raise InputError(f"reset takes no options, not {', '.join(map(str, options))}")
-        if isinstance(seed, Sequence):
+        """Game i gets the seed `seed + i`, or its own from a list.
+
+        With `options={"reset_mask": mask}`, only the games that the mask marks start anew.
+        """
+        if others := (options or {}).keys() - {"reset_mask"}:
+            raise InputError(f"reset has only the option reset_mask, not {brief(min(others))}")
+        is_chosen = np.asarray((options or {}).get("reset_mask", [True] * self.num_envs))
+        if is_chosen.shape != (self.num_envs,) or is_chosen.dtype != bool:
+            raise InputError(
+                f"reset_mask needs True or False for each of the {self.num_envs} games"
+            )
+        observations, masks = self._runner.reset(self._seeds(seed), is_chosen)
+        return observations, self._info(masks)
+
+    def _seeds(self, seed: Any) -> list[int | None]:
+        """A game whose seed is None goes on with its next deals."""
+        if isinstance(seed, list | tuple | range) or np.ndim(seed):
             if len(seed) != self.num_envs:
                 raise InputError(f"give one seed, or one for each of the {self.num_envs} games")
-            self._runner.seed([read_seed(each) for each in seed])
-        elif seed is not None or not self._is_seeded:
-            super().reset(seed=(first := read_seed(seed)))
-            self._runner.seed(range(first, first + self.num_envs))
-        self._is_seeded = True
-        observations, masks = self._runner.reset()
-        return observations, self._info(masks)
+            return [None if each is None else read_seed(each) for each in seed]
+        if seed is None:
+            return [None] * self.num_envs
+        super().reset(seed=(first := read_seed(seed)))
+        return list(range(first, first + self.num_envs))
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         observations, masks, rewards, is_over = self._runner.step(actions)

@@ -22,7 +22,7 @@ class TableEnvironment(AECEnv):  # type: ignore[misc]
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
             raise unknown("render_mode", render_mode, _RENDER_MODES)
-        self._runner, self._is_seeded, self.render_mode = runner, False, render_mode
+        self._runner, self.render_mode = runner, render_mode
         self.metadata = {
             "name": f"tricksim_v{OBSERVATION_VERSION}",
             "observation_version": OBSERVATION_VERSION,
@@ -49,10 +49,7 @@ class TableEnvironment(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """PettingZoo requires that any `options` are accepted."""
-        if seed is not None or not self._is_seeded:
-            self._runner.seed([read_seed(seed)])
-        self._is_seeded = True
-        self._runner.reset()
+        self._runner.reset([None if seed is None else read_seed(seed)], [True])
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Unpack
 
 from reports import folder as folders
-from reports.manifest import Manifest
 from reports.progress import progress_bar
 from simcore import limits
 from simcore.errors import InputError, unknown
@@ -23,9 +22,9 @@ from simcore.runs.experiment import AUTO, SPECIALISING
 from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, ThreadPool
 from simcore.scripts import loading
-from simcore.studies.checkpoint import Checkpoint
+from simcore.studies.checkpoint import Checkpoint, play_blocks
 from simcore.studies.compare import Compare
-from simcore.studies.duel import Duel
+from simcore.studies.duel import ADDING_UP, Duel
 from simcore.studies.run import Run
 from simcore.studies.runner import StudyRunner
 from simcore.studies.selection import Selection
@@ -74,7 +73,7 @@ def play(request: Request, options: Options) -> Result:
             checkpoint = Checkpoint.start(study, progress)
             checkpoint.hands_table = str(table) if table else None
             checkpoint.decisions_table = str(decisions) if decisions else None
-            folders.discard_study(out, with_player=request.kind == "train")
+            folders.discard_study(out)
             saved = out, checkpoint
         return _finish(study, progress, outputs, start_pool, adapter, saved, options, force)
 
@@ -107,6 +106,8 @@ def resume(
         if length := read_length(games, hands):
             _extend(checkpoint, length)
         loading.forget_files()
+        if checkpoint.request.settings.get("explain") is True:
+            _explain_anew(checkpoint)
         study, progress = _STUDIES[checkpoint.request.kind](checkpoint.request), checkpoint.progress
         study.restore(progress.notes)
         study.keep_columns(checkpoint.columns)
@@ -115,6 +116,7 @@ def resume(
             raise InputError(f"--games is the new total, and {played:,} are played; ask for more")
         if not progress.complete:
             checkpoint.check_same_players(study, start_pool)
+        study.check_restored(progress, lambda blocks: play_blocks(study, blocks, start_pool))
         record = None if progress.complete else _path(checkpoint.record, "the record")
         if record:
             checkpoint.check_record(study, start_pool)
@@ -129,6 +131,14 @@ def resume(
         return _finish(
             study, progress, outputs, start_pool, adapter, (out, checkpoint), options, force=False
         )
+
+
+def _explain_anew(checkpoint: Checkpoint) -> None:
+    """Checkpoint format 2 explained a duel by games whose gains did not add up to the edge."""
+    settings = checkpoint.request.settings | {"explain": ADDING_UP}
+    kept = f", and {checkpoint.record} is left as it is" * bool(checkpoint.record)
+    notice(f"This duel was explained by an earlier method, so it is played again{kept}.")
+    checkpoint.start_over(Duel(replace(checkpoint.request, settings=settings)))
 
 
 def _extend(checkpoint: Checkpoint, games: int) -> None:
@@ -194,7 +204,7 @@ def _finish(
         checkpoint.note_record(outputs.record, outputs.record_size)
         checkpoint.write(folder, study)
 
-    manifest = Manifest(saved[0]) if saved else None
+    manifest = folders.manifest_of(saved[0], force) if saved else None
     with outputs.opened(), _prints_diverted():
         paths = options.get("scalar", False), _specialising(options)
         StudyRunner(

@@ -17,7 +17,7 @@ from simcore.learning.self_play import MOST_RULE_SETS
 from simcore.notices import notice
 from simcore.players import sources
 from simcore.players.networks import must_adapt
-from simcore.players.specs import Strategy, join_spec, split_spec
+from simcore.players.specs import Strategy, join_spec, read_strategy, split_spec
 from simcore.rules.ruleset import RuleSet, RulesSource
 from simcore.rules.syntax import parse_variation, split_assignment, toml_value
 from simcore.runs.commands import flagged, rule_words
@@ -76,7 +76,7 @@ def run(
 
 def compare(
     rules: RulesSource | Sequence[RulesSource] = DEFAULT_PRESET,
-    players: Specs = _DEFAULT_PLAYER,
+    players: Specs | None = None,
     *,
     vary: Mapping[str, Sequence[Any]] | Sequence[str] | None = None,
     skill: Specs | None = None,
@@ -88,6 +88,7 @@ def compare(
 ) -> Result:
     """What does a house rule change? The first variant is the baseline.
 
+    `players` is heuristic unless you name others, and with `levels` it is expert.
     With `want`, such as {"hands_per_game": 8, "skill": "max"}, it also finds the best variant.
     """
     named: list[Any] = list(rules) if isinstance(rules, list | tuple) else [rules]
@@ -97,7 +98,11 @@ def compare(
         if as_name(key) in map(as_name, axes.keys() - {"points"}):
             notice(f"--set {key} has no effect, since --vary names that key too.")
     variants = _variants(starts, axes)
-    lineup = read_strategies(players)
+    lineup = read_strategies(_DEFAULT_PLAYER if players is None else players)
+    if levels and {each.name for each in lineup} == {_DEFAULT_PLAYER}:
+        if players is not None:
+            notice(f"-p {_DEFAULT_PLAYER} has no effect, since --levels seats learned players.")
+        lineup = read_strategies(_LEARNED_PLAYER)
     named_players = flagged("-p", (each.name for each in lineup))
     if levels:
         lineup = _levels_of(lineup)
@@ -143,7 +148,7 @@ def duel(
     settings = {
         "margin": read_fraction(margin, "--margin"),
         "max_games": parse_count(max_games, "--max-games", limits.GAMES),
-        "explain": bool(explain),
+        "explain": explain and duels.ADDING_UP,
     }
     is_fixed = read_length(options.get("games"), options.get("hands"))
     if is_fixed and settings["max_games"] != duels.MAX_GAMES:
@@ -189,6 +194,7 @@ def tune(
         for name in text.split(",")
     ]
     settings = {"generations": parse_count(generations, "--generations", 10_000), "only": names}
+    settings["separable"] = True
     words = [pair[0].name, *_rules_words(chosen), "--against", pair[1].name]
     words += flagged("--generations", [settings["generations"]]) + flagged("--only", names)
     return play(make_request("tune", [chosen], pair, words, options, settings), options)
@@ -219,6 +225,7 @@ def train(
     )
     if not sources.uses_network(learner.origin):
         raise InputError(f"--from takes a learned player or scratch, not {brief(learner.name)}")
+    _notice_idle_start(learner)
     if rival.command:
         raise InputError("--against takes a strategy in Python, since an exec: bot is too slow")
     player = os.path.realpath(read_path(out, "--out") / PLAYER_FILE)
@@ -252,10 +259,20 @@ def train(
     )
 
 
+def _notice_idle_start(learner: Strategy) -> None:
+    """Only the weights of `--from` count. Among its parameters, adapt=0 chooses other weights."""
+    plain = read_strategy(learner.weights or _LEARNED_PLAYER).values
+    idle = [name for name, value in learner.values.items() if value and value != plain[name]]
+    for name in idle:
+        notice(
+            f"{name} of --from {learner.name} has no effect, since the training only starts from "
+            "its weights; --hands and --seed set the training."
+        )
+
+
 def _levels_of(lineup: tuple[Strategy, ...]) -> tuple[Strategy, ...]:
     """The learned player at each level."""
-    names = {each.name for each in lineup}
-    (player,) = read_strategies(_LEARNED_PLAYER) if names == {_DEFAULT_PLAYER} else lineup[:1]
+    names, player = {each.name for each in lineup}, lineup[0]
     if len(names) > 1 or not sources.uses_network(player.origin) or player.values["slips"]:
         raise InputError("--levels seats the players itself; -p may only name one learned player")
     head, settings = split_spec(player.name)

@@ -17,7 +17,12 @@ from reports.terminal import is_terminal
 from simcore.cards.notation import names_in
 from simcore.errors import InputError
 from simcore.fields import seat_reader
-from simcore.files import check_writable, read_path, replace_file, writing
+from simcore.files import (
+    check_writable,
+    is_stream,
+    read_path,
+    write_named_file,
+)
 from simcore.formats import Json
 from simcore.games.catalog import DEFAULT_PRESET
 from simcore.players import protocol, sources
@@ -27,7 +32,7 @@ from simcore.rules.ruleset import RulesSource
 from simcore.runs.outputs import is_packed
 from simcore.studies.advice import Adviser
 from simcore.studies.rating import LEARNED
-from simcore.text import as_name, printable
+from simcore.text import as_name, printable, whole_number
 from simcore.tricks.state import NOBODY
 from tricksim._advice import review
 from tricksim._game import Game
@@ -75,8 +80,9 @@ def play(
         )
     if table.was_interrupted:
         raise KeyboardInterrupt
+    python_file = rules if game._stepper.rules.file else None
     if played["hands"] and (_ask("Review your play? (yes or no)") or "").lower() in ("y", "yes"):
-        click.echo(review(played, seat=own, rules=rules, others=others, seed=game.seed))
+        click.echo(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
     return played
 
 
@@ -137,11 +143,8 @@ class _Table:
         record = self.record()
         if self._path and (record["hands"] or self._is_saved):
             content = (json.dumps(record) + "\n").encode()
-            with writing(self._path):
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                replace_file(
-                    self._path, gzip.compress(content) if is_packed(self._path) else content
-                )
+            packed = gzip.compress(content) if is_packed(self._path) else content
+            write_named_file(self._path, packed)
             self._is_saved = True
 
     def _take_turn(self) -> bool:
@@ -174,7 +177,10 @@ class _Table:
         return False
 
     def _try(self, typed: str) -> bool:
-        before = self._game.copy()
+        before, legal = self._game.copy(), self._game.legal
+        if whole_number(typed) == 0 and 0 not in legal and "nil" in legal:
+            click.echo("A plain 0 is not a bid here, so it is taken as nil.")
+            typed = "nil"
         try:
             self._move(typed)
         except InputError as error:
@@ -214,7 +220,8 @@ class _Table:
         click.echo(f"{cards}: {'held over' if winner == NOBODY else f'to {self._names[winner]}'}.")
         if logged:
             self._show_scores(logged)
-            self._save()
+            if self._path and not is_stream(self._path):  # a pipe gets the game once, at the end
+                self._save()
 
     def _show_scores(self, logged: Json) -> None:
         click.secho(f"\nHand {logged['hand_number'] + 1} is over.", bold=True)

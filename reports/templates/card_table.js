@@ -116,7 +116,8 @@ function status(now) {
   }
   const winner = now.course.trick_winners[now.trick];
   const end = winner < 0 ? "it is held over" : `seat ${winner} takes it`;
-  return `Trick ${now.trick + 1}: ${now.onTable.length < players ? `seat ${now.turn} to play` : end}.`;
+  const next = now.turn < 0 ? "the rest cannot change the score" : `seat ${now.turn} to play`;
+  return `Trick ${now.trick + 1}: ${now.onTable.length < players ? next : end}.`;
 }
 
 function fill(select, label, count, chosen) {

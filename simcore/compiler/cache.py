@@ -77,14 +77,21 @@ def _toolchain() -> bytes:
     return hashlib.sha256(sources + f"{setting}{tools}".encode()).digest()
 
 
-def cache_key(unit: Unit) -> str:
+def _lasting_key(unit: Unit) -> str:
     return hashlib.sha256(_toolchain() + unit.fingerprint.encode()).hexdigest()[:32]
 
 
-def read(key: str) -> ObjectFile | CompileFailure | None:
-    return decode(read_cached(f"{key}.unit"))
+def cache_key(unit: Unit) -> str:
+    """Two units with the same key have the same machine code."""
+    return _lasting_key(unit) + unit.nonce
 
 
-def write(key: str, result: ObjectFile | CompileFailure) -> None:
-    if not (isinstance(result, CompileFailure) and result.reason == NOT_REPRODUCIBLE):
-        write_cached(f"{key}.unit", encode(result))
+def read(unit: Unit) -> ObjectFile | CompileFailure | None:
+    return decode(read_cached(f"{_lasting_key(unit)}.unit"))
+
+
+def write(unit: Unit, result: ObjectFile | CompileFailure) -> None:
+    """A failure is kept even if the unit has a nonce, since plain Python is never stale."""
+    is_failure = isinstance(result, CompileFailure)
+    if getattr(result, "reason", "") != NOT_REPRODUCIBLE and (is_failure or not unit.nonce):
+        write_cached(f"{_lasting_key(unit)}.unit", encode(result))

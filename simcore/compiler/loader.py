@@ -29,7 +29,7 @@ _loaded: dict[str, llvm.ExecutionEngine] = {}  # holds the code in memory
 
 def is_ready(unit: Unit) -> bool:
     key = cache.cache_key(unit)
-    if key not in _results and (cached := cache.read(key)):
+    if key not in _results and (cached := cache.read(unit)):
         _results[key] = cached
     result = _results.get(key)
     return (
@@ -132,6 +132,5 @@ class _Compiler:
                 )
             if isinstance(result, CompileFailure):
                 result = replace(result, places=unit.places)
-            key = cache.cache_key(unit)
-            _results[key] = result
-            cache.write(key, result)
+            _results[cache.cache_key(unit)] = result
+            cache.write(unit, result)

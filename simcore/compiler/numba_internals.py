@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from numba.core import cgutils, config, ir
+from numba.core import cgutils, config, ir, itanium_mangler
 from numba.core.analysis import dead_branch_prune
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
@@ -80,6 +80,12 @@ def skip_discarded_work() -> None:
     ):
         getattr(owner, name)  # fails if it has moved
         setattr(owner, name, shortcut)
+
+
+def symbol_prefix(function: Any) -> str:
+    """Return the start of the LLVM name of every compiled form of this function."""
+    mangled = itanium_mangler.mangle_identifier(f"{function.__module__}.{function.__qualname__}")
+    return f"_Z{mangled.removesuffix('E')}B"
 
 
 def emit_raise(context: Any, builder: Any, error: type[Exception]) -> None:

@@ -24,7 +24,7 @@ from simcore.compiler import (  # noqa: F401
 )
 from simcore.compiler.cache import CompileFailure, ObjectFile
 from simcore.compiler.lowering import ADDRESS, WORD
-from simcore.compiler.numba_internals import ASSUMED, OPTIONS, Lowered, cgutils
+from simcore.compiler.numba_internals import ASSUMED, OPTIONS, Lowered, cgutils, symbol_prefix
 from simcore.compiler.primitives import FAILED
 from simcore.compiler.units import Entry, ReadOnly, Unit
 
@@ -112,10 +112,9 @@ def _entry_point(name: str, lowered: Lowered, kind: Any) -> str:
 
 def _mark_for_inlining(module: llvm.ModuleRef, unit: Unit) -> None:
     for mark, attributes in _MARKS.items():
-        names = [function.__name__ for function in unit.functions if mark in vars(function)]
-        mangled = re.compile("|".join(f"{len(name)}{name}B" for name in names) or "^$")
+        prefixes = tuple(symbol_prefix(each) for each in unit.functions if mark in vars(each))
         for function in module.functions:
-            if not function.is_declaration and mangled.search(function.name):
+            if not function.is_declaration and function.name.startswith(prefixes):
                 for attribute in attributes:
                     function.add_function_attribute(attribute)
 

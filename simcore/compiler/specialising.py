@@ -69,7 +69,8 @@ class Specialisation:
                 f"said:\n{errors.decode(errors='replace')[-2000:]}"
             )
         compiled = ObjectFile(code, any(file.needs_runtime for file in files), [])
-        write_cached(self._file, cache.encode(compiled))
+        if not any(each.unit.nonce for each in self._units):
+            write_cached(self._file, cache.encode(compiled))
         self._load(compiled)
 
     def _load(self, compiled: ObjectFile) -> None:

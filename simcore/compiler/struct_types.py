@@ -71,7 +71,9 @@ class Joined(types.Type):
             name: (source, Memory(layout, checked=True, writable=False))
             for name, source, layout in argument.links
         }
-        super().__init__(f"view_{unit[:16]}")
+        # numba tells types apart by their names alone.
+        layouts = [*self.parts, *(kind for _, kind in self.links.values())]
+        super().__init__(f"view_{unit[:16]}_{'_'.join(f'{id(each.layout):x}' for each in layouts)}")
 
     def field(self, name: str) -> Any:
         if name in self.links:

@@ -310,6 +310,13 @@ def step_episodes(episodes: Episodes) -> int:
     return NOBODY
 
 
+def restart_episode(episodes: Episodes) -> int:
+    """Start the next episode of the `current` game."""
+    _start_episode(episodes, episodes.games[episodes.current])
+    _play_to_learner(episodes, episodes.current)
+    return 0
+
+
 def observe_episodes(episodes: Episodes) -> int:
     for number in range(episodes.size):
         _observe_episode(episodes, number)
@@ -318,5 +325,6 @@ def observe_episodes(episodes: Episodes) -> int:
 
 @functools.cache
 def unit() -> Unit:
-    entries = {each.__name__: Entry(each, Episodes) for each in (step_episodes, observe_episodes)}
+    functions = step_episodes, restart_episode, observe_episodes
+    entries = {each.__name__: Entry(each, Episodes) for each in functions}
     return Unit((f"{__name__}:unit",), entries | {"play_batch": Entry(play_batch, Batch)})

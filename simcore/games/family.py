@@ -78,6 +78,10 @@ class ChanceNames(Protocol):
     CHANCES: dict[str, str]  # each one's heading
     GAMBLES: dict[str, tuple[float, str]]  # from what chance advice warns, and how
 
+    def settled_chances(self, state: Any, seat: int, /) -> set[str]: ...
+
+    def is_score_settled(self, state: Any, unplayed: int, /) -> bool: ...
+
 
 class Notation(Protocol):
     def decisions_asked(self, book: Any, /) -> set[int]: ...

@@ -36,13 +36,20 @@ def is_trained_for(weights: bytes, rules: RuleSet) -> bool:
     """Training for whole games includes single hands. Keys that have no effect do not count."""
     ignored = [*idle_keys(rules), *(SINGLE_HANDS if rules.is_single_hand else ())]
     own = {key: rules[key] for key in ignored if key in rules.values}
-    wanted = _identity(rules.values)
-    return any(_identity(known | own) == wanted for known in rules_in(weights))
+    return any(
+        _identity(known | own) == _identity(rules.values) and _has_same_file(known, rules)
+        for known in rules_in(weights)
+    )
 
 
 def _identity(rules: Values) -> bytes:
+    """All that bears on play, except for the code of a rule file."""
     python = rules[PYTHON] if python_functions(rules) else {}
-    return bytes(lower(rules)) + json.dumps([python.get("hash"), python.get("parameters")]).encode()
+    return bytes(lower(rules)) + json.dumps(python.get("parameters")).encode()
+
+
+def _has_same_file(known: Values, rules: RuleSet) -> bool:
+    return not python_functions(known) or rules.named_file().has_hash(known[PYTHON]["hash"])
 
 
 def nearest_shipped(rules: RuleSet) -> bytes:
@@ -68,7 +75,8 @@ def adapted(
     weights: bytes, rules: RuleSet, hands: int, seed: int, threads: int, watch: Watcher
 ) -> bytes:
     """After so many hands of self-play under these rules. It is kept in the cache."""
-    facts = engine_hash().encode(), weights, _identity(rules.values), f"{hands} {seed}".encode()
+    code = rules.named_file().hash() if python_functions(rules.values) else ""
+    facts = weights, _identity(rules.values), f"{engine_hash()} {code} {hands} {seed}".encode()
     name = hash_of(facts)[:32] + ".player"
     with contextlib.suppress(InputError):
         from_bytes(cached := read_cached(name))

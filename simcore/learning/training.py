@@ -1,6 +1,7 @@
 """Drives self-play batch by batch on several threads, with settings that fade as it goes."""
 
 import ctypes
+import functools
 import io
 import json
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,7 @@ from simcore.compiler.primitives import FAILED, Callback
 from simcore.compiler.structs import aligned
 from simcore.games.family import Family
 from simcore.games.features import FEATURE_ROWS
+from simcore.identity import hash_of
 from simcore.learning import self_play
 from simcore.learning.network import BID_SHARPNESS, WIDE
 from simcore.learning.self_play import SHARDS, Settings, Trainer
@@ -129,14 +131,29 @@ class Training:
     def state(self) -> bytes:
         """All that `restore` needs to go on as if it had never stopped."""
         arrays: dict[str, Any] = {"counts": np.array([self.hands, self.batches]), **self._matrices}
+        arrays["identity"] = np.array(self._identity)
         np.savez(file := io.BytesIO(), **arrays)
         return file.getvalue()
 
-    def restore(self, state: bytes) -> None:
-        with np.load(io.BytesIO(state)) as arrays:
-            self.hands, self.batches = arrays["counts"].tolist()
-            for name, matrix in self._matrices.items():
-                matrix[:] = arrays[name]
+    @functools.cached_property
+    def _identity(self) -> str:
+        """A hash of the training's arguments, which tells its state from another training's."""
+        settings = self._seed, self.wanted, [rules.values for rules in self._rule_sets]
+        return hash_of([json.dumps(settings).encode(), self._start.actor.tobytes()])
+
+    def restore(self, state: bytes) -> bool:
+        """Go on from a saved state. Returns False if it is damaged, or of another training."""
+        try:
+            with np.load(io.BytesIO(state)) as arrays:
+                if arrays["identity"] != self._identity:
+                    return False
+                stored = {name: arrays[name] for name in ("counts", *self._matrices)}
+        except Exception:  # zipfile and numpy each have their own ways to refuse
+            return False
+        self.hands, self.batches = stored["counts"].tolist()
+        for name, matrix in self._matrices.items():
+            matrix[:] = stored[name]
+        return True
 
     def learned(self) -> Learned:
         """A row that no decision has ever used is left at zero."""

@@ -19,7 +19,7 @@ from simcore.cards.streams import derive_seed
 from simcore.compiler.structs import aligned
 from simcore.errors import InputError, brief
 from simcore.formats import FORMAT, VERSION, Json, check_format
-from simcore.games.catalog import FAMILIES, with_every_key
+from simcore.games.catalog import FAMILIES
 from simcore.games.features import FEATURE_ROWS
 from simcore.learning.gradients import LAYER_ROWS, WEIGHT_ROWS
 from simcore.learning.network import BID_SHARPNESS, DENSE_SCALE, NARROW, ROW_SCALE, WIDE, Network
@@ -141,7 +141,7 @@ def from_bytes(content: bytes) -> Learned:
 def rules_in(content: bytes) -> list[Json]:
     """The rule sets that checked weights were trained for, without unpacking the rest."""
     with np.load(io.BytesIO(content)) as arrays:
-        return list(map(with_every_key, json.loads(arrays["about"].tobytes())["rules"]))
+        return [from_table(each).values for each in json.loads(arrays["about"].tobytes())["rules"]]
 
 
 def _read_part(arrays: Any, part: str, about: Json) -> Matrix:

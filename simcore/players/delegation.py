@@ -21,16 +21,15 @@ KINDS = {
     "discard": {PLAY},
 }
 _DRAW, _PASS, _BID, _LEAD, _FOLLOW, _DISCARD = range(len(KINDS))
-NO_KIND = -1
 
 
 @struct
 class Delegation(Struct):
-    """The second makes the decisions of `kind`, and those that the first defers."""
+    """The second makes the decisions of some kinds, and those that the first defers."""
 
     first: Player
     second: Player
-    kind: int
+    kinds: int  # a bit for each of KINDS
 
 
 def _kind_of(table: Table, own: Seat, decision: int) -> int:
@@ -48,7 +47,7 @@ def _delegate(view: View, decision: int) -> int:
     table, own = part_of(view, Table), part_of(view, Seat)
     address, stream, move = own.params_address, own.stream.state, DEFER
     both = record_at(address, Delegation)
-    if both.kind != _kind_of(table, own, decision):
+    if not both.kinds >> _kind_of(table, own, decision) & 1:
         move = _ask(both.first, table, own, decision)
     if move == DEFER:
         own.stream.state = stream  # so that the second plays just as it would alone

@@ -33,7 +33,7 @@ def as_module(spec: Any, name: str) -> ModuleType:
     if inspect.isclass(spec):
         raise InputError(f"{name} is a class; give an object of it, such as {name}()")
     module = ModuleType(name)
-    module.__file__ = name
+    vars(module).update(__file__=name, __wrapped__=spec)
     for part in (*_FUNCTIONS, "PARAMETERS", "FALLBACK"):
         if hasattr(spec, part):
             setattr(module, part, getattr(spec, part))

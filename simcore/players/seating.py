@@ -13,7 +13,7 @@ from simcore.players import sources
 from simcore.players.callbacks import Callbacks, Decider
 from simcore.players.choosing import Choose, choose_for_one
 from simcore.players.compiling import CompiledStrategies, delegation_entries
-from simcore.players.delegation import KINDS, NO_KIND, Delegation
+from simcore.players.delegation import KINDS, Delegation
 from simcore.players.outside import OutsideBot
 from simcore.players.protocol import QuestionWriter
 from simcore.players.specs import Strategy, default_fallback, fallback_of
@@ -84,7 +84,7 @@ class SeatedPlayers:
         parts = [(part.name, part.origin, part.network) for part in strategy.parts]
         key: Any = (
             *parts,
-            strategy.stand_in_kind,
+            strategy.stand_in_kinds,
             place.rules["game"],
             place.is_asked_every_turn,
             place.waits,
@@ -98,9 +98,10 @@ class SeatedPlayers:
     def _new_player(self, strategy: Strategy, place: _Place) -> Player:
         if strategy.stand_in:
             place = replace(place, is_asked_every_turn=False)
-            alone = replace(strategy, stand_in=None, stand_in_kind="")
+            alone = replace(strategy, stand_in=None, stand_in_kinds=())
             both = self._player(alone, place), self._player(strategy.stand_in, place)
-            return self._delegating(*both, list(KINDS).index(strategy.stand_in_kind))
+            kinds = sum(1 << list(KINDS).index(kind) for kind in strategy.stand_in_kinds)
+            return self._delegating(*both, kinds)
         player = Player()
         if strategy.command:
             bot = self._bot(strategy, place.seat)
@@ -113,15 +114,15 @@ class SeatedPlayers:
         for decision in range(len(FUNCTIONS)):
             self._connect(player, strategy, decision, place)
         if strategy.origin in self._compiled.deferring:
-            return self._delegating(player, self._fallback(strategy, place), NO_KIND)
+            return self._delegating(player, self._fallback(strategy, place), 0)
         return player
 
     def _fallback(self, strategy: Strategy, place: _Place) -> Player:
         helping = replace(place, is_asked_every_turn=False, waits=False)
         return self._player(fallback_of(strategy), helping)
 
-    def _delegating(self, first: Player, second: Player, kind: int) -> Player:
-        player, both = Player(), Delegation(first, second, kind)
+    def _delegating(self, first: Player, second: Player, kinds: int) -> Player:
+        player, both = Player(), Delegation(first, second, kinds)
         self._kept_alive.append(both)
         for decision, name in enumerate(FUNCTIONS):
             player.functions[decision] = delegation_entries()[name]

@@ -14,7 +14,7 @@ from simcore.errors import InputError
 from simcore.games.lanes import assumed_by_strategies
 from simcore.games.layouts import LaneTable, Seat, Table
 from simcore.players.ratings import Ratings
-from simcore.scripts import parameters
+from simcore.scripts import hashing, parameters
 from simcore.scripts.loading import load
 from simcore.scripts.parameters import declared_parameters
 from simcore.tricks.lanes import LaneSeat
@@ -115,7 +115,8 @@ def _unit(origin: str, module: ModuleType) -> Unit:
         functions["weigh"] = module.weigh
     view = ReadOnly((Table, Seat), tuple(links))
     entries = {name: Entry(function, view) for name, function in functions.items()}
-    return Unit((f"{__name__}:unit", origin), entries)
+    source = "" if is_built_in(origin) else hashing.source_hash(origin)
+    return Unit((f"{__name__}:unit", origin), entries, source=source)
 
 
 def lane_unit(origin: str, game: str) -> Unit:
@@ -135,7 +136,7 @@ def _lane_unit(origin: str, game: str, module: ModuleType) -> Unit:
     recipe = f"{__name__}:lane_unit", origin, game
     if is_built_in(origin):
         return Unit(recipe, entries, assumed=assumed_by_strategies(game))
-    return Unit(recipe, entries, checks_lanes=True)
+    return Unit(recipe, entries, checks_lanes=True, source=hashing.source_hash(origin))
 
 
 def _params_link(module: ModuleType) -> tuple[str, str, type[Struct]]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, SupportsIndex
 
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
@@ -34,7 +34,7 @@ class Strategy:
 
     A searching strategy plays hands out with its `policy`. A learned one plays by `network`,
     which it is given before play: the shipped weights, or those in `weights`, perhaps adapted.
-    `fallback` is the one that its FALLBACK names. A `stand_in` makes one kind of decision for it.
+    `fallback` is the one that its FALLBACK names. A `stand_in` makes some decisions for it.
     """
 
     name: str
@@ -45,7 +45,7 @@ class Strategy:
     weights: str = ""
     fallback: "Strategy | None" = None
     stand_in: "Strategy | None" = None
-    stand_in_kind: str = ""
+    stand_in_kinds: tuple[str, ...] = ()
     network: bytes = field(default=b"", repr=False)
     held: ModuleType | None = None  # keeps alive a strategy that is an object of the program
 
@@ -61,6 +61,16 @@ class Strategy:
     def with_each_part(self, change: "Callable[[Strategy], Strategy]") -> "Strategy":
         changed: Json = {name: each.with_each_part(change) for name, each in self._helpers.items()}
         return change(replace(self, **changed))
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A module cannot be pickled, so an object of the program is read again from itself."""
+        if self.held is None:
+            return super().__reduce_ex__(protocol)
+        return (
+            _read_object,
+            (self.held.__wrapped__, 0),
+            {"name": self.name, "fallback": self.fallback},
+        )
 
     def to_json(self) -> Json:
         own = ("name", "origin", "values", "command", "policy", "weights")

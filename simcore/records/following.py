@@ -3,8 +3,10 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from simcore.cards.notation import as_holding, names_in, names_of
+from simcore.cards.sets import NO_CARD, each, first
 from simcore.errors import IllegalRecordError, brief
 from simcore.games.layouts import Rulebook, State, Table
 from simcore.players.protocol import pass_moves
@@ -13,40 +15,53 @@ from simcore.records.stepping import GivenDeal, Stepper
 from simcore.records.writing import winning_sides
 from simcore.tricks.lower import pass_cycle
 from simcore.tricks.passing import pass_name
-from simcore.tricks.rulebook import SCATTER
+from simcore.tricks.rulebook import IS_OVER, SCATTER, SCORE
 from simcore.tricks.state import PASS, PLAY
+
+_MOST_POSITIONS_TRIED = 20_000
 
 
 def start_of(record: Record, seed: int = 0) -> Stepper:
     """A game that is dealt the record's cards, before its first hand."""
     stepper, book = Stepper(record.rules, seed), record.rules.book
-    for hand in record.hands:
-        face_up = [as_holding(cards).cards for cards in hand.face_up or [[]] * book.players]
-        stepper.given_deals.append(
-            GivenDeal(list(map(as_holding, hand.deal)), face_up, hand.of_family)
-        )
+    stepper.given_deals = [given_deal(hand, book) for hand in record.hands]
     if record.hands:
         stepper.state.table.dealer = record.hands[0].dealer
         stepper.state.cycle_start = cycle_start(record.hands, book)
     return stepper
 
 
+def given_deal(hand: Hand, book: Rulebook) -> GivenDeal:
+    face_up = [as_holding(cards).cards for cards in hand.face_up or [[]] * book.players]
+    return GivenDeal(list(map(as_holding, hand.deal)), face_up, hand.of_family)
+
+
 def follow(record: Record, stepper: Stepper) -> Iterator[list[int]]:
     """Yields the moves of each recorded answer, while the game stands before it."""
-    state, sides = stepper.state, record.rules.sides
     for number, hand in enumerate(record.hands, 1):
         try:
-            if state.winners:
-                raise IllegalRecordError("the game was already over")
-            _check_deal(record.rules.book, hand)
-            stepper.start_hand()
-            _check_start(state.table, hand)
-            yield from _follow_to_tricks(hand, stepper)
-            yield from _follow_tricks(hand, stepper)
-            _check("scores", hand.scores, state.scores[:sides])
+            yield from follow_hand(hand, stepper)
         except IllegalRecordError as error:
             raise IllegalRecordError(f"hand {number}, {error}") from None
-    _check("totals", record.totals, state.table.totals[:sides])
+    check_outcome(record, stepper.state)
+
+
+def follow_hand(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
+    state = stepper.state
+    if state.winners:
+        raise IllegalRecordError("the game was already over")
+    _check_deal(stepper.rules.book, hand)
+    if state.table.hand_number in stepper.stopped_after:  # nobody is known to take its last trick
+        state.table.last_winner = hand.dealer
+    stepper.start_hand()
+    _check_start(state.table, hand)
+    yield from _follow_to_tricks(hand, stepper)
+    yield from _follow_tricks(hand, stepper)
+    _check("scores", hand.scores, state.scores[: stepper.rules.sides])
+
+
+def check_outcome(record: Record, state: Any) -> None:
+    _check("totals", record.totals, state.table.totals[: record.rules.sides])
     _check("winners", record.winners, winning_sides(state.winners))
 
 
@@ -87,9 +102,46 @@ def _follow_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
         if fault := stepper.apply_answer([card]):
             raise IllegalRecordError(f"{_place(state)} {fault}")
     if state.decision == PLAY:
-        raise IllegalRecordError(
-            f"{_place(state)}: the plays stop here, but a hand must be played to its end"
-        )
+        if not _is_score_settled(hand, stepper):
+            raise IllegalRecordError(
+                f"{_place(state)}: the plays stop here, but the score is not settled yet; add the "
+                "rest of the cards"
+            )
+        stepper.stopped_after = stepper.stopped_after | {state.table.hand_number: len(hand.plays)}
+        _play_to_the_end(stepper)
+
+
+def _is_score_settled(hand: Hand, stepper: Stepper) -> bool:
+    """Whether every way to play on gives the same result."""
+    book, pending = stepper.rules.book, [stepper.copy()]
+    outcomes: set[object] = set()
+    has_hook = book.has_hook[SCORE] or book.has_hook[IS_OVER]
+    for _ in range(_MOST_POSITIONS_TRIED):
+        if not pending or len(outcomes) > 1:
+            break
+        line = pending.pop()
+        state, unplayed = line.state, NO_CARD
+        for own in state.seats:
+            unplayed |= own.hand
+        if hand.is_deal_guessed and not hand.of_family.get("kitty"):
+            unplayed |= state.kitty.cards
+        if state.decision != PLAY or (
+            not has_hook and line.rules.family.chances.is_score_settled(state, unplayed)
+        ):
+            _play_to_the_end(line)
+            outcomes.add((bytes(state.scores), bytes(state.table.bags), state.winners))
+        elif hand.is_deal_guessed:
+            return False
+        else:
+            for card in each(state.seats[state.to_move].legal):
+                pending.append(line.copy())
+                pending[-1].apply(card)
+    return not pending and len(outcomes) == 1
+
+
+def _play_to_the_end(stepper: Stepper) -> None:
+    while stepper.state.decision == PLAY:
+        stepper.apply(first(stepper.state.seats[stepper.state.to_move].legal))
 
 
 def _place(state: State) -> str:

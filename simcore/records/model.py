@@ -22,6 +22,8 @@ class Hand:
     of_family: Json  # the fields that only this family of games has
     scores: list[int] | None
     others: Json  # fields that are not ours
+    is_deal_guessed: bool = False  # whether it is unknown who held the cards that were not played
+    is_leader_assumed: bool = False  # whether another first leader would fit the record as well
 
 
 @dataclass(frozen=True)

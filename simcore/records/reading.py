@@ -18,6 +18,7 @@ from simcore.fields import Fields, parse_json, read_number, seat_reader
 from simcore.formats import check_format
 from simcore.games.catalog import DEFAULT_PRESET
 from simcore.records.completing import complete_hands
+from simcore.records.leaders import with_leaders
 from simcore.records.model import Hand, Record
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet, from_table, with_named
@@ -135,7 +136,8 @@ def read_record(line: int, given: Any, named: RuleSet | None) -> Record:
     players = fields.optional("players", str, book.players)
     totals = fields.optional("totals", read_number, book.sides)
     winners = fields.optional("winners", lambda sides: sorted(map(read_number, split_words(sides))))
-    return Record(line, rules, players, complete_hands(hands, rules), totals, winners, fields.rest)
+    record = Record(line, rules, players, hands, totals, winners, fields.rest)
+    return with_leaders(record, complete_hands(hands, rules))
 
 
 def _hand(fields: Fields, rules: RuleSet) -> Hand:

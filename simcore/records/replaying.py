@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from simcore.cards.notation import as_holding, names_in
 from simcore.errors import IllegalRecordError, brief
 from simcore.formats import Json
+from simcore.games.layouts import Rulebook
 from simcore.notices import notice
 from simcore.records.following import follow, start_of
 from simcore.records.model import Record
 from simcore.records.reading import read_records
 from simcore.records.writing import write_record
 from simcore.rules.ruleset import RuleSet
+from simcore.text import listed
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class HandCourse:
     leaders: list[int]
     trick_winners: list[int]
     totals: list[int]
+    held: list[list[str]]  # by seat, as play began
 
 
 class Replayed:
@@ -32,10 +36,20 @@ class Replayed:
         self.line, self.hand_count = given.line, len(given.hands)
         self._given, self._stepper = given, start_of(given)
         collections.deque(follow(given, self._stepper), maxlen=0)
+        self.has_assumed_scores = any(h.is_leader_assumed and not h.scores for h in given.hands)
+
+    def notice_guesses(self) -> None:
+        """This is for a command that shows the deals or judges by them."""
+        if guessed := [str(n) for n, h in enumerate(self._given.hands, 1) if h.is_deal_guessed]:
+            notice(
+                f"Line {self.line}: the plays of hand {listed(guessed)} stop early, so who held "
+                'the other cards is a guess that fits the play; "deal" sets it.'
+            )
 
     @functools.cached_property
     def record(self) -> Json:
         """Complete, and in the spelling that tricksim writes."""
+        self.notice_guesses()
         written = write_record(self._given.rules, self._given.players, self._logged)
         for hand, given in zip(written["hands"], self._given.hands, strict=True):
             hand.update(given.others)
@@ -49,6 +63,7 @@ class Replayed:
                 hand["leaders"][: book.hand_size],
                 hand["trick_winners"][: book.hand_size],
                 hand["totals"][: book.sides],
+                _held(hand, book),
             )
             for hand in self._logged
         ]
@@ -58,11 +73,18 @@ class Replayed:
         return self._stepper.finished_hands()
 
 
+def _held(logged: Json, book: Rulebook) -> list[list[str]]:
+    hands: list[list[int]] = [[] for _ in range(book.players)]
+    for index, card in enumerate(logged["plays"][: book.players * book.hand_size]):
+        hands[(logged["leaders"][index // book.players] + index) % book.players].append(card)
+    return [names_in(book).listed(held.cards, held.twice) for held in map(as_holding, hands)]
+
+
 def replay_file(path: Path, named: RuleSet | None = None) -> Iterator[Replayed]:
     told: set[str] = set()
-    is_unused = True
+    is_used = False
     for record in read_records(path, named):
-        is_unused &= not (record.rules.file or (named and record.rules.values == named.values))
+        is_used |= uses_rules(record, named)
         for name in sorted(set(record.others).union(*(h.others for h in record.hands)) - told):
             told.add(name)
             notice(f"{path}: line {record.line}: the field {brief(name)} is kept, but not checked.")
@@ -70,5 +92,14 @@ def replay_file(path: Path, named: RuleSet | None = None) -> Iterator[Replayed]:
             yield Replayed(record)
         except IllegalRecordError as error:
             raise IllegalRecordError(f"{path}: line {record.line}, {error}") from None
-    if named and is_unused:
+    notice_unused_rules(named, is_used)
+
+
+def uses_rules(record: Record, named: RuleSet | None) -> bool:
+    """Whether the record is played by the rules that the user has named."""
+    return bool(record.rules.file or (named and record.rules.values == named.values))
+
+
+def notice_unused_rules(named: RuleSet | None, is_used: bool) -> None:
+    if named and not is_used:
         notice("--rules has no effect, since these games state their own rules and name no Python.")

@@ -36,6 +36,7 @@ class Stepper:
     def __init__(self, rules: RuleSet, seed: int = 0) -> None:
         self.rules = rules
         self.given_deals: list[GivenDeal] = []
+        self.stopped_after: dict[int, int] = {}  # by hand, the cards of a record that stops early
         self._logs = b""
         self._hold(Stepping())
         self._linked = link(rules)
@@ -101,4 +102,7 @@ class Stepper:
         return DECISIONS[self.state.decision].refusal(view_of(self.state), move)
 
     def finished_hands(self) -> list[Json]:
-        return logged_hands(as_array(self._logs))
+        hands = logged_hands(as_array(self._logs))
+        for number, cards in self.stopped_after.items():
+            hands[number]["cards_recorded"] = cards
+        return hands

@@ -50,6 +50,7 @@ def _write_hand(rules: RuleSet, logged: Json) -> Json:
     if any(cards for cards, _ in logged["given"]):
         hand["passes"] = [names.listed(*given) for given in logged["given"][:players]]
     hand |= rules.family.notation.write_hand(logged, book)
-    hand["plays"] = [names.of[card] for card in logged["plays"][: players * book.hand_size]]
+    size = logged.get("cards_recorded", players * book.hand_size)
+    hand["plays"] = [names.of[card] for card in logged["plays"][:size]]
     hand["scores"] = logged["scores"][: book.sides]
     return hand

@@ -21,7 +21,7 @@ from simcore.keys import PYTHON
 from simcore.rules import faults
 from simcore.rules.python_files import RuleFile, functions_of
 from simcore.rules.ruleset import RuleSet
-from simcore.scripts import loading, parameters
+from simcore.scripts import hashing, loading, parameters
 from simcore.scripts.compiling import compile_if_possible
 from simcore.scripts.parameters import declared_parameters, read_values
 from simcore.tricks.hooks import ZERO_BID_BIT, HandEnd, Hooks
@@ -85,7 +85,7 @@ def unit(path: str) -> Unit:
         hook = HOOKS.index(name)
         view = ReadOnly(tuple(fields(_view_of(hook)).values()), (link,))
         entries[name] = Entry(_adapter(hook, function), view, wraps=function)
-    return Unit((f"{__name__}:unit", path), entries)
+    return Unit((f"{__name__}:unit", path), entries, source=hashing.source_hash(path))
 
 
 @functools.lru_cache(_LINKS_KEPT)
@@ -149,7 +149,7 @@ def link(rules: RuleSet) -> LinkedRules:
 def _link(text: str, file: RuleFile, _module: ModuleType) -> LinkedRules:
     values = json.loads(text)
     stated = values[PYTHON]
-    if file.hash() != stated["hash"] or list(functions_of(file.module)) != stated["functions"]:
+    if not file.has_hash(stated["hash"]) or list(functions_of(file.module)) != stated["functions"]:
         raise InputError(
             f"{file.typed} has changed, or is not the {brief(stated['file'])} that these games "
             "were played by; restore it"

@@ -13,7 +13,7 @@ from simcore.formats import Json
 from simcore.games.catalog import DEFAULT_PRESET
 from simcore.identity import hash_of
 from simcore.notices import notice
-from simcore.scripts import loading
+from simcore.scripts import hashing, loading
 from simcore.scripts.parameters import declared_parameters, read_values
 from simcore.tricks.rulebook import HOOKS
 
@@ -65,7 +65,13 @@ class RuleFile:
         }
 
     def hash(self) -> str:
-        return hash_of(loading.code_of(self.path))[:32]
+        return hashing.computation_hash(self.path, functions_of(self.module))[:32]
+
+    def has_hash(self, stored: str) -> bool:
+        """Whether this is the file that a record, a checkpoint or a player names by that hash."""
+        return stored == self.hash() or any(
+            stored == hash_of(sources)[:32] for sources in hashing.earlier_sources(self.path)
+        )
 
 
 def functions_of(module: ModuleType) -> dict[str, Callable[..., Any]]:

@@ -1,6 +1,7 @@
 """The games behind an environment: learners act from Python, and the other seats by themselves."""
 
 import ctypes
+import secrets
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -10,10 +11,12 @@ from simcore.cards.streams import derive_seed
 from simcore.compiler.primitives import FAILED
 from simcore.compiler.structs import aligned, pointer_to
 from simcore.errors import InputError, StrategyError, TricksimError, brief
+from simcore.formats import VERSION
 from simcore.games import batches
 from simcore.games.batches import Episode, Episodes
 from simcore.games.layouts import State, view_of
 from simcore.games.observing import new_rows, set_up_rows
+from simcore.identity import engine_hash
 from simcore.players.choosing import action_text, whole_numbers
 from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions, batch_entries
 from simcore.players.failures import describe_failure, describe_position
@@ -22,7 +25,13 @@ from simcore.players.specs import Strategy
 from simcore.rules.faults import raise_kept
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
+from simcore.tricks.lineup import take_seat
 from simcore.tricks.state import NOBODY
+
+
+def _seed(game: Episode, seed: int) -> None:
+    game.deal_key, game.choice_key = derive_seed(seed, "deals"), derive_seed(seed, "choices")
+    game.next_block = 0
 
 
 class EpisodeRunner:
@@ -45,28 +54,53 @@ class EpisodeRunner:
                 self._work.lineup.players[seat] = self._seated.player(strategy, seat, rules)
         for game in self._games:
             game.state.table.rules = self._linked.book
+            _seed(game, secrets.randbits(63))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy seats its own players, and goes on with the same games."""
+        arguments = self.rules, len(self._games), self._lineup, self._work.rewards_wins
+        return (
+            EpisodeRunner,
+            arguments,
+            (VERSION + engine_hash(), bytes(self._games), self._is_ready),
+        )
+
+    def __setstate__(self, saved: tuple[str, bytes, bool]) -> None:
+        version, games, is_ready = saved
+        if version != VERSION + engine_hash():
+            raise InputError("this environment was pickled by another tricksim; make it anew")
+        ctypes.memmove(self._games, games, len(games))
+        self._is_ready = is_ready
+        for game in self._games:  # the addresses in the copy are those of the original
+            game.state.table.rules = self._linked.book
+            for seat, player in enumerate(self._work.lineup.players):
+                take_seat(game.state.seats[seat], player)
 
     def state(self, number: int = 0) -> State:
         self._check_ready()
         state: State = self._games[number].state
         return state
 
-    def seed(self, seeds: Sequence[int]) -> None:
-        """Each game's episodes get the deals of a run with its seed, block by block."""
-        for game, seed in zip(self._games, seeds, strict=True):
-            game.deal_key, game.choice_key = (
-                derive_seed(seed, "deals"),
-                derive_seed(seed, "choices"),
-            )
-            game.next_block = 0
+    def reset(
+        self, seeds: Sequence[int | None], is_chosen: Sequence[bool] | Any
+    ) -> tuple[Any, Any]:
+        """Start the next episode in the chosen games. Returns seat 0's observations and masks.
 
-    def reset(self) -> tuple[Any, Any]:
-        """Start the next episode in every game. Returns seat 0's observations and masks."""
-        for game in self._games:
-            game.state.winners = 1  # a game that is over starts anew
+        A game that is given a seed gets the deals of a run with that seed, block by block.
+        """
+        if not all(is_chosen):
+            self._check_ready()
+        work, size = self._work, len(self._games)
+        rewards, is_over = np.zeros((size, len(self._lineup))), np.zeros(size, bool)
+        work.rewards, work.is_over = pointer_to(rewards), pointer_to(is_over)
         self._is_ready = True
-        observations, masks, _, _ = self.step(np.zeros(len(self._games), np.int64))
-        return observations, masks
+        for number in np.flatnonzero(is_chosen).tolist():
+            if (seed := seeds[number]) is not None:
+                _seed(self._games[number], seed)
+            work.current = number
+            if self._entries["restart_episode"](ctypes.addressof(work), None) == FAILED:
+                self._fail()
+        return self.observe(0)
 
     def step(self, given: Any) -> tuple[Any, Any, Any, Any]:
         """Seat 0's observations and masks, every seat's rewards, and which games are over."""

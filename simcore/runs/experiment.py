@@ -47,6 +47,7 @@ class Arm:
     first_training: int = 0
     trained: tuple[tuple[Strategy, ...], ...] = ()  # the entrants of each, with their networks
     stored_columns: tuple[str, ...] | None = None  # those that a resumed study began with
+    variant: int | None = None  # its number in tables, if that is not its place among the arms
 
     @property
     def strategies(self) -> list[Strategy]:
@@ -87,6 +88,8 @@ class Experiment:
     records: bool = False
     hand_rows: bool = False
     decision_rows: bool = False
+    unlogged_blocks: int = 0  # the games of the first so many are in no record or table
+    first_block_number: int = 0  # in tables
 
     @property
     def strategies(self) -> list[Strategy]:

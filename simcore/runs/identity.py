@@ -1,34 +1,41 @@
 """Hashes that tell whether a strategy is still the one that played."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 
 from simcore.identity import hash_of
 from simcore.learning.weights import read_weights_file
 from simcore.players import sources
 from simcore.players.specs import Strategy, objects_among
-from simcore.scripts import loading
-
-
-def strategy_files(strategy: Strategy) -> list[Path]:
-    """A user's strategy and the modules beside it that it calls, or the files a command names."""
-    if strategy.command:
-        return [Path(word) for word in strategy.command if Path(word).is_file()]
-    return [] if sources.is_built_in(strategy.origin) else loading.files_of(strategy.origin)
+from simcore.scripts import hashing, loading
+from simcore.tricks.state import FUNCTIONS
 
 
 def strategy_hash(strategy: Strategy) -> str:
     """Comments and layout in a Python strategy do not count."""
-    if strategy.command:
-        return hash_of(path.read_bytes() for path in strategy_files(strategy))
+    entries = (*FUNCTIONS, sources.CHOOSE)
+    return _hash(strategy, lambda origin: [hashing.computation_hash(origin, entries).encode()])
+
+
+def has_hash(strategy: Strategy, stored: str) -> bool:
+    """Whether a checkpoint of any format may have stored this hash for the strategy."""
+    return stored == strategy_hash(strategy) or any(
+        stored == _hash(strategy, lambda origin, n=choice: hashing.earlier_sources(origin)[n])  # type: ignore[misc]
+        for choice in range(hashing.EARLIER_CHOICES)
+    )
+
+
+def _hash(strategy: Strategy, code_of: Callable[[str], list[bytes]]) -> str:
+    if strategy.command:  # a program is known by the files that its command names
+        return hash_of(Path(word).read_bytes() for word in strategy.command if os.path.isfile(word))
     if objects_among([strategy]):
         return ""
     users = [part for part in strategy.parts if not sources.is_built_in(part.origin)]
     code = [
         text
         for part in users
-        for text in (
-            loading.code_of(part.origin) if part.origin else [strategy_hash(part).encode()]
-        )
+        for text in (code_of(part.origin) if part.origin else [strategy_hash(part).encode()])
     ]
     weights = [read_weights_file(Path(part.weights)) for part in strategy.parts if part.weights]
     revisions = [

@@ -2,17 +2,65 @@
 
 import itertools
 import json
+import os
+import pickle
+import tempfile
+import weakref
+import zlib
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from simcore.files import writing
 from simcore.games.catalog import DECISIONS
 from simcore.records.writing import logged_hands, write_record
 from simcore.runs.batch_runner import Decisions
-from simcore.runs.experiment import Arm
+from simcore.runs.experiment import Arm, Experiment
 from simcore.stats.tally import Integers
 from simcore.tricks.passing import pass_name
+
+Rows: TypeAlias = dict[str, Any]  # a table's columns by name
+
+_SPOOL_BYTES = 2**23  # beyond this, a spool moves from memory to a temporary file
+
+
+@dataclass
+class Logs:
+    """What is written about some games: each record's block and line, and rows for the tables."""
+
+    lines: list[tuple[int, str]] = field(default_factory=list)
+    hands: list[Rows] = field(default_factory=list)
+    decisions: list[Rows] = field(default_factory=list)
+
+    @property
+    def records(self) -> bytes:
+        return "".join(line for _, line in sorted(self.lines, key=lambda each: each[0])).encode()
+
+
+class Spool:
+    """A chunk's logs on their way to the files. One block can have more than memory holds."""
+
+    def __init__(self, packed: bytes = b"") -> None:
+        self._file = tempfile.SpooledTemporaryFile(_SPOOL_BYTES)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._file.write(packed)
+
+    def add(self, logs: Logs) -> None:
+        with writing(Path(tempfile.gettempdir())):
+            pickle.dump(zlib.compress(pickle.dumps(logs), 1), self._file)
+
+    def __iter__(self) -> Iterator[Logs]:
+        end = self._file.seek(0, os.SEEK_END)
+        self._file.seek(0)
+        while self._file.tell() < end:
+            yield pickle.loads(zlib.decompress(pickle.load(self._file)))
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        self._file.seek(0)
+        return Spool, (self._file.read(),)
 
 
 def record_lines(arm: Arm, log: Any) -> Iterator[tuple[int, str]]:
@@ -23,10 +71,21 @@ def record_lines(arm: Arm, log: Any) -> Iterator[tuple[int, str]]:
         yield game, json.dumps(record, separators=(",", ":")) + "\n"
 
 
-def hand_rows(number: int, arm: Arm, log: Any) -> dict[str, Integers]:
+def _game_columns(experiment: Experiment, number: int, games: Integers) -> dict[str, Integers]:
+    """Return the three columns that name each game. `number` is the arm's place."""
+    arm = experiment.arms[number]
+    block, seating = np.divmod(games, len(arm.seatings))
+    return {
+        "variant": np.full(len(games), number if arm.variant is None else arm.variant),
+        "block": block + experiment.first_block_number,
+        "seating": seating,
+    }
+
+
+def hand_rows(experiment: Experiment, number: int, log: Any) -> dict[str, Integers]:
     """One row for each hand and side."""
-    players, sides = arm.rules["players"], arm.rules.sides
-    block, seating = np.divmod(log["game"], len(arm.seatings))
+    arm = experiment.arms[number]
+    players, sides, seating = arm.rules["players"], arm.rules.sides, log["game"] % len(arm.seatings)
     names = np.array(
         [
             [
@@ -43,9 +102,7 @@ def hand_rows(number: int, arm: Arm, log: Any) -> dict[str, Integers]:
         return np.asarray(by_seat[:, :players].reshape(len(log), -1, sides).sum(axis=1).ravel())
 
     return {
-        "variant": np.full(len(log) * sides, number),
-        "block": block.repeat(sides),
-        "seating": seating.repeat(sides),
+        **_game_columns(experiment, number, log["game"].repeat(sides)),
         "hand": (log["hand_number"] + 1).repeat(sides),
         "side": np.tile(np.arange(sides), len(log)),
         "strategy": names[seating].ravel(),
@@ -61,20 +118,20 @@ def hand_rows(number: int, arm: Arm, log: Any) -> dict[str, Integers]:
     }
 
 
-def decision_rows(number: int, arm: Arm, log: Any, parts: list[Decisions]) -> dict[str, Any]:
+def decision_rows(
+    experiment: Experiment, number: int, log: Any, parts: list[Decisions]
+) -> dict[str, Any]:
     """One row for each action, game by game. The log holds the same games, in order."""
-    entries = np.concatenate([part.entries for part in parts])
+    arm, entries = experiment.arms[number], np.concatenate([part.entries for part in parts])
     order = np.argsort(entries["game"], kind="stable")
     entries, seatings = entries[order], np.array(arm.seatings)
-    block, seating = np.divmod(entries["game"], len(seatings))
+    seating = entries["game"] % len(seatings)
     side = entries["seat"] % arm.rules.sides
     hand = np.searchsorted(log["game"], entries["game"]) + entries["hand_number"]
     last = np.searchsorted(log["game"], entries["game"], "right") - 1
     names = np.array([each.name for each in arm.entrants], object)
     return {
-        "variant": np.full(len(entries), number),
-        "block": block,
-        "seating": seating,
+        **_game_columns(experiment, number, entries["game"]),
         "hand": entries["hand_number"] + 1,
         "seat": entries["seat"].copy(),
         "strategy": names[seatings[seating, entries["seat"]]],

@@ -12,6 +12,7 @@ import numpy as np
 from simcore.errors import InputError
 from simcore.files import check_writable, writing
 from simcore.games.observing import OBSERVATION_VERSION
+from simcore.runs.logs import Logs
 from simcore.runs.worker import Chunk
 
 
@@ -99,8 +100,12 @@ class OutputFiles:
         self.decisions = _Table(decisions, "--decisions-table", version) if decisions else None
 
     def write(self, chunk: Chunk) -> None:
-        if self.record and self._record_file:
-            data = chunk.records
+        for logs in chunk.logs:
+            self._write(logs)
+
+    def _write(self, logs: Logs) -> None:
+        if self.record and self._record_file and logs.lines:
+            data = logs.records
             if is_packed(self.record):  # a member a chunk, so it can be cut there
                 data = gzip.compress(data, compresslevel=4, mtime=0)
             with writing(self.record):
@@ -108,7 +113,7 @@ class OutputFiles:
                 while rest:
                     rest = rest[self._record_file.write(rest) :]
             self.record_size += len(data)
-        for table, rows in ((self.hands, chunk.hand_rows), (self.decisions, chunk.decision_rows)):
+        for table, rows in ((self.hands, logs.hands), (self.decisions, logs.decisions)):
             if table and rows:
                 table.write(rows)
 

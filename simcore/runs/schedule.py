@@ -15,11 +15,11 @@ from simcore.arithmetic import ceiling_quotient
 from simcore.overlapping import shared
 from simcore.runs.experiment import BATCH_SIZE, Experiment
 from simcore.runs.specialiser import Specialiser
-from simcore.runs.worker import USUAL_HANDS, Chunk, Worker
+from simcore.runs.worker import Chunk, Worker, hands_logged_at_once, usual_hands
 
 _CHUNK_SECONDS = 0.08
 _CHUNK_CELLS = 500_000  # blocks times columns, which bounds a chunk's memory
-_CHUNK_HANDS_OF_DECISIONS = 100  # each of which has 300 kB of observations
+
 _TICK_SECONDS = 0.05
 _FIRST_LOOK = 10
 
@@ -104,9 +104,9 @@ def _chunk_sizes(experiment: Experiment) -> tuple[int, int]:
     arm = experiment.arms[0]
     most = max(_CHUNK_CELLS // max(len(each.columns) for each in experiment.arms), 1)
     most = max(min(most, 4 * most // len(experiment.arms)), 1)
-    if experiment.decision_rows:
-        hands = len(experiment.arms) * len(arm.seatings) * min(arm.rules["max_hands"], USUAL_HANDS)
-        most = ceiling_quotient(_CHUNK_HANDS_OF_DECISIONS, hands)
+    if experiment.keeps_logs:
+        hands = sum(len(each.seatings) * usual_hands(each) for each in experiment.arms)
+        most = max(min(most, hands_logged_at_once(experiment) // hands), 1)
     least = ceiling_quotient(BATCH_SIZE, len(arm.seatings)) if experiment.has_choosers else 1
     return min(least, most), most
 

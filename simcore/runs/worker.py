@@ -3,15 +3,15 @@
 import ctypes
 import functools
 import itertools
-import math
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 import numpy as np
 
+from simcore.arithmetic import ceiling_quotient
 from simcore.cards.notation import as_holding, names_in
 from simcore.cards.streams import derive_seed
 from simcore.compiler.lanes import WIDTH
@@ -24,12 +24,12 @@ from simcore.players.compiling import CompiledStrategies, engine
 from simcore.players.seating import SeatedPlayers
 from simcore.records.writing import as_array
 from simcore.rules.linking import link
-from simcore.runs.batch_runner import BatchRunner
+from simcore.runs.batch_runner import BatchRunner, Decisions
 from simcore.runs.columns import counter_places, histogram_shifts, histograms_by_name
 from simcore.runs.experiment import Arm, Experiment
 from simcore.runs.failures import halted_game
 from simcore.runs.lane_runner import LaneRunner, users_of
-from simcore.runs.logs import decision_rows, hand_rows, record_lines
+from simcore.runs.logs import Logs, Spool, decision_rows, hand_rows, record_lines
 from simcore.runs.specialiser import Specialised, Specialiser
 from simcore.stats.tally import Bins, Integers, Tally
 from simcore.tricks.counters import BINS
@@ -39,7 +39,17 @@ from simcore.tricks.rulebook import MAX_HANDS
 
 _LOG_SIZE = 2 * MAX_HANDS
 _TRIAL_HANDS = 5000  # on which a user's lane form must match its scalar form
-USUAL_HANDS = 10  # in a game
+_USUAL_HANDS = 10  # in a game
+
+
+def usual_hands(arm: Arm) -> int:
+    """Return about how many hands a game has."""
+    return int(min(arm.rules["max_hands"], _USUAL_HANDS))
+
+
+def hands_logged_at_once(experiment: Experiment) -> int:
+    """A hand's decisions have 300 kB of observations or more, and its other logs about 2 kB."""
+    return 40 if experiment.decision_rows else 20_000
 
 
 class StoppedError(TricksimError):
@@ -50,9 +60,7 @@ class StoppedError(TricksimError):
 class Chunk:
     tally: Tally
     seconds: float
-    records: bytes = b""
-    hand_rows: list[dict[str, Integers]] = field(default_factory=list)
-    decision_rows: list[dict[str, Any]] = field(default_factory=list)
+    logs: Iterable[Logs] = ()
     lane_games: int = 0
     specialised_games: int = 0
     notices: list[str] = field(default_factory=list)
@@ -102,27 +110,51 @@ class Worker:
 
     def play(self, first_block: int, blocks: int) -> Chunk:
         started, experiment = time.perf_counter(), self._experiment
-        rows, bins, lines = self._empty_rows(blocks), [], []
-        chunk = Chunk(Tally(0, [], {}, [], []), 0.0)
+        rows, bins, logs = self._empty_rows(blocks), [], Logs()
+        spool = Spool() if experiment.keeps_logs else None
+        chunk = Chunk(Tally(0, [], {}, [], []), 0.0, spool or ())
         for number, arm in enumerate(experiment.arms):
-            seatings, arm_started = len(arm.seatings), time.perf_counter()
-            games = range(first_block * seatings, (first_block + blocks) * seatings)
-            for log in self._play_arm(number, games, rows[number], chunk):
-                if experiment.records:
-                    lines += [(game // seatings, line) for game, line in record_lines(arm, log)]
-                if experiment.hand_rows:
-                    chunk.hand_rows.append(hand_rows(number, arm, log))
+            arm_started = time.perf_counter()
+            for games in self._portions(arm, first_block, blocks):
+                self._play_arm(number, games, rows[number], chunk, logs)
+                if spool and blocks == 1:  # otherwise the logs are yet to be put in order
+                    spool.add(logs)
+                    logs = Logs()
             bins.append(self._take_bins())
             seconds = time.perf_counter() - arm_started
             self._specialiser.note(number, first_block + blocks, blocks, seconds)
-        lines.sort(key=lambda numbered: numbered[0])
-        chunk.records = "".join(line for _, line in lines).encode()
+        if spool:
+            spool.add(logs)
         chunk.tally, chunk.notices = experiment.tally(rows, first_block, bins), list(self._notices)
         chunk.seconds = time.perf_counter() - started
         return chunk
 
-    def _play_arm(self, number: int, games: range, rows: Integers, chunk: Chunk) -> Iterator[Any]:
-        """By the quickest path that is open. Yields any logs of hands."""
+    def _portions(self, arm: Arm, first_block: int, blocks: int) -> list[range]:
+        """Split the games of a single block where their logs would not fit in memory together."""
+        games = range(first_block * len(arm.seatings), (first_block + blocks) * len(arm.seatings))
+        if blocks > 1 or not self._experiment.keeps_logs:
+            return [games]
+        size = ceiling_quotient(hands_logged_at_once(self._experiment), usual_hands(arm))
+        return [games[start : start + size] for start in range(0, len(games), size)]
+
+    def _note(self, number: int, log: Any, decided: list[Decisions], logs: Logs) -> None:
+        experiment, arm = self._experiment, self._experiment.arms[number]
+        first_game = experiment.unlogged_blocks * len(arm.seatings)
+        if decided:
+            rows = decision_rows(experiment, number, log, decided)
+            is_kept = rows["block"] >= experiment.unlogged_blocks
+            kept = rows if is_kept.all() else {name: each[is_kept] for name, each in rows.items()}
+            logs.decisions += [kept] * bool(is_kept.any())
+        log = log[log["game"] >= first_game]
+        if experiment.records:
+            logs.lines += [(n // len(arm.seatings), line) for n, line in record_lines(arm, log)]
+        if experiment.hand_rows and len(log):
+            logs.hands.append(hand_rows(experiment, number, log))
+
+    def _play_arm(
+        self, number: int, games: range, rows: Integers, chunk: Chunk, logs: Logs
+    ) -> None:
+        """Play by the quickest path that is open."""
         arm, plan = self._experiment.arms[number], self._specialiser.lane_plans[number]
         entry = self._specialised_entry(number)
         if plan and self._try_lanes(number, games, rows, plan, entry):
@@ -131,13 +163,14 @@ class Worker:
         elif self._batches:
             self._set_up(number, games, rows)
             halt = functools.partial(self._halt, arm)
-            logs, decided = self._batches.play(arm, self._experiment.decision_rows, halt)
-            chunk.decision_rows += [decision_rows(number, arm, logs[0], decided)] if decided else []
-            yield from logs
+            hands, decided = self._batches.play(arm, self._experiment.decision_rows, halt)
+            for log in hands:
+                self._note(number, log, decided, logs)
         else:
             entry = None if plan else entry
             chunk.specialised_games += len(games) * bool(entry)
-            yield from self._play_scalar(number, games, rows, entry)
+            for log in self._play_scalar(number, games, rows, entry):
+                self._note(number, log, [], logs)
 
     def _specialised_entry(self, number: int) -> Any:
         """The arm's own engine once that is ready, and from then on its players' own code too."""
@@ -189,8 +222,7 @@ class Worker:
     def _hold_to_scalar(self, number: int, plan: LanePlan) -> None:
         """Play the arm's first blocks both ways. All workers find the same, whatever they play."""
         arm = self._experiment.arms[number]
-        hands_a_block = min(arm.rules["max_hands"], USUAL_HANDS) * len(arm.seatings)
-        blocks = math.ceil(_TRIAL_HANDS / hands_a_block)
+        blocks = ceiling_quotient(_TRIAL_HANDS, usual_hands(arm) * len(arm.seatings))
         games = range(blocks * len(arm.seatings))
         scalar, lanes = np.zeros((2, blocks, len(arm.columns)), np.int64)
         try:

@@ -1,10 +1,12 @@
 """Running a user's file, or importing a module."""
 
-import ast
+import contextlib
+import functools
 import hashlib
 import importlib
 import inspect
 import itertools
+import modulefinder
 import sys
 import threading
 import traceback
@@ -15,7 +17,9 @@ from types import ModuleType
 from simcore.errors import InputError, StrategyError
 from simcore.notices import notice_if_slow
 
-_OUR_PACKAGES = ("tricksim", "simcore", "reports", "strategies")
+OUR_PACKAGES = ("tricksim", "simcore", "reports", "strategies")
+_MODULES_KEPT = 64
+
 _loaded: dict[str, ModuleType] = {}
 _helpers: dict[str, list[Path]] = {}
 _held: weakref.WeakValueDictionary[str, ModuleType] = weakref.WeakValueDictionary()
@@ -88,16 +92,10 @@ def _run_file(path: str, source: bytes) -> ModuleType:
             file = Path(getattr(sys.modules[name], "__file__", None) or "")
             top = Path(folder, name.partition(".")[0])
             is_beside = file == top.with_suffix(".py") or file.is_relative_to(top)
-            if is_beside and file.suffix == ".py" and top.name not in _OUR_PACKAGES:
+            if is_beside and file.suffix == ".py" and top.name not in OUR_PACKAGES:
                 _helpers[path].append(file)
                 del sys.modules[name]
     return module
-
-
-def helpers(origin: str) -> list[Path]:
-    """The modules beside a file that it imported."""
-    load(origin)
-    return _helpers.get(origin, [])
 
 
 def describe_exception(error: BaseException, origin: str) -> str:
@@ -110,11 +108,26 @@ def describe_exception(error: BaseException, origin: str) -> str:
     return f"{text} ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else text
 
 
+def imported_helpers(origin: str) -> list[Path]:
+    """The modules beside a file that were first imported when the file ran."""
+    load(origin)
+    return _helpers.get(origin, [])
+
+
 def files_of(origin: str) -> list[Path]:
-    """The file itself, and then its helpers."""
-    return [Path(inspect.getfile(load(origin))), *helpers(origin)]
+    """The file itself, and then the modules beside it that it imports."""
+    return _files_of(origin, load(origin))
 
 
-def code_of(origin: str) -> list[bytes]:
-    """Of those files, without comments and layout."""
-    return [ast.unparse(ast.parse(path.read_bytes())).encode() for path in files_of(origin)]
+@functools.lru_cache(_MODULES_KEPT)
+def _files_of(origin: str, module: ModuleType) -> list[Path]:
+    own = Path(inspect.getfile(module))
+    if not is_file(origin):
+        return [own]
+    # The program may have imported a helper already, so the file's text is searched too.
+    finder = modulefinder.ModuleFinder([str(own.parent)], excludes=[*OUR_PACKAGES])
+    with contextlib.suppress(ImportError, SyntaxError, OSError):
+        finder.run_script(origin)
+    named = {Path(getattr(each, "__file__", None) or "") for each in finder.modules.values()}
+    helpers = {path for path in named if path.suffix == ".py"}.union(imported_helpers(origin))
+    return [own, *sorted(helpers - {own})]

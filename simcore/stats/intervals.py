@@ -6,7 +6,7 @@ from typing import TypedDict
 import numpy as np
 import scipy  # it loads `special` when that is first used, which takes a tenth of a second
 
-from simcore.stats.figures import Figure, group_size, variance
+from simcore.stats.figures import Figure, block_variance, group_size, variance
 from simcore.stats.tally import Integers, Tally
 
 ALPHA = 0.05
@@ -62,6 +62,14 @@ def mean(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
     if reach == 0 and figure.cases < tally.blocks:  # a few cases that happen to agree prove nothing
         return without_interval(figure)
     return {"value": value, "low": value - reach, "high": value + reach}
+
+
+def margin_of_games(figure: Figure, tally: Tally) -> float | None:
+    """Return the half width that an interval would have without the luck of training."""
+    size = min(tally.blocks, figure.cases)
+    if figure.value is None or size < 2:
+        return None
+    return multiplier(size) * math.sqrt(block_variance(figure, tally))
 
 
 def rate(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:

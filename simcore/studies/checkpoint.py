@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import hmac
 import json
+import math
 import os
 import secrets
 import shlex
@@ -12,6 +13,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -22,7 +24,7 @@ from simcore.identity import engine_hash
 from simcore.players import sources
 from simcore.rules.linking import link
 from simcore.runs.columns import counter_places
-from simcore.runs.identity import is_all_built_in, strategy_hash
+from simcore.runs.identity import has_hash, is_all_built_in, strategy_hash
 from simcore.runs.outputs import is_packed
 from simcore.runs.schedule import StartPool, chunks
 from simcore.stats.tally import Tally
@@ -52,11 +54,20 @@ class Checkpoint:
     signature: str = ""
     hands_table: str | None = None
     decisions_table: str | None = None
+    rule_files: list[str] | None = None  # their hashes; None until a format 2 study is resumed
 
     @classmethod
     def start(cls, study: Study, progress: Progress) -> "Checkpoint":
-        hashes = [strategy_hash(strategy) for strategy in study.request.strategies]
-        return cls(study.request, progress, _columns(study), engine_hash(), hashes)
+        checkpoint = cls(study.request, progress, _columns(study), "", [])
+        checkpoint._note_hashes()
+        return checkpoint
+
+    def _note_hashes(self) -> None:
+        self.engine, self.rule_files = engine_hash(), self._rule_hashes()
+        self.strategies = [strategy_hash(strategy) for strategy in self.request.strategies]
+
+    def _rule_hashes(self) -> list[str]:
+        return [rules.file.hash() if rules.file else "" for rules in self.request.variants]
 
     def write(self, folder: Path, study: Study) -> None:
         tally, self.columns = self.progress.tally, _columns(study)
@@ -93,6 +104,12 @@ class Checkpoint:
                 return cls(**state | parts)
         raise InputError(f"the checkpoint {path} is damaged; start the study again with --force")
 
+    def start_over(self, study: Study) -> None:
+        """Drop the games so far, since the study now plays others. Its record is left as it is."""
+        self.request, self.progress = study.request, Progress(study.experiment.empty_tally())
+        self.columns, self.witness = _columns(study), None
+        self.record, self.record_size, self.record_end = None, 0, ""
+
     def note_record(self, path: Path | None, size: int) -> None:
         if path and path.is_file():
             self.record, self.record_size = str(path.absolute()), size
@@ -108,7 +125,8 @@ class Checkpoint:
                 played = chunks(
                     pool, study.experiment, self.progress.tally.blocks, study.last_block
                 )
-                lines = (line for c in filter(None, played) for line in c.records.splitlines(True))
+                logs = (each for chunk in filter(None, played) for each in chunk.logs)
+                lines = (line for each in logs for line in each.records.splitlines(True))
                 is_ours = _goes_on_with(path, self.record_size, lines)
         if not is_ours:
             raise InputError(
@@ -132,10 +150,12 @@ class Checkpoint:
             )
 
     def check_same_players(self, study: Study, start_pool: StartPool) -> None:
-        for rules in self.request.variants:
-            link(rules)  # refuses a rule file that has changed
+        for number, rules in enumerate(self.request.variants):
+            link(rules)  # refuses a rule file that does not have the hash in its rules
+            if rules.file and self.rule_files and self.rule_files[number] != rules.file.hash():
+                raise InputError(f"{rules.file.typed} has changed since it was played; restore it")
         for strategy, known in zip(self.request.strategies, self.strategies, strict=True):
-            if strategy_hash(strategy) == known:
+            if has_hash(strategy, known):
                 continue
             if is_all_built_in(strategy):
                 raise InputError(
@@ -151,8 +171,13 @@ class Checkpoint:
             and has_played
             and not self._repeats_witness(study, start_pool)
         ):
-            raise InputError("tricksim has changed and no longer plays the same games; start anew")
-        self.engine = engine_hash()
+            suspects = (
+                "tricksim, or data that your Python files read," if _reach(self) else "tricksim"
+            )
+            raise InputError(
+                f"{suspects} has changed and no longer plays the same games; start anew"
+            )
+        self._note_hashes()
 
     def _repeats_witness(self, study: Study, start_pool: StartPool) -> bool:
         if (
@@ -162,16 +187,28 @@ class Checkpoint:
             return False
         if self.witness is None and self.progress.notes:  # a study of stages repeats its first
             study = type(study)(self.request)  # type: ignore[call-arg]
-            again = Progress(_play(study, study.last_block, start_pool))
+            again = Progress(play_blocks(study, study.last_block, start_pool))
             study.advance(again)
-            return again.notes[0] == self.progress.notes[0]
+            return _agrees(self.progress.notes[0], again.notes[0])
         witness = self.witness or _evidence(self.progress.tally)
-        tally = _play(study, witness["blocks"], start_pool).to_json()
+        tally = play_blocks(study, witness["blocks"], start_pool).to_json()
         stored = tally_in_format_1(tally) if witness.get("format") == 1 else tally
         return bool(_checksum(stored) == witness["checksum"])
 
 
-def _play(study: Study, blocks: int, start_pool: StartPool) -> Tally:
+def _agrees(stored: Any, fresh: Any) -> bool:
+    """Whether JSON is the same, but for fields that were added since and a float's last digits."""
+    if isinstance(stored, dict) and isinstance(fresh, dict):
+        return all(
+            _agrees(each, fresh.get(key)) for key, each in stored.items() if key != "version"
+        )
+    if isinstance(stored, list) and isinstance(fresh, list):
+        return len(stored) == len(fresh) and all(map(_agrees, stored, fresh))
+    are_floats = isinstance(stored, float) and isinstance(fresh, float)
+    return math.isclose(stored, fresh, abs_tol=1e-9) if are_floats else bool(stored == fresh)
+
+
+def play_blocks(study: Study, blocks: int, start_pool: StartPool) -> Tally:
     tally = study.experiment.empty_tally()
     with contextlib.closing(start_pool(study.experiment)) as pool:
         for chunk in filter(None, chunks(pool, study.experiment, 0, blocks)):

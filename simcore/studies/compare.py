@@ -33,6 +33,7 @@ class _Effect:
     p_value: float
     size: float  # in standard deviations of a block, so that unlike figures can be ranked
     matters: bool
+    margin_of_games: float | None  # only where the luck of training is in the interval
     is_clear: bool = False
 
 
@@ -104,7 +105,8 @@ class Compare(Study):
 
     def _comparison(self, progress: Progress, table: int, effects: list[_Effect]) -> Json:
         tally, heading, variants = progress.tally, self.heading(progress), []
-        shared = {key: value for key, value in heading.items() if key not in ("command", "timing")}
+        of_the_whole = ("command", "timing", "ignored_rules")
+        shared = {key: value for key, value in heading.items() if key not in of_the_whole}
         for number, rules in enumerate(self.request.variants):
             run = describe_run(self.counts(tally, table + number), self.request.settings["seating"])
             variant: Json = {"label": rules.name, "run": shared | {"kind": "run"} | run}
@@ -161,7 +163,8 @@ class Compare(Study):
             )
             matters = used and not is_repeat and difference["value"] is not None
             size = _standard_size(ours[key], theirs[key], tally) if p_value < 1 else 0.0
-            yield _Effect(table, number, key, difference, p_value, size, matters)
+            margin = intervals.margin_of_games(figure, tally) if arm.trainings > 1 else None
+            yield _Effect(table, number, key, difference, p_value, size, matters, margin)
 
 
 def _ranked(effects: list[_Effect]) -> list[Json]:
@@ -173,6 +176,7 @@ def _ranked(effects: list[_Effect]) -> list[Json]:
             "difference": effect.difference,
             "size": effect.size,
             "clear": effect.is_clear,
+            **({"margin_of_games": effect.margin_of_games} if effect.margin_of_games else {}),
         }
         for effect in sorted(effects, key=lambda effect: (not effect.is_clear, -effect.size))
     ]

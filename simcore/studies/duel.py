@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from simcore.formats import Json
@@ -21,6 +22,7 @@ from simcore.studies.summary import (
     strategy_estimates,
     strategy_figures,
 )
+from simcore.text import listed
 from simcore.tricks.counters import WHOLE_WIN
 from simcore.tricks.figures import FELT_SHARE
 
@@ -36,6 +38,7 @@ SKILL_METRICS = {
     ),
     "advantage": Metric("Edge, points a hand", POINTS, total, "gains {} points a hand (more|less)"),
 }
+ADDING_UP = "exchange"  # names the method of explaining, since stored duels may have an earlier one
 MARGIN = 0.01
 MAX_GAMES = 1_000_000
 _PART_OF_EDGE = 0.1  # how well each part must be known before an explained duel stops
@@ -69,14 +72,16 @@ class Match:
         pair = (self.b, self.a) if self._a_place else (self.a, self.b)
         return duel_arm(rules, *pair, seed, single_hands)
 
-    def with_stand_in(self, arm: Arm, kind: str) -> Arm:
-        """The same seatings, in which B makes one kind of decision for A."""
-        name = f"{self.a.name} with the {kind} of {self.b.name}"
-        helped = replace(self.a, name=name, stand_in=self.b, stand_in_kind=kind)
-        entrants = (
-            helped if n % 2 == self._a_place else each for n, each in enumerate(arm.entrants)
-        )
-        return replace(arm, entrants=tuple(entrants))
+    def with_exchanged(self, arm: Arm, kinds: Sequence[str]) -> Arm:
+        """Return the same seatings, with A and B making these kinds of decision for each other."""
+
+        def helped(own: Strategy, other: Strategy) -> Strategy:
+            name = f"{own.name} with the {listed(kinds)} of {other.name}"
+            return replace(own, name=name, stand_in=other, stand_in_kinds=tuple(kinds))
+
+        first, second = arm.entrants[:2]
+        pair = helped(first, second), helped(second, first)
+        return replace(arm, entrants=pair * (len(arm.entrants) // 2))
 
     def entrants(self, counts: ArmCounts) -> tuple[list[int], list[int]]:
         """Of A and of B, each from the mix in which it is alone."""
@@ -162,7 +167,12 @@ def verdict(found: dict[str, Estimate], margin: float, by_points: bool) -> str:
 
 
 class Duel(Study):
-    """To explain it, B makes one kind of decision for A in each further arm, on the same deals."""
+    """To explain a duel, further arms play the same deals with the two exchanging decisions.
+
+    They exchange the first kind of decision, then the first two kinds, and so on. With every kind
+    exchanged, the edge is reversed. So half of what each step takes from the edge is that kind's
+    part, and the parts add up to the edge.
+    """
 
     def __init__(self, request: Request) -> None:
         self._match = Match(*request.strategies)
@@ -171,8 +181,9 @@ class Duel(Study):
         asked = arm.rules.family.notation.decisions_asked(arm.rules.book)
         explains = request.settings.get("explain")
         self._kinds = [kind for kind, questions in KINDS.items() if explains and questions & asked]
-        arms = [self._match.with_stand_in(arm, kind) for kind in self._kinds]
-        pairs = [(number, 0) for number in range(1, len(arms) + 1)]
+        steps = range(1, len(self._kinds) + 1)
+        arms = [self._match.with_exchanged(arm, self._kinds[:step]) for step in steps]
+        pairs = [(later, earlier) for later in steps for earlier in range(later)]
         super().__init__(request, [replace(arm, by_rival=True), *arms], pairs)
 
     @property
@@ -194,19 +205,24 @@ class Duel(Study):
         return self._anytime and judged != "undecided" and is_explained
 
     def _parts(self, counts: ArmCounts) -> dict[str, Figure]:
-        """What A gains by making each kind of decision itself."""
-        edge = self._match.figures(counts)["advantage"]
-        return {
-            kind: edge - self._match.figures(self.counts(counts.tally, number))["advantage"]
-            for number, kind in enumerate(self._kinds, 1)
-        }
+        """Return the part of A's edge that comes from each kind of decision."""
+        arms = (self.counts(counts.tally, number) for number in range(len(self.experiment.arms)))
+        edges = [self._match.figures(each)["advantage"] for each in arms]
+        steps = [(before - after) / 2 for before, after in itertools.pairwise(edges)]
+        # Players who draw random numbers reverse the edge only up to a little luck. The kinds that
+        # make any difference share that luck equally.
+        parts = dict(zip(self._kinds, steps, strict=True))
+        sharing = [kind for kind, step in parts.items() if step.value] or self._kinds
+        luck = (edges[0] + edges[-1]) / 2
+        return parts | {kind: parts[kind] + luck / len(sharing) for kind in sharing}
 
     def _explanation(self, counts: ArmCounts) -> Json:
         parts, tally = self._parts(counts), counts.tally
         found = {kind: intervals.mean(part, tally, self._anytime) for kind, part in parts.items()}
         sizes = (intervals.sample_size(part, tally) for part in parts.values())
         clear = intervals.holm(list(map(intervals.p_value, found.values(), sizes)))
-        return {"explanation": found, "clear_kinds": list(itertools.compress(found, clear))}
+        clear_kinds = list(itertools.compress(found, clear))
+        return {"explanation": found, "explained_by": ADDING_UP, "clear_kinds": clear_kinds}
 
     def result(self, progress: Progress) -> Json:
         counts, settings = self.counts(progress.tally), self.request.settings

@@ -16,7 +16,7 @@ from simcore.compiler.primitives import FAILED, call
 from simcore.compiler.structs import offsets
 from simcore.errors import InputError, StrategyError
 from simcore.formats import Json
-from simcore.games import kernel
+from simcore.games import kernel, step
 from simcore.games.catalog import DECISIONS
 from simcore.games.features import distinct_cards
 from simcore.games.layouts import Seat, State, view_of
@@ -31,6 +31,7 @@ from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 from simcore.stats.intervals import Estimate, ratio_of_batches
 from simcore.stats.tally import Integers
+from simcore.tricks.counters import SeatCounters
 from simcore.tricks.kit import unseen
 from simcore.tricks.lineup import take_seat
 from simcore.tricks.state import PASS, PLAY
@@ -42,6 +43,7 @@ _BATCH, _BATCH_FOR_A_PASS = 32, 8
 # A race: up to so many deals, so many of the moves are tried.
 _STAGES = ((256, 24), (1024, 8), (math.inf, 4))
 _UNFAVOURED_KEPT = 6
+WINS = "wins"
 
 _COLUMNS = {name: offset // 8 for name, offset in offsets(Rating, of=ctypes.c_int64)}
 
@@ -147,15 +149,22 @@ class Trials:
         return ratio_of_batches(sums[:, _COLUMNS[measure]], cases, is_rate)
 
     def estimates(self, move: int) -> Json:
+        """A figure that the rest of the hand cannot change gets no margin."""
         sums, chances = self._sums[move], {}
+        settled = settled_figures(self._state, move, self._rater.rules)
         for place, name in enumerate(self._rater.rules.family.chances.CHANCES):
             hits, seen = (sums[:, _COLUMNS[f"chances.{place}.{part}"]] for part in ("hits", "seen"))
             if seen.any():
-                chances[name] = ratio_of_batches(hits, seen, is_rate=True)
+                chances[name] = ratio_of_batches(hits, seen, is_rate=name not in settled)
+        wins = self._mean(sums, "wins")
+        # Only a chance of 0 or 1 is a count of outcomes, which may have missed a rare one.
+        is_constant = wins["low"] == wins["high"] and (
+            WINS in settled or wins["value"] not in (0, 1)
+        )
         return {
             "points": self._mean(sums, "points"),
             "edge": self._mean(sums, "edge"),
-            "win_chance": self._mean(sums, "wins", is_rate=True),
+            "win_chance": wins if is_constant else self._mean(sums, "wins", is_rate=True),
             "chances": chances,
         }
 
@@ -163,6 +172,33 @@ class Trials:
         """On the deals that both met, which is more exact than either's own figure."""
         ours = self._sums[move]
         return self._mean(self._sums[best][: len(ours)] - ours, measure)
+
+
+def settled_figures(position: State, move: int, rules: RuleSet) -> set[str]:
+    """Return the chances, and perhaps WINS, that are certain once this move is made."""
+    if position.decision != PLAY:
+        return set()
+    seat, book, hidden = position.to_move, rules.book, unseen(view_of(position))
+    state, waiting = State.from_buffer_copy(position), book.players - 1 - position.table.position
+    step.apply(state, move)
+    settled = rules.family.chances.settled_chances(state, seat)
+    if position.table.trick_number + 1 < book.hand_size or book.kitty_size:
+        return settled
+    # In the last trick, every way for the unseen cards to lie can be tried.
+    outcomes = []
+    for cards in itertools.permutations([*each(hidden), *each(hidden & book.deck_twice)], waiting):
+        ending, counted = State.from_buffer_copy(state), SeatCounters()
+        for card in cards:
+            if card & ending.table.voids[ending.to_move]:
+                break
+            ending.seats[ending.to_move].hand = ending.seats[ending.to_move].legal = card
+            step.apply(ending, card)
+        else:
+            step.note_chances(ending, seat, counted.chances)
+            hits = (counted.chances[n].hits for n in range(len(rules.family.chances.CHANCES)))
+            outcomes.append((*hits, ending.winners))
+    columns = zip([*rules.family.chances.CHANCES, WINS], zip(*outcomes, strict=True), strict=False)
+    return settled | {name for name, found in columns if len(set(found)) == 1}
 
 
 def legal_moves(state: State) -> dict[int, int]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from simcore.arithmetic import ceiling_quotient
 from simcore.cards.streams import derive_seed
 from simcore.formats import Json
+from simcore.runs.experiment import Experiment
 from simcore.studies.compare import Compare
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.wants import Judge, figures_of, meets
@@ -48,7 +49,24 @@ class Selection(Study):
             self._playing = sorted({0, *self._left})
         variants = tuple(request.variants[number] for number in self._playing)
         self._comparison = Compare(replace(request, variants=variants), len(_ROUNDS))
-        self.experiment = self._comparison.experiment
+        self.experiment = self._numbered(self._comparison.experiment)
+
+    def _numbered(self, experiment: Experiment) -> Experiment:
+        """Number the games as the tables and the record show them.
+
+        A round repeats the games of the round before it, and those are written only once. The
+        pick's fresh games are numbered on from the last round's.
+        """
+        playing, count = self._playing, len(self.request.variants)
+        arms = tuple(
+            replace(arm, variant=playing[place % len(playing)] + count * (place // len(playing)))
+            for place, arm in enumerate(experiment.arms)
+        )
+        experiment = replace(experiment, arms=arms)
+        played = self._rounds[-1]["variants"][0]["run"]["blocks"] if self._rounds else 0
+        if self._is_confirming:
+            return replace(experiment, first_block_number=played)
+        return replace(experiment, unlogged_blocks=played)
 
     def _outcome(self, progress: Progress) -> Json:
         """Of the comparison that is being played, with the variants numbered as in the whole."""

@@ -1,9 +1,10 @@
 """What every study has: a request, the arms it plays, a rule for stopping, and a result."""
 
 import dataclasses
+import functools
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -12,6 +13,7 @@ from simcore.arithmetic import ceiling_quotient
 from simcore.formats import FORMAT, VERSION, Json
 from simcore.games.catalog import with_every_key
 from simcore.players.compiling import PlayerOptions
+from simcore.players.ignoring import ignored_rules
 from simcore.players.networks import Adapter, must_adapt
 from simcore.players.specs import Strategy, objects_among
 from simcore.rules.python_files import RuleFile
@@ -63,10 +65,16 @@ class Request:
         }
         return cls(**data | parts)
 
+    @functools.cached_property
+    def _ignored_rules(self) -> list[Json]:
+        seated = self.strategies[:-2] if self.settings.get("skill") else self.strategies
+        return [] if self.kind == "train" else ignored_rules(seated, self.variants)
+
     def heading(self, complete: bool, timing: Json, *length: object) -> Json:
         """The fields that every result starts with."""
         command = command_line(self.kind, *self.words, *length, "--seed", self.seed)
         objects = objects_among(self.strategies)
+        extras = {"objects": objects, "ignored_rules": self._ignored_rules}
         return {
             "format": FORMAT,
             "kind": self.kind,
@@ -75,7 +83,7 @@ class Request:
             "command": "" if objects else command,
             "complete": complete,
             "timing": timing,
-        } | ({"objects": objects} if objects else {})
+        } | {name: items for name, items in extras.items() if items}
 
 
 @dataclass
@@ -108,7 +116,10 @@ class Folder(Protocol):
 
     def write(self, files: Mapping[str, bytes]) -> None: ...
 
-    def remove_own(self, names: Iterable[str]) -> None: ...
+    def adopt(self, name: str, content: bytes) -> None:
+        """Take a file for the study's own, if it has this content."""
+
+    def check_free(self, name: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -183,6 +194,10 @@ class Study(ABC):
 
     def restore(self, notes: list[Json]) -> None:
         """Take up the experiment that follows these notes."""
+        return
+
+    def check_restored(self, progress: Progress, play: Callable[[int], Tally]) -> None:
+        """Refuse a stored study that `restore` could not take up. `play` plays so many blocks."""
         return
 
     def keep_columns(self, columns: list[list[str]]) -> None:

@@ -61,7 +61,17 @@ def describe_play(counts: ArmCounts) -> Json:
         },
         "breakdowns": describe_breakdowns(counts),
         "distributions": _distributions(counts),
-    } | ({"seats": _seats(counts)} if counts.arm.gifts else {})
+        **({"seats": _seats(counts)} if counts.arm.gifts else {}),
+        **({"margin_of_games": _margin_of_games(counts)} if counts.arm.trainings > 1 else {}),
+    }
+
+
+def _margin_of_games(counts: ArmCounts) -> float:
+    """Return the widest margin that a win rate would have without the luck of training."""
+    entrants = counts.arm.entrants
+    seats_of = ([n for n, own in enumerate(entrants) if own == each] for each in entrants)
+    rates = (strategy_figures(counts, *own)["win_rate"] for own in seats_of)
+    return max(intervals.margin_of_games(rate, counts.tally) or 0 for rate in rates)
 
 
 def _seats(counts: ArmCounts) -> list[Json]:

@@ -16,7 +16,7 @@ from simcore.players.specs import Strategy
 from simcore.rules.ruleset import SINGLE_HANDS
 from simcore.runs.experiment import Experiment
 from simcore.studies.duel import MARGIN, Match
-from simcore.studies.study import Progress, Request, Resources, Study
+from simcore.studies.study import Folder, Progress, Request, Resources, Study
 from simcore.studies.summary import describe_play
 from simcore.tricks.lineup import HaltError
 
@@ -65,9 +65,7 @@ class Train(Study):
     def prepare(self, resources: Resources) -> None:
         folder, saved = resources.folder, time.perf_counter()
         assert folder is not None
-        training = self._training = self._training or self._begin(
-            resources, folder.read(TRAINING_FILE)
-        )
+        training = self._training = self._training or self._begin(resources, folder)
         started = time.perf_counter() - self._seconds
         try:
             for _ in training.play_until(self._hands * self._stage // _STAGES):
@@ -83,14 +81,16 @@ class Train(Study):
             raise self._failure(training) from None
         self._seconds = time.perf_counter() - started
         weights = training.learned().to_bytes()
-        finished = {PLAYER_FILE: weights} if training.hands >= self._hands else {}
-        folder.write({TRAINING_FILE: training.state()} | finished)
+        folder.write({TRAINING_FILE: training.state()})
+        if training.hands >= self._hands:
+            folder.adopt(PLAYER_FILE, weights)  # it may have been written before an interruption
+            folder.check_free(PLAYER_FILE)
+            folder.write({PLAYER_FILE: weights})
         self._lay_out(weights)
 
-    def _begin(self, resources: Resources, state: bytes) -> Training:
+    def _begin(self, resources: Resources, folder: Folder) -> Training:
         request, rules, threads = self.request, self.request.variants[0], resources.adapter.threads
-        if self._stage and not state:
-            raise InputError(f"{TRAINING_FILE} is missing or damaged; start the training again")
+
         if request.settings["from_scratch"]:
             start, recipe = untrained(rules["game"], request.seed), rules.family.recipe
         else:
@@ -113,8 +113,13 @@ class Train(Study):
             *(each.changed(SINGLE_HANDS.items()) for each in request.variants),
         ]
         training = Training(start, rule_sets, self._hands, request.seed, recipe, threads, rival)
-        if state:
-            training.restore(state)
+        if training.restore(state := folder.read(TRAINING_FILE)):
+            folder.adopt(TRAINING_FILE, state)
+        elif self._stage:
+            raise InputError(f"{TRAINING_FILE} is missing or damaged; start the training again")
+        folder.check_free(TRAINING_FILE)
+        if training.hands < self._hands:
+            folder.check_free(PLAYER_FILE)
         return training
 
     def _failure(self, training: Training) -> TricksimError:

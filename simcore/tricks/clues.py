@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from typing import TypeAlias, TypeVar
 
 from simcore.cards.notation import as_holding, names_in
 from simcore.cards.sets import Card, Cards
+from simcore.compiler.primitives import clear
 from simcore.errors import InputError
 from simcore.fields import Fields
 from simcore.tricks.rulebook import TrickRules
-from simcore.tricks.view import TrickSeat
+from simcore.tricks.view import TrickSeat, TrickTable
 
+Table = TypeVar("Table", bound=TrickTable)
 # Who played, if that was given, and the card.
 Play: TypeAlias = tuple[int | None, Card]
 
@@ -31,6 +33,11 @@ class Clues:
     hand_number: int | None
     decision: int
     is_seat_known: bool
+    seats_of_plays: list[int] = field(default_factory=list)  # set once the seat is worked out
+
+    def played_by(self, seat: int) -> list[Card]:
+        pairs = zip(self.seats_of_plays, self.plays, strict=True)
+        return [card for player, (_, card) in pairs if player == seat]
 
     def need_seat_for(self, name: str, by_seat: Sequence[object]) -> None:
         if not self.is_seat_known and len(set(by_seat)) > 1:
@@ -54,3 +61,10 @@ def check_copies(book: TrickRules, cards: list[Card]) -> None:
             raise InputError(f"{name} is not in the deck under these rules")
         if copies > 1 + bool(card & book.deck_twice):
             raise InputError(f"{name} appears {copies} times, which the deck does not allow")
+
+
+def without_hooks(table: Table) -> Table:
+    """Return a copy that asks no rule in Python. Such a rule may need to see a whole hand."""
+    copy = type(table).from_buffer_copy(table)
+    clear(copy.rules.has_hook)
+    return copy

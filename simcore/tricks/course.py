@@ -66,7 +66,7 @@ def name_winners(state: TrickState) -> None:
     """After a hand is scored: name the winners if the game is over."""
     table, rules = state.table, state.table.rules
     is_last_hand = table.hand_number + 1 == rules.max_hands
-    ends, contenders = state.contenders != 0 or _is_decided(table), state.contenders or EVERY_SIDE
+    ends, contenders = state.contenders != 0 or is_decided(table), state.contenders or EVERY_SIDE
     state.contenders = 0
     if rules.has_hook[IS_OVER]:
         ends = ask_if_over(state, ends or is_last_hand) and (ends or not is_last_hand)
@@ -81,7 +81,7 @@ def _has_reached_limit(table: TrickTable) -> bool:
     return reached
 
 
-def _is_decided(table: TrickTable) -> bool:
+def is_decided(table: TrickTable) -> bool:
     """Whether the totals end the game, however many hands it has had."""
     rules = table.rules
     if not _has_reached_limit(table):

@@ -41,7 +41,8 @@ COMMON_KEYS = keys_by_name(
          ...: "the deck lacks {}"}),
     Key("face_up", Number(0, 13), 0,
         "So many of each player's cards are dealt face up. One that is passed stays face up.",
-        {0: "no card is dealt face up", ...: "each player has {} [card|cards] face up"}),
+        {0: "no card is dealt face up", ...: "each player has {} [card|cards] face up"},
+        read_as="shown"),
     Key("opening_lead", Choice("lowest_club", "any_club", "left_of_dealer", "dealer"),
         "lowest_club",
         "Who leads first. lowest_club: whoever holds the lowest club after passing leads it (of "

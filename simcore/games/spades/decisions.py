@@ -7,7 +7,16 @@ from simcore.cards.notation import CardNames, names_in
 from simcore.cards.sets import NO_CARD, Card
 from simcore.errors import unknown
 from simcore.games.spades.bidding import may_bid
-from simcore.games.spades.layout import BLIND_NIL, BLIND_SIX, DEAL_DRAW_ONE, NIL, NO_BID, SpadesView
+from simcore.games.spades.layout import (
+    BLIND_NIL,
+    BLIND_SIX,
+    DEAL_DRAW_ONE,
+    NIL,
+    NO_BID,
+    SpadesSeat,
+    SpadesView,
+)
+from simcore.notices import notice
 from simcore.text import as_name, whole_number
 from simcore.tricks.decisions import Decision, card_name
 
@@ -30,7 +39,16 @@ def parse_bid(value: object) -> int:
     return BIDS[name]
 
 
-def _bids(view: SpadesView) -> list[int | str]:
+def zero_as_nil(own: SpadesSeat, bid: int) -> int:
+    """People write 0 for nil. Return NIL for a 0 where nil is legal and a plain zero is not."""
+    return NIL if bid == 0 and own.may_nil and not may_bid(own, 0) else bid
+
+
+def notice_zero_as_nil(bidder: str) -> None:
+    notice(f"The 0 of {bidder} is read as nil, since a plain zero is not a legal bid there.")
+
+
+def legal_bids(view: SpadesSeat) -> list[int | str]:
     numbers = [bid for bid in range(view.min_bid, view.max_bid + 1) if may_bid(view, bid)]
     return [*numbers, bid_name(NIL)] if view.may_nil else [*numbers]
 
@@ -61,10 +79,10 @@ def _draw_name(card: Card, names: CardNames) -> str:
 BIDDING_A_NUMBER = Decision(
     "bid",
     task=lambda view: "bid",
-    answers=_bids,
+    answers=legal_bids,
     read=lambda answer, names: parse_bid(answer),
     name=lambda bid, names: bid_name(bid),
-    refusal=partial(_refused_bid, _bids),
+    refusal=partial(_refused_bid, legal_bids),
 )
 BIDDING_UNSEEN = Decision(
     "blind",

@@ -28,7 +28,7 @@ STARTING_HAND_OUTCOME = "tricks"
 _SURE = 0.75  # a bid that is made so often gains half its value on average
 _USUAL_NIL = 0.3  # of all bids
 _FIXES = {
-    "blind_nil": "The preset spades-plain exchanges no card, which makes it a gamble again.",
+    "blind_nil": "An exchange of just one card makes it a real gamble: set blind_exchange to 1.",
     "blind_six": "Try a higher blind contract.",
     "nil": "Try a smaller exchange.",
 }
@@ -67,7 +67,7 @@ def flaws(run: Json) -> Iterator[str]:
         made, bid = (run["metrics"][f"{key}_{part}"] for part in ("success", "rate"))
         is_usual = key != "nil" or (rules["bid_rule"] == "free" and (bid["low"] or 0) > _USUAL_NIL)
         if is_usual and (made["low"] or 0) > _SURE:
-            exchanges = key != "blind_nil" or rules["blind_exchange"]
+            exchanges = key != "blind_nil" or rules["blind_exchange"] > 1
             yield (
                 f"{key.replace('_', ' ')} nearly always pays, since it is made {made['value']:.0%} "
                 f"of the time. {fix if exchanges else 'Try a lower bonus.'}"

@@ -5,7 +5,7 @@ from simcore.errors import IllegalRecordError
 from simcore.fields import Fields, read_number
 from simcore.formats import Json
 from simcore.games.spades import positions
-from simcore.games.spades.decisions import bid_name, parse_bid
+from simcore.games.spades.decisions import bid_name, notice_zero_as_nil, parse_bid, zero_as_nil
 from simcore.games.spades.layout import (
     BLIND_NIL,
     BLIND_SIX,
@@ -68,7 +68,12 @@ def recorded_move(hand: Json, state: SpadesState) -> int:
     if hand["bids"] is None:
         raise IllegalRecordError('"bids" is missing, and only the first hand bids itself')
     bid: int = hand["bids"][state.to_move] or hand["estimates"][state.to_move]
-    return NO_BID if state.decision == BLIND and bid not in (BLIND_NIL, BLIND_SIX) else bid
+    if state.decision == BLIND:
+        return bid if bid in (BLIND_NIL, BLIND_SIX) else NO_BID
+    if (meant := zero_as_nil(state.seats[state.to_move], bid)) != bid:
+        hand["bids"][state.to_move] = meant  # a record is followed several times, and told of once
+        notice_zero_as_nil(f"seat {state.to_move} in hand {state.table.hand_number + 1}")
+    return meant
 
 
 def check_hand(hand: Json, state: SpadesState) -> None:

@@ -3,11 +3,26 @@
 from typing import Any
 
 from simcore.cards.notation import as_holding, names_in, split_words
-from simcore.cards.sets import count, each
+from simcore.cards.sets import SPADES, count, each
 from simcore.errors import InputError
 from simcore.fields import read_number
-from simcore.games.spades.bidding import exchange_size, place_bid, seat_in_turn, turn_of
-from simcore.games.spades.decisions import NEXT, bid_name, parse_bid
+from simcore.games.spades.bidding import (
+    exchange_size,
+    is_unbid,
+    seat_in_turn,
+    set_blind_offers,
+    take_bid,
+    take_blind_bid,
+    turn_of,
+)
+from simcore.games.spades.decisions import (
+    NEXT,
+    bid_name,
+    legal_bids,
+    notice_zero_as_nil,
+    parse_bid,
+    zero_as_nil,
+)
 from simcore.games.spades.layout import (
     BLIND_NIL,
     BLIND_SIX,
@@ -20,9 +35,11 @@ from simcore.games.spades.layout import (
     SpadesState,
     SpadesTable,
 )
-from simcore.games.spades.phases import ask_for_bid, ask_for_exchange, offer_blind_bid
-from simcore.tricks.clues import Clues, check_copies
-from simcore.tricks.rulebook import NEVER
+from simcore.games.spades.narrowing import narrow_blind_bids
+from simcore.games.spades.phases import ask_for_bid, ask_for_exchange, offer_bids, offer_blind_bid
+from simcore.tricks.clues import Clues, check_copies, without_hooks
+from simcore.tricks.kit import lowest_cards
+from simcore.tricks.rulebook import ALLOW_BID, NEVER
 from simcore.tricks.seats import seat_after
 from simcore.tricks.state import BID, BLIND, DRAW, PASS, PLAY, ask
 from simcore.tricks.view import BySide
@@ -51,10 +68,16 @@ def set_up(clues: Clues, state: SpadesState) -> None:
     table, rules = state.table, state.table.rules
     if clues.fields.optional("kitty", split_words):
         raise InputError("Spades has no kitty; leave it out, or name other rules")
-    bids = [0] * rules.players if is_first_hand(clues, rules) else given_bids(clues, rules)
+    bids = given_bids(clues, rules)
+    if is_first_hand(clues, rules) and clues.decision != DRAW:
+        bids = [0] * rules.players
     if rules.first_hand_bids_itself and clues.hand_number is None:
         table.hand_number = 1
-    has_spoken = [bid >= NIL for bid in bids]
+    # A side that has bid blind six shows a 0 for the partners, who have said nothing.
+    has_spoken = [
+        bid >= NIL and BLIND_SIX not in bids[seat % rules.sides :: rules.sides]
+        for seat, bid in enumerate(bids)
+    ]
     if clues.dealer is None:
         table.dealer = _likely_dealer(clues.seat, has_spoken)
     if clues.decision == BID:
@@ -62,7 +85,7 @@ def set_up(clues: Clues, state: SpadesState) -> None:
     clues.need_seat_for("bids", bids)
     _read_by_side(clues, "bags", table.bags, rules.bag_limit, rules.sides)
     _read_by_side(clues, "sets", table.sets, rules.set_limit, rules.sides)
-    waiting = _place_bids(clues, table, bids)
+    waiting = _place_bids_for_some_dealer(clues, state, bids)
     if clues.decision in (PLAY, PASS) and waiting is not None:
         raise InputError(f"seat {waiting} has no bid; give every seat's, such as --bids 3,nil,4,2")
     if waiting is None if clues.decision == BID else clues.decision > BID and any(has_spoken):
@@ -98,30 +121,90 @@ def _read_by_side(clues: Clues, name: str, counts: BySide, limit: int, sides: in
         counts[side] = number
 
 
-def _place_bids(clues: Clues, table: SpadesTable, bids: list[int]) -> int | None:
-    """Returns the first seat that has still to bid."""
-    rules = table.rules
-    estimates = clues.fields.optional("estimates", read_number, rules.players)
-    order = [seat_in_turn(table, turn) for turn in range(rules.players)]
-    offers = {
-        NIL: rules.offers_nil,
-        BLIND_NIL: rules.offers_blind_nil,
-        BLIND_SIX: rules.offers_blind_six,
-    }
-    for seat in sorted(order, key=lambda seat: bids[seat] not in (BLIND_NIL, BLIND_SIX)):
-        if table.bids[seat] != NO_BID:  # its partner bid for the side
+def _place_bids_for_some_dealer(clues: Clues, state: SpadesState, bids: list[int]) -> int | None:
+    """Where nothing tells who dealt, the bids need only be legal in one order."""
+    estimates = clues.fields.optional("estimates", read_number, len(bids)) or [0] * len(bids)
+    if any(estimates) and not state.table.rules.team_bidding:
+        raise InputError("estimates need bidding = team; leave them out, or set that")
+    spoken = [bid or max(estimate, 0) for bid, estimate in zip(bids, estimates, strict=True)]
+    is_open = clues.dealer is None and NO_BID not in bids
+    before, errors = type(state.table).from_buffer_copy(state.table), []
+    for steps in range(len(bids) if is_open else 1):
+        state.table = before
+        state.table.dealer = seat_after(before.dealer, steps, len(bids))
+        try:
+            waiting = _place_bids(clues, state, spoken)
+        except InputError as error:
+            errors.append(error)
             continue
-        bid = bids[seat] or (max(estimates[seat], 0) if estimates else 0)
-        if bid == NO_BID:
-            if any(bids[later] >= NIL and table.bids[later] == NO_BID for later in order):
-                raise InputError(
-                    f"seat {seat} has no bid, though later seats have; check the dealer"
-                )
+        for seat, bid in enumerate(spoken):
+            if bid == 0 and state.table.bids[seat] == NIL:
+                notice_zero_as_nil(f"seat {seat}")
+        return waiting
+    raise errors[0]
+
+
+def _place_bids(clues: Clues, state: SpadesState, bids: list[int]) -> int | None:
+    """Make the bids in their order. Returns the first seat that has still to bid."""
+    table = state.table
+    order = [seat_in_turn(table, turn) for turn in range(table.rules.players)]
+    if is_unbid(table):
+        table.bids[: len(bids)] = bids  # type: ignore[index, assignment]
+        return None
+    for seat in order:
+        if bids[seat] in (BLIND_NIL, BLIND_SIX):
+            _place_blind_bid(state, seat, bids[seat])
+    for seat in order:
+        if table.bids[seat] != NO_BID:
+            if bids[seat] not in (table.bids[seat], NO_BID):
+                raise InputError(f"seat {seat} has no bid to make, since its partner bid blind")
+        elif bids[seat] != NO_BID:
+            _place_open_bid(clues, state, seat, bids[seat])
+        elif any(bids[later] >= NIL and table.bids[later] == NO_BID for later in order):
+            raise InputError(f"seat {seat} has no bid, though later seats have; check the dealer")
+        else:
             return seat
-        if bid > rules.hand_size or not offers.get(bid, True):
-            raise InputError(f"seat {seat} cannot bid {bid_name(bid)} under these rules")
-        place_bid(table, seat, bid)
     return None
+
+
+def _place_blind_bid(state: SpadesState, seat: int, bid: int) -> None:
+    table, rules, own = state.table, state.table.rules, state.seats[seat]
+    set_blind_offers(table, own)
+    if rules.has_hook[ALLOW_BID]:
+        narrow_blind_bids(table, own, state.events)
+    if not take_blind_bid(table, own, bid):
+        is_in_rules = rules.offers_blind_nil if bid == BLIND_NIL else rules.offers_blind_six
+        cause = "under these rules"
+        if is_in_rules and rules.blind_deficit:
+            cause = f"unless its side is {rules.blind_deficit} behind; check --totals"
+        raise InputError(f"seat {seat} cannot bid {bid_name(bid)} {cause}")
+
+
+def _place_open_bid(clues: Clues, state: SpadesState, seat: int, bid: int) -> None:
+    table, bidder = state.table, type(state.seats[seat]).from_buffer_copy(state.seats[seat])
+    if seat == clues.seat and not (
+        clues.passed or clues.received or _may_have_exchanged(clues, table)
+    ):
+        held = as_holding([*clues.hand, *clues.played_by(seat)])
+        bidder.hand, bidder.twice = held.cards, held.twice
+        offer_bids(table, bidder, state.events)
+    else:  # under mirror and whiz, an unseen hand has as many spades as its bid says
+        bidder.hand = lowest_cards(SPADES, max(bid, 0))
+        offer_bids(without_hooks(table), bidder, state.events)
+    legal = legal_bids(bidder)
+    if not take_bid(table, bidder, zero_as_nil(bidder, bid)):
+        raise InputError(
+            f"seat {seat} cannot bid {bid_name(bid)} under these rules; it may bid "
+            f"{', '.join(map(str, legal))}"
+        )
+
+
+def _may_have_exchanged(clues: Clues, table: SpadesTable) -> bool:
+    """Whether this seat's hand may differ from the one on which it bid."""
+    rules = table.rules
+    side = given_bids(clues, rules)[(clues.seat or 0) % rules.sides :: rules.sides]
+    has_nil = NIL in side or 0 in side
+    return bool((rules.nil_exchange and has_nil) or (rules.blind_exchange and BLIND_NIL in side))
 
 
 def _offer_draw(clues: Clues, state: SpadesState, own: SpadesSeat) -> None:
