@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow lint docs weights
+.PHONY: demo test test-slow test-windows test-arm lint docs weights
 
 demo: .venv/installed
 	$(BIN)/tricksim run spardame -p heuristic -p random --games 100k --seed 1
@@ -10,6 +10,10 @@ demo: .venv/installed
 test test-slow: .venv/installed-dev
 	$(BIN)/python -m compileall -q cli.py tricksim reports simcore strategies
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "$(if $(filter test,$@),not slow,slow)"
+
+test-windows test-arm: test-%: .venv/installed-dev
+	tests/other_systems/set_up_$*.sh
+	$(BIN)/pytest -q tests/other_systems/checks.py -k test_$*
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -257,7 +257,7 @@ def report(folder: str, format: str, force: bool) -> None:
     """
     import tricksim
 
-    click.echo(f"Wrote {tricksim.report(folder, format, force)}")
+    _print(f"Wrote {tricksim.report(folder, format, force)}")
 
 
 @tricksim_command.command()
@@ -288,7 +288,7 @@ def replay(
     for text in show_games(
         read_path(file, "the record"), named_rules(rules), check, as_json, html, force
     ):
-        click.echo(text)
+        _print(text)
 
 
 @tricksim_command.command()
@@ -342,7 +342,7 @@ def advise(
         advice = tricksim.advise(
             position, rules=rules, set=set, samples=samples, seed=seed, **given
         )
-    click.echo(advice.to_json() if as_json else advice)
+    _print(advice.to_json() if as_json else advice)
 
 
 @tricksim_command.command()
@@ -364,7 +364,7 @@ def review(as_json: bool, **options: Any) -> None:
 
     with _output_diverted():
         result = tricksim.review(**options)
-    click.echo(result.to_json() if as_json else result)
+    _print(result.to_json() if as_json else result)
     if options["html"]:
         click.echo(f"Wrote {options['html']}.", err=True)
 
@@ -396,7 +396,7 @@ def play(as_json: bool, **options: Any) -> None:
     with _output_diverted() if as_json else contextlib.nullcontext():
         record = tricksim.play(**options)
     if as_json:
-        click.echo(json.dumps(record))
+        _print(json.dumps(record))
 
 
 @tricksim_command.command()
@@ -417,13 +417,13 @@ def rules(rules: str | None, set: tuple[str, ...], new: str | None, as_json: boo
         if rules is not None or set:
             raise click.UsageError("--new writes a file to start from; put the keys in its RULES")
         command = "compare {} --vary penalty=0,5,10"
-        click.echo(listings.new_file(new_file(new, "rules"), command, as_json))
+        _print(listings.new_file(new_file(new, "rules"), command, as_json))
     elif rules is None and not set:
-        click.echo(listings.presets(as_json))
+        _print(listings.presets(as_json))
     else:
         with _output_diverted():
             chosen = tricksim.rules(rules or DEFAULT_RULES, set)
-        click.echo(listings.rule_set(chosen, as_json))
+        _print(listings.rule_set(chosen, as_json))
 
 
 @tricksim_command.command()
@@ -440,11 +440,16 @@ def strategies(name: str | None, new: str | None, as_json: bool) -> None:
     from tricksim._catalog import new_file
 
     if new is None:
-        click.echo(listings.strategies(tricksim.strategies(), name, as_json))
+        _print(listings.strategies(tricksim.strategies(), name, as_json))
     elif name is not None:
         raise click.UsageError("--new writes a blank strategy; leave out the other name")
     else:
-        click.echo(listings.new_file(new_file(new, "strategy"), "duel {} random", as_json))
+        _print(listings.new_file(new_file(new, "strategy"), "duel {} random", as_json))
+
+
+def _print(text: object) -> None:
+    """Flush at once, so that a failure to write is reported as ours."""
+    print(text, flush=True)
 
 
 def _study(name: str, options: dict[str, Any]) -> None:
@@ -460,7 +465,7 @@ def _study(name: str, options: dict[str, Any]) -> None:
             result = getattr(tricksim, name)(**options)
     except tricksim.Interrupted as interruption:
         result, status = interruption.result, INTERRUPTED
-    click.echo(result.to_json() if as_json else result)
+    _print(result.to_json() if as_json else result)
     for warning in warnings(result.data):
         click.echo(f"Warning: {warning}", err=True)
     if folder := options.get("out") or options.get("folder"):
@@ -471,7 +476,10 @@ def _study(name: str, options: dict[str, Any]) -> None:
 
 @contextlib.contextmanager
 def _output_diverted() -> Iterator[None]:
-    """Whatever a user's file prints, by any means, goes to standard error."""
+    """Whatever a user's file prints, by any means, goes to standard error.
+
+    On Windows this closes the console handle that `click.echo` has kept, so we use `_print`.
+    """
     sys.stdout.flush()
     kept = os.dup(1)
     os.dup2(2, 1)
@@ -506,21 +514,24 @@ def main() -> None:
     _open_closed_streams()
     _check_own_packages()
     for stream in (sys.stdin, sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        # Windows would give files and pipes a code page that has no card suits.
+        is_ours_to_choose = not (stream.isatty() or os.environ.get("PYTHONIOENCODING"))
+        encoding = "utf-8" if is_ours_to_choose else None
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside ours
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.set_threshold(50_000)  # collecting as often as usual takes a tenth of a short command
-    sys.exit(run_command(sys.argv[1:]))
+    sys.exit(run_command())
 
 
-def run_command(words: list[str]) -> int:
-    """Returns the exit status."""
+def run_command(words: list[str] | None = None) -> int:
+    """Returns the exit status. If click reads the words itself, it expands wildcards on Windows."""
     from simcore.errors import InputError, TricksimError
 
     try:
         return tricksim_command.main(words, prog_name="tricksim", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
+        _print(error.format_message())
         return 0
     except click.ClickException as error:
         return _complain(error.format_message(), BAD_INPUT)

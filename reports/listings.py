@@ -1,13 +1,13 @@
 """The presets and the strategies, as `rules` and `strategies` print them."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Any
 
 from reports.sheet import Sheet
 from reports.terminal import sheet_text
 from simcore.errors import unknown
+from simcore.machine import shell_line
 from simcore.rules.printing import rule_file
 from simcore.rules.ruleset import from_table, preset_descriptions
 
@@ -55,4 +55,4 @@ def new_file(path: Path, command: str, as_json: bool) -> str:
     """`command` tries the file, with {} for its name."""
     if as_json:
         return json.dumps({"file": str(path)})
-    return f"Wrote {path}. Try it: tricksim {command.format(shlex.quote(str(path)))}"
+    return f"Wrote {path}. Try it: tricksim {command.format(shell_line([str(path)]))}"

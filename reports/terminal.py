@@ -26,6 +26,12 @@ def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and not getattr(stream, "closed", True) and stream.isatty()
 
 
+def say(text: object = "", end: str = "\n") -> None:
+    """Print text that may have colour codes, in the way that this terminal needs, or without."""
+    console = Console(file=sys.stdout, soft_wrap=True, force_jupyter=False)
+    console.print(Text.from_ansi(str(text)), end=end)
+
+
 def _width() -> int:
     return shutil.get_terminal_size().columns if is_terminal(sys.stdout) else _PIPED_WIDTH
 

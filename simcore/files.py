@@ -5,12 +5,16 @@ import errno
 import os
 import secrets
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from simcore.errors import InputError, brief
 
 DRAFT = ".tricksim-draft"  # ends the name of a file that is still being written
+
+
+_TRIES, _SECONDS_BETWEEN_TRIES = 10, 0.05
 
 
 def read_path(given: str | os.PathLike[str], what: str) -> Path:
@@ -34,6 +38,11 @@ def replace_file(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        for _ in range(_TRIES):  # Windows refuses while another program has the old file open
+            with contextlib.suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(_SECONDS_BETWEEN_TRIES)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -64,6 +73,8 @@ def writing(path: Path) -> Iterator[None]:
     except OSError as error:
         is_full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
         fix = "free some space" if is_full else "choose another place"
+        if isinstance(error, PermissionError) and path.is_file():
+            fix = "close any program that has it open, or choose another place"
         raise InputError(f"cannot write {path}: {error.strerror or error}; {fix}") from None
 
 

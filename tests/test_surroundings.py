@@ -16,7 +16,7 @@ import pytest
 import tricksim
 from simcore.compiler import cache as compile_cache
 from simcore.compiler import versions
-from tests.helpers import COMMAND, ROOT, start, wait_until, write
+from tests.helpers import COMMAND, ROOT, cli_process, start, wait_until, write
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
 
@@ -159,3 +159,30 @@ def test_a_numba_that_is_too_new_is_named():
     done = subprocess.run([COMMAND, "run"], env=env, capture_output=True, text=True, check=False)
     assert done.returncode == 1
     assert "cannot compile with numba 0.99.0; it works with 0.66 to 0.68" in done.stderr
+
+
+def test_a_checkpoint_that_cannot_be_saved_costs_no_games(monkeypatch, caplog, without_charts):
+    def refuse(draft, target, replace=Path.replace):
+        if target.name == "checkpoint.json" and target.exists():
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    tricksim.run(players="low", games=100, seed=1, out="out")
+    assert "close any program that has it open" in caplog.text
+    assert tricksim.load("out").games == 100
+
+
+def test_words_are_quoted_for_the_shells_of_windows():
+    from simcore.machine import _quoted_for_windows
+
+    words = ["bots\\a.py", "moon=add,none", "my bots\\", 'say "hi"', "a&b", ""]
+    quoted = ["bots\\a.py", '"moon=add,none"', '"my bots\\\\"', '"say ""hi"""', '"a&b"', '""']
+    assert list(map(_quoted_for_windows, words)) == quoted
+
+
+def test_piped_text_is_utf_8_whatever_the_locale():
+    plain = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert (
+        "A♠" in cli_process("play", "hearts", "-p", "low", "--seed", 1, env=plain, input="").stdout
+    )

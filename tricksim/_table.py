@@ -13,7 +13,7 @@ import click
 from reports import advice
 from reports import seat as shown
 from reports.progress import progress_bar
-from reports.terminal import is_terminal
+from reports.terminal import is_terminal, say
 from simcore.cards.notation import names_in
 from simcore.errors import InputError
 from simcore.fields import seat_reader
@@ -75,23 +75,21 @@ def play(
     table.play()
     played = table.record()
     if path:
-        click.echo(
-            f"Saved in {path}." if played["hands"] else "No hand is over, so nothing is saved."
-        )
+        say(f"Saved in {path}." if played["hands"] else "No hand is over, so nothing is saved.")
     if table.was_interrupted:
         raise KeyboardInterrupt
     python_file = rules if game._stepper.rules.file else None
     if played["hands"] and (_ask("Review your play? (yes or no)") or "").lower() in ("y", "yes"):
-        click.echo(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
+        say(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
     return played
 
 
 def _ask(question: str) -> str | None:
     """None when the input has ended."""
-    click.echo(f"{question}: ", nl=False)
+    say(f"{question}: ", end="")
     line = sys.stdin.readline()
     if not (line.endswith("\n") and is_terminal(sys.stdin)):
-        click.echo()
+        say()
     return line.strip() if line else None
 
 
@@ -119,7 +117,7 @@ class _Table:
     def play(self) -> None:
         seated = zip(self._names, self._lineup, strict=True)
         others = ", ".join(f"{name} is {printable(spec)}" for name, spec in seated if spec)
-        click.echo(f"{printable(self._rules.name)}, seed {self._game.seed}. {others}.\n{_HELP}")
+        say(f"{printable(self._rules.name)}, seed {self._game.seed}. {others}.\n{_HELP}")
         try:
             while not self._game.is_over:
                 spec = self._specs[self._game.to_move or 0]
@@ -132,10 +130,10 @@ class _Table:
                 for n, name in enumerate(self._names)
                 if n % self._rules.sides in self._game.winners
             ]
-            click.secho(f"\nThe game is over. It goes to: {' and '.join(winners)}.", bold=True)
+            say(click.style(f"\nThe game is over. It goes to: {' and '.join(winners)}.", bold=True))
         except KeyboardInterrupt:
             self.was_interrupted = True
-            click.echo()
+            say()
         finally:
             self._save()
 
@@ -157,21 +155,21 @@ class _Table:
             if game.ask == "play"
             else f"{self._names[view.dealer]} dealt"
         )
-        click.secho(f"\nHand {view.hand_number + 1}, {part}", bold=True)
-        click.echo("\n".join(shown.table_lines(view, asked, self._names)))
+        say(click.style(f"\nHand {view.hand_number + 1}, {part}", bold=True))
+        say("\n".join(shown.table_lines(view, asked, self._names)))
         while (typed := _ask(shown.prompt(view, asked, self._names))) is not None:
             command = as_name(typed)
             if command in ("quit", "exit"):
                 break
             if command == "hint":
-                click.echo(self._hint())
+                say(self._hint())
             elif command == "undo" and self._earlier:
                 self._game = self._earlier.pop()
                 return True
             elif command == "undo":
-                click.echo("There is no move of yours to take back.")
+                say("There is no move of yours to take back.")
             elif command in ("help", "?") or not (typed or len(game.legal) == 1):
-                click.echo(_HELP)
+                say(_HELP)
             elif self._try(typed or str(game.legal[0])):
                 return True
         return False
@@ -179,12 +177,12 @@ class _Table:
     def _try(self, typed: str) -> bool:
         before, legal = self._game.copy(), self._game.legal
         if whole_number(typed) == 0 and 0 not in legal and "nil" in legal:
-            click.echo("A plain 0 is not a bid here, so it is taken as nil.")
+            say("A plain 0 is not a bid here, so it is taken as nil.")
             typed = "nil"
         try:
             self._move(typed)
         except InputError as error:
-            click.echo(f"Not that: {printable(str(error))}.")
+            say(f"Not that: {printable(str(error))}.")
             return False
         self._earlier.append(before)
         return True
@@ -204,7 +202,7 @@ class _Table:
         before, ask = game.view(), game.ask
         game.apply(move)
         if ask in ("bid", "blind") and self._lineup[before.seat] and move != "look":
-            click.echo(f"{self._names[before.seat]} bids {shown.card_text(move)}.")
+            say(f"{self._names[before.seat]} bids {shown.card_text(move)}.")
         if ask != "play" or before.position + 1 < before.rules.players:
             return
         is_hand_over = before.trick_number + 1 == before.rules.hand_size
@@ -217,14 +215,14 @@ class _Table:
             + shown.card_text(names.of[plays[before.trick_number * players + turn]])
             for turn in range(players)
         )
-        click.echo(f"{cards}: {'held over' if winner == NOBODY else f'to {self._names[winner]}'}.")
+        say(f"{cards}: {'held over' if winner == NOBODY else f'to {self._names[winner]}'}.")
         if logged:
             self._show_scores(logged)
             if self._path and not is_stream(self._path):  # a pipe gets the game once, at the end
                 self._save()
 
     def _show_scores(self, logged: Json) -> None:
-        click.secho(f"\nHand {logged['hand_number'] + 1} is over.", bold=True)
+        say(click.style(f"\nHand {logged['hand_number'] + 1} is over.", bold=True))
         for side in range(self._rules.sides):
             who = " and ".join(self._names[side :: self._rules.sides])
-            click.echo(f"  {who}: {logged['scores'][side]:+}, which makes {logged['totals'][side]}")
+            say(f"  {who}: {logged['scores'][side]:+}, which makes {logged['totals'][side]}")

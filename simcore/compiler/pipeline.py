@@ -124,7 +124,7 @@ def _failure(entry: Entry, error: Exception) -> CompileFailure:
     function = entry.wraps or entry.function
     path = inspect.getfile(function)
     places = re.findall(r'File "(.+?)", line (\d+)', str(error))
-    lines = [int(line) for file, line in places if path.endswith(file.lstrip("./"))]
+    lines = [int(line) for file, line in places if path.endswith(file.lstrip("./\\"))]
     line = lines[0] if lines else function.__code__.co_firstlineno
     reason = str(error) if isinstance(error, _NotCompilableError) else "numba cannot compile it"
     return CompileFailure(path, line, reason, details=str(error))

@@ -50,25 +50,28 @@ class Specialisation:
             for file, each in zip(files, self._units, strict=True)
         ]
         command, pipe = python_command(f"import {__name__} as own; own.serve()"), subprocess.PIPE
-        with self._lock:
-            if self._is_cancelled or self.addresses:
-                return
-            process = self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe
-            )
-        with process:
-            try:
-                code, errors = process.communicate(pickle.dumps((parts, self._inlined)))
-            finally:
-                process.kill()
+        try:
+            with self._lock:
+                if self._is_cancelled or self.addresses:
+                    return
+                process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
+                self._process = process
+            with process:
+                try:
+                    answer, errors = process.communicate(pickle.dumps((parts, self._inlined)))
+                finally:
+                    process.kill()
+        except OSError as error:  # on Windows, Ctrl-C can end a process while it starts
+            answer, errors = b"", str(error).encode()
         if self._is_cancelled:
             return
-        if process.returncode:
+        made = cache.decode(answer)  # a process that was ended may still have the status 0
+        if not isinstance(made, ObjectFile):
             raise TricksimError(
                 "cannot compile the specialised engine; add --specialise never. The compiler "
                 f"said:\n{errors.decode(errors='replace')[-2000:]}"
             )
-        compiled = ObjectFile(code, any(file.needs_runtime for file in files), [])
+        compiled = ObjectFile(made.code, any(file.needs_runtime for file in files), [])
         if not any(each.unit.nonce for each in self._units):
             write_cached(self._file, cache.encode(compiled))
         self._load(compiled)
@@ -88,4 +91,5 @@ class Specialisation:
 
 
 def serve() -> None:
-    sys.stdout.buffer.write(emitting.specialise(*pickle.load(sys.stdin.buffer)))
+    code = emitting.specialise(*pickle.load(sys.stdin.buffer))
+    sys.stdout.buffer.write(cache.encode(ObjectFile(code, False, [])))

@@ -26,6 +26,6 @@ def mismatch() -> str | None:
         if not first <= tuple(map(int, re.findall(r"\d+", version)[:2])) <= last:
             return (
                 f"tricksim cannot compile with {name} {version}; it works with "
-                f"{first[0]}.{first[1]} to {last[0]}.{last[1]}: pip install '{requirement(name)}'"
+                f'{first[0]}.{first[1]} to {last[0]}.{last[1]}: pip install "{requirement(name)}"'
             )
     return None

@@ -2,10 +2,9 @@
 
 import contextlib
 import json
+import math
 import os
-import select
-import signal
-import subprocess
+import shutil
 import threading
 import time
 from typing import Any
@@ -18,28 +17,28 @@ from simcore.errors import InputError, brief
 from simcore.games.layouts import View
 from simcore.players import protocol
 from simcore.players.callbacks import AnswerError
+from simcore.processes import ProcessTree
 from simcore.tricks.state import PASS
 
-_TICK_SECONDS = 0.05  # how soon a wait notices that the bot has left, or was closed
+_TICK_SECONDS = 0.05  # how soon a wait notices that the bot has left, is late, or was closed
 
 
 class OutsideBot:
     """Starts its process at the first question. `close` may be called from any thread."""
 
     def __init__(self, command: tuple[str, ...], timeout: float) -> None:
-        self._command, self._timeout = command, timeout
-        self._process: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
-        self._closed = threading.Event()
-        self._unread = b""
+        self._conversation = _Conversation(command, timeout)
         self._second_copies = NO_CARD
+
+    def close(self) -> None:
+        self._conversation.close()
 
     def decide(self, writer: protocol.QuestionWriter, decision: int, view: View) -> int:
         if self._second_copies:  # the engine asks again for a card that is passed twice
             cards, self._second_copies = self._second_copies, NO_CARD
             return cards
         seed = draw_below(view.stream, 2**31)
-        line = self._exchange(writer.line(view, decision, seed))
+        line = self._conversation.exchange(writer.line(view, decision, seed))
         try:
             answer = json.loads(line.decode().removeprefix("\ufeff"))
         except (ValueError, RecursionError):
@@ -59,70 +58,84 @@ class OutsideBot:
             self._second_copies = second
         return move
 
-    def _exchange(self, question: bytes) -> bytes:
-        """Never blocks on a pipe, which a child of the bot could keep open after the bot's end."""
-        deadline = time.monotonic() + self._timeout
-        while question or b"\n" not in self._unread:
-            if time.monotonic() > deadline:
-                raise AnswerError(self._silence())
-            with self._lock:
-                if self._closed.is_set():
-                    raise AnswerError("was stopped")
-                process = self._process or self._start()
-                question = self._send(process, question)
-                self._receive(process)
-        line, _, self._unread = self._unread.partition(b"\n")
+
+class _Conversation:
+    """Lines to and from a program, with a time limit on each answer.
+
+    Windows cannot poll a pipe, so reads and writes simply block, and a second thread watches the
+    clock. That thread holds the bot's ends of both pipes too. So it can always end a wait, even
+    when a child of the bot keeps the pipes open.
+    """
+
+    def __init__(self, command: tuple[str, ...], timeout: float) -> None:
+        self._command, self._timeout = command, timeout
+        self._lock, self._is_closed = threading.Lock(), threading.Event()
+        self._watchdog: threading.Thread | None = None
+        self._deadline = math.inf
+        self._failure = ""  # why no more answers will come
+
+    def exchange(self, question: bytes) -> bytes:
+        with self._lock:
+            if self._is_closed.is_set():
+                raise AnswerError("was stopped")
+            self._deadline = time.monotonic() + self._timeout
+            if not self._watchdog:
+                self._start()
+            while question and not self._failure:
+                question = question[os.write(self._questions, question) :]
+            line = self._answers.readline(limits.BOT_ANSWER_BYTES + 1)
+            self._deadline = math.inf
+        if len(line) > limits.BOT_ANSWER_BYTES and not line.endswith(b"\n"):
+            raise AnswerError(f"printed a line of more than {limits.BOT_ANSWER_BYTES:,} bytes")
+        if self._failure and not line.strip():
+            raise AnswerError(self._failure)
         return line
 
-    def _send(self, process: subprocess.Popen[bytes], question: bytes) -> bytes:
-        """Returns the part that the pipe had no room for."""
-        assert process.stdin
+    def _start(self) -> None:
+        (bots_input, questions), (answers, bots_output) = os.pipe(), os.pipe()
+        # On Windows only the whole path finds a program such as npx.cmd.
+        command = [shutil.which(self._command[0]) or self._command[0], *self._command[1:]]
         try:
-            return question[os.write(process.stdin.fileno(), question) :]
-        except BlockingIOError:
-            return question
-        except OSError:  # what it printed before it left says more
-            return b""
-
-    def _receive(self, process: subprocess.Popen[bytes]) -> None:
-        assert process.stdout
-        if b"\n" in self._unread or not self._output.poll(1000 * _TICK_SECONDS):
-            return
-        data = os.read(process.stdout.fileno(), limits.BOT_ANSWER_BYTES)
-        self._unread += data or b"\n" * bool(self._unread)  # a last line needs no line end
-        if len(self._unread) > limits.BOT_ANSWER_BYTES and b"\n" not in self._unread:
-            raise AnswerError(f"printed a line of more than {limits.BOT_ANSWER_BYTES:,} bytes")
-        if not self._unread:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                raise AnswerError(f"exited with status {process.wait(_TICK_SECONDS)}")
-
-    def _silence(self) -> str:
-        status = self._process and self._process.poll()
-        if status is not None:
-            return f"exited with status {status}"
-        return f"gave no answer in {self._timeout:g} s (flush its output, or raise --move-timeout)"
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        try:
-            process = self._process = subprocess.Popen(
-                self._command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                bufsize=0,
-                start_new_session=True,  # so that its own children can be ended with it
-            )
+            tree = ProcessTree(command, stdin=bots_input, stdout=bots_output)
         except OSError as error:
+            for end in (bots_input, questions, answers, bots_output):
+                os.close(end)
             raise AnswerError(f"could not be started: {error.strerror}") from None
-        assert process.stdin and process.stdout
-        os.set_blocking(process.stdin.fileno(), False)
-        self._output = select.poll()
-        self._output.register(process.stdout, select.POLLIN)
-        return process
+        self._questions, self._answers = questions, open(answers, "rb")  # noqa: SIM115
+        self._has_ended = threading.Event()
+        ends = tree, bots_input, bots_output
+        self._watchdog = threading.Thread(target=self._watch, args=ends, daemon=True)
+        self._watchdog.start()
+
+    def _watch(self, tree: ProcessTree, bots_input: int, bots_output: int) -> None:
+        while not self._failure:
+            if self._is_closed.wait(_TICK_SECONDS):
+                self._failure = "was stopped"
+            elif (status := tree.process.poll()) is not None:
+                self._failure = f"exited with status {status}"
+            elif time.monotonic() > self._deadline:
+                self._failure = (
+                    f"gave no answer in {self._timeout:g} s (flush its output, or raise "
+                    "--move-timeout)"
+                )
+        tree.close()
+        self._has_ended.set()
+        threading.Thread(target=_drain, args=(bots_input,), daemon=True).start()
+        with contextlib.suppress(OSError):
+            os.write(bots_output, b"\n")  # it also ends a last line that the bot left open
+        os.close(bots_output)
 
     def close(self) -> None:
-        self._closed.set()
+        self._is_closed.set()
         with self._lock:
-            if self._process:
-                with self._process, contextlib.suppress(OSError):  # closes the pipes, and waits
-                    os.killpg(self._process.pid, signal.SIGKILL)
-                self._process = None
+            if self._watchdog and not self._answers.closed:
+                self._has_ended.wait()
+                os.close(self._questions)
+                self._answers.close()
+
+
+def _drain(pipe: int) -> None:
+    """Read a pipe until it is closed, so that no writer waits for room in it."""
+    while os.read(pipe, limits.BOT_ANSWER_BYTES):
+        pass
+    os.close(pipe)

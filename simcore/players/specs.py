@@ -234,7 +234,7 @@ def _read_command(text: str) -> tuple[str, ...]:
     except ValueError as error:
         raise InputError(f"cannot split the command {brief(text)} into words: {error}") from None
     if not words:
-        raise InputError("exec: needs a command, such as 'exec:node bot.js'")
+        raise InputError('exec: needs a command, such as "exec:node bot.js"')
     if not shutil.which(words[0]):
         hint = "make it executable" if Path(words[0]).name != words[0] else "check PATH"
         raise InputError(

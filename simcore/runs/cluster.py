@@ -6,7 +6,6 @@ import logging
 import os
 import pickle
 import secrets
-import signal
 import subprocess
 import tempfile
 import threading
@@ -25,6 +24,7 @@ from simcore.identity import engine_hash
 from simcore.machine import python_command
 from simcore.notices import notice_if_slow
 from simcore.players.specs import Strategy
+from simcore.processes import ProcessTree
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Experiment
 from simcore.runs.specialiser import Specialiser
@@ -107,20 +107,15 @@ def _local_cluster(api: Any, size: int) -> Iterator[str]:
     }
     with (
         scheduler,
-        tempfile.TemporaryDirectory(prefix="tricksim-") as scratch,
-        subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            env=os.environ | quiet | {"TMPDIR": scratch},
-            start_new_session=True,
-        ) as workers,
+        tempfile.TemporaryDirectory(prefix="tricksim-", ignore_cleanup_errors=True) as scratch,
+        contextlib.closing(
+            ProcessTree(command, quiet | {"TMPDIR": scratch}, stdin=subprocess.DEVNULL)
+        ),
     ):
         try:
             yield scheduler.scheduler_address
         finally:
             scheduler.close()
-            with contextlib.suppress(OSError):  # they may have left with the scheduler
-                os.killpg(workers.pid, signal.SIGKILL)
 
 
 def _on_every_worker(client: Any, function: Any, argument: object) -> None:

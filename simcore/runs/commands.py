@@ -1,8 +1,8 @@
 """Command lines that repeat what was played."""
 
-import shlex
 from collections.abc import Iterable
 
+from simcore.machine import shell_line
 from simcore.rules.ruleset import RuleSet
 
 
@@ -22,4 +22,4 @@ def flagged(flag: str, values: Iterable[object]) -> list[str]:
 
 
 def command_line(*words: object) -> str:
-    return shlex.join(["tricksim", *map(str, words)])
+    return shell_line(["tricksim", *map(str, words)])

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
+from simcore.errors import InputError
 from simcore.notices import PATIENCE_SECONDS, notice
 from simcore.players import sources
 from simcore.players.networks import Adapter
@@ -40,7 +41,7 @@ class StudyRunner:
         """Leaves `progress.complete` false after Ctrl-C or SIGTERM."""
         announce_fallbacks(self.study.experiment)
         interrupted = threading.Event()
-        self._save()  # before any compiling, so that a study stopped there can be resumed
+        self._try_to_save()  # before any compiling, so that a study stopped there can be resumed
         while not (self.progress.complete or interrupted.is_set()):
             with _caught_signals(interrupted):
                 self.study.prepare(Resources(self.adapter, self.folder, interrupted))
@@ -65,7 +66,7 @@ class StudyRunner:
                 except Exception:
                     if not interrupted.is_set():  # a signal reaches the players' processes too
                         raise
-                self._save()
+                self._try_to_save()
 
     def _play_stage(
         self, pool: WorkerPool, experiment: Experiment, interrupted: threading.Event
@@ -101,7 +102,7 @@ class StudyRunner:
             if interrupted.is_set():
                 return False
             if time.perf_counter() - saved > _CHECKPOINT_SECONDS:
-                self._save()
+                self._try_to_save()
                 saved = time.perf_counter()
             games = f"{tally.blocks * study.games_per_block:,} games"
             self.adapter.show(f"{study.stage}: {games}" if tally.blocks else "", self._part_done())
@@ -117,10 +118,15 @@ class StudyRunner:
             return self.progress.tally.blocks / self.study.last_block
         return self.study.seconds and self.progress.seconds / self.study.seconds
 
-    def _save(self) -> None:
-        if self.checkpoint:
-            self.outputs.flush()
+    def _try_to_save(self) -> None:
+        """The last checkpoint stays valid, so a failure here must not cost the games since."""
+        if not self.checkpoint:
+            return
+        self.outputs.flush()
+        try:
             self.checkpoint()
+        except InputError as error:
+            self._tell(f"The checkpoint is left as it was until it can be saved: {error}.")
 
 
 def _waiting(pool: WorkerPool, experiment: Experiment) -> str:

@@ -8,6 +8,7 @@ from simcore.errors import InputError, StrategyError, TricksimError
 from simcore.formats import Json
 from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import from_bytes, untrained
+from simcore.notices import notice
 from simcore.players.compiling import CompiledStrategies, Needs
 from simcore.players.failures import describe_failure
 from simcore.players.networks import starting_weights
@@ -25,6 +26,14 @@ HANDS = 1_000_000
 _STAGES = 10
 _SAVE_SECONDS = 20.0
 _LEARNER = "the learner"
+
+
+def _try_to_save(training: Training, folder: Folder) -> None:
+    """A training that is resumed from an earlier state catches up by itself."""
+    try:
+        folder.write({TRAINING_FILE: training.state()})
+    except InputError as error:
+        notice(f"The training's state is left as it was until it can be saved: {error}.")
 
 
 class Train(Study):
@@ -75,13 +84,13 @@ class Train(Study):
                 if resources.interrupted.is_set():
                     break
                 if time.perf_counter() - saved > _SAVE_SECONDS:
-                    folder.write({TRAINING_FILE: training.state()})
+                    _try_to_save(training, folder)
                     saved = time.perf_counter()
         except HaltError:
             raise self._failure(training) from None
         self._seconds = time.perf_counter() - started
         weights = training.learned().to_bytes()
-        folder.write({TRAINING_FILE: training.state()})
+        _try_to_save(training, folder)
         if training.hands >= self._hands:
             folder.adopt(PLAYER_FILE, weights)  # it may have been written before an interruption
             folder.check_free(PLAYER_FILE)
