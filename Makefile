@@ -24,20 +24,21 @@ lint: .venv/installed-dev
 docs: .venv/installed
 	$(BIN)/python -c "from simcore.rules.printing import reference_page as p; print(p(), end='')" > docs/rule-keys.md
 
-SHIPPED := simcore/learning/shipped
-# The name of the file, the weights to start from, the hands, and the rule sets.
-train = $(BIN)/tricksim train $(4) --from $(2) --hands $(3) --seed 1 --out build/$(1) --force \
-	&& cp build/$(1)/player.npz $(SHIPPED)/$(1).npz
+HEARTS := simcore/games/hearts/weights
+SPADES := simcore/games/spades/weights
+# The file without its suffix, the weights to start from, the hands, and the rule sets.
+train = $(BIN)/tricksim train $(4) --from $(2) --hands $(3) --seed 1 --out build/$(notdir $(1)) --force \
+	&& cp build/$(notdir $(1))/player.npz $(1).npz
 
 weights: .venv/installed
-	$(call train,hearts,scratch,10M,spardame hearts)
-	$(call train,hearts-points,$(SHIPPED)/hearts.npz,1M,omnibus spardame-norsk spot-hearts)
-	$(call train,hearts-tables,$(SHIPPED)/hearts.npz,600k,black-maria cancellation-hearts)
-	$(call train,spades,scratch,10M,spades spades-plain $(SHIPPED)/no-blind-nil.toml)
-	$(call train,spades-cards,$(SHIPPED)/spades.npz,1M,spades-jokers spades-jjd spades-jjdd spades-face-up)
-	$(call train,spades-tables,$(SHIPPED)/spades.npz,1M,spades-solo spades-3p spades-6p)
-	$(call train,spades-2p,$(SHIPPED)/spades.npz,600k,spades-2p)
-	$(call train,spades-calls,$(SHIPPED)/spades.npz,1M,call-bridge call-break)
+	$(call train,$(HEARTS)/hearts,scratch,10M,spardame hearts)
+	$(call train,$(HEARTS)/hearts-points,$(HEARTS)/hearts.npz,1M,omnibus spardame-norsk spot-hearts)
+	$(call train,$(HEARTS)/hearts-tables,$(HEARTS)/hearts.npz,600k,black-maria cancellation-hearts)
+	$(call train,$(SPADES)/spades,scratch,10M,spades spades-plain $(SPADES)/no-blind-nil.toml)
+	$(call train,$(SPADES)/spades-cards,$(SPADES)/spades.npz,1M,spades-jokers spades-jjd spades-jjdd spades-face-up)
+	$(call train,$(SPADES)/spades-tables,$(SPADES)/spades.npz,1M,spades-solo spades-3p spades-6p)
+	$(call train,$(SPADES)/spades-2p,$(SPADES)/spades.npz,600k,spades-2p)
+	$(call train,$(SPADES)/spades-calls,$(SPADES)/spades.npz,1M,call-bridge call-break)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -312,6 +312,8 @@ def replay(
 @click.option("--bags", metavar="COUNTS", help="By side.")
 @click.option("--sets", metavar="COUNTS", help="By side, under a set_limit.")
 @click.option("--kitty", metavar="CARDS", help="If you have won it.")
+@click.option("--turned", metavar="CARD", help="The card that was turned up for trumps.")
+@click.option("--trumps", metavar="SUIT", help="This hand's trumps, or none.")
 @click.option("--hand-number", metavar="N", help="From 0.")
 @_others
 @click.option(
@@ -454,7 +456,7 @@ def _print(text: object) -> None:
 
 def _study(name: str, options: dict[str, Any]) -> None:
     import tricksim
-    from reports.warnings import warnings
+    from reports.outline import outline
 
     gc.freeze()  # no later collection need search our modules; a user's files are not loaded yet
     as_json, status = options.pop("as_json"), 0
@@ -466,7 +468,7 @@ def _study(name: str, options: dict[str, Any]) -> None:
     except tricksim.Interrupted as interruption:
         result, status = interruption.result, INTERRUPTED
     _print(result.to_json() if as_json else result)
-    for warning in warnings(result.data):
+    for warning in outline(result.data).warnings:
         click.echo(f"Warning: {warning}", err=True)
     if folder := options.get("out") or options.get("folder"):
         then = "finish it with `tricksim resume`" if status else "open report.html there"

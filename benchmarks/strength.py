@@ -14,7 +14,7 @@ from typing import Any
 
 import tricksim
 from reports.numbers import show
-from simcore.games.catalog import lower
+from simcore.engine.family import lower
 from simcore.rules.ruleset import preset_descriptions
 from strategies.search import PARAMETERS
 

@@ -2,23 +2,28 @@
 
 from collections.abc import Iterator
 
-from reports.numbers import counted, show
+from reports.numbers import show
+from reports.parts import statistics_of
+from simcore.engine.family import family_of
 from simcore.formats import Json
-from simcore.games.catalog import family_of
 from simcore.stats.metrics import RATE
+from simcore.text import counted
 
 _CLOSE_MOVES_NAMED = 3
-_VERBS = {"blind": "Choose", "draw": "Take"}
-_PAST = {"pass": "passed", "blind": "chose", "bid": "bid", "play": "played"}
 
 
 def move_text(move: object) -> str:
     return " ".join(move) if isinstance(move, list) else str(move).replace("_", " ")
 
 
+def _verbs(result: Json, ask: str) -> tuple[str, str]:
+    decisions = family_of(result["rules"]).notation.decisions
+    return next(decision.verbs for decision in decisions if decision.ask == ask)
+
+
 def findings(result: Json) -> Iterator[str]:
     (best, *others), for_the_game = result["choices"], result.get("ranked_by") == "win_chance"
-    verb = _VERBS.get(result["ask"], result["ask"].capitalize())
+    verb = _verbs(result, result["ask"])[0]
     behind = "win_chance_behind" if for_the_game else "behind"
     finalists = (each for each in others if each["samples"] == best["samples"])
     close = [move_text(each["move"]) for each in finalists if (each[behind]["low"] or 0) <= 0]
@@ -27,7 +32,7 @@ def findings(result: Json) -> Iterator[str]:
     if for_the_game:
         gain = f"the best chance to win the game, {show(best['win_chance'], RATE)}"
     yield f"{verb} {move_text(best['move'])}, for {gain}.{doubt * bool(close)}"
-    for name, (least, warning) in family_of(result["rules"]).chances.GAMBLES.items():
+    for name, (least, warning) in statistics_of(result).gambles.items():
         chance = best.get("chances", {}).get(name)
         if chance and chance["value"] >= least:
             yield warning.format(show(chance, RATE))
@@ -41,17 +46,13 @@ def findings(result: Json) -> Iterator[str]:
 
 
 def costly(review: Json) -> list[Json]:
-    """The decisions whose cost is clear."""
+    """Return the decisions whose cost is clear."""
     return [each for each in review["decisions"] if (each["cost"]["low"] or 0) > 0]
 
 
 def occasion(decision: Json, review: Json) -> str:
-    trick = decision["cards_played"] // review["rules"]["players"] + 1
-    part = (
-        f"trick {trick}"
-        if decision["ask"] == "play"
-        else decision["ask"].replace("blind", "blind bid")
-    )
+    family = family_of(review["rules"])
+    part = family.needs(family.positions, "a review").occasion(decision, review["rules"])
     return f"hand {decision['hand']}, {part}, seat {decision['seat']}"
 
 
@@ -61,7 +62,7 @@ def _verdict(decision: Json, review: Json) -> str:
         occasion(decision, review) if is_card else "hand {hand}, seat {seat}".format_map(decision)
     )
     return (
-        f"In {when} {_PAST[decision['ask']]} {move_text(decision['move'])}, "
+        f"In {when} {_verbs(review, decision['ask'])[1]} {move_text(decision['move'])}, "
         f"where {move_text(decision['best'])} was better by {show(decision['cost'])} points."
     )
 
@@ -76,5 +77,5 @@ def review_findings(review: Json) -> Iterator[str]:
 
 
 def verdicts(review: Json) -> list[Json]:
-    """For the card table."""
+    """Return the costly decisions with their sentences, for the card table."""
     return [each | {"text": _verdict(each, review)} for each in costly(review)]

@@ -8,7 +8,7 @@ from reports.names import MOST_CLAUSES, VariantName
 from reports.numbers import magnitude, rounded
 from reports.qualities import FELT, ONE_SIDED, SAME, SLIGHT, UNSURE, Change, Column
 from simcore.formats import Json
-from simcore.studies.compare import METRICS
+from simcore.studies.compare import find_metric
 from simcore.text import capitalised, listed
 
 _MOST_TOLD_APART = 3  # with more variants beside the first, findings go by quality
@@ -37,8 +37,8 @@ def findings(result: Json) -> Iterator[str]:
 
 
 def headline_count(result: Json) -> int:
-    """The first finding, and then those on skill and on the levels if they were asked for."""
-    if result["kind"] != "compare" or "ranking" in result:
+    """Count the first finding, and those on skill and on the levels if they were asked for."""
+    if "ranking" in result:
         return 1
     return 1 + ("skill" in result["variants"][0]) + ("levels" in result)
 
@@ -107,11 +107,8 @@ def _of_many(result: Json, changes: list[Change], named: list[VariantName]) -> I
 
 def _span(result: Json, column: Column, named: list[VariantName]) -> str:
     """From the variant with the least to that with the most."""
-    values = {
-        number: column.estimate(variant)
-        for number, variant in enumerate(result["variants"])
-        if column.applies(variant)
-    }
+    variants = enumerate(result["variants"])
+    values = {n: column.estimate(variant) for n, variant in variants if column.applies(variant)}
     low, *_, high = sorted(values, key=lambda number: values[number]["value"])
     most, least = Change(column, high, values[low], values[high], FELT).values
     return (
@@ -198,7 +195,7 @@ def _what_differs(result: Json, named: list[VariantName]) -> Iterator[str]:
 
 def effect_sentence(effect: Json) -> str:
     """Such as "games run 1.3 ± 0.02 hands longer"."""
-    metric, difference = METRICS[effect["scope"]][effect["metric"]], effect["difference"]
+    metric, difference = find_metric(effect["scope"], effect["metric"]), effect["difference"]
     if not difference["value"]:
         return f"{effect_label(effect)}: no change"
     text = re.sub(r"\((\w+)\|(\w+)\)", r"\1" if difference["value"] > 0 else r"\2", metric.change)
@@ -208,7 +205,7 @@ def effect_sentence(effect: Json) -> str:
 
 
 def effect_label(effect: Json) -> str:
-    label = METRICS[effect["scope"]][effect["metric"]].label
+    label = find_metric(effect["scope"], effect["metric"]).label
     if effect["scope"] == "table":
         return label
     return f"{effect['strategy']}{' in its duel' * (effect['scope'] == 'skill')}: {label.lower()}"

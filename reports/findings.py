@@ -2,33 +2,19 @@
 
 from collections.abc import Iterator
 
-from reports import advice, comparison_findings, names, qualities
-from reports.numbers import counted, magnitude, show
-from reports.parts import has_games
+from reports import names, qualities
+from reports.numbers import magnitude, show
+from reports.parts import statistics_of
+from simcore.engine.family import family_of
+from simcore.engine.keys import sides_of
 from simcore.formats import Json
-from simcore.games.catalog import family_of
 from simcore.stats.metrics import RATE
-from simcore.text import capitalised, listed
-
-KIND_WORDS = {
-    "draw": "in the draw",
-    "pass": "in passing",
-    "bid": "in bidding",
-    "lead": "in leading",
-    "follow": "in following suit",
-    "discard": "when void in the suit led",
-}
+from simcore.text import capitalised, counted, joined, listed
 
 
-def findings(result: Json) -> list[str]:
-    if not has_games(result):
-        return ["No game was finished."]
-    return list(_FINDINGS[result["kind"]](result))
-
-
-def _of_run(run: Json) -> Iterator[str]:
+def of_run(run: Json) -> Iterator[str]:
     yield from _of_gifts(run)
-    sides = run["rules"]["players"] // run["rules"]["team_size"]
+    sides = sides_of(run["rules"])
     unit = "hands" if run["single_hands"] else "games"
     best, *others = sorted(run["strategies"], key=lambda entry: -entry["win_rate"]["value"])
     if others:
@@ -52,15 +38,16 @@ def _of_run(run: Json) -> Iterator[str]:
 
 
 def _of_gifts(run: Json) -> Iterator[str]:
-    headings = family_of(run["rules"]).chances.CHANCES
+    headings, figures = statistics_of(run).chances, statistics_of(run).seat_figures
     for seat in (each for each in run.get("seats", ()) if each["given"]):
         chances = "; ".join(
             f"{headings[name].lower()} {show(each, RATE)}" for name, each in seat["chances"].items()
         )
+        deeds = "".join(f"{text.format(show(seat[n]))}, and " for n, (_, text) in figures.items())
+        scorer = "its side " * bool(deeds)
         yield (
-            f"Dealt {' '.join(seat['given'])}, seat {seat['seat']} takes {show(seat['tricks'])} "
-            f"tricks, and its side scores {show(seat['points_per_hand'])} points. "
-            f"Its chances: {chances}."
+            f"Dealt {joined(seat['given'])}, seat {seat['seat']} {deeds}{scorer}scores "
+            f"{show(seat['points_per_hand'])} points. Its chances: {chances}."
         )
 
 
@@ -80,22 +67,22 @@ def _of_duel(duel: Json) -> Iterator[str]:
     )
 
 
-def _of_explained_duel(duel: Json) -> Iterator[str]:
+def of_explained_duel(duel: Json) -> Iterator[str]:
     yield from _of_duel(duel)
     if "explanation" not in duel:
         return
-    parts = duel["explanation"]
+    parts, kinds = duel["explanation"], family_of(duel["rules"]).notation.kinds
     clear = sorted(duel["clear_kinds"], key=lambda kind: -abs(parts[kind]["value"]))
     for verb, sign in (("loses", -1), ("gains", 1)):
         own = [kind for kind in clear if parts[kind]["value"] * sign > 0]
-        sizes = [f"{magnitude(parts[kind])} {KIND_WORDS[kind]}" for kind in own]
+        sizes = [f"{magnitude(parts[kind])} {kinds[kind].words}" for kind in own]
         if sizes:
             yield f"In points a hand, {duel['a']} {verb} {listed(sizes)}."
-    if rest := [KIND_WORDS[kind] for kind in parts if kind not in clear]:
+    if rest := [kinds[kind].words for kind in parts if kind not in clear]:
         yield f"No gain or loss is clear {listed(rest, 'or')}."
 
 
-def _of_tournament(result: Json) -> Iterator[str]:
+def of_tournament(result: Json) -> Iterator[str]:
     first, second = result["ratings"][:2]
     yield (
         f"{first['name']} rates highest, at {show(first['elo'], signed=True)} Elo, ahead of "
@@ -107,7 +94,7 @@ def _of_tournament(result: Json) -> Iterator[str]:
     ).replace("It is", "it is", 1)
 
 
-def _of_tuning(result: Json) -> Iterator[str]:
+def of_tuning(result: Json) -> Iterator[str]:
     duel = result["confirmation"]
     if not duel or not duel["games"]:
         done = counted(len(result["generations"]), "generation")
@@ -122,7 +109,7 @@ def _of_tuning(result: Json) -> Iterator[str]:
     yield f"The spec{' to use' * (duel['verdict'] == 'a')}: {result['spec']}"
 
 
-def _of_training(result: Json) -> Iterator[str]:
+def of_training(result: Json) -> Iterator[str]:
     if not result["curve"]:
         yield "Nothing was learned yet."
         return
@@ -135,15 +122,3 @@ def _of_training(result: Json) -> Iterator[str]:
     )
     if result["player"]:
         yield f"Seat it with -p and the path of {result['player']}."
-
-
-_FINDINGS = {
-    "run": _of_run,
-    "compare": comparison_findings.findings,
-    "duel": _of_explained_duel,
-    "tournament": _of_tournament,
-    "tune": _of_tuning,
-    "train": _of_training,
-    "advice": advice.findings,
-    "review": advice.review_findings,
-}

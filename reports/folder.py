@@ -1,19 +1,87 @@
 """The folder that `--out` names: who may write there, and what it holds."""
 
 import contextlib
+import functools
+import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from reports.manifest import Manifest
 from reports.outline import outline
+from simcore.engine.family import families
 from simcore.errors import InputError
-from simcore.files import DRAFT, check_writable, writing
+from simcore.files import DRAFT, check_writable, replace_file, writing
 from simcore.formats import FORMAT, Json, read_document
-from simcore.games.catalog import FAMILIES
 from simcore.notices import notice
 from simcore.studies.checkpoint import CHECKPOINT, Checkpoint
 from simcore.studies.train import PLAYER_FILE, TRAINING_FILE
+
+MANIFEST = ".tricksim-files.json"
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+class Manifest:
+    """The hashes of what was written under each name. A file that has been edited is the user's."""
+
+    def __init__(self, folder: Path, force: bool = False) -> None:
+        self._folder, self._force = folder, force
+        self._hashes: dict[str, list[str]] = {}
+        with contextlib.suppress(InputError, KeyError, TypeError, AttributeError):
+            listed = read_document(folder / MANIFEST, "list of files")["files"]
+            self._hashes = {name: list(hashes) for name, hashes in listed.items()}
+
+    def __bool__(self) -> bool:
+        return bool(self._hashes)
+
+    def adopt(self, name: str, content: bytes) -> None:
+        self._hashes.setdefault(name, []).append(_digest(content))
+
+    def owns(self, name: str) -> bool:
+        path = self._folder / name
+        with contextlib.suppress(OSError):
+            return path.is_file() and _digest(path.read_bytes()) in self._hashes.get(name, ())
+        return False
+
+    def foreign(self, names: Iterable[str]) -> list[str]:
+        """Those of the names under which the folder holds something that is not ours."""
+        return [name for name in names if (self._folder / name).exists() and not self.owns(name)]
+
+    def read(self, name: str) -> bytes:
+        """Return a file's content, which is empty if there is no such file."""
+        path = self._folder / name
+        return path.read_bytes() if path.is_file() else b""
+
+    def check_free(self, name: str) -> None:
+        """Refuse to go on if writing this file would destroy one of the user's."""
+        if self.foreign([name]) and not self._force:
+            raise InputError(
+                f"{self._folder / name} is not as tricksim wrote it; move it away, and resume"
+            )
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        """The old and the new contents are listed first, so that a crash disowns neither."""
+        for name, content in files.items():
+            self.adopt(name, content)
+        self._save()
+        for name, content in files.items():
+            with writing(self._folder / name):
+                replace_file(self._folder / name, content)
+            self._hashes[name] = [_digest(content)]
+        self._save()
+
+    def remove_own(self, names: Iterable[str]) -> None:
+        for name in filter(self.owns, names):
+            with writing(self._folder / name):
+                (self._folder / name).unlink()
+
+    def _save(self) -> None:
+        document = {"format": FORMAT, "files": self._hashes}
+        with writing(self._folder / MANIFEST):
+            replace_file(self._folder / MANIFEST, json.dumps(document).encode())
+
 
 RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
@@ -25,23 +93,6 @@ _CHARTS = (
     "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "
     "curve heat_map skill convergence ladder pairs progress learning levels explanation trade_off"
 )
-_OF_FAMILIES = [
-    name
-    for family in FAMILIES.values()
-    for name in (
-        *family.breakdowns,
-        *family.figures.STARTING_HAND_BREAKDOWNS,
-        *family.figures.CROSS_TABLES,
-    )
-]
-_REPORT_FILES = {
-    "report.html",
-    "report.md",
-    *(f"{name}.csv" for name in (*_TABLES.split(), *_OF_FAMILIES)),
-    *(f"{name}_by_strategy.csv" for each in FAMILIES.values() for name in each.breakdowns),
-    *(f"{name}.{kind}" for name in (*_CHARTS.split(), *_OF_FAMILIES) for kind in ("png", "svg")),
-}
-_SAVED_FILES = {RESULT, STARTING_HANDS, *_REPORT_FILES}
 # Text that every such file of ours has.
 _MARKS = {
     ".html": b"Made with tricksim",
@@ -51,9 +102,22 @@ _MARKS = {
 }
 
 
+@functools.cache
+def _saved_files() -> set[str]:
+    """Return the name of every file that a result and its report may have, in any game."""
+    tables, charts = _TABLES.split(), _CHARTS.split()
+    for each in (family.statistics for family in families()):
+        own = [*each.breakdowns, *each.starting_hand_breakdowns, *each.cross_tables]
+        tables += [*own, *(f"{name}_by_strategy" for name in each.breakdowns)]
+        charts += own
+    drawings = (f"{name}.{kind}" for name in charts for kind in ("png", "svg"))
+    pages = "report.html", "report.md"
+    return {RESULT, STARTING_HANDS, *pages, *(f"{name}.csv" for name in tables), *drawings}
+
+
 def is_reserved(name: str) -> bool:
     """Whether some study writes a file of this name."""
-    return name in _SAVED_FILES or name in (CHECKPOINT, PLAYER_FILE, TRAINING_FILE)
+    return name in _saved_files() or name in (CHECKPOINT, PLAYER_FILE, TRAINING_FILE)
 
 
 @contextlib.contextmanager
@@ -93,7 +157,7 @@ def discard_study(folder: Path) -> None:
 
     A trained player stays until another is ready to take its place.
     """
-    manifest_of(folder).remove_own([*_SAVED_FILES, TRAINING_FILE])
+    manifest_of(folder).remove_own([*_saved_files(), TRAINING_FILE])
     with writing(folder):
         (folder / RESULT).unlink(missing_ok=True)
         with contextlib.suppress(InputError):
@@ -115,7 +179,7 @@ def write_study(
     files = {RESULT: json.dumps(result, allow_nan=False).encode()}
     if starting_hands:
         files[STARTING_HANDS] = json.dumps({"format": FORMAT, **starting_hands}).encode()
-    manifest.remove_own(_SAVED_FILES - files.keys())
+    manifest.remove_own(_saved_files() - files.keys())
 
     def write_beside_foreign(files: dict[str, bytes]) -> None:
         for name in () if force else manifest.foreign(files):
@@ -142,22 +206,20 @@ def write_report(folder: Path, result: Json, kind: str, force: bool) -> Path:
 def _tables(result: Json) -> dict[str, bytes]:
     from reports.frames import as_csv, frames
 
-    return {
-        f"{name}.csv": as_csv(frame).encode(errors="replace")
-        for name, frame in frames(result).items()
-    }
+    tables = frames(result).items()
+    return {f"{name}.csv": as_csv(frame).encode(errors="replace") for name, frame in tables}
 
 
 def _report(result: Json, kind: str) -> dict[str, bytes]:
-    from reports import charts, markdown, page
+    from reports import charts, pages
 
     files = _tables(result)
     drawn = {name: charts.render(draw) for name, draw in charts.reported(result).items()}
     for name, chart in drawn.items():
         files |= {f"{name}.png": chart.png, f"{name}.svg": chart.svg}
-    text = (markdown.document if kind == "md" else page.document)(outline(result), drawn)
+    text = (pages.markdown_report if kind == "md" else pages.html_report)(outline(result), drawn)
     files[f"report.{kind}"] = text.encode(errors="replace")
-    assert files.keys() <= _REPORT_FILES, "`claim` must know every file that can be overwritten"
+    assert files.keys() <= _saved_files(), "`claim` must know every file that can be overwritten"
     return files
 
 
@@ -199,11 +261,8 @@ def reading(folder: Path) -> Iterator[None]:
 def read_result(folder: Path) -> tuple[Json, Json | None]:
     path = folder if folder.is_file() else folder / RESULT
     if not path.exists():
-        fix = (
-            "finish it with `tricksim resume`"
-            if (folder / CHECKPOINT).exists()
-            else "save one with --out"
-        )
+        is_unfinished = (folder / CHECKPOINT).exists()
+        fix = "finish it with `tricksim resume`" if is_unfinished else "save one with --out"
         raise InputError(f"{folder} holds no {RESULT}; {fix}")
     result, extra = read_document(path, "result"), path.with_name(STARTING_HANDS)
     starting_hands = None

@@ -1,18 +1,17 @@
-"""A recorded game as text, trick by trick."""
+"""Whole games as text, with every hand shown: those of a record, and one in progress."""
 
 import json
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from reports.numbers import counted
+from simcore.engine.course import winning_sides
+from simcore.engine.state import State, view_of
 from simcore.errors import InputError
 from simcore.files import check_writable, write_named_file
 from simcore.formats import Json
-from simcore.records.replaying import HandCourse, Replayed, replay_file
+from simcore.records.replaying import Replayed, replay_file
 from simcore.rules.ruleset import RuleSet
-from simcore.text import printable
+from simcore.text import counted, joined, printable
 
 _HANDS_ON_A_PAGE = 1000
 
@@ -25,7 +24,7 @@ def show_games(
     page: Path | None,
     force: bool,
 ) -> Iterator[str]:
-    """The output of `replay`, a game at a time. The page takes the first games."""
+    """Yield the output of `replay`, a game at a time. The page takes the first games."""
     if page:
         check_page(page, file, force)
     games = hands = doubtful = 0
@@ -61,56 +60,34 @@ def check_page(page: Path, record: Path, force: bool) -> None:
 
 
 def write_page(page: Path, games: Sequence[Replayed], verdicts: Sequence[Json] = ()) -> None:
-    from reports.page import card_table
+    from reports.pages import card_table
 
     write_named_file(page, card_table(games, verdicts).encode(errors="replace"))
-
-
-def _joined(items: Iterable[object]) -> str:
-    return " ".join(map(str, items))
 
 
 def game_text(game: Replayed) -> str:
     record = game.record
     players = [f"{seat} {printable(name)}" for seat, name in enumerate(record.get("players", ()))]
-    lines = [
-        f"Line {game.line}: {record['rules']['base']}"
-        + f"; seats {', '.join(players)}" * bool(players)
-    ]
+    seats = f"; seats {', '.join(players)}" * bool(players)
+    lines = [f"Line {game.line}: {record['rules']['base']}{seats}"]
     for number, (hand, course) in enumerate(zip(record["hands"], game.course, strict=True), 1):
-        lines += _hand_lines(number, hand, course)
-    outcome = (
-        f"won by side {' and '.join(map(str, record['winners']))}"
-        if record["winners"]
-        else "unfinished"
-    )
-    return "\n".join([*lines, "", f"Totals {_joined(record['totals'])}; {outcome}.", ""])
+        remark, *rest = game.family.display.hand_lines(hand, course)
+        lines += [f"\nHand {number}: seat {hand['dealer']} deals{remark}", *rest]
+        lines.append(f"  scores {joined(hand['scores'])}; totals {joined(course['totals'])}")
+    winners = " and ".join(map(str, record["winners"]))
+    outcome = f"won by side {winners}" if winners else "unfinished"
+    return "\n".join([*lines, "", f"Totals {joined(record['totals'])}; {outcome}.", ""])
 
 
-def _hand_lines(number: int, hand: dict[str, Any], course: HandCourse) -> Iterator[str]:
-    players = len(hand["deal"])
-    direction = f", pass {hand['pass']}" if "pass" in hand else ""
-    yield f"\nHand {number}: seat {hand['dealer']} deals{direction}"
-    for seat, cards in enumerate(hand["deal"]):
-        extras = {
-            "shows": hand.get("face_up", [[]] * players)[seat],
-            "bids": hand.get("bids", [])[seat : seat + 1],
-            "passes": hand.get("passes", [[]] * players)[seat],
-            "gets": hand.get("received", [[]] * players)[seat],
-        }
-        said = "".join(f"  {verb} {_joined(items)}" for verb, items in extras.items() if items)
-        yield f"  seat {seat}  {_joined(cards)}{said}"
-    if "kitty" in hand:
-        yield f"  kitty   {_joined(hand['kitty'])}"
-    seats = [(leader + turn) % players for leader in course.leaders for turn in range(players)]
-    plays = list(zip(seats, hand["plays"], strict=False))
-    for seat in range(players if "passes" in hand else 0):
-        yield f"  seat {seat} after the pass  {_joined(course.held[seat])}"
-    for trick, winner in enumerate(course.trick_winners[: math.ceil(len(plays) / players)]):
-        cards = "  ".join(f"{seat}:{card}" for seat, card in plays[trick * players :][:players])
-        outcome = "held over" if winner < 0 else f"seat {winner} takes it"
-        is_whole = (trick + 1) * players <= len(plays)
-        yield f"  trick {trick + 1:2}  {cards}" + f"  {outcome}" * is_whole
-    if len(plays) < len(seats):
-        yield "  The plays stop here, and the rest cannot change the score."
-    yield f"  scores {_joined(hand['scores'])}; totals {_joined(course.totals)}"
+def table_text(state: State, rules: RuleSet) -> str:
+    table, book = state.table, rules.book
+    totals = " ".join(str(table.totals[side]) for side in range(book.sides))
+    if state.winners:
+        winners = " and ".join(map(str, winning_sides(state.winners)))
+        hands = table.hand_number + 1
+        return f"{rules.base}, over after hand {hands}: totals {totals}; won by side {winners}."
+    notation, display, view = rules.family.notation, rules.family.display, view_of(state)
+    asked, task = notation.question(view, state.decision), notation.decisions[state.decision].task
+    start = f"{rules.base}, hand {table.hand_number + 1}: seat {table.dealer} dealt"
+    lines = [f"{start}{display.remark(asked)}; totals {totals}", *display.open_table(state, asked)]
+    return "\n".join([*lines, f"Seat {state.to_move} to {task(view)}: {joined(asked['legal'])}"])

@@ -37,16 +37,10 @@ def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) ->
     if name is None:
         hints = "Parameters: tricksim strategies NAME. Your own: tricksim strategies --new NAME"
         return f"{table}\n\n{hints}"
-    rows = [
-        [
-            each["name"],
-            f"{each['default']:g}",
-            f"{each['low']:g} to {each['high']:g}",
-            each["game"] or "",
-            each["about"],
-        ]
-        for each in chosen[0]["parameters"]
-    ]
+    rows = []
+    for each in chosen[0]["parameters"]:
+        numbers = f"{each['default']:g}", f"{each['low']:g} to {each['high']:g}"
+        rows.append([each["name"], *numbers, each["game"] or "", each["about"]])
     header = ["Parameter", "Default", "Range", "Game", "Meaning"]
     return f"{table}\n\n{sheet_text(Sheet('', header, rows, len(header)))}" if rows else table
 

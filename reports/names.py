@@ -5,16 +5,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from simcore.engine.family import with_every_key
 from simcore.errors import InputError
 from simcore.formats import Json
-from simcore.games.catalog import with_every_key
 from simcore.keys import PYTHON
 from simcore.players import sources
 from simcore.players.specs import OUTSIDE, split_spec
+from simcore.rules.printing import clauses
 from simcore.rules.ruleset import SINGLE_HANDS, flat_values, preset_descriptions, preset_title
-from simcore.rules.wording import clauses
-from simcore.scripts import loading
 from simcore.text import as_name, capitalised, listed
+from simcore.user_code import loading
 
 MOST_CLAUSES = 3
 
@@ -82,10 +82,8 @@ def variant_names(result: Json) -> list[VariantName]:
     differing = differing_keys([each["run"] for each in result["variants"]])
     names = [_name_of(each, bool(result["grid"]), differing) for each in result["variants"]]
     places = [names[: n + 1].count(name) for n, name in enumerate(names)]
-    return [
-        replace(name, repeat=f" ({place})") if place > 1 else name
-        for name, place in zip(names, places, strict=True)
-    ]
+    repeats = (f" ({place})" * (place > 1) for place in places)
+    return [replace(name, repeat=text) for name, text in zip(names, repeats, strict=True)]
 
 
 def _name_of(variant: Json, is_grid: bool, differing: list[str]) -> VariantName:

@@ -51,10 +51,6 @@ def magnitude(estimate: Mapping[str, Any], unit: str = "") -> str:
     return text.replace("%", "") + " percentage points" if unit == RATE else text
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _spoken_decimals(size: float, unit: str) -> int:
     """For a number as it is shown. A percentage is whole, unless it is small."""
     if unit == RATE:

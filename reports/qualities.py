@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from reports import names
 from reports.numbers import rounded, rounded_pair, what_narrows
+from simcore.engine.family import family_of, with_every_key
 from simcore.formats import Json
-from simcore.games.catalog import family_of, with_every_key
 from simcore.stats.intervals import half_width
 from simcore.stats.metrics import Metric, Quality
-from simcore.studies.compare import METRICS
+from simcore.studies.compare import find_metric
 
 # A change is clear and large enough to notice, clear but too small, known to be too small,
 # not known well enough, or of something that one of the two rule sets does not have.
@@ -26,7 +26,7 @@ class Column:
 
     @property
     def metric(self) -> Metric:
-        return METRICS[self.scope][self.name]
+        return find_metric(self.scope, self.name)
 
     @property
     def quality(self) -> Quality:
@@ -48,11 +48,8 @@ class Column:
         return is_known and bool(self.metric.matters(with_every_key(variant["run"]["rules"])))
 
     def is_about(self, effect: Json) -> bool:
-        return (effect["scope"], effect["strategy"], effect["metric"]) == (
-            self.scope,
-            self.strategy,
-            self.name,
-        )
+        own = self.scope, self.strategy, self.name
+        return (effect["scope"], effect["strategy"], effect["metric"]) == own
 
     def clause(self, amount: str) -> str:
         subject = f"{names.player(self.strategy)} " if self.strategy else ""
@@ -63,7 +60,7 @@ class Column:
 
 
 def felt_metrics(run: Json) -> list[Column]:
-    table = family_of(run["rules"]).table_metrics.items()
+    table = family_of(run["rules"]).statistics.table_metrics.items()
     return [Column("table", None, name) for name, metric in table if metric.quality]
 
 

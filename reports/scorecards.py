@@ -64,14 +64,10 @@ def _levels(result: Json, labels: list[str]) -> Sheet:
 def _ranking(result: Json, labels: list[str]) -> Sheet:
     wants, ranking = result["wants"], result["ranking"]
     units = {each["figure"]: want_findings.column_of(result, each).metric.unit for each in wants}
-    rows = [
-        [
-            f"{rank}. {labels[each['variant']]}",
-            *(show(each["figures"][name], unit) for name, unit in units.items()),
-            f"{each['games']:,}",
-        ]
-        for rank, each in enumerate(ranking, 1)
-    ]
+    rows = []
+    for rank, each in enumerate(ranking, 1):
+        figures = (show(each["figures"][name], unit) for name, unit in units.items())
+        rows.append([f"{rank}. {labels[each['variant']]}", *figures, f"{each['games']:,}"])
     header = ["Rules", *(want_findings.heading(result, each) for each in wants), "Games"]
     note = f"The wish: {want_findings.wish(result)}. Hopeless variants were dropped early."
     return Sheet("Ranking", header, rows, marked=frozenset({(0, 0)}), note=note)

@@ -7,19 +7,17 @@ from reports import names
 from reports.advice import costly, move_text, occasion
 from reports.comparison_findings import effect_label, in_words
 from reports.numbers import NOT_PLAYED, show
+from reports.parts import statistics_of
 from reports.sheet import Sheet
+from simcore.engine.family import with_every_key
 from simcore.formats import Json
-from simcore.games.catalog import family_of, with_every_key
 from simcore.stats.metrics import RATE, Metric
-from simcore.studies.compare import METRICS
+from simcore.studies.compare import find_metric
+from simcore.studies.duel import SKILL_METRICS
 
 _CHANCES_SHOWN = 5
 _CHOICES_SHOWN = 15
 _VARIANTS_SIDE_BY_SIDE = 4
-
-
-def of_result(result: Json) -> Iterator[Sheet]:
-    return _SHEETS[result["kind"]](result)
 
 
 def _that_matter(metrics: Mapping[str, Metric], rules: Json, known: Json) -> dict[str, Metric]:
@@ -29,21 +27,16 @@ def _that_matter(metrics: Mapping[str, Metric], rules: Json, known: Json) -> dic
 
 
 def _strategies(title: str, entries: list[Json], run: Json) -> Sheet:
-    metrics = _that_matter(
-        family_of(run["rules"]).strategy_metrics, run["rules"], run["strategies"][0]
-    )
-    rows = [
-        [
-            names.player(entry["name"]),
-            *(show(entry[name], metric.unit) for name, metric in metrics.items()),
-        ]
-        for entry in entries
-    ]
+    metrics = _that_matter(statistics_of(run).strategy_metrics, run["rules"], run["strategies"][0])
+    rows = []
+    for entry in entries:
+        figures = (show(entry[name], metric.unit) for name, metric in metrics.items())
+        rows.append([names.player(entry["name"]), *figures])
     return Sheet(title, ["Strategy", *(metric.label for metric in metrics.values())], rows)
 
 
 def _cell(run: Json, name: str, metric: Metric) -> str:
-    if name not in family_of(run["rules"]).table_metrics:  # it is a figure of another game
+    if name not in statistics_of(run).table_metrics:  # it is a figure of another game
         return NOT_PLAYED
     estimate = run["metrics"].get(name, {"value": None})
     is_off = not (estimate["value"] or metric.matters(with_every_key(run["rules"])))
@@ -53,22 +46,18 @@ def _cell(run: Json, name: str, metric: Metric) -> str:
 def _table_metrics(runs: list[Json], labels: list[str], is_detail: bool = False) -> Sheet:
     metrics: dict[str, Metric] = {}
     for run in runs:
-        metrics |= _that_matter(family_of(run["rules"]).table_metrics, run["rules"], run["metrics"])
-    rows = [
-        [
-            metric.label,
-            *(_cell(run, name, metric) for run in runs),
-        ]
-        for name, metric in metrics.items()
-    ]
+        metrics |= _that_matter(statistics_of(run).table_metrics, run["rules"], run["metrics"])
+    rows = [[m.label, *(_cell(run, name, m) for run in runs)] for name, m in metrics.items()]
     return Sheet("At the table", ["Figure", *labels], rows, is_detail=is_detail)
 
 
 def _breakdowns(run: Json, owner: Json | None = None) -> Iterator[Sheet]:
-    """Of the whole table, or of one of its strategies."""
+    """Yield the breakdowns of the whole table, or of one of its strategies."""
     found = (owner or run)["breakdowns"] | run.get("starting_hands", {})
-    family, whose = family_of(run["rules"]), f": {owner['name']}" if owner else ""
-    for name, breakdown in (family.breakdowns | family.figures.STARTING_HAND_BREAKDOWNS).items():
+    statistics, whose = statistics_of(run), f": {owner['name']}" if owner else ""
+    for name, breakdown in (
+        statistics.breakdowns | {**statistics.starting_hand_breakdowns}
+    ).items():
         if rows := found.get(name):
             header = [breakdown.heading, *(heading for heading, _ in breakdown.columns.values())]
             cells = [
@@ -83,38 +72,31 @@ def _breakdowns(run: Json, owner: Json | None = None) -> Iterator[Sheet]:
             yield Sheet(breakdown.title + whose, header, cells, is_detail=True)
 
 
-def _of_run(run: Json) -> Iterator[Sheet]:
+def of_run(run: Json) -> Iterator[Sheet]:
     yield from _seats(run, "By seat")
     yield _strategies("Strategies", run["strategies"], run)
     yield _table_metrics([run], ["Estimate"])
     yield from _breakdowns(run)
 
 
-def _of_comparison(result: Json) -> Iterator[Sheet]:
+def of_comparison(result: Json) -> Iterator[Sheet]:
     variants, labels = result["variants"], [each.label for each in names.variant_names(result)]
     runs = [each["run"] for each in variants]
     for label, run in zip(labels, runs, strict=True):
         yield from _seats(run, f"By seat: {label}")
-    rows = [
-        [
-            label,
-            names.player(entry["name"]),
-            show(entry["win_rate"], RATE),
-            show(entry["points_per_hand"]),
-        ]
-        for label, run in zip(labels, runs, strict=True)
-        for entry in run["strategies"]
-    ]
+    rows = []
+    for label, run in zip(labels, runs, strict=True):
+        for entry in run["strategies"]:
+            figures = show(entry["win_rate"], RATE), show(entry["points_per_hand"])
+            rows.append([label, names.player(entry["name"]), *figures])
     header = ["Variant", "Strategy", "Win rate", "Points a hand"]
     yield Sheet("Strategies", header, rows, 2, is_detail=len(runs[0]["strategies"]) == 1)
     if "skill" in variants[0]:
         title = "Skill: {} against {}".format(
             *(names.player(variants[0]["skill"][k]) for k in "ab")
         )
-        rows = [
-            [label, *_duel_cells(each["skill"])]
-            for label, each in zip(labels, variants, strict=True)
-        ]
+        skills = (_duel_cells(each["skill"]) for each in variants)
+        rows = [[label, *cells] for label, cells in zip(labels, skills, strict=True)]
         yield Sheet(title, ["Variant", *_DUEL_HEADER], rows, is_detail="ranking" in result)
     for start in range(0, len(runs), _VARIANTS_SIDE_BY_SIDE):
         group = slice(start, start + _VARIANTS_SIDE_BY_SIDE)
@@ -128,7 +110,9 @@ def _of_comparison(result: Json) -> Iterator[Sheet]:
             labels[effect["variant"]],
             effect_label(in_words(effect)),
             show(
-                effect["difference"], METRICS[effect["scope"]][effect["metric"]].unit, signed=True
+                effect["difference"],
+                find_metric(effect["scope"], effect["metric"]).unit,
+                signed=True,
             ),
             "yes" if effect["clear"] else "no",
         ]
@@ -146,48 +130,44 @@ def _duel_cells(duel: Json) -> list[str]:
     return [show(duel["win_share"], RATE), *edges]
 
 
-def _of_duel(duel: Json) -> Iterator[Sheet]:
+def of_duel(duel: Json) -> Iterator[Sheet]:
     rows = [
         [kind, show(part, signed=True), "yes" if kind in duel["clear_kinds"] else "no"]
         for kind, part in duel.get("explanation", {}).items()
     ]
     yield Sheet(f"Where {duel['a']} gains", ["Decision", "Points a hand", "Clear"], rows)
     yield _strategies("For one seat, over all seatings", duel["strategies"], duel)
-    yield _strategies("Alone among the other", duel["alone"], duel)
+    yield _strategies("One of these against the rival at every other side", duel["alone"], duel)
     yield _table_metrics([duel], ["Estimate"], is_detail=True)
     owners = [each for each in duel["strategies"] if "breakdowns" in each] or [None]
-    yield from sorted(
-        (sheet for owner in owners for sheet in _breakdowns(duel, owner)),
-        key=lambda sheet: sheet.title.partition(":")[0],
-    )
+    sheets = (sheet for owner in owners for sheet in _breakdowns(duel, owner))
+    yield from sorted(sheets, key=lambda sheet: sheet.title.partition(":")[0])
 
 
-def _of_tournament(result: Json) -> Iterator[Sheet]:
+def of_tournament(result: Json) -> Iterator[Sheet]:
     rows = [[entry["name"], show(entry["elo"], signed=True)] for entry in result["ratings"]]
     yield Sheet("Ratings", ["Strategy", "Elo"], rows)
     rows = [[pair["a"], pair["b"], *_duel_cells(pair)] for pair in result["pairs"]]
     yield Sheet("Pairs, from A's side", ["A", "B", *_DUEL_HEADER], rows, 2)
 
 
-def _of_tuning(result: Json) -> Iterator[Sheet]:
+def of_tuning(result: Json) -> Iterator[Sheet]:
     rows = [
         [each["name"], f"{each['start']:g}", f"{each['tuned']:g}"] for each in result["parameters"]
     ]
     yield Sheet("Parameters", ["Parameter", "Start", "Tuned"], rows)
-    metric = METRICS["skill"][result["measure"]]
-    rows = [
-        [str(each["generation"]), show(each["score"], metric.unit)]
-        for each in result["generations"]
-    ]
+    metric = SKILL_METRICS[result["measure"]]
+    steps = result["generations"]
+    rows = [[str(each["generation"]), show(each["score"], metric.unit)] for each in steps]
     yield Sheet("The search's centre", ["Generation", metric.label], rows, is_detail=True)
 
 
-def _of_training(result: Json) -> Iterator[Sheet]:
+def of_training(result: Json) -> Iterator[Sheet]:
     rows = [[f"{point['hands']:,}", *_duel_cells(point)] for point in result["curve"]]
     yield Sheet(f"Against {result['against']}", ["Hands trained", *_DUEL_HEADER], rows)
 
 
-def _of_advice(result: Json) -> Iterator[Sheet]:
+def of_advice(result: Json) -> Iterator[Sheet]:
     choices, for_the_game = result["choices"], result.get("ranked_by") == "win_chance"
     shown = choices[:_CHOICES_SHOWN]
     headings = _chance_headings(result, shown)
@@ -212,8 +192,8 @@ def _of_advice(result: Json) -> Iterator[Sheet]:
 
 
 def _chance_headings(result: Json, entries: list[Json]) -> dict[str, str]:
-    """Of those that any entry has. Advice that was stored earlier has none."""
-    headings = family_of(result["rules"]).chances.CHANCES.items()
+    """Return the headings of the chances that any entry has. Earlier advice has none."""
+    headings = statistics_of(result).chances.items()
     return {
         name: text for name, text in headings if any(name in e.get("chances", ()) for e in entries)
     }
@@ -224,17 +204,12 @@ def _chance_cells(entry: Json, headings: Mapping[str, str]) -> list[str]:
     return [show(chances[name], RATE) if name in chances else "" for name in headings]
 
 
-def _of_review(result: Json) -> Iterator[Sheet]:
+def of_review(result: Json) -> Iterator[Sheet]:
     faults = costly(result)
-    rows = [
-        [
-            occasion(each, result),
-            move_text(each["move"]),
-            move_text(each["best"]),
-            show(each["cost"]),
-        ]
-        for each in faults[:_CHOICES_SHOWN]
-    ]
+    rows = []
+    for each in faults[:_CHOICES_SHOWN]:
+        moves = move_text(each["move"]), move_text(each["best"])
+        rows.append([occasion(each, result), *moves, show(each["cost"])])
     part = f" ({len(rows)} of {len(faults)}; --json has all)" * (len(rows) < len(faults))
     yield Sheet(
         f"The costliest decisions{part}", ["When", "Move", "Better", "Cost in points"], rows, 3
@@ -243,26 +218,10 @@ def _of_review(result: Json) -> Iterator[Sheet]:
 
 def _seats(run: Json, title: str) -> Iterator[Sheet]:
     seats = run.get("seats", [])
-    headings = _chance_headings(run, seats)
-    rows = [
-        [
-            str(each["seat"]),
-            show(each["points_per_hand"]),
-            show(each["tricks"]),
-            *_chance_cells(each, headings),
-        ]
-        for each in seats
-    ]
-    yield Sheet(title, ["Seat", "Its side's points", "Tricks", *headings.values()], rows)
-
-
-_SHEETS = {
-    "run": _of_run,
-    "compare": _of_comparison,
-    "duel": _of_duel,
-    "tournament": _of_tournament,
-    "tune": _of_tuning,
-    "train": _of_training,
-    "advice": _of_advice,
-    "review": _of_review,
-}
+    headings, figures = _chance_headings(run, seats), statistics_of(run).seat_figures
+    rows = []
+    for each in seats:
+        means = (show(each[name]) for name in ("points_per_hand", *figures))
+        rows.append([str(each["seat"]), *means, *_chance_cells(each, headings)])
+    header = ["Seat", "Its side's points", *(heading for heading, _ in figures.values())]
+    yield Sheet(title, [*header, *headings.values()], rows)

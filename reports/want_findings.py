@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from reports import names
 from reports.names import VariantName
-from reports.numbers import counted, show
+from reports.numbers import show
 from reports.qualities import Column
 from simcore.formats import Json
 from simcore.stats.intervals import exactly
 from simcore.studies.wants import LEAST, MOST, SKILL
-from simcore.text import listed
+from simcore.text import counted, listed
 
 
 def column_of(result: Json, want: Json) -> Column:

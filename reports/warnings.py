@@ -1,19 +1,18 @@
 """What the reader of a result should be warned of, such as rules that are broken."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from reports import names
-from reports.numbers import counted, rounded_pair, what_narrows
-from reports.parts import all_runs_of, runs_of
+from reports.numbers import rounded_pair, what_narrows
+from reports.parts import all_runs_of, runs_of, statistics_of
+from simcore.engine.keys import sides_of
+from simcore.engine.statistics import BREAKDOWNS, FELT_SHARE
 from simcore.formats import Json
-from simcore.games.catalog import family_of
 from simcore.keys import PYTHON
 from simcore.stats.intervals import FEW_BLOCKS, half_width
 from simcore.stats.metrics import RATE
-from simcore.text import capitalised, listed
-from simcore.tricks.breakdowns import BREAKDOWNS
-from simcore.tricks.figures import FELT_SHARE
+from simcore.text import capitalised, counted, listed
 
 _WIDE = 0.05
 _LARGE_EDGE = 0.05  # over an even share of the games
@@ -42,8 +41,8 @@ def _ignored(entry: Json) -> str:
     )
 
 
-def warnings(result: Json) -> list[str]:
-    found = [*caveats(result), *_broken_rules(result)]
+def warnings(result: Json, flaws: Iterable[str]) -> list[str]:
+    found = [*caveats(result), *flaws]
     capped = sum(run["capped"] for run in all_runs_of(result))
     if capped:
         found.append(
@@ -62,17 +61,14 @@ def warnings(result: Json) -> list[str]:
     return found
 
 
-def _broken_rules(result: Json) -> Iterator[str]:
-    if result["kind"] not in ("run", "compare", "duel"):
-        return
-    is_comparison = result["kind"] == "compare"
-    places = [each.when for each in names.variant_names(result)] if is_comparison else [""]
+def broken_rules(result: Json, places: Sequence[str] = ("",)) -> Iterator[str]:
+    """Yield the flaws of each run's rules. `places` name the variants, as in "when …"."""
     found = [
         f"The rules look broken{' ' * bool(place)}{place}. {capitalised(flaw)}"
         for place, run in zip(places, runs_of(result), strict=True)
         if run["blocks"] >= FEW_BLOCKS
         for flaw in (
-            *family_of(run["rules"]).figures.flaws(run),
+            *statistics_of(run).flaws(run),
             *_wasted_lead(run),
             *_lucky_seat(run),
         )
@@ -99,7 +95,7 @@ def _wasted_lead(run: Json) -> Iterator[str]:
 
 
 def _lucky_seat(run: Json) -> Iterator[str]:
-    even = run["rules"]["team_size"] / run["rules"]["players"]
+    even = 1 / sides_of(run["rules"])
     best = max(run["breakdowns"]["position"], key=lambda row: row["win_rate"]["low"])
     if not run["single_hands"] and best["win_rate"]["low"] > even + _LARGE_EDGE:
         share, fair = rounded_pair(best["win_rate"]["value"], even, RATE)

@@ -51,3 +51,7 @@ def unknown(what: str, given: object, known: Iterable[str], where: str = "") -> 
         return InputError(f"unknown {what} {brief(given)}; {choices}")
     others = f" Choose from {', '.join(names)}." if is_short else ""
     return InputError(f"unknown {what} {brief(given)}; did you mean '{close[0]}'?{others}")
+
+
+class AnswerError(Exception):
+    """A player's answer cannot be used. The text continues the sentence "The strategy …"."""

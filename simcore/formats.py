@@ -1,6 +1,9 @@
-"""The version of what users store: rule files, records, results and checkpoints."""
+"""The versions of what users store, and a hash of the code that plays."""
 
+import functools
+import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -38,3 +41,21 @@ def read_document(path: Path, what: str, newest: int = FORMAT) -> Json:
         raise InputError(f"the {what} {path} is damaged or cut short; restore it, or play it again")
     check_format(document["format"], what, newest)
     return document
+
+
+_ROOT = Path(__file__).parent
+_PLAYING_CODE = (
+    "compiler cards engine tricks games search user_code rules learning players ../strategies"
+)
+
+
+def hash_of(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+@functools.cache
+def engine_hash() -> str:
+    """Return a hash of the code that plays, and of the weights that come with it."""
+    folders = [_ROOT / name for name in _PLAYING_CODE.split()]
+    paths = (p for each in folders for kind in ("*.py", "*.npz") for p in sorted(each.rglob(kind)))
+    return hash_of(path.read_bytes().replace(b"\r\n", b"\n") for path in paths)

@@ -4,7 +4,7 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import BinaryIO
 
@@ -99,3 +99,11 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]
+
+
+def joined(items: Iterable[object]) -> str:
+    return " ".join(map(str, items))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,12 +1,9 @@
 """A small network that learned the game by playing against itself."""
 
 from simcore.compiler.primitives import part_of, record_at
-from simcore.games.features import slip_temperature
-from simcore.games.layouts import Seat, Table
-from simcore.learning.network import Network
-from simcore.learning.policy import choose, weigh_moves
-from simcore.tricks.state import BID, BLIND, DRAW, PASS, PLAY
-from tricksim import Card, Cards, Parameter, View
+from simcore.engine.state import Seat, Table
+from simcore.learning.network import Network, choose_move, weigh_moves
+from tricksim import Parameter, View
 
 USES_NETWORK = True
 
@@ -27,32 +24,11 @@ STYLES = {
 }
 
 
-def _choose(view: View, decision: int) -> int:
-    table, own = part_of(view, Table), part_of(view, Seat)
-    temperature = slip_temperature(table.rules, view.params.slips)
-    return choose(record_at(view.params.network, Network), table, own, decision, temperature)
+def decide(view: View, decision: int) -> int:
+    network, table = record_at(view.params.network, Network), part_of(view, Table)
+    return choose_move(network, table, part_of(view, Seat), decision, view.params.slips)
 
 
 def weigh(view: View) -> int:
     network = record_at(view.params.network, Network)
     return weigh_moves(network, part_of(view, Table), part_of(view, Seat))
-
-
-def play(view: View) -> Card:
-    return _choose(view, PLAY)
-
-
-def pass_cards(view: View) -> Cards:
-    return _choose(view, PASS)
-
-
-def bid(view: View) -> int:
-    return _choose(view, BID)
-
-
-def blind(view: View) -> int:
-    return _choose(view, BLIND)
-
-
-def draw(view: View) -> Card:
-    return _choose(view, DRAW)

@@ -1,42 +1,31 @@
 """Any legal card or pass, each as likely. Bids 1 to 4, and never blind."""
 
-from tricksim import (
-    NO_BID,
-    NO_CARD,
-    Card,
-    Cards,
-    View,
-    nearest_bid,
-    option,
-    random_below,
-    random_card,
-    random_cards,
-)
+import tricksim as ts
 
-DRAW_ONE = option("deal", "draw_one")
+DRAW_ONE = ts.option("deal", "draw_one")
 
 
-def play(view: View) -> Card:
-    return random_card(view, view.legal)
+def play(view: ts.View) -> ts.Card:
+    return ts.random_card(view, view.legal)
 
 
-def pass_cards(view: View) -> Cards:
-    return random_cards(view, view.legal, view.count)
+def pass_cards(view: ts.View) -> ts.Cards:
+    return ts.random_cards(view, view.legal, view.count)
 
 
-def bid(view: View) -> int:
+def bid(view: ts.View) -> int:
     """Uniform bids up to 13 would never finish a game."""
-    return nearest_bid(view, 1 + random_below(view, 4))
+    return ts.nearest_bid(view, 1 + ts.random_below(view, 4))
 
 
-def blind(view: View) -> int:
-    return NO_BID
+def blind(view: ts.View) -> int:
+    return ts.NO_BID
 
 
-def draw(view: View) -> Card:
-    if view.rules.deal == DRAW_ONE and random_below(view, 2):
-        return NO_CARD
-    return random_card(view, view.legal)
+def draw(view: ts.View) -> ts.Card:
+    if view.rules.deal == DRAW_ONE and ts.random_below(view, 2):
+        return ts.NO_CARD
+    return ts.random_card(view, view.legal)
 
 
 LANES = {"play": play, "pass_cards": pass_cards}

@@ -5,8 +5,8 @@ import hypothesis
 import pytest
 
 from simcore.compiler import loader
-from simcore.games import batches, kernel, lane_kernel
-from simcore.games.catalog import FAMILIES
+from simcore.engine import batches, kernel
+from simcore.engine.family import GAMES, family_named
 from simcore.learning import self_play
 from simcore.players import delegation, sources
 
@@ -20,24 +20,19 @@ def compiled(tmp_path_factory):
     shared = tmp_path_factory.getbasetemp().parent
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
     with filelock.FileLock(shared / "compile.lock"):
-        # The longest first, since there are more processes than cores.
-        origins = [each for each in sources.built_in().values() if not sources.uses_policy(each)]
-        engines = [
-            kernel.unit(),
-            batches.unit(),
-            delegation.unit(),
-            sources.unit("strategies.search"),
-        ]
-        forms = [[sources.lane_unit(each, game) for each in origins] for game in FAMILIES]
-        loader.prepare(
-            [
-                engines,
-                [self_play.unit(), *map(sources.unit, origins)],
-                *([lane_kernel.unit(game)] for game in FAMILIES),
-                *([unit for unit in units if unit.entries] for units in forms),
-            ],
-            "Compiling.",
-        )
+        loader.prepare([batch for game in GAMES for batch in _units_of(game)], "Compiling.")
+
+
+def _units_of(game):
+    """The longest come first, since there are more processes than cores."""
+    lanes = family_named(game).lanes
+    origins = [each for each in sources.built_in().values() if not sources.uses_policy(each)]
+    engines = [each.unit(game) for each in (kernel, batches, delegation)]
+    yield [*engines, sources.unit("strategies.search", game)]
+    yield [self_play.unit(game), *(sources.unit(each, game) for each in origins)]
+    if lanes:
+        forms = [sources.lane_unit(each, game) for each in origins]
+        yield from ([lanes.unit(game)], [unit for unit in forms if unit.entries])
 
 
 @pytest.fixture(autouse=True)

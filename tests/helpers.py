@@ -10,13 +10,13 @@ from pathlib import Path
 
 import tricksim
 from simcore.cards.notation import names_in
-from simcore.games.catalog import DECISIONS
-from simcore.games.layouts import view_of
+from simcore.engine.family import GAMES, family_in, family_named
+from simcore.engine.state import view_of
 from simcore.players.seating import python_decider
 from simcore.players.specs import read_strategy
-from simcore.records.positions import read_position
 from simcore.rules.ruleset import preset_descriptions, read_rules
-from simcore.tricks.state import FUNCTIONS
+from simcore.studies.advice import read_position
+from simcore.tricks.decisions import DECISIONS
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("tricksim"))
@@ -106,6 +106,9 @@ def view_in(rules="spardame", **fields):
 def choice(spec="heuristic", rules="spardame", **fields):
     """What a strategy does in a position, run as plain Python."""
     view, decision = view_in(rules, **fields)
-    decide, view.params = python_decider(read_strategy(spec), decision)
-    assert FUNCTIONS[decision] == decide.__name__
+    decide, view.params = python_decider(read_strategy(spec), family_in(view), decision)
+    assert DECISIONS[decision].function == decide.__name__
     return DECISIONS[decision].name(int(decide(view)), names_in(view.rules))
+
+
+RULE_KEYS = list(dict.fromkeys(key for game in GAMES for key in family_named(game).rule_keys))

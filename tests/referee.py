@@ -1,5 +1,6 @@
 """A slow, plain referee, written from the rules' text. It shares no code with the engine."""
 
+import importlib
 import itertools
 from collections import Counter
 
@@ -470,3 +471,10 @@ class Referee:
         self.events["capped"] += not is_over and is_on(rules["target"])
         self.events["ties"] += len(leaders) > 1
         return leaders
+
+
+def referee_for(rules, events=None):
+    """A game with a referee of its own has it in `referee_<game>.py`."""
+    if rules["game"] in ("hearts", "spades"):
+        return Referee(rules, events)
+    return importlib.import_module(f"tests.referee_{rules['game']}").Referee(rules, events)

@@ -12,7 +12,6 @@ from typing import Annotated
 
 import pytest
 
-from simcore.cache_folder import cache_folder
 from simcore.cards import sets as cards
 from simcore.compiler import cache as compile_cache
 from simcore.compiler import loader, primitives, rows
@@ -20,6 +19,7 @@ from simcore.compiler.primitives import Callback, pack_masks, pack_numbers, unpa
 from simcore.compiler.rows import Float32, Int16, Int32
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.compiler.units import Entry, Unit
+from simcore.files import cache_folder
 from tests.helpers import ROOT, cli_json, cli_process, start, untimed, write
 
 Row = Annotated[Array[int], 32]
@@ -195,7 +195,9 @@ def test_an_edited_built_in_source_never_runs_stale_code(cache):
 def test_a_damaged_cache_costs_a_compile(cache, damage):
     from simcore.players import sources
 
-    (cache / f"{compile_cache.cache_key(sources.unit('strategies.low'))}.unit").write_bytes(damage)
+    (
+        cache / f"{compile_cache.cache_key(sources.unit('strategies.low', 'hearts'))}.unit"
+    ).write_bytes(damage)
     env = {"TRICKSIM_CACHE": str(cache)}
     assert "Compiling" in cli_process(*RUN, "low", "--scalar", env=env).stderr
     assert untimed(cli_json(*RUN, "low", env=env)) == untimed(cli_json(*RUN, "low"))
@@ -204,7 +206,7 @@ def test_a_damaged_cache_costs_a_compile(cache, damage):
 def test_a_cache_that_cannot_be_written_costs_a_compile(cache):
     from simcore.players import sources
 
-    entry = cache / f"{compile_cache.cache_key(sources.unit('strategies.low'))}.unit"
+    entry = cache / f"{compile_cache.cache_key(sources.unit('strategies.low', 'hearts'))}.unit"
     entry.unlink()
     entry.mkdir()  # this stops root too, which file modes do not
     assert untimed(cli_json(*RUN, "low", env={"TRICKSIM_CACHE": str(cache)})) == untimed(
@@ -215,7 +217,7 @@ def test_a_cache_that_cannot_be_written_costs_a_compile(cache):
 def test_two_first_runs_at_once(cache, monkeypatch):
     from simcore.players import sources
 
-    (cache / f"{compile_cache.cache_key(sources.unit('strategies.low'))}.unit").unlink()
+    (cache / f"{compile_cache.cache_key(sources.unit('strategies.low', 'hearts'))}.unit").unlink()
     monkeypatch.setenv("TRICKSIM_CACHE", str(cache))
     runs = [start(*RUN, "low") for _ in range(2)]
     assert [(run.communicate(), run.returncode)[1] for run in runs] == [0, 0]

@@ -8,8 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 import tricksim
-from simcore.rules.idle import idle_keys
-from simcore.rules.ruleset import from_table
+from simcore.rules.ruleset import from_table, idle_keys
 from tests.helpers import ROOT, cli, recorded, write
 from tests.test_referee import GAMBLER, rule_sets
 

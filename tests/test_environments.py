@@ -10,6 +10,7 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from pettingzoo.test import api_test, seed_test
 
 import tricksim as ts
+from simcore.cards.sets import Holding
 from tests.helpers import PRESETS, ROOT, recorded
 
 SHORT = {"max_hands": 3}
@@ -79,7 +80,7 @@ def test_an_environment_is_the_game_of_its_seed(rules):
     scores = np.sum([hand["scores"] for hand in game.record()["hands"]], axis=0)
     edge = scores[0] - scores[1:].mean()
     assert returns["player_0"] == pytest.approx(
-        edge if ts.rules(rules)["game"] == "spades" else -edge
+        -edge if ts.rules(rules)["game"] == "hearts" else edge
     )
 
 
@@ -150,9 +151,10 @@ def test_hidden_cards_change_no_observation(rules):
         for other in set(range(env.num_agents)) - {seat}:
             for name in ("hand", "twice", "legal", "passed", "received", "discarded", "scattered"):
                 setattr(state.seats[other], name, chance.getrandbits(13))
-        for holding in (*state.dealt, *state.given, *state.mixed, state.kitty):
+        for holding in (*state.dealt, *state.given, *getattr(state, "mixed", ())):
             holding.cards = chance.getrandbits(13)
         state.stock, state.second_card, state.hands[:] = 5, 1, [7] * 6
+        state.kitty = Holding(chance.getrandbits(13))
         after = env.observe(f"player_{seat}")
         assert all((before[key] == after[key]).all() for key in before)
         state.seats[seat].hand ^= 1 << 12

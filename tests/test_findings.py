@@ -11,10 +11,9 @@ from reports import charts
 from reports.names import variant_names
 from reports.numbers import rounded_pair
 from reports.outline import outline
-from reports.warnings import warnings
-from simcore.games.catalog import KEYS
+from simcore.engine.family import GAMES, family_named
 from simcore.keys import Choice, Number, Switch
-from simcore.rules.wording import clauses
+from simcore.rules.printing import clauses
 from simcore.studies.wants import Judge
 from tests.helpers import ROOT, cli, cli_json, recorded, untimed, write
 
@@ -166,11 +165,11 @@ def test_what_was_asked_for_is_a_headline(name, words):
     assert words in " ".join(found.findings[: found.headline_count])
 
 
-@pytest.mark.parametrize("game", KEYS)
+@pytest.mark.parametrize("game", GAMES)
 def test_every_value_of_every_key_has_words_of_its_own(game):
     rules = ts.rules(game)
     del rules["base"]
-    for name, key in KEYS[game].items():
+    for name, key in family_named(game).rule_keys.items():
         values = {
             Switch: [True, False],
             Choice: list(getattr(key.kind, "options", ())),
@@ -269,7 +268,7 @@ def test_broken_rules_get_a_warning():
     "rules", ["spardame", "omnibus", "black-maria", "spades-plain", "call-break"]
 )
 def test_sound_rules_get_no_warning(rules):
-    assert warnings(ts.run(rules, games=3000, seed=1).data) == []
+    assert outline(ts.run(rules, games=3000, seed=1).data).warnings == []
 
 
 def test_no_chart_has_one_even_bar_or_many_histograms_in_one():

@@ -10,16 +10,14 @@ from hypothesis import strategies as st
 
 import tricksim
 from simcore.cards.notation import STANDARD
-from simcore.games.catalog import KEYS
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import read_rules
 from simcore.rules.syntax import parse_setting, parse_variation
 from simcore.text import parse_count
-from tests.helpers import ROOT
+from tests.helpers import ROOT, RULE_KEYS
 
 WORDS = [
-    *KEYS["hearts"],
-    *KEYS["spades"],
+    *RULE_KEYS,
     *"=,.:[]{}\"'#\n -",
     "none",
     "auto",
@@ -49,7 +47,7 @@ WORDS = [
 TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=2), max_size=8).map("".join)
 SETTINGS = (
     st.tuples(
-        st.sampled_from([*KEYS["hearts"], *KEYS["spades"], "points.QS"]),
+        st.sampled_from([*RULE_KEYS, "points.QS"]),
         TEXTS | st.sampled_from(["none", "2", "true"]),
     ).map("=".join)
     | TEXTS

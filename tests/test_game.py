@@ -11,7 +11,7 @@ import pytest
 
 import tricksim
 from tests.helpers import PRESETS, ROOT, recorded, write
-from tests.referee import Referee
+from tests.referee import referee_for
 
 
 def play_out(game, spec):
@@ -46,7 +46,7 @@ def test_what_holds_in_every_game(preset):
     assert (game.to_move, game.ask, game.legal) == (None, None, [])
     record = game.record()
     assert (record["totals"], record["winners"]) == (game.totals, game.winners)
-    Referee(record["rules"]).judge(record)
+    referee_for(record["rules"]).judge(record)
     assert list(tricksim.replay(write("game.jsonl", json.dumps(record)))) == [record]
 
     start = chance.randrange(len(answers))
@@ -123,10 +123,10 @@ def test_a_game_prints_its_table():
 def test_only_the_games_folders_name_a_game():
     """Apart from the default preset, texts for people, and the suits."""
     branch = re.compile(r"""is_spades|["'](hearts|spades)["']|\bgames\.(hearts|spades)""")
-    exempt = re.compile(
-        r"simcore/games/|strategies/.*(hearts|spades|games|parameters|__init__)|_new_strategy"
-    )
+    exempt = re.compile(r"simcore/games/|strategies/heuristic/(hearts|spades)|_new_strategy")
+    # These name the suits, the default game, and the public field `is_spades`.
     suits = {"simcore/cards/notation.py", "reports/charts/starting_hands.py"}
+    suits |= {"simcore/engine/state.py", "simcore/tricks/view.py"}
     paths = (
         p.relative_to(ROOT).as_posix()
         for k in ("simcore", "reports", "strategies", "tricksim")

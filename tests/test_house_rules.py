@@ -6,9 +6,9 @@ import sys
 import pytest
 
 import tricksim
-from simcore.games.catalog import DECISIONS
-from simcore.games.step import score_hand, start_hand
-from simcore.records.writing import winning_sides
+from simcore.engine.course import winning_sides
+from simcore.tricks.decisions import DECISIONS
+from simcore.tricks.steps import finish_play
 from tests.helpers import choice, cli, recorded, view_in, write
 from tests.test_worked_examples import new_game, spades_hand
 from tricksim import HEARTS, cards
@@ -111,10 +111,10 @@ def test_the_set_limit(rivals, winners):
 
 
 def hearts_hand(game, *taken):
-    start_hand(game)
+    game.clear_hand()
     for seat, held in enumerate(taken):
         game.table.taken[seat], game.table.tricks[seat] = held, held != 0
-    score_hand(game)
+    finish_play(game)
     return game.scores[:4]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import tricksim
-from simcore.runs.lane_runner import LaneRunner
+from simcore.runs.worker import _Workspace
 from tests.helpers import untimed, write
 
 BOT = """import tricksim as ts
@@ -60,7 +60,7 @@ def test_an_overflow_too_rare_for_the_trial_changes_no_result(caplog):
 
 
 def test_broken_lanes_are_an_error(monkeypatch):
-    monkeypatch.setattr(LaneRunner, "play", lambda *_: False)
+    monkeypatch.setattr(_Workspace, "play_in_lanes", lambda *_: False)
     with pytest.raises(tricksim.TricksimError, match=r"lanes failed.*--scalar"):
         tricksim.run(players="low", games=1000)
     assert tricksim.run(players="low", games=1000, scalar=True).games == 1000

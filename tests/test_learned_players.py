@@ -16,7 +16,7 @@ from simcore.rules.ruleset import read_rules
 from simcore.stats import intervals
 from simcore.stats.figures import Counts
 from simcore.stats.tally import Tally, sums_by_group
-from simcore.studies.levels import across_levels
+from simcore.studies.compare import across_levels
 from tests.helpers import PRESETS, cli, cli_json, untimed, write
 
 pytestmark = pytest.mark.usefixtures("without_charts")

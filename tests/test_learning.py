@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 import tricksim
+from simcore.compiler.primitives import like
 from simcore.compiler.structs import aligned
-from simcore.games.features import encode
+from simcore.engine.encoding import MOST_MOVES, Encoding, Features, Scores
 from simcore.learning import gradients
 from simcore.learning.adapting import shipped
-from simcore.learning.network import WIDE, Scores, score_moves
+from simcore.learning.network import WIDE, score_moves
 from simcore.learning.weights import from_bytes, untrained
-from simcore.tricks.encoding import MOST_MOVES, Encoding
 from tests.helpers import cli, cli_json, start, untimed, wait_until, write
 
 
@@ -22,7 +22,9 @@ def encoded(rules, moves):
     for _ in range(moves):
         game.apply(game.move_of("low"))
     state = game._state
-    encode(state.table, state.seats[state.to_move], state.decision, encoding)
+    like(state, Features)().encode(
+        state.table, state.seats[state.to_move], state.decision, encoding
+    )
     return encoding
 
 

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import tricksim
-from reports.warnings import warnings
+from reports.outline import outline
 from simcore.cards.streams import derive_seed
-from simcore.games.catalog import FAMILIES
+from simcore.engine.family import GAMES
 from tests.helpers import ROOT, cli, recorded, write
 
 
-@pytest.mark.parametrize("games", list(itertools.permutations(FAMILIES, 2)), ids=str)
+@pytest.mark.parametrize("games", list(itertools.permutations(GAMES, 2)), ids=str)
 def test_any_two_games_are_compared(games):
     done = cli("compare", *games, "--games", 40, "--out", "out")
     assert (done.returncode, "Hands a game" in done.stdout) == (0, True), done.stderr
@@ -53,7 +53,7 @@ def test_a_rule_that_the_players_ignore_gets_a_warning(rules, vary, players, ign
 
 def test_the_luck_of_training_calls_for_more_trainings(monkeypatch):
     """The weights for Spot Hearts stand in for one unlucky adaptation of the two."""
-    unlucky = (ROOT / "simcore/learning/shipped/hearts-points.npz").read_bytes()
+    unlucky = (ROOT / "simcore/games/hearts/weights/hearts-points.npz").read_bytes()
     monkeypatch.setattr(
         "simcore.players.networks.adapted",
         lambda weights, rules, hands, seed, *_: (
@@ -62,10 +62,10 @@ def test_the_luck_of_training_calls_for_more_trainings(monkeypatch):
     )
     vary = {"target": [60, 61]}
     result = tricksim.compare(players=["expert", "low"], vary=vary, games=1600, trainings=2, seed=1)
-    assert "it would take more trainings" in " ".join(warnings(result.data))
+    assert "it would take more trainings" in " ".join(outline(result.data).warnings)
     assert "more games to tell" not in " ".join(str(result).split())
     result = tricksim.compare(players=["heuristic", "low"], vary=vary, games=20, seed=1)
-    assert "it would take more games." in " ".join(warnings(result.data))
+    assert "it would take more games." in " ".join(outline(result.data).warnings)
 
 
 def is_exactly(estimate, value):

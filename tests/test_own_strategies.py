@@ -37,10 +37,14 @@ def test_the_new_file_works_and_is_never_overwritten():
     [
         "examples/void_hunter.py",
         "tests/gambler.py",
-        pytest.param("strategies/heuristic/__init__.py", marks=pytest.mark.slow),
+        pytest.param("heuristic", marks=pytest.mark.slow),
     ],
 )
 def test_compiled_and_plain_python_give_the_same_games(bot, rules):
+    if bot == "heuristic":
+        bot = "strategies/heuristic/" + (
+            "hearts.py" if rules == "omnibus" else "spades/__init__.py"
+        )
     play = {"players": [ROOT / bot, "random"], "games": 4, "set": {"max_hands": 5}}
     assert hands(rules, **play) == hands(rules, python=True, **play)
 

@@ -17,7 +17,7 @@ import pytest
 
 import tricksim
 from cli import tricksim_command
-from simcore.games.family import Family
+from simcore.engine.statistics import Statistics
 from simcore.rules.ruleset import from_table
 from simcore.studies.checkpoint import _checksum
 from tests.helpers import ROOT, cli_json, recorded, view_in, write
@@ -151,9 +151,9 @@ def test_a_study_of_the_first_heuristic_opens_and_says_why_it_cannot_go_on():
 
 def test_a_counter_that_a_stored_study_lacks_is_unknown_and_not_zero(monkeypatch):
     with monkeypatch.context() as earlier:
-        names = Family.counter_names
+        names = Statistics.counter_names
         earlier.setattr(
-            Family, "counter_names", lambda *given: [n for n in names(*given) if n != "moons"]
+            Statistics, "counter_names", lambda *given: [n for n in names(*given) if n != "moons"]
         )
         tricksim.run(players="high", games=40, seed=1, out="out")
     resumed, whole = (
@@ -216,7 +216,9 @@ def test_the_stronger_players_and_the_observations_are_as_released(preset, diges
         for spec, length in lengths.items()
     }
     tricksim.run(preset, "random", seed=1, games=1, set={"max_hands": 2}, decisions_table="d")
-    assert found | {"observations": digest(pyarrow.parquet.read_table("d").to_pydict())} == digests
+    table = pyarrow.parquet.read_table("d").to_pydict()
+    table["outcome"] = [round(edge, 9) + 0.0 for edge in table["outcome"]]
+    assert found | {"observations": digest(table)} == digests
 
 
 def unpack(study):

@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import tricksim
-from simcore.games.catalog import KEYS
+from simcore.engine.family import family_named
 from tests.helpers import BUILT_IN, LEARNED, PRESETS, ROOT, recorded, untimed
-from tests.referee import FoulError, Referee
+from tests.referee import FoulError, Referee, referee_for
 
 GAMBLER = str(ROOT / "tests" / "gambler.py")
 
@@ -19,7 +19,7 @@ GAMBLER = str(ROOT / "tests" / "gambler.py")
 def judge(records, rules=None):
     events = Counter()
     for record in records:
-        Referee(rules or record["rules"], events).judge(record)
+        referee_for(rules or record["rules"], events).judge(record)
     return events
 
 
@@ -234,9 +234,9 @@ def test_the_two_draws_differ():
 
 
 def test_every_key_has_a_case():
-    assert {key for _, key, _ in CASES} | {"game", "deal"} == KEYS["hearts"].keys() | KEYS[
-        "spades"
-    ].keys()
+    assert {key for _, key, _ in CASES} | {"game", "deal"} == {
+        key for game in ("hearts", "spades") for key in family_named(game).rule_keys
+    }
 
 
 def test_single_hands_cycle_through_the_passes():

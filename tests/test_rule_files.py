@@ -14,7 +14,8 @@ EXPECTED = {"sun": True, "no_tricks_bonus": 5, "points": {"H": 1, "QS": 20, "TH"
 def test_a_printed_rule_file_loads_again(preset):
     from reports.listings import rule_set
 
-    rules = tricksim.rules(preset, {"target": "none", "face_up": int(preset != "spades-2p")})
+    shows = {"face_up": 1} if "face_up" in tricksim.rules(preset) and preset != "spades-2p" else {}
+    rules = tricksim.rules(preset, {"target": "none"} | shows)
     assert tricksim.rules(write("printed.toml", rule_set(rules, as_json=False))) == rules
 
 

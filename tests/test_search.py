@@ -6,8 +6,9 @@ import tricksim
 from simcore.cards.notation import names_in
 from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
-from simcore.records.positions import read_position
+from simcore.rules import ruleset
 from simcore.rules.ruleset import from_table
+from simcore.studies.advice import read_position
 from simcore.studies.rating import Rater, Trials
 from tests.helpers import PRESETS, recorded, write
 
@@ -22,7 +23,11 @@ def test_search_beats_heuristic(rules, hands):
 @pytest.mark.parametrize(
     "rules",
     [
-        *({"base": preset} for preset in PRESETS if preset != "spades-2p"),
+        *(
+            {"base": preset}
+            for preset in PRESETS
+            if preset != "spades-2p" and ruleset.preset(preset).family.lanes
+        ),
         {"base": "spades-6p", "identical": "first", "next_lead": "rotate"},
         {"base": "cancellation-hearts", "identical": "last", "doubler": "TC", "team_size": 3},
     ],
@@ -74,4 +79,4 @@ def leaders_of(record):
     from simcore.records.replaying import replay_file
 
     (game,) = replay_file(Path(write("one.jsonl", json.dumps(record))))
-    return game.course[0].leaders
+    return game.course[0]["leaders"]

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 import tricksim
-from simcore import cache_folder
+from simcore import files
 from simcore.compiler import loader, specialising
 from simcore.runs import specialiser
 from simcore.runs.worker import Worker
@@ -112,9 +112,9 @@ def test_the_option_is_checked_and_never_idle_in_silence():
 
 def test_the_cache_is_bounded(monkeypatch, tmp_path):
     monkeypatch.setenv("TRICKSIM_CACHE", str(tmp_path))
-    monkeypatch.setattr(cache_folder, "_KEPT_FILES", 2)
+    monkeypatch.setattr(files, "_KEPT_FILES", 2)
     for number in range(4):
-        cache_folder.write_cached(name := f"{number:032x}.fixed", b"code")
+        files.write_cached(name := f"{number:032x}.fixed", b"code")
         os.utime(tmp_path / name, (number, number))
     assert sorted(path.name[-7] for path in tmp_path.iterdir()) == ["2", "3"]
 
@@ -132,6 +132,6 @@ def test_a_run_in_lanes_needs_no_other_code(monkeypatch):
         == "lanes"
     )
     assert {(recipe[0].rpartition(".")[2], recipe[-1]) for recipe in wanted} == {
-        ("lane_kernel:unit", "hearts"),
+        ("lane_games:unit", "hearts"),
         ("sources:lane_unit", "hearts"),
     }

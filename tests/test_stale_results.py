@@ -11,6 +11,9 @@ import pandas as pd
 import pytest
 
 import tricksim
+from simcore.engine import batches, kernel
+from simcore.engine.family import GAMES
+from simcore.learning import self_play
 from simcore.players import sources
 from simcore.rules.ruleset import read_rules
 from tests.helpers import cli, cli_json, recorded, untimed, write
@@ -60,7 +63,9 @@ def test_an_edited_value_gets_new_machine_code(edit, caplog):
 
 
 def test_the_key_describes_all_of_our_own_code():
-    assert [sources.unit(origin).nonce for origin in sources.built_in().values()] == [""] * 6
+    units = [sources.unit(origin, game) for origin in sources.built_in().values() for game in GAMES]
+    units += [engine.unit(game) for engine in (kernel, batches, self_play) for game in GAMES]
+    assert {unit.nonce for unit in units} == {""}
 
 
 RULE = """

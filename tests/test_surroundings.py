@@ -15,7 +15,7 @@ import pytest
 
 import tricksim
 from simcore.compiler import cache as compile_cache
-from simcore.compiler import versions
+from simcore.compiler import target
 from tests.helpers import COMMAND, ROOT, cli_process, start, wait_until, write
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
@@ -142,13 +142,13 @@ def test_a_package_that_shadows_ours_is_named(package):
 
 def test_the_declared_versions_are_those_that_the_messages_name():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert {versions.requirement(name) for name in ("numba", "llvmlite")} <= set(declared)
+    assert {target.requirement(name) for name in ("numba", "llvmlite")} <= set(declared)
 
 
 @pytest.mark.parametrize("name", ["numba", "llvmlite"])
 def test_the_cache_key_has_the_version(name, monkeypatch):
     usual = compile_cache._toolchain.__wrapped__()
-    monkeypatch.setitem(versions.installed(), name, "0.99.0")
+    monkeypatch.setitem(target.installed(), name, "0.99.0")
     assert compile_cache._toolchain.__wrapped__() != usual
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import tricksim
-from simcore.games.spades.layout import NIL
+from simcore.tricks.codes import NIL
 from tests.helpers import cli, recorded, view_in, write
 
 HAND = "AT83.Q74.A93.K52"
@@ -104,13 +104,12 @@ def test_a_passed_card_tells_where_the_pass_went(caplog):
     ids=str,
 )
 def test_every_question_of_a_game_is_a_position(rules):
-    from simcore.players.protocol import question
-
     game, moves = tricksim.Game(rules, seed=1), 0
+    question = game._stepper.family.notation.question
     while not game.is_over:
-        asked = question(game.view(), game._state.decision, game._stepper.rules.family)
+        asked = question(game.view(), game._state.decision)
         view, decision = view_in(rules, **json.loads(json.dumps(asked)))
-        assert question(view, decision, game._stepper.rules.family) == asked
+        assert question(view, decision) == asked
         moves += 1
         game.apply(game.legal[: game.count] if game.ask == "pass" else game.legal[-1 + moves % 2])
 

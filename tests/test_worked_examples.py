@@ -3,12 +3,12 @@
 import pytest
 
 import tricksim
-from simcore.games.layouts import State
-from simcore.games.spades.bidding import place_bid
-from simcore.games.spades.decisions import parse_bid
-from simcore.games.step import score_hand, start_game, start_hand
-from simcore.records.writing import winning_sides
+from simcore.engine.course import winning_sides
 from simcore.rules.ruleset import from_table
+from simcore.tricks.bidding import place_bid
+from simcore.tricks.clues import blank_state
+from simcore.tricks.decisions import parse_bid
+from simcore.tricks.steps import finish_play
 from tests.helpers import recorded, view_in
 from tricksim import HEARTS, cards, names
 
@@ -16,21 +16,19 @@ QUEEN = cards("QS")
 
 
 def new_game(base, totals=(), bags=(), **keys):
-    game = State()
-    game.table.rules = from_table({"base": base, **keys}).checked().book
-    start_game(game)
+    game = blank_state(from_table({"base": base, **keys}).checked().book)
     game.table.totals[: len(totals)], game.table.bags[: len(bags)] = totals, bags
     return game
 
 
 def spades_hand(game, *results):
     """`results` has a bid and the tricks taken for each seat; the rivals make 1 unless given."""
-    start_hand(game)
+    game.clear_hand()
     seats = results if len(results) == 4 else (results[0], (1, 1), results[1], (0, 0))
     for seat, (bid, tricks) in enumerate(seats):
         place_bid(game.table, seat, parse_bid(bid))
         game.table.tricks[seat] = tricks
-    score_hand(game)
+    finish_play(game)
     return game.scores[0]
 
 
@@ -94,9 +92,9 @@ def test_the_floor_ends_the_game():
 
 def hearts_hand(taken, tricks=(4, 3, 3, 3), totals=(), base="hearts", **keys):
     game = new_game(base, totals, **keys)
-    start_hand(game)
+    game.clear_hand()
     game.table.taken[: len(taken)], game.table.tricks[:4] = taken, tricks
-    score_hand(game)
+    finish_play(game)
     return game.scores[:4], game.table.totals[:4]
 
 

@@ -29,7 +29,9 @@ from simcore.cards.sets import (
     highest,
     is_one_card,
     last,
+    highest_cards,
     lowest,
+    lowest_cards,
     narrow,
     only_if,
     prefer,
@@ -39,33 +41,23 @@ from simcore.cards.sets import (
 from simcore.compiler.primitives import anywhere, inline, quotient, where
 from simcore.errors import IllegalRecordError, InputError, RuleError, StrategyError, TricksimError
 from simcore.formats import VERSION as __version__
-from simcore.games.kit import (
-    BLIND_NIL,
-    BLIND_SIX,
-    NIL,
-    NO_BID,
-    contract_tricks,
-    is_last_bidder,
-    is_nil,
-    may_bid,
-    nearest_bid,
-    option,
-    points,
-    points_on_table,
-)
-from simcore.games.layouts import View
-from simcore.games.observing import ACTIONS, OBSERVATION_VERSION
-from simcore.scripts.parameters import Parameter
+from simcore.cards.streams import random_below, random_card, random_cards
+from simcore.engine.family import option
+from simcore.engine.lineup import DEFER
+from simcore.engine.observing import OBSERVATION_VERSION
+from simcore.engine.state import NEVER, NOBODY
+from simcore.tricks.bidding import contract_tricks, is_last_bidder, is_nil, may_bid, nearest_bid
+from simcore.tricks.observing import ACTIONS
+from simcore.tricks.codes import BLIND_NIL, BLIND_SIX, NIL, NO_BID
+from simcore.tricks.view import TrickView as View
+from simcore.user_code.parameters import Parameter
 from simcore.tricks.kit import (
-    highest_cards,
     is_last_to_play,
     is_void,
-    lowest_cards,
     partner,
     passed_to,
-    random_below,
-    random_card,
-    random_cards,
+    points,
+    points_on_table,
     seat_of_play,
     seat_to_left,
     suit_length,
@@ -74,9 +66,6 @@ from simcore.tricks.kit import (
     winning_card,
     winning_seat,
 )
-from simcore.tricks.lineup import DEFER
-from simcore.tricks.rulebook import NEVER
-from simcore.tricks.state import NOBODY
 from tricksim._advice import advise, review
 from tricksim._catalog import replay, rules, strategies
 from tricksim._environments import env, observation_fields, vector_env

@@ -10,24 +10,28 @@ from reports.games import check_page, write_page
 from reports.progress import progress_bar
 from simcore import limits
 from simcore.cards.streams import derive_seed
+from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError
 from simcore.fields import Fields, seat_reader
 from simcore.files import read_path
 from simcore.formats import FORMAT, VERSION, Json
-from simcore.games.catalog import DEFAULT_PRESET
 from simcore.keys import PYTHON
 from simcore.notices import notice
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.networks import Adapter
-from simcore.records.model import Record
-from simcore.records.positions import read_position
+from simcore.records.following import Record
 from simcore.records.reading import read_object, read_record, read_records, read_rules_field
 from simcore.records.replaying import Replayed, notice_unused_rules, uses_rules
-from simcore.rules.idle import notice_idle_keys
-from simcore.rules.ruleset import RuleSet, RulesSource, read_rules, with_named
-from simcore.studies import review as reviews
-from simcore.studies.advice import SAMPLES, Adviser
-from simcore.studies.rating import LEARNED, Rater, read_players
+from simcore.rules.ruleset import RuleSet, RulesSource, notice_idle_keys, read_rules, with_named
+from simcore.studies.advice import (
+    REVIEW_SAMPLES,
+    SAMPLES,
+    Adviser,
+    decisions_in,
+    judge,
+    read_position,
+)
+from simcore.studies.rating import LEARNED, Rater, positions_in, read_players
 from simcore.text import parse_count
 from tricksim._options import (
     Count,
@@ -80,7 +84,9 @@ def advise(
     assumed, *asked = read_strategies([others, *filter(None, [player])])
     with progress_bar() as show:
         adviser = Adviser(chosen, assumed, Adapter(show=show))
-    for_the_game = any(stated.get(name) not in (None, []) for name in ("totals", "bags", "sets"))
+    for_the_game = any(
+        stated.get(name) not in (None, []) for name in positions_in(chosen).standing_fields
+    )
     result = _heading("advice", chosen, used_seed) | adviser.advise(
         found, deals, used_seed, for_the_game
     )
@@ -104,7 +110,7 @@ def review(
     game: int | str | None = None,
     rules: RulesSource | None = None,
     others: Path = LEARNED,
-    samples: Count = reviews.SAMPLES,
+    samples: Count = REVIEW_SAMPLES,
     seed: int | str | None = None,
     html: Path | None = None,
     force: bool = False,
@@ -137,10 +143,10 @@ def review(
     with progress_bar() as show:
         rater = Rater(record.rules, *read_players(assumed), Adapter(show=show))
         decisions: list[Json] = []
-        total = sum(1 for _ in reviews.decisions_in(record, seats, hands))
-        for state, move in reviews.decisions_in(record, seats, hands):
+        total = sum(1 for _ in decisions_in(record, seats, hands))
+        for state, move in decisions_in(record, seats, hands):
             show(f"reviewing hand {state.table.hand_number + 1}", len(decisions) / total)
-            decisions.append(reviews.judge(rater, state, move, deals, used_seed))
+            decisions.append(judge(rater, state, move, deals, used_seed))
     decisions.sort(key=lambda decision: -decision["cost"]["value"])
     result = _heading("review", record.rules, used_seed)
     result |= {"others": assumed.name, "samples": deals, "decisions": decisions}

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from importlib import resources
 from typing import Any
 
+from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, TricksimError, brief
 from simcore.files import check_writable, read_path, write_named_file
-from simcore.games.catalog import DEFAULT_PRESET
 from simcore.players import sources
 from simcore.records.replaying import replay_file
 from simcore.rules.ruleset import RulesSource
-from simcore.scripts import loading
-from simcore.scripts.parameters import declared_parameters
+from simcore.user_code import loading
+from simcore.user_code.parameters import declared_parameters
 from tricksim._options import Path, Settings, named_rules, with_settings
 
 
@@ -38,14 +38,9 @@ def strategies() -> list[dict[str, Any]]:
         except TricksimError as error:
             listed.append({"name": name, "about": str(error), "parameters": []})
             continue
+        shown = "default", "low", "high", "about", "game"
         parameters = [
-            {
-                "name": key,
-                **{
-                    field: getattr(each, field)
-                    for field in ("default", "low", "high", "about", "game")
-                },
-            }
+            {"name": key} | {field: getattr(each, field) for field in shown}
             for key, each in declared.items()
         ]
         listed.append({"name": name, "about": sources.summary(module), "parameters": parameters})

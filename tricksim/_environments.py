@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from reports.progress import progress_bar
 from simcore import limits
+from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, unknown
-from simcore.games.catalog import DEFAULT_PRESET
-from simcore.games.observing import LAYOUT
+from simcore.players.choosing import observation_in
 from simcore.players.networks import Adapter
 from simcore.players.specs import Strategy
-from simcore.rules.idle import notice_idle_keys
-from simcore.rules.ruleset import RuleSet, RulesSource
+from simcore.rules.ruleset import RuleSet, RulesSource, notice_idle_keys
 from simcore.runs.episodes import EpisodeRunner
 from simcore.text import parse_count
 from tricksim._options import Count, Settings, Specs, read_strategies, seat_others, with_settings
@@ -61,9 +60,10 @@ def vector_env(
 
 
 def observation_fields(rules: RulesSource = DEFAULT_PRESET) -> dict[str, slice]:
-    """Where each field lies in an observation. That depends only on the number of players."""
-    players = with_settings(rules, None).checked()["players"]
-    return {name: field.span(players) for name, field in LAYOUT.fields.items()}
+    """Where each field lies in an observation. That depends on the game and its players."""
+    chosen = with_settings(rules, None).checked()
+    fields = observation_in(chosen.family).layout.fields
+    return {name: field.span(chosen["players"]) for name, field in fields.items()}
 
 
 def _read_rules(rules: RulesSource, settings: Settings | None) -> RuleSet:

@@ -5,25 +5,21 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
-from reports.table import table_text
+from reports.games import table_text
 from simcore.cards.notation import names_in
+from simcore.engine.course import winning_sides
+from simcore.engine.notation import Answer
+from simcore.engine.state import DEFAULT_PRESET, NO_DECISION, View, view_of
 from simcore.errors import InputError
-from simcore.games.catalog import DECISIONS, DEFAULT_PRESET
-from simcore.games.layouts import View, view_of
 from simcore.notices import without_repeats
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy, SeatMemory
 from simcore.players.choosing import observation_of
-from simcore.players.protocol import read_answer
-from simcore.records.following import follow, start_of
+from simcore.records.following import follow, start_of, write_record
 from simcore.records.reading import read_record
 from simcore.records.replaying import notice_unused_rules, uses_rules
-from simcore.records.stepping import Stepper
-from simcore.records.writing import winning_sides, write_record
-from simcore.rules.idle import notice_idle_keys
-from simcore.rules.ruleset import RulesSource
+from simcore.rules.linking import LinkedStepper
+from simcore.rules.ruleset import RulesSource, notice_idle_keys
 from simcore.text import parse_count
-from simcore.tricks.decisions import Answer
-from simcore.tricks.state import NO_DECISION, PLAY
 from tricksim._options import Settings, Spec, named_rules, read_seed, read_strategies, with_settings
 
 
@@ -44,13 +40,16 @@ class Game:
             chosen = with_settings(rules, set).checked()
             notice_idle_keys([chosen])
             self.seed = read_seed(seed)
-            self._begin(Stepper(chosen, self.seed), None)
+            self._begin(LinkedStepper(chosen, self.seed), None)
         self._stepper.start_hand()
 
-    def _begin(self, stepper: Stepper, players: list[str] | None) -> None:
+    def _begin(self, stepper: LinkedStepper, players: list[str] | None) -> None:
         self._stepper, self._players = stepper, players
         self._state, self._names = stepper.state, names_in(stepper.rules.book)
-        self._cards = self._names.cards
+        self._notation, self._cards = stepper.family.notation, self._names.cards
+        self._card_decisions = {
+            n for n, each in enumerate(self._notation.decisions) if each.is_card
+        }
         self._strategies: dict[object, AskedStrategy] = {}
         # What each strategy remembers at each seat, and what it will once the next move is made.
         self._memories: dict[tuple[object, int], SeatMemory] = {}
@@ -95,15 +94,16 @@ class Game:
     @property
     def ask(self) -> str | None:
         """The kind of decision: "pass", "blind", "bid", "draw" or "play"."""
-        return None if self._state.winners else DECISIONS[self._state.decision].ask
+        return None if self._state.winners else self._notation.decisions[self._state.decision].ask
 
     @property
     def legal(self) -> list[int | str]:
         """The moves to choose from. A pass is `count` of them."""
         state = self._state
-        if state.decision == PLAY:
+        if state.decision in self._card_decisions:
             return self._names.listed(state.seats[state.to_move].legal)  # type: ignore[return-value]
-        return [] if state.winners else [*DECISIONS[state.decision].answers(view_of(state))]
+        answers = self._notation.decisions[state.decision].answers
+        return [] if state.winners else [*answers(view_of(state))]
 
     @property
     def count(self) -> int:
@@ -123,7 +123,7 @@ class Game:
     def view(self) -> View:
         """What the seat to move knows, as a strategy gets it."""
         self._check_goes_on()
-        return view_of(self._state)
+        return view_of(self._state)  # type: ignore[no-any-return]
 
     def observation(self) -> tuple[Any, Any]:
         """The same as a learner gets it: the observation, and the mask of legal actions."""
@@ -134,10 +134,12 @@ class Game:
         """Make a move. An illegal one raises InputError, and changes nothing."""
         state = self._state
         # Most moves are a legal card in its usual spelling, and those take the shortest way.
-        card = self._cards.get(move) if isinstance(move, str) and state.decision == PLAY else None
+        asks_for_card = state.decision in self._card_decisions
+        card = self._cards.get(move) if asks_for_card and isinstance(move, str) else None
         if not (card and self._stepper.apply(card)):
             self._check_goes_on()
-            if fault := self._stepper.apply_answer(read_answer(move, state.decision, self._names)):
+            moves = self._notation.read_answer(move, state.decision, self._names)
+            if fault := self._stepper.apply_answer(moves):
                 raise InputError(f"seat {state.to_move} {fault}")
         if self._next_memories:
             self._memories, self._next_memories = self._memories | self._next_memories, {}

@@ -8,15 +8,16 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from simcore.engine.observing import OBSERVATION_VERSION
 from simcore.errors import InputError, brief
-from simcore.games.observing import ACTION_COUNT, LAYOUT, OBSERVATION_VERSION
 from simcore.runs.episodes import EpisodeRunner
 from tricksim._options import read_seed
 
 
-def observation_box(players: int) -> spaces.Box:
-    low, high = np.zeros((2, LAYOUT.size(players)), np.float32)
-    for field in LAYOUT.fields.values():
+def observation_box(runner: EpisodeRunner) -> spaces.Box:
+    layout, players = runner.observation.layout, runner.rules["players"]
+    low, high = np.zeros((2, layout.size(players)), np.float32)
+    for field in layout.fields.values():
         low[field.span(players)], high[field.span(players)] = field.low, field.high
     return spaces.Box(low, high)
 
@@ -26,12 +27,10 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
 
     def __init__(self, runner: EpisodeRunner, size: int) -> None:
         self._runner, self.num_envs = runner, size
-        self.metadata = {
-            "autoreset_mode": AutoresetMode.NEXT_STEP,
-            "observation_version": OBSERVATION_VERSION,
-        }
-        self.single_observation_space = observation_box(runner.rules["players"])
-        self.single_action_space = spaces.Discrete(ACTION_COUNT)
+        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.metadata["observation_version"] = OBSERVATION_VERSION
+        self.single_observation_space = observation_box(runner)
+        self.single_action_space = spaces.Discrete(len(runner.observation.actions))
         self.observation_space = batch_space(self.single_observation_space, size)
         self.action_space = batch_space(self.single_action_space, size)
 
@@ -65,13 +64,8 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         observations, masks, rewards, is_over = self._runner.step(actions)
-        return (
-            observations,
-            rewards[:, 0].copy(),
-            is_over,
-            np.zeros_like(is_over),
-            self._info(masks),
-        )
+        is_truncated = np.zeros_like(is_over)
+        return observations, rewards[:, 0].copy(), is_over, is_truncated, self._info(masks)
 
     def _info(self, masks: Any) -> dict[str, Any]:
         return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}

@@ -9,7 +9,10 @@ from dataclasses import replace
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from simcore import limits
+from simcore.cards.notation import check_copies, names_in
+from simcore.cards.sets import Card
 from simcore.errors import InputError, brief, unknown
+from simcore.fields import seat_reader
 from simcore.formats import Json
 from simcore.keys import PYTHON
 from simcore.notices import notice
@@ -17,15 +20,47 @@ from simcore.players import objects
 from simcore.players.compiling import MOVE_TIMEOUT, PlayerOptions
 from simcore.players.networks import must_adapt
 from simcore.players.specs import Strategy, read_strategy, split_spec
-from simcore.rules.idle import notice_idle_keys
-from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, read_rules
+from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, notice_idle_keys, read_rules
 from simcore.rules.syntax import parse_setting
 from simcore.runs.commands import gift_words
-from simcore.scripts import loading
-from simcore.scripts.parameters import declared_parameters
 from simcore.studies.study import Request
 from simcore.text import as_name, parse_count, whole_number
-from tricksim._gifts import Gifts, read_gifts
+from simcore.user_code import loading
+from simcore.user_code.parameters import declared_parameters
+
+Gifts: TypeAlias = Mapping[int, Any] | Sequence[str] | str
+
+
+def read_gifts(given: Gifts, variants: Sequence[RuleSet]) -> tuple[tuple[str, ...], ...]:
+    """Return the names of each seat's cards. They must fit every variant."""
+    if len({rules["players"] for rules in variants}) > 1:
+        raise InputError("--give needs the same number of players in every variant")
+    try:
+        (gifts,) = {_by_seat(_pairs(given), rules) for rules in variants}
+    except InputError as error:
+        raise InputError(f"--give: {error}") from None
+    return gifts
+
+
+def _pairs(given: Gifts) -> list[tuple[Any, Any]]:
+    if isinstance(given, Mapping):
+        return list(given.items())
+    parts = [str(text).partition(":") for text in ([given] if isinstance(given, str) else given)]
+    for text, colon, _ in parts:
+        if not colon:
+            raise InputError(f'name the seat first, as in "0:AKQ4.643.A64.AK5"; not {brief(text)}')
+    return [(seat, cards) for seat, _, cards in parts]
+
+
+def _by_seat(pairs: list[tuple[Any, Any]], rules: RuleSet) -> tuple[tuple[str, ...], ...]:
+    book, names = rules.book, names_in(rules.book)
+    hands: list[list[Card]] = [[] for _ in range(book.players)]
+    for seat, cards in pairs:
+        hands[seat_reader(book.players)(seat)] += names.parse_all(cards)
+    check_copies(book, [card for hand in hands for card in hand])
+    rules.family.keys.check_gifts(book, max(map(len, hands)))
+    return tuple(tuple(names.of[card] for card in hand) for hand in hands)
+
 
 Path: TypeAlias = str | os.PathLike[str]
 Count: TypeAlias = int | float | str
@@ -189,19 +224,9 @@ def make_request(
             raise InputError("--give is for single hands in run and compare; add --hands 10k there")
         gifts = read_gifts(options["give"] or (), playable)
         words = [*words, *gift_words(gifts)]
-    return Request(
-        kind,
-        playable,
-        strategies,
-        tuple(map(str, words)),
-        read_seed(options.get("seed")),
-        length,
-        hands is not None,
-        players,
-        settings,
-        trainings,
-        gifts,
-    )
+    typed, seed = tuple(map(str, words)), read_seed(options.get("seed"))
+    manner = length, hands is not None, players, settings, trainings, gifts
+    return Request(kind, playable, strategies, typed, seed, *manner)
 
 
 def _notice_repeated_keys(settings: list[tuple[str, Any]]) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from reports.table import table_text
+from reports.games import table_text
+from simcore.engine.observing import OBSERVATION_VERSION
 from simcore.errors import InputError, brief, unknown
-from simcore.games.observing import ACTION_COUNT, OBSERVATION_VERSION
 from simcore.runs.episodes import EpisodeRunner
 from tricksim._gymnasium import observation_box
 from tricksim._options import read_seed
@@ -29,14 +29,12 @@ class TableEnvironment(AECEnv):  # type: ignore[misc]
             "render_modes": _RENDER_MODES,
             "is_parallelizable": False,
         }
-        players = runner.rules["players"]
+        players, actions = runner.rules["players"], len(runner.observation.actions)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        self.action_spaces = {
-            agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents
-        }
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=observation_box(players), action_mask=spaces.MultiBinary(ACTION_COUNT)
+                observation=observation_box(runner), action_mask=spaces.MultiBinary(actions)
             )
             for agent in self.possible_agents
         }

@@ -13,26 +13,24 @@ from reports.progress import progress_bar
 from simcore import limits
 from simcore.errors import InputError, unknown
 from simcore.files import read_path
-from simcore.machine import usable_cores
+from simcore.machine import shared, usable_cores
 from simcore.notices import notice
-from simcore.overlapping import shared
 from simcore.players.networks import Adapter
 from simcore.players.specs import objects_among
 from simcore.runs.experiment import AUTO, SPECIALISING
 from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, ThreadPool
-from simcore.scripts import loading
 from simcore.studies.checkpoint import Checkpoint, play_blocks
 from simcore.studies.compare import Compare
-from simcore.studies.duel import ADDING_UP, Duel
+from simcore.studies.duel import ADDING_UP, Duel, Tournament
 from simcore.studies.run import Run
 from simcore.studies.runner import StudyRunner
 from simcore.studies.selection import Selection
 from simcore.studies.study import Progress, Request, Study
-from simcore.studies.tournament import Tournament
 from simcore.studies.train import Train
 from simcore.studies.tune import Tune
 from simcore.text import as_name, parse_count
+from simcore.user_code import loading
 from tricksim import _options
 from tricksim._options import Count, MachineOptions, Options, check_names, read_length
 from tricksim._result import Interrupted, Result
@@ -149,11 +147,7 @@ def _extend(checkpoint: Checkpoint, games: int) -> None:
         raise InputError("a tuning cannot be extended; tune again, starting from the spec it gave")
     if "wants" in request.settings:
         raise InputError("a search with --want cannot be extended; run it again with more --games")
-    settings = (
-        request.settings | {"precision": None}
-        if "precision" in request.settings
-        else request.settings
-    )
+    settings = request.settings | dict.fromkeys(request.settings.keys() & {"precision"})
     checkpoint.request = replace(request, games=games, settings=settings)
     checkpoint.progress.complete = False
 

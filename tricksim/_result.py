@@ -70,7 +70,7 @@ class Result:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        from reports.page import fragment
+        from reports.pages import fragment
 
         return fragment(outline(self._whole))
 

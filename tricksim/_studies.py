@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from simcore import limits
+from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
 from simcore.formats import Json
-from simcore.games.catalog import DEFAULT_PRESET
 from simcore.learning.self_play import MOST_RULE_SETS
 from simcore.notices import notice
 from simcore.players import sources
@@ -25,7 +25,7 @@ from simcore.runs.experiment import SEATINGS
 from simcore.studies import duel as duels
 from simcore.studies import selection, wants
 from simcore.studies import tune as tuning
-from simcore.studies.levels import LEVELS
+from simcore.studies.compare import LEVELS
 from simcore.studies.train import HANDS, PLAYER_FILE
 from simcore.text import as_name, parse_count
 from tricksim._options import (
@@ -188,11 +188,8 @@ def tune(
     pair = read_strategies([strategy, against or strategy])
     if options.get("games") is None and options.get("hands") is None:
         options["games"] = tuning.GAMES
-    names = [
-        name.strip()
-        for text in ([only] if isinstance(only, str) else only)
-        for name in text.split(",")
-    ]
+    texts = [only] if isinstance(only, str) else only
+    names = [name.strip() for text in texts for name in text.split(",")]
     settings = {"generations": parse_count(generations, "--generations", 10_000), "only": names}
     settings["separable"] = True
     words = [pair[0].name, *_rules_words(chosen), "--against", pair[1].name]
@@ -239,24 +236,15 @@ def train(
         notice(
             "The cluster plays the duels. Training runs here, since each step needs all its games."
         )
-    words = [
-        *_compared_words(named, rule_sets, options),
-        "--from",
-        "scratch" if from_scratch else learner.name,
-    ]
+    origin = "scratch" if from_scratch else learner.name
+    words = [*_compared_words(named, rule_sets, options), "--from", origin]
     words += ["--against", rival.name] if against else []
     length = options.pop("hands", None)
-    chosen: Any = options | {
-        "out": out,
-        "games": parse_count(HANDS if length is None else length, "--hands", limits.GAMES),
-    }
+    hands = parse_count(HANDS if length is None else length, "--hands", limits.GAMES)
+    chosen: Any = options | {"out": out, "games": hands}
     settings = {"from_scratch": from_scratch, "against": against is not None}
-    return play(
-        make_request(
-            "train", rule_sets, (learner, rival), [*words, "--out", out], chosen, settings
-        ),
-        chosen,
-    )
+    words += ["--out", str(out)]
+    return play(make_request("train", rule_sets, (learner, rival), words, chosen, settings), chosen)
 
 
 def _notice_idle_start(learner: Strategy) -> None:

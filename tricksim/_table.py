@@ -14,34 +14,23 @@ from reports import advice
 from reports import seat as shown
 from reports.progress import progress_bar
 from reports.terminal import is_terminal, say
-from simcore.cards.notation import names_in
+from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError
 from simcore.fields import seat_reader
-from simcore.files import (
-    check_writable,
-    is_stream,
-    read_path,
-    write_named_file,
-)
+from simcore.files import check_writable, is_stream, read_path, write_named_file
 from simcore.formats import Json
-from simcore.games.catalog import DEFAULT_PRESET
-from simcore.players import protocol, sources
+from simcore.players import sources
 from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import RulesSource
 from simcore.runs.outputs import is_packed
 from simcore.studies.advice import Adviser
 from simcore.studies.rating import LEARNED
-from simcore.text import as_name, printable, whole_number
-from simcore.tricks.state import NOBODY
+from simcore.text import as_name, printable
 from tricksim._advice import review
 from tricksim._game import Game
 from tricksim._options import Settings, Spec, Specs, listed_specs, read_strategies, seat_others
 
-_HELP = (
-    "Type a card as QS or 10H, a bid as 3 or nil, and a pass as its cards with spaces between.\n"
-    "You can also type hint, undo or quit."
-)
 _HINT_SAMPLES = 1000
 
 
@@ -85,7 +74,7 @@ def play(
 
 
 def _ask(question: str) -> str | None:
-    """None when the input has ended."""
+    """Return what the person types, or None when the input has ended."""
     say(f"{question}: ", end="")
     line = sys.stdin.readline()
     if not (line.endswith("\n") and is_terminal(sys.stdin)):
@@ -107,6 +96,8 @@ class _Table:
         self._lineup = [each[0] if each else None for each in lineup]
         self._specs = [each[1] if each else None for each in lineup]
         self._rules = game._stepper.rules
+        self._display = self._rules.family.display
+        self._help = f"{self._display.typing_help}\nYou can also type hint, undo or quit."
         self._names = shown.seat_names(len(lineup), lineup.index(None))
         self._earlier: list[Game] = []
         self._is_saved = self.was_interrupted = False
@@ -117,7 +108,7 @@ class _Table:
     def play(self) -> None:
         seated = zip(self._names, self._lineup, strict=True)
         others = ", ".join(f"{name} is {printable(spec)}" for name, spec in seated if spec)
-        say(f"{printable(self._rules.name)}, seed {self._game.seed}. {others}.\n{_HELP}")
+        say(f"{printable(self._rules.name)}, seed {self._game.seed}. {others}.\n{self._help}")
         try:
             while not self._game.is_over:
                 spec = self._specs[self._game.to_move or 0]
@@ -125,11 +116,8 @@ class _Table:
                     self._move(self._game.move_of(spec))
                 elif not self._take_turn():
                     return
-            winners = [
-                name
-                for n, name in enumerate(self._names)
-                if n % self._rules.sides in self._game.winners
-            ]
+            sides, won = self._rules.sides, self._game.winners
+            winners = [name for seat, name in enumerate(self._names) if seat % sides in won]
             say(click.style(f"\nThe game is over. It goes to: {' and '.join(winners)}.", bold=True))
         except KeyboardInterrupt:
             self.was_interrupted = True
@@ -146,18 +134,16 @@ class _Table:
             self._is_saved = True
 
     def _take_turn(self) -> bool:
-        """False if the person has left."""
+        """Ask the person until a move is made. Returns False if the person has left."""
         game = self._game
         view = game.view()
-        asked = protocol.question(view, game._state.decision, self._rules.family)
-        part = (
-            f"trick {view.trick_number + 1}"
-            if game.ask == "play"
-            else f"{self._names[view.dealer]} dealt"
-        )
-        say(click.style(f"\nHand {view.hand_number + 1}, {part}", bold=True))
+        asked = self._rules.family.notation.question(view, game._state.decision)
+        stage = self._display.stage(view, asked) or f"{self._names[view.dealer]} dealt"
+        heading = f"\nHand {view.hand_number + 1}, {stage}{self._display.remark(asked)}"
+        say(click.style(heading, bold=True))
+        prompt = shown.with_symbols(self._display.prompt(view, asked, self._names))
         say("\n".join(shown.table_lines(view, asked, self._names)))
-        while (typed := _ask(shown.prompt(view, asked, self._names))) is not None:
+        while (typed := _ask(prompt)) is not None:
             command = as_name(typed)
             if command in ("quit", "exit"):
                 break
@@ -169,18 +155,17 @@ class _Table:
             elif command == "undo":
                 say("There is no move of yours to take back.")
             elif command in ("help", "?") or not (typed or len(game.legal) == 1):
-                say(_HELP)
+                say(self._help)
             elif self._try(typed or str(game.legal[0])):
                 return True
         return False
 
     def _try(self, typed: str) -> bool:
-        before, legal = self._game.copy(), self._game.legal
-        if whole_number(typed) == 0 and 0 not in legal and "nil" in legal:
-            say("A plain 0 is not a bid here, so it is taken as nil.")
-            typed = "nil"
+        before, meant = self._game.copy(), self._display.as_meant(typed, self._game.legal)
+        if meant != typed:
+            say(f"A plain {typed} is not a bid here, so it is taken as {meant}.")
         try:
-            self._move(typed)
+            self._move(meant)
         except InputError as error:
             say(f"Not that: {printable(str(error))}.")
             return False
@@ -197,27 +182,14 @@ class _Table:
         return " ".join(advice.findings(found | {"rules": self._rules.values}))
 
     def _move(self, move: Any) -> None:
-        """Make it, and tell what the whole table sees come of it."""
-        game, state = self._game, self._game._state
-        before, ask = game.view(), game.ask
+        """Make a move, and tell what the whole table sees come of it."""
+        game, stepper = self._game, self._game._stepper
+        before, ask, hands_over = game.view(), game.ask or "", stepper.hands_over
         game.apply(move)
-        if ask in ("bid", "blind") and self._lineup[before.seat] and move != "look":
-            say(f"{self._names[before.seat]} bids {shown.card_text(move)}.")
-        if ask != "play" or before.position + 1 < before.rules.players:
-            return
-        is_hand_over = before.trick_number + 1 == before.rules.hand_size
-        logged = game._stepper.finished_hands()[-1] if is_hand_over else None
-        plays = logged["plays"] if logged else state.table.plays
-        winner = (logged["trick_winners"] if logged else state.trick_winners)[before.trick_number]
-        players, names = before.rules.players, names_in(before.rules)
-        cards = ", ".join(
-            f"{self._names[(before.leader + turn) % players]} "
-            + shown.card_text(names.of[plays[before.trick_number * players + turn]])
-            for turn in range(players)
-        )
-        say(f"{cards}: {'held over' if winner == NOBODY else f'to {self._names[winner]}'}.")
-        if logged:
-            self._show_scores(logged)
+        if told := self._display.narrate(before, ask, move, stepper, self._names):
+            say(shown.with_symbols(told))
+        if stepper.hands_over > hands_over:
+            self._show_scores(stepper.finished_hands()[-1])
             if self._path and not is_stream(self._path):  # a pipe gets the game once, at the end
                 self._save()
 

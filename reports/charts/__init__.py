@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import pkgutil
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,23 +12,12 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from reports.charts import comparisons, play, starting_hands, strength
 from reports.charts.style import STYLE
+from reports.kinds import report_of
 from reports.parts import has_games
-from simcore.overlapping import shared
+from simcore.machine import shared
 
 _DOTS_PER_INCH = 130
-
-_OF_KIND = {
-    "run": (play.of_run, starting_hands.of_run),
-    "compare": (comparisons.of_comparison,),
-    "duel": (strength.of_duel, play.of_scores),
-    "tournament": (strength.of_tournament,),
-    "advice": (),
-    "review": (),
-    "tune": (strength.of_tuning,),
-    "train": (strength.of_training,),
-}
 
 
 @dataclass(frozen=True)
@@ -38,14 +28,15 @@ class Rendered:
 
 
 def charts(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
-    """Each is drawn only when it is called."""
-    listers = _OF_KIND[result["kind"]] if has_games(result) else ()
+    """Return a function that draws each of the result's charts."""
+    names = report_of(result).charts if has_games(result) else ()
+    listers = (pkgutil.resolve_name(f"{__name__}.{name}") for name in names)
     return {name: partial(_styled, draw) for lister in listers for name, draw in lister(result)}
 
 
 def reported(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
     """A lone strategy's win rate is even by construction, so no report shows that chart."""
-    is_alone = result["kind"] == "run" and len(result["strategies"]) == 1
+    is_alone = len(result.get("strategies", ())) == 1
     return {n: draw for n, draw in charts(result).items() if not (is_alone and n == "win_rates")}
 
 

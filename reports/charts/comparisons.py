@@ -7,22 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from reports import names, qualities, want_findings
-from reports.charts.style import (
-    COLOURS,
-    GREY,
-    Listing,
-    as_percent,
-    bounds,
-    canvas,
-    centred,
-    heat_map,
-    histograms,
-    legend,
-    points_with_intervals,
-    rows_with_intervals,
-    short,
-    whole_ticks,
-)
+from reports.charts import style
 from reports.comparison_findings import level_changes
 from reports.numbers import show
 from reports.qualities import FELT, SLIGHT, Column
@@ -35,7 +20,7 @@ _ROWS = 12
 _OVERLAID = 3
 
 
-def of_comparison(result: Json) -> Listing:
+def of_comparison(result: Json) -> style.Listing:
     grid, leading = result["grid"], _leading_columns(result)
     labels = [each.label for each in names.variant_names(result)]
     if len(result.get("wants", ())) > 1:
@@ -65,48 +50,51 @@ def _leading_columns(result: Json) -> list[Column]:
 def _forest(result: Json, leading: list[Column], labels: list[str]) -> Figure:
     groups = [list(filter(column.is_about, result["effects"]))[:_ROWS] for column in leading]
     heights = [0.7 + 0.38 * len(group) for group in groups]
-    figure, panels = canvas(
-        "Differences from the first variant (grey: not clear)",
-        0.5 + sum(heights),
-        len(groups),
-        height_ratios=[len(group) + 0.4 for group in groups],
-    )
+    title = "Differences from the first variant (grey: not clear)"
+    ratios = [len(group) + 0.4 for group in groups]
+    figure, panels = style.canvas(title, 0.5 + sum(heights), len(groups), height_ratios=ratios)
     for axes, column, group in zip(panels, leading, groups, strict=True):
         group.sort(key=lambda effect: effect["variant"])
-        colours = [COLOURS[0] if effect["clear"] else GREY for effect in group]
+        colours = [style.COLOURS[0] if effect["clear"] else style.GREY for effect in group]
         differences, unit = [effect["difference"] for effect in group], column.metric.unit
-        rows_with_intervals(axes, [labels[e["variant"]] for e in group], differences, colours, 0)
+        style.rows_with_intervals(
+            axes, [labels[e["variant"]] for e in group], differences, colours, 0
+        )
         texts = [show(difference, unit, signed=True) for difference in differences]
         axes.secondary_yaxis("right").set_yticks(range(len(group)), texts, size=8)
         axes.set_title(column.quality.heading, loc="left")
         if unit == RATE:
-            as_percent(axes.xaxis)
+            style.as_percent(axes.xaxis)
     return figure
 
 
 def _levels(result: Json, labels: list[str]) -> Figure:
     found = level_changes(result)
     shown = sorted(found, key=lambda own: -max(each.size for each in own.values()))[:_PANELS]
-    figure, panels = canvas("The same rule at each level", 0.5 + 1.45 * len(shown), len(shown))
+    figure, panels = style.canvas(
+        "The same rule at each level", 0.5 + 1.45 * len(shown), len(shown)
+    )
     for axes, by_level in zip(panels, shown, strict=True):
         changes, levels = list(by_level.values()), [f"{name} players" for name in by_level]
-        colours = [COLOURS[0] if each.verdict in (FELT, SLIGHT) else GREY for each in changes]
+        colours = [
+            style.COLOURS[0] if each.verdict in (FELT, SLIGHT) else style.GREY for each in changes
+        ]
         befores, afters = ([getattr(each, end) for each in changes] for end in ("before", "after"))
-        rows_with_intervals(axes, levels, afters, colours, None)
-        places, (values, lows, highs) = range(len(levels)), bounds(befores)
-        axes.hlines(places, values, bounds(afters)[0], colors=colours, linestyles=":")
-        axes.hlines(places, lows, highs, colors=GREY, linewidth=2)
-        ring = axes.scatter(values, places, s=30, facecolors="white", edgecolors=GREY, zorder=2.5)
+        style.rows_with_intervals(axes, levels, afters, colours, None)
+        places, (values, lows, highs) = range(len(levels)), style.bounds(befores)
+        axes.hlines(places, values, style.bounds(afters)[0], colors=colours, linestyles=":")
+        axes.hlines(places, lows, highs, colors=style.GREY, linewidth=2)
+        ring = axes.scatter(
+            values, places, s=30, facecolors="white", edgecolors=style.GREY, zorder=2.5
+        )
         texts = [" to ".join(each.values[::-1]) for each in changes]
         axes.secondary_yaxis("right").set_yticks(places, texts, size=8)
         first = changes[0]
-        axes.set_title(
-            short(f"{labels[first.variant]}: {first.column.quality.heading.lower()}", 60),
-            loc="left",
-        )
+        title = f"{labels[first.variant]}: {first.column.quality.heading.lower()}"
+        axes.set_title(style.short(title, 60), loc="left")
         if first.column.metric.unit == RATE:
-            as_percent(axes.xaxis)
-    legend(figure, [ring], [labels[0]])
+            style.as_percent(axes.xaxis)
+    style.legend(figure, [ring], [labels[0]])
     return figure
 
 
@@ -123,18 +111,22 @@ def _distributions(variants: list[Json], labels: list[str]) -> Figure:
     }
     title = "How games and hands turn out"
     if len(picks) <= _OVERLAID:
-        figure, panels = canvas(title, 4.8, rows=2)
+        figure, panels = style.canvas(title, 4.8, rows=2)
         for axes, (label, own), unit in zip(panels, kinds.items(), ("games", "hands"), strict=True):
-            handles = histograms([axes] * len(own), own, COLOURS)
+            handles = style.histograms([axes] * len(own), own, style.COLOURS)
             axes.set(xlabel=label, ylabel=f"Share of {unit}")
-        legend(figure, handles, labels)
+        style.legend(figure, handles, labels)
         return figure
-    figure, panels = canvas(title, 1 + 0.7 * len(picks), len(picks), 2, sharex="col", sharey="col")
+    figure, panels = style.canvas(
+        title, 1 + 0.7 * len(picks), len(picks), 2, sharex="col", sharey="col"
+    )
     for side, (label, own) in enumerate(kinds.items()):
-        histograms(panels[side::2], own, [COLOURS[0]] * len(own))
+        style.histograms(panels[side::2], own, [style.COLOURS[0]] * len(own))
         panels[side - 2].set_xlabel(label)
     for axes, pick in zip(panels[::2], picks, strict=True):
-        axes.set_ylabel(short(labels[pick], 24, 3), rotation=0, ha="right", va="center", size=9)
+        axes.set_ylabel(
+            style.short(labels[pick], 24, 3), rotation=0, ha="right", va="center", size=9
+        )
     for axes in panels:
         axes.set_yticks([])
         axes.locator_params(axis="x", nbins=5)
@@ -155,15 +147,17 @@ def _curve(result: Json, columns: list[Column]) -> Figure:
         zip(map(whole_number, values), result["variants"], strict=True), key=lambda p: p[0] or 0
     )
     name = key.replace("_", " ")
-    figure, panels = canvas(f"By {name}", 0.8 + 1.5 * len(columns), len(columns), sharex=True)
+    figure, panels = style.canvas(f"By {name}", 0.8 + 1.5 * len(columns), len(columns), sharex=True)
     for axes, column in zip(panels, columns, strict=True):
         estimates = [column.estimate(variant) for _, variant in points]
-        points_with_intervals(axes, [number for number, _ in points], estimates, linestyle="-")
+        style.points_with_intervals(
+            axes, [number for number, _ in points], estimates, linestyle="-"
+        )
         axes.set_title(column.quality.heading, loc="left")
         if column.metric.unit == RATE:
-            as_percent(axes.yaxis)
+            style.as_percent(axes.yaxis)
     panels[-1].set_xlabel(capitalised(name))
-    whole_ticks(panels[-1].xaxis)
+    style.whole_ticks(panels[-1].xaxis)
     return figure
 
 
@@ -173,14 +167,13 @@ def _heat_map(result: Json, column: Column) -> Figure:
     cells = np.array([each["value"] for each in estimates], float).reshape(len(rows), -1)
     shown = iter(show(each, unit).replace(" ", "\n", 1) for each in estimates)
     texts = [list(itertools.islice(shown, len(columns))) for _ in rows]
-    figure, (axes,) = canvas(column.quality.heading, min(1.7 + 0.45 * len(rows), 14))
-    bar = heat_map(figure, axes, cells, texts, "", cmap="cividis")
+    figure, (axes,) = style.canvas(column.quality.heading, min(1.7 + 0.45 * len(rows), 14))
+    bar = style.heat_map(figure, axes, cells, texts, "", cmap="cividis")
     if unit == RATE:
-        as_percent(bar.ax.yaxis)
-    axes.set_xticks(
-        centred(len(columns)), [short(c, 12) for c in columns], rotation=90 * (len(columns) > 6)
-    )
-    axes.set_yticks(centred(len(rows)), [short(row, 16) for row in rows])
+        style.as_percent(bar.ax.yaxis)
+    labels = [style.short(column, 12) for column in columns]
+    axes.set_xticks(style.centred(len(columns)), labels, rotation=90 * (len(columns) > 6))
+    axes.set_yticks(style.centred(len(rows)), [style.short(row, 16) for row in rows])
     axes.set_xlabel(capitalised(column_key.replace("_", " ")))
     axes.set_ylabel(capitalised(row_key.replace("_", " ")))
     return figure
@@ -188,21 +181,29 @@ def _heat_map(result: Json, column: Column) -> Figure:
 
 def _skill(variants: list[Json], labels: list[str]) -> Figure:
     a, b = (names.player(variants[0]["skill"][key]) for key in "ab")
-    figure, (axes,) = canvas(f"Skill against luck: {a} against {b}", 1.4 + 0.38 * len(variants))
+    figure, (axes,) = style.canvas(
+        f"Skill against luck: {a} against {b}", 1.4 + 0.38 * len(variants)
+    )
     shares = [variant["skill"]["win_share"] for variant in variants]
-    rows_with_intervals(axes, labels[: len(shares)], shares, [COLOURS[0]] * len(shares), None)
+    style.rows_with_intervals(
+        axes, labels[: len(shares)], shares, [style.COLOURS[0]] * len(shares), None
+    )
     axes.set_xlabel("The first one's share of the wins")
-    as_percent(axes.xaxis)
+    style.as_percent(axes.xaxis)
     return figure
 
 
 def _trade_off(result: Json) -> Figure:
     """Of the first two figures that are wanted."""
     wants, ranking = result["wants"][:2], result["ranking"]
-    figure, (axes,) = canvas("The trade-off, with each variant numbered by its rank", 4)
+    figure, (axes,) = style.canvas("The trade-off, with each variant numbered by its rank", 4)
     for rank, each in enumerate(ranking, 1):
-        (x, left, right), (y, low, high) = (bounds([each["figures"][w["figure"]]]) for w in wants)
-        colour = COLOURS[1] if rank == 1 else GREY if each["dropped"] else COLOURS[0]
+        (x, left, right), (y, low, high) = (
+            style.bounds([each["figures"][w["figure"]]]) for w in wants
+        )
+        colour = (
+            style.COLOURS[1] if rank == 1 else style.GREY if each["dropped"] else style.COLOURS[0]
+        )
         y_margins, x_margins = np.stack([y - low, high - y]), np.stack([x - left, right - x])
         axes.errorbar(x, y, y_margins, x_margins, "o", color=colour)
         if rank <= _ROWS:
@@ -215,7 +216,7 @@ def _trade_off(result: Json) -> Figure:
         if is_number:
             start, end = (want["goal"] + sign * want["tolerance"] for sign in (-1, 1))
             band = axes.axvspan if axis is axes.xaxis else axes.axhspan
-            band(start, end, color=COLOURS[2], alpha=0.12, linewidth=0)
+            band(start, end, color=style.COLOURS[2], alpha=0.12, linewidth=0)
         if want_findings.column_of(result, want).metric.unit == RATE:
-            as_percent(axis)
+            style.as_percent(axis)
     return figure

@@ -5,44 +5,34 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from reports.charts.style import (
-    GREY,
-    Listing,
-    as_percent,
-    canvas,
-    centred,
-    colours_of,
-    heat_map,
-    histograms,
-    legend,
-    points_with_intervals,
-    rows_with_intervals,
-)
+from reports.charts import style
 from reports.numbers import show
+from reports.parts import statistics_of
+from simcore.engine.family import family_of
+from simcore.engine.keys import sides_of
+from simcore.engine.statistics import BREAKDOWNS
 from simcore.formats import Json
-from simcore.games.catalog import family_of
 from simcore.stats.metrics import RATE, Breakdown, CrossTable
-from simcore.tricks.breakdowns import BREAKDOWNS
 
 _RAREST_ROW = 0.001
 
 
-def of_run(run: Json) -> Listing:
+def of_run(run: Json) -> style.Listing:
     yield "win_rates", partial(_win_rates, run)
     yield from of_scores(run)
     if not run["single_hands"]:
         yield "game_length", partial(_game_length, run)
     if run["breakdowns"]["halfway_lead"]:
         yield "halfway_lead", partial(_halfway_lead, run["breakdowns"]["halfway_lead"])
-    family = family_of(run["rules"])
-    for name, breakdown in family.breakdowns.items():
+    statistics = statistics_of(run)
+    for name, breakdown in statistics.breakdowns.items():
         if breakdown.axes and len(rows := run["breakdowns"].get(name, ())) > 1:
             yield name, partial(_panels, breakdown, rows)
-    for name, table in family.figures.CROSS_TABLES.items():
+    for name, table in statistics.cross_tables.items():
         yield name, partial(_cross_table, table, run["distributions"][name])
 
 
-def of_scores(run: Json) -> Listing:
+def of_scores(run: Json) -> style.Listing:
     yield "hand_scores", partial(_scores, run, "hand_scores", "Score of a hand", "hands")
     if not run["single_hands"]:
         yield "final_scores", partial(_scores, run, "final_scores", "Final score", "games")
@@ -50,65 +40,64 @@ def of_scores(run: Json) -> Listing:
 
 def _win_rates(run: Json) -> Figure:
     names, rates = ([entry[key] for entry in run["strategies"]] for key in ("name", "win_rate"))
-    figure, (axes,) = canvas("Win rate, with its 95% interval", 1.3 + 0.45 * len(names))
-    colours = [colours_of(run)[name] for name in names]
+    figure, (axes,) = style.canvas("Win rate, with its 95% interval", 1.3 + 0.45 * len(names))
+    colours = [style.colours_of(run)[name] for name in names]
     axes.barh(range(len(names)), [rate["value"] for rate in rates], 0.6, color=colours, alpha=0.35)
-    rows_with_intervals(
-        axes, names, rates, colours, run["rules"]["team_size"] / run["rules"]["players"]
-    )
+    style.rows_with_intervals(axes, names, rates, colours, 1 / sides_of(run["rules"]))
     axes.secondary_yaxis("right").set_yticks(
         range(len(names)), [show(rate, RATE) for rate in rates]
     )
     axes.set_xlim(left=0)
     axes.set_xlabel(f"{'Hands' if run['single_hands'] else 'Games'} won (dashed: an even share)")
-    as_percent(axes.xaxis)
+    style.as_percent(axes.xaxis)
     return figure
 
 
 def _scores(run: Json, name: str, title: str, unit: str) -> Figure:
-    figure, (axes,) = canvas(title, 3.0)
+    figure, (axes,) = style.canvas(title, 3.0)
     found = run["distributions"][name]
     names = [each["name"] for each in found]
-    legend(
-        figure,
-        histograms([axes] * len(found), found, [colours_of(run)[name] for name in names]),
-        names,
-    )
-    better = "lower" if family_of(run["rules"]).lowest_wins else "higher"
+    colours = [style.colours_of(run)[name] for name in names]
+    style.legend(figure, style.histograms([axes] * len(found), found, colours), names)
+    better = "lower" if family_of(run["rules"]).keys.lowest_wins else "higher"
     axes.set(xlabel=f"Points ({better} is better)", ylabel=f"Share of {unit}")
     return figure
 
 
 def _game_length(run: Json) -> Figure:
-    figure, (axes,) = canvas("Length of a game", 2.8)
-    histograms([axes], [run["distributions"]["game_length"]], [GREY])
+    figure, (axes,) = style.canvas("Length of a game", 2.8)
+    style.histograms([axes], [run["distributions"]["game_length"]], [style.GREY])
     axes.set(xlabel="Hands", ylabel="Share of games")
     return figure
 
 
 def _halfway_lead(rows: list[Json]) -> Figure:
-    figure, (axes,) = canvas("The halfway leader's chance to win", 3.0)
+    figure, (axes,) = style.canvas("The halfway leader's chance to win", 3.0)
     labels = [str(BREAKDOWNS["halfway_lead"].row_name(row)) for row in rows]
-    points_with_intervals(axes, labels, [row["win_rate"] for row in rows], "#444444", linestyle="-")
+    style.points_with_intervals(
+        axes, labels, [row["win_rate"] for row in rows], "#444444", linestyle="-"
+    )
     axes.set(
         xlabel="Lead over the next side at halfway, in points", ylabel="Games won", ylim=(0, 1.03)
     )
     axes.tick_params(axis="x", labelsize=9 if max(map(len, labels)) < 9 else 6)
-    as_percent(axes.yaxis)
+    style.as_percent(axes.yaxis)
     return figure
 
 
 def _panels(breakdown: Breakdown, rows: list[Json]) -> Figure:
     """A panel for each of its two columns."""
     labels = [str(breakdown.row_name(row)) for row in rows]
-    figure, panels = canvas(breakdown.title, 1.3 + 0.35 * len(rows), columns=2, sharey=True)
+    figure, panels = style.canvas(breakdown.title, 1.3 + 0.35 * len(rows), columns=2, sharey=True)
     for axes, (key, (_, unit)), label in zip(
         panels, breakdown.columns.items(), breakdown.axes or (), strict=True
     ):
-        rows_with_intervals(axes, labels, [row[key] for row in rows], ["#444444"] * len(rows), None)
+        style.rows_with_intervals(
+            axes, labels, [row[key] for row in rows], ["#444444"] * len(rows), None
+        )
         axes.set_xlabel(label)
         if unit == RATE:
-            as_percent(axes.xaxis)
+            style.as_percent(axes.xaxis)
         axes.locator_params(axis="x", nbins=3)
     return figure
 
@@ -120,11 +109,11 @@ def _cross_table(table: CrossTable, found: Json) -> Figure:
     counts[list(map(names.index, found[table.rows[0]])), found[table.columns[0]]] = found["counts"]
     (kept,) = (counts.sum(axis=1) >= _RAREST_ROW * counts.sum()).nonzero()
     shares = counts[kept] / counts[kept].sum(axis=1, keepdims=True)
-    figure, (axes,) = canvas(table.title, 1.6 + 0.27 * len(kept))
+    figure, (axes,) = style.canvas(table.title, 1.6 + 0.27 * len(kept))
     texts = [[f"{100 * share:.0f}" if share >= 0.005 else "" for share in row] for row in shares]
-    bar = heat_map(figure, axes, shares, texts, "Share of the row", cmap="Blues", vmin=0)
-    as_percent(bar.ax.yaxis)
-    axes.set_xticks(centred(shares.shape[1]), map(str, range(shares.shape[1])), size=8)
-    axes.set_yticks(centred(len(kept)), [str(names[row]).replace("_", " ") for row in kept])
+    bar = style.heat_map(figure, axes, shares, texts, "Share of the row", cmap="Blues", vmin=0)
+    style.as_percent(bar.ax.yaxis)
+    axes.set_xticks(style.centred(shares.shape[1]), map(str, range(shares.shape[1])), size=8)
+    axes.set_yticks(style.centred(len(kept)), [str(names[row]).replace("_", " ") for row in kept])
     axes.set(xlabel=table.columns[2], ylabel=table.rows[2])
     return figure

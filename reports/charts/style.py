@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from reports.outline import strategy_names
+from reports.kinds import report_of
 from simcore.formats import Json
 from simcore.text import printable
 
@@ -45,7 +45,7 @@ _MOST_BINS = 60
 
 
 def colours_of(result: Json) -> dict[str, str]:
-    return dict(zip(strategy_names(result), itertools.cycle(COLOURS)))
+    return dict(zip(report_of(result).strategy_names(), itertools.cycle(COLOURS)))
 
 
 def short(name: object, width: int = 28, lines: int = 2) -> str:
@@ -165,16 +165,8 @@ def heat_map(
         if size >= 5.5 and texts[row][column] and not np.isnan(value):
             is_dark = np.dot(mesh.to_rgba(value)[:3], (0.3, 0.59, 0.11)) < 0.5
             colour = "white" if is_dark else INK
-            axes.text(
-                column + 0.5,
-                row + 0.5,
-                texts[row][column],
-                ha="center",
-                va="center",
-                size=size,
-                color=colour,
-                in_layout=False,
-            )
+            look: Json = {"ha": "center", "va": "center", "size": size, "color": colour}
+            axes.text(column + 0.5, row + 0.5, texts[row][column], in_layout=False, **look)
     return figure.colorbar(mesh, label=label, aspect=30)
 
 

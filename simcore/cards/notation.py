@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,7 +35,7 @@ def standard_name(text: object) -> str:
 
 
 def card_in_words(name: str) -> str:
-    """Of a standard name: "the queen of spades"."""
+    """Return a card's standard name in words, such as "the queen of spades"."""
     if name[1] == "J":
         return f"the {'big' if name[0] == 'B' else 'little'} joker"
     return f"the {_RANK_WORDS[RANKS.index(name[0])]} of {SUIT_WORDS[name[1]]}"
@@ -130,7 +131,7 @@ STANDARD = BY_HIGH_DEUCES[0]
 
 
 def names_in(book: Any) -> CardNames:
-    """Those of a rulebook."""
+    """Return the names of the cards under a rulebook."""
     names: CardNames = BY_HIGH_DEUCES[book.high_deuces]
     return names
 
@@ -143,3 +144,13 @@ def cards_named(text: str, view: Any = None) -> Cards:
 def names_of(held: Cards, view: Any = None) -> str:
     """The cards as text, such as "2C QS"; with a view, as its rules have them."""
     return (names_in(view.rules) if view else STANDARD).text(held)
+
+
+def check_copies(book: Any, cards: list[Card]) -> None:
+    """Refuse cards that the rulebook's deck does not have, or not so often."""
+    for card, copies in Counter(cards).items():
+        name = names_in(book).of[card]
+        if not card & book.deck:
+            raise InputError(f"{name} is not in the deck under these rules")
+        if copies > 1 + bool(card & book.deck_twice):
+            raise InputError(f"{name} appears {copies} times, which the deck does not allow")

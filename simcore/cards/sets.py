@@ -40,7 +40,6 @@ TWOS = 0x0001_0001_0001_0001
 THREES, FOURS, FIVES, SIXES, SEVENS, EIGHTS, NINES, TENS, JACKS, QUEENS, KINGS, ACES = (
     TWOS << step for step in range(1, 13)
 )
-STANDARD_DECK = CLUBS * TWOS
 HIGH_DEUCE, LITTLE_JOKER, BIG_JOKER = ((ACES & SPADES) << step for step in (1, 2, 3))
 JOKERS = LITTLE_JOKER | BIG_JOKER
 
@@ -140,3 +139,19 @@ def take_out(holding: Holding, cards: Cards) -> None:
     """One copy of each."""
     holding.cards ^= cards & ~holding.twice
     holding.twice &= ~cards
+
+
+def lowest_cards(cards: Cards, wanted: int) -> Cards:
+    """So many cards, from the lowest rank up."""
+    rest = cards
+    for _ in range(wanted):
+        rest ^= lowest(rest)
+    return cards ^ rest
+
+
+def highest_cards(cards: Cards, wanted: int) -> Cards:
+    """So many cards, from the highest rank down."""
+    rest = cards
+    for _ in range(wanted):
+        rest ^= highest(rest)
+    return cards ^ rest

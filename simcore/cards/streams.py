@@ -6,6 +6,7 @@ lanes can repeat it without wide multiplications.
 """
 
 import hashlib
+from typing import Any
 
 from simcore.cards.sets import Card, Cards, count
 from simcore.compiler.primitives import (
@@ -70,3 +71,18 @@ def draw_cards(stream: Stream, cards: Cards, wanted: int) -> Cards:
 def derive_seed(seed: int, purpose: str) -> int:
     """One way only, so that a strategy's stream cannot be traced back to the deals."""
     return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:8], "big") >> 1
+
+
+def random_below(view: Any, limit: int) -> int:
+    """A number from 0 to limit - 1, from the seat's own stream."""
+    return draw_below(view.stream, limit)
+
+
+def random_card(view: Any, cards: Cards) -> Card:
+    """One of the cards, each as likely."""
+    return draw_card(view.stream, cards)
+
+
+def random_cards(view: Any, cards: Cards, wanted: int) -> Cards:
+    """So many of the cards, each set as likely."""
+    return draw_cards(view.stream, cards, wanted)

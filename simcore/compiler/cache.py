@@ -8,9 +8,9 @@ import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from simcore.cache_folder import read_cached, write_cached
-from simcore.compiler import target, versions
+from simcore.compiler import target
 from simcore.compiler.units import Unit
+from simcore.files import read_cached, write_cached
 
 # The compiler must see the very code that the cache key stands for.
 NOT_REPRODUCIBLE = "its code or constants differ from one import to the next"
@@ -44,10 +44,8 @@ class CompileFailure:
 def encode(result: ObjectFile | CompileFailure) -> bytes:
     """A checksum, one line of JSON, then the code and the bitcode."""
     if isinstance(result, ObjectFile):
-        header: dict[str, object] = {
-            "needs_runtime": result.needs_runtime,
-            "fields_read": result.fields_read,
-        }
+        header: dict[str, object] = {"needs_runtime": result.needs_runtime}
+        header["fields_read"] = result.fields_read
         header["code_size"] = len(result.code)
         body = json.dumps(header).encode() + b"\n" + result.code + result.bitcode
     else:
@@ -73,7 +71,7 @@ def _toolchain() -> bytes:
     """All that machine code depends on besides its unit."""
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     setting = target.processor(), os.environ.get("NUMBA_BOUNDSCHECK")
-    tools = versions.installed(), sys.version
+    tools = target.installed(), sys.version
     return hashlib.sha256(sources + f"{setting}{tools}".encode()).digest()
 
 

@@ -10,11 +10,13 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any
 
 import llvmlite.binding as llvm
 
-from simcore.compiler import cache, target, versions
+from simcore.compiler import cache, target
 from simcore.compiler.cache import CompileFailure, ObjectFile
+from simcore.compiler.primitives import Callback
 from simcore.compiler.units import Unit
 from simcore.errors import TricksimError
 from simcore.machine import python_command, usable_cores
@@ -25,6 +27,9 @@ Addresses = dict[str, int]
 _lock = threading.RLock()
 _results: dict[str, ObjectFile | CompileFailure] = {}
 _loaded: dict[str, llvm.ExecutionEngine] = {}  # holds the code in memory
+
+
+_callables: dict[tuple[str, ...], dict[str, Any]] = {}  # by recipe
 
 
 def is_ready(unit: Unit) -> bool:
@@ -63,16 +68,24 @@ def load(unit: Unit, name: str) -> Addresses | CompileFailure:
 
 
 def load_built_in(unit: Unit, name: str) -> Addresses:
-    """Of our own code, which has to compile."""
+    """Return the addresses of one of our own units. A failure to compile it is an error."""
     result = load(unit, name)
     if isinstance(result, CompileFailure):
         cause = f"cannot compile {name}: {result.details or result.reason}"
-        raise TricksimError(versions.mismatch() or cause)
+        raise TricksimError(target.mismatch() or cause)
     return result
 
 
+def callables(unit: Unit, name: str) -> dict[str, Any]:
+    """Return the entries of one of our own units, ready to call with a struct's address."""
+    if unit.recipe not in _callables:
+        addresses = load_built_in(unit, name).items()
+        _callables[unit.recipe] = {entry: Callback(address) for entry, address in addresses}
+    return _callables[unit.recipe]
+
+
 def object_file(unit: Unit) -> ObjectFile:
-    """Of a unit that is loaded."""
+    """Return the object file of a unit that has been loaded."""
     compiled = _results[cache.cache_key(unit)]
     assert isinstance(compiled, ObjectFile)
     return compiled
@@ -128,7 +141,7 @@ class _Compiler:
                 os.lseek(self._errors, 0, os.SEEK_SET)
                 details = os.read(self._errors, 20_000).decode(errors="replace")
                 raise TricksimError(
-                    versions.mismatch() or f"the compiler's process failed:\n{details}"
+                    target.mismatch() or f"the compiler's process failed:\n{details}"
                 )
             if isinstance(result, CompileFailure):
                 result = replace(result, places=unit.places)

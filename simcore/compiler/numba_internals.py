@@ -88,6 +88,21 @@ def symbol_prefix(function: Any) -> str:
     return f"_Z{mangled.removesuffix('E')}B"
 
 
+def signature_of(typing: Any, function: Any, args: Sequence[Any]) -> Any:
+    """Return the signature with which a plain function is compiled for these argument types."""
+    return typing.resolve_value_type(function).get_call_type(typing, tuple(args), {})
+
+
+def emit_call(context: Any, builder: Any, function: Any, kinds: Any, args: Any) -> Any:
+    """Emit a call of a plain function, with arguments of these types."""
+    typing = context.typing_context
+    called = context.get_function(
+        typing.resolve_value_type(function), signature_of(typing, function, kinds)
+    )
+    context.add_linking_libs(getattr(called, "libs", ()))
+    return called(builder, args)
+
+
 def emit_raise(context: Any, builder: Any, error: type[Exception]) -> None:
     context.call_conv.return_user_exc(builder, error)
 

@@ -7,7 +7,7 @@ import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from simcore.compiler.structs import Array, Record, Struct, fields
+from simcore.compiler.structs import AnyStruct, Array, Struct, fields
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -162,49 +162,55 @@ def pack_words(array: Array[int]) -> int:
     return int(_compiled_only())
 
 
-def local(layout: type[Record]) -> Record:
-    """A record of zeros that lasts until the calling function returns."""
+def local(layout: type[AnyStruct]) -> AnyStruct:
+    """A struct of zeros that lasts until the calling function returns."""
     return layout()
 
 
-def scratch(layout: type[Record]) -> Record:
+def scratch(layout: type[AnyStruct]) -> AnyStruct:
     """As `local`, but its content is undefined, which spares the clearing."""
     return layout()
+
+
+def like(known: Any, declared: type[AnyStruct]) -> type[AnyStruct]:
+    """Return the class that stands for a declared one in the layouts of a known struct."""
+    laid_out: type[AnyStruct] = known._layouts[declared]
+    return laid_out
 
 
 def address_of(record: Struct) -> int:
     return ctypes.addressof(record)
 
 
-def record_at(address: int, layout: type[Record]) -> Record:
+def record_at(address: int, layout: type[AnyStruct]) -> AnyStruct:
     return layout.from_address(address)
 
 
-def part_of(view: Any, layout: type[Record]) -> Record:
-    """One of the records that a joined record shows, without its guards. It is for our own code."""
-    (name,) = (name for name, kind, *_ in view._fields_ if kind is layout)
-    part: Record = getattr(view, name)
+def part_of(view: Any, layout: type[AnyStruct]) -> AnyStruct:
+    """One of the structs that a joined struct shows, without its guards. It is for our own code."""
+    (name,) = (name for name, kind, *_ in view._fields_ if issubclass(kind, layout))
+    part: AnyStruct = getattr(view, name)
     return part
 
 
 def clear(memory: Any) -> None:
-    """Fill a record or an array with zeros."""
+    """Fill a struct or an array with zeros."""
     ctypes.memset(ctypes.addressof(memory), 0, ctypes.sizeof(memory))
 
 
 def copy(target: Any, source: Any) -> None:
-    """Copy a record or an array over another of its type, or from that part of a joined record."""
+    """Copy a struct or an array over another of its type, or from that part of a joined struct."""
     parts = [name for name, kind, *_ in getattr(source, "_fields_", ()) if kind is type(target)]
     source = getattr(source, parts[0]) if parts else source
     ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), ctypes.sizeof(target))
 
 
 def add_record(target: Struct, source: Struct) -> None:
-    """Add each number of a record to that of another of its type."""
+    """Add each number of a struct to that of another of its type."""
     for name in fields(type(target)):
         setattr(target, name, getattr(target, name) + getattr(source, name))
 
 
 def call(address: int, first: Struct, second: Struct) -> int:
-    """Call the function at an address with two records."""
+    """Call the function at an address with two structs."""
     return int(Callback(address)(ctypes.addressof(first), ctypes.addressof(second)))

@@ -8,12 +8,12 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from simcore.cache_folder import read_cached, write_cached
 from simcore.compiler import cache, emitting, loader
 from simcore.compiler.cache import ObjectFile
 from simcore.compiler.loader import Addresses
 from simcore.compiler.units import Unit
 from simcore.errors import TricksimError
+from simcore.files import read_cached, write_cached
 from simcore.machine import python_command
 
 

@@ -1,6 +1,8 @@
-"""Teaches numba the records of `structs`: plain addresses, with no reference counting."""
+"""Teaches numba the structs of `structs`: plain addresses, with no reference counting."""
 
 import ctypes
+import functools
+import inspect
 import operator
 from typing import Any
 
@@ -8,6 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import (
     infer_getattr,
+    lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
@@ -18,13 +21,16 @@ from numba.extending import (
 from simcore.compiler import emitting, primitives
 from simcore.compiler.lowering import ADDRESS, WORD, implement, llvm_call
 from simcore.compiler.numba_internals import (
+    AbstractTemplate,
     AttributeTemplate,
     cgutils,
     config,
+    emit_call,
     emit_raise,
     lower_constant,
+    signature_of,
 )
-from simcore.compiler.structs import Struct, fields
+from simcore.compiler.structs import Struct, fields, members
 from simcore.compiler.units import ReadOnly
 from simcore.compiler.vectors import IN_MEMORY, Vector
 
@@ -42,7 +48,7 @@ VALUES: dict[Any, Any] = {
 
 
 class Memory(types.Type):
-    """The address of a record, of an array, or of the first of any number of items."""
+    """The address of a struct, of an array, or of the first of any number of items."""
 
     def __init__(self, layout: Any, checked: bool = False, writable: bool = True) -> None:
         self.layout, self.checked, self.writable = layout, checked, writable
@@ -56,6 +62,10 @@ class Memory(types.Type):
     def field(self, name: str) -> Any:
         layout = fields(self.layout).get(name) if issubclass(self.layout, Struct) else None
         return layout and self.part(layout, name)
+
+    def member(self, name: str) -> Any:
+        """Return the method or the property of this name, or None."""
+        return members(self.layout).get(name) if issubclass(self.layout, Struct) else None
 
 
 class Joined(types.Type):
@@ -80,6 +90,13 @@ class Joined(types.Type):
             return self.links[name][1]
         return next(filter(None, (part.field(name) for part in self.parts)), None)
 
+    def member(self, name: str) -> Any:
+        return next(filter(None, (part.member(name) for part in self.parts)), None)
+
+    def place_of(self, layout: type[Struct]) -> int:
+        """Return which of the parts is a struct of this class."""
+        return [issubclass(part.layout, layout) for part in self.parts].index(True)
+
 
 @register_model(Memory)
 class _MemoryModel(models.PrimitiveModel):
@@ -97,7 +114,29 @@ class _Fields(AttributeTemplate):
     def generic_resolve(self, kind: Memory | Joined, name: str) -> Any:
         if isinstance(kind, Joined):
             kind.read.add(name)
-        return kind.field(name)
+        member = kind.member(name)
+        if isinstance(member, property):
+            return signature_of(self.context, member.fget, [kind]).return_type
+        return types.BoundFunction(_method_template(member), kind) if member else kind.field(name)
+
+
+@functools.cache
+def _method_template(function: Any) -> type[Any]:
+    """Teach numba to call a method as the plain function that it is."""
+
+    class Method(AbstractTemplate):
+        key = "method", function
+
+        def generic(self, args: Any, _keywords: Any) -> Any:
+            called = signature_of(self.context, function, [self.this, *args])
+            return called.replace(pysig=inspect.signature(function)).as_method()
+
+    lower_builtin(Method.key, types.VarArg(types.Any))(
+        lambda context, builder, called, args: emit_call(
+            context, builder, function, called.args, args
+        )
+    )
+    return Method
 
 
 for _kind in (Memory, Joined):
@@ -130,6 +169,8 @@ def _setting(builder: Any, name: str, address: Any) -> Any:
 
 @lower_getattr_generic(Memory)
 def _get_field(context: Any, builder: Any, kind: Memory, record: Any, name: str) -> Any:
+    if member := kind.member(name):
+        return emit_call(context, builder, member.fget, [kind], [record])
     address, item = _field_address(builder, kind, record, name), kind.field(name)
     if isinstance(item, Memory) and getattr(item.layout, "_is_setting", False):
         return _setting(builder, name, address)
@@ -138,6 +179,8 @@ def _get_field(context: Any, builder: Any, kind: Memory, record: Any, name: str)
 
 @lower_getattr_generic(Joined)
 def _get_joined_field(context: Any, builder: Any, kind: Joined, view: Any, name: str) -> Any:
+    if member := kind.member(name):
+        return emit_call(context, builder, member.fget, [kind], [view])
     if name in kind.links:
         address = _get_joined_field(context, builder, kind, view, kind.links[name][0])
         return _setting(builder, name, builder.inttoptr(address, ADDRESS))
@@ -221,9 +264,7 @@ def _copying(to: Memory, source: Any) -> Any:
 def _copy(context: Any, builder: Any, called: Any, args: Any) -> Any:
     (to, kind), source = called.args, args[1]
     if isinstance(kind, Joined):
-        source = builder.extract_value(
-            source, [part.layout for part in kind.parts].index(to.layout)
-        )
+        source = builder.extract_value(source, kind.place_of(to.layout))
     cgutils.raw_memcpy(builder, args[0], source, WORD(ctypes.sizeof(to.layout)), 1)
     return context.get_dummy_value()
 
@@ -245,7 +286,7 @@ def _call(context: Any, builder: Any, called: Any, args: Any) -> Any:
 
 
 class _Layout(types.Opaque):
-    """A record's class, as the argument of `local`."""
+    """A struct's class, as the argument of `local`."""
 
     def __init__(self, layout: type[Struct]) -> None:
         self.layout = layout
@@ -272,10 +313,23 @@ def _local(context: Any, builder: Any, called: Any, args: Any) -> Any:
     return memory
 
 
-@implement(primitives.part_of, lambda view, kind: Memory(kind.layout)(view, kind), Joined, _Layout)
+def _typing_like(known: Any, declared: _Layout) -> Any:
+    struct = known.parts[0] if isinstance(known, Joined) else known
+    return _Layout(struct.layout._layouts[declared.layout])(known, declared)
+
+
+implement(primitives.like, _typing_like, types.Type, _Layout)(
+    lambda context, *_: context.get_dummy_value()
+)
+
+
+def _typing_part(view: Joined, kind: _Layout) -> Any:
+    return Memory(view.parts[view.place_of(kind.layout)].layout)(view, kind)
+
+
+@implement(primitives.part_of, _typing_part, Joined, _Layout)
 def _part_of(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    view, kind = called.args
-    return builder.extract_value(args[0], [part.layout for part in view.parts].index(kind.layout))
+    return builder.extract_value(args[0], called.args[0].place_of(called.args[1].layout))
 
 
 @implement(

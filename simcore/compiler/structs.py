@@ -1,9 +1,13 @@
-"""Fixed-layout records that Python and compiled code both read, declared by annotations."""
+"""Fixed-layout structs that Python and compiled code both read, declared by annotations."""
 
 import ctypes
+import functools
 import inspect
+import pkgutil
+import threading
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin
+from types import FunctionType, ModuleType
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, overload
 
 import numpy as np
 
@@ -14,39 +18,58 @@ Part = TypeVar("Part", covariant=True)
 class Array(Protocol[Item]):
     """Items in a row. `Annotated[Array[int], 6]` is six in place; a bare `Array` is a pointer."""
 
+    @overload
     def __getitem__(self, index: int, /) -> Item: ...
+
+    @overload
+    def __getitem__(self, index: slice, /) -> list[Item]: ...
 
     def __setitem__(self, index: int, item: Item, /) -> None: ...
 
 
-class Records(Protocol[Part]):
-    """An `Array` of records, which a subclass may narrow to records with more fields."""
+class Structs(Protocol[Part]):
+    """An `Array` of structs, which a subclass may narrow to structs with more fields."""
 
     def __getitem__(self, index: int, /) -> Part: ...
 
 
 class Struct(ctypes.Structure):
-    """The base of every record. Compiled code passes one by its address."""
+    """The base of every struct. Compiled code passes one by its address.
 
-    # The fields that stay writable where the record as a whole is read-only.
+    Compiled code can use a struct's methods and properties too. It calls those of the struct's own
+    class directly, so a subclass that overrides one costs nothing at run time.
+    """
+
+    # The fields that stay writable where the struct as a whole is read-only.
     _writable: ClassVar[tuple[str, ...]] = ()
     # Whether it stays the same through a run, so that specialised code may have it as a constant.
     _is_setting: ClassVar[bool] = False
+    # A joined struct has no fields of its own. It shows those of these parts, side by side.
+    _parts: ClassVar[tuple[type["Struct"], ...]] = ()
+    _layouts: ClassVar["Layouts"]  # those that laid it out, if any did
+
+    def __reduce__(self) -> Any:
+        """A class that `Layouts` made cannot be imported, so a pickle names the declared one."""
+        if not hasattr(self, "_layouts"):
+            return super().__reduce__()
+        return _unpickled, (self._layouts.name, type(self).__bases__[0], bytes(self), vars(self))
 
 
-Record = TypeVar("Record", bound=Struct)
+AnyStruct = TypeVar("AnyStruct", bound=Struct)
 
 _CACHE_LINE = 64
 _IN_VECTORS = (ctypes.c_int16, ctypes.c_int32, ctypes.c_float)
 _SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
-def _ctype(annotation: Any) -> Any:
+def _ctype(annotation: Any, layouts: "Layouts | None") -> Any:
     if get_origin(annotation) is Annotated:
         array, length = get_args(annotation)
-        return _ctype(get_args(array)[0]) * length
-    if get_origin(annotation) in (Array, Records):
-        return ctypes.POINTER(_ctype(get_args(annotation)[0]))
+        return _ctype(get_args(array)[0], layouts) * length
+    if get_origin(annotation) in (Array, Structs):
+        return ctypes.POINTER(_ctype(get_args(annotation)[0], layouts))
+    if layouts and issubclass(annotation, Struct):
+        return layouts[annotation]
     return _SCALARS.get(annotation, annotation)
 
 
@@ -63,19 +86,81 @@ def declared(cls: type[Struct]) -> dict[str, Any]:
     return dict(item for base in bases for item in inspect.get_annotations(base).items())
 
 
-def struct(cls: type[Record]) -> type[Record]:
+def struct(cls: type[AnyStruct]) -> type[AnyStruct]:
     """Lay out the annotated fields of a class in memory, those of its bases included.
 
     A base only declares fields, and is not laid out itself. A subclass may narrow a field's type.
     Those with vectors come first and fill whole cache lines, since a vector across two is slow.
     """
-    parts = [(name, _ctype(kind)) for name, kind in declared(cls).items()]
+    layouts = getattr(cls, "_layouts", None)
+    parts = [(name, _ctype(kind, layouts)) for name, kind in declared(cls).items()]
+    if layouts:  # the small fields of all the bases then share a few cache lines
+        parts.sort(key=lambda part: ctypes.sizeof(part[1]) > _CACHE_LINE)
     parts.sort(key=lambda part: not _holds_vectors(part[1]))
     if any(_holds_vectors(kind) for _, kind in parts):
         size = ctypes.sizeof(type("Unpadded", (Struct,), {"_fields_": parts}))
         parts.append(("padding", ctypes.c_bool * (-size % _CACHE_LINE)))
     cls._fields_ = parts
     return cls
+
+
+class Layouts:
+    """Lays out declared structs for one family of subclasses, such as those of one game.
+
+    Generic code declares a struct without `@struct`, and gives its fields the types of base
+    classes. `layouts[Declared]` is that struct in memory, with the most derived of the given
+    classes in place of every base. A module stands for all the structs that it defines. `name` says
+    where to import these layouts from.
+    """
+
+    def __init__(self, name: str, *given: type[Struct] | ModuleType) -> None:
+        modules = [each for each in given if isinstance(each, ModuleType)]
+        own = (c for m in modules for c in vars(m).values() if inspect.getmodule(c) is m)
+        self.name, self._classes = name, [each for each in (*given, *own) if isinstance(each, type)]
+        self._made: dict[type[Struct], Any] = {}
+        self._lock = threading.RLock()
+
+    def __getitem__(self, declared: type[AnyStruct]) -> type[AnyStruct]:
+        if declared not in self._made:
+            with self._lock:
+                self._made[declared] = self._made.get(declared) or self._lay_out(declared)
+        made: type[AnyStruct] = self._made[declared]
+        return made
+
+    def _most_derived(self, declared: type[Struct]) -> type[Struct]:
+        subclasses = (each for each in self._classes if issubclass(each, declared))
+        return max(subclasses, key=lambda each: len(each.__mro__), default=declared)
+
+    def _lay_out(self, declared: type[Struct]) -> type[Struct]:
+        if hasattr(declared, "_fields_"):
+            return declared
+        if (chosen := self._most_derived(declared)) is not declared:
+            return self[chosen]
+        body: dict[str, Any] = {"_layouts": self}
+        if not declared._parts:
+            return struct(type(declared.__name__, (declared,), body))
+        parts = {f"_part{place}": self[part] for place, part in enumerate(declared._parts)}
+        for part in parts.values():
+            body |= members(part)
+        body |= {"_anonymous_": tuple(parts), "_fields_": tuple(parts.items())}
+        return type(declared.__name__, (declared,), body)
+
+
+def _unpickled(layouts: str, declared: type[Struct], content: bytes, extra: Any) -> Struct:
+    restored: Struct = pkgutil.resolve_name(layouts)[declared].from_buffer_copy(content)
+    vars(restored).update(extra)
+    return restored
+
+
+@functools.cache
+def members(cls: type[Struct]) -> dict[str, FunctionType | property]:
+    """Return the methods and properties of a struct that is laid out, by name."""
+    bases = [base for base in reversed(cls.__mro__) if Struct in base.__mro__[1:]]
+    found = {name: value for base in bases for name, value in vars(base).items()}
+    public = {name: value for name, value in found.items() if not name.startswith("__")}
+    return {
+        name: each for name, each in public.items() if isinstance(each, FunctionType | property)
+    }
 
 
 def fields(cls: type[Struct]) -> dict[str, Any]:
@@ -106,8 +191,8 @@ def pointer_to(array: Any) -> Any:
     return array.ctypes.data_as(ctypes.POINTER(np.ctypeslib.as_ctypes_type(array.dtype)))
 
 
-def aligned(layout: type[Record]) -> Record:
-    """A record of zeros that starts on a cache line, as vectors prefer."""
+def aligned(layout: type[AnyStruct]) -> AnyStruct:
+    """A struct of zeros that starts on a cache line, as vectors prefer."""
     memory = np.zeros(ctypes.sizeof(layout) + _CACHE_LINE, np.uint8)  # its pages come when touched
     start = memory.ctypes.data
     return layout.from_buffer(memory.data, -start % _CACHE_LINE)

@@ -1,7 +1,9 @@
-"""The processor that code is compiled for."""
+"""What the code is compiled for and with: the processor, and the versions of numba and llvmlite."""
 
 import functools
 import os
+import re
+from importlib import metadata
 
 import llvmlite.binding as llvm
 
@@ -39,3 +41,30 @@ def machine() -> llvm.TargetMachine:
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = "static" if target.name.startswith("x86") else "default"
     return target.create_target_machine(name, features, opt=3, reloc=relocation, jit=True)
+
+
+# The first and the last minor version of each. `pyproject.toml` states the same bounds.
+SUPPORTED = {"numba": ((0, 66), (0, 68)), "llvmlite": ((0, 48), (0, 50))}
+
+
+@functools.cache
+def installed() -> dict[str, str]:
+    """Read from the packages' metadata, since importing numba takes long."""
+    return {name: metadata.version(name) for name in SUPPORTED}
+
+
+def requirement(name: str) -> str:
+    first, last = SUPPORTED[name]
+    return f"{name}>={first[0]}.{first[1]},<{last[0]}.{last[1] + 1}"
+
+
+def mismatch() -> str | None:
+    """What to say when compiling fails with a version outside the bounds."""
+    for name, (first, last) in SUPPORTED.items():
+        version = installed()[name]
+        if not first <= tuple(map(int, re.findall(r"\d+", version)[:2])) <= last:
+            return (
+                f"tricksim cannot compile with {name} {version}; it works with "
+                f'{first[0]}.{first[1]} to {last[0]}.{last[1]}: pip install "{requirement(name)}"'
+            )
+    return None

@@ -10,6 +10,7 @@ import inspect
 import os
 import secrets
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
@@ -18,7 +19,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from simcore.compiler import primitives, rows
-from simcore.compiler.structs import Struct, fields
+from simcore.compiler.structs import Struct, fields, members
 
 _STANDARD_LIBRARY = os.path.dirname(inspect.__file__)
 _BUILT_INTO_THE_COMPILER = (primitives.__name__, rows.__name__)
@@ -27,10 +28,10 @@ _UNDESCRIBED = "\0"  # marks a value whose content the description leaves out; `
 
 @dataclass(frozen=True)
 class ReadOnly:
-    """An argument that shows the fields of several records as its own, and guards them.
+    """An argument that shows the fields of several structs as its own, and guards them.
 
-    Indexes are checked, and only a record's `_writable` fields can be changed. `links` names
-    attributes that are records at the address held in a field: name -> (field, record).
+    Indexes are checked, and only a struct's `_writable` fields can be changed. `links` names
+    attributes that are structs at the address held in a field: name -> (field, struct).
     """
 
     parts: tuple[type[Struct], ...]
@@ -39,7 +40,7 @@ class ReadOnly:
 
 @dataclass(frozen=True)
 class Entry:
-    """A function that takes one record and returns an integer.
+    """A function that takes one struct and returns an integer.
 
     With `in_lanes` it returns masks, which are left at the start of its argument's second part.
     """
@@ -78,8 +79,7 @@ class Unit:
 
     @functools.cached_property
     def _description(self) -> str:
-        arguments = [(name, entry.argument) for name, entry in self.entries.items()]
-        parts = (f"{name}={describe(value)};" for name, value in (*arguments, *self._reached))
+        parts = (f"{name}={describe(value)};" for name, value in self._reached)
         return f"{self.checks_lanes}{self.assumed}{self.source}{''.join(parts)}"
 
     @functools.cached_property
@@ -104,12 +104,23 @@ class Unit:
 
     @functools.cached_property
     def _reached(self) -> list[tuple[str, object]]:
-        """Every value that the entries read, directly or through the functions that they call."""
-        pending: list[tuple[str, object]] = [(n, e.function) for n, e in self.entries.items()]
+        """Every value that the entries read, directly or through the functions that they call.
+
+        A method counts as called if some reached code uses its name on anything.
+        """
+        arguments = [entry.argument for entry in self.entries.values()]
+        structs = [layout for each in arguments for layout in _structs_in(each)]
+        layouts = getattr(next(iter(structs), None), "_layouts", None)
+        pending: list[tuple[str, object]] = [("argument", each) for each in arguments]
+        pending += [(name, entry.function) for name, entry in self.entries.items()]
         found: list[tuple[str, object]] = []
-        seen = set()
+        seen: set[object] = set()
+        used_names: set[str] = set()
+        unused: dict[str, list[tuple[str, object]]] = defaultdict(list)  # members, by their names
         while pending:
             name, value = pending.pop()
+            if layouts and isinstance(value, type) and issubclass(value, Struct):
+                value = layouts[value]
             if inspect.isfunction(value) and value in seen:
                 found.append((name, f"{value.__module__}.{value.__qualname__}"))
                 continue
@@ -117,11 +128,32 @@ class Unit:
             if _has_source(value):
                 seen.add(value)
                 pending.extend(references(value))
+                used_names.update(value.__code__.co_names)
+                pending += [each for n in value.__code__.co_names for each in unused.pop(n, ())]
             elif wrapped := wrapped_by_numba(value):
                 pending.append((name, wrapped))
             elif isinstance(value, tuple):
                 pending.extend((name, item) for item in value if not isinstance(item, int))
+            elif isinstance(value, type | ReadOnly):
+                for layout in (each for each in _structs_in(value) if each not in seen):
+                    seen.add(layout)
+                    for member, code in members(layout).items():
+                        waiting = pending if member in used_names else unused[member]
+                        waiting.append((f"{layout.__name__}.{member}", getattr(code, "fget", code)))
         return found
+
+
+@functools.cache
+def _structs_in(kind: Any) -> list[type[Struct]]:
+    """Return every struct that code can get to from an argument or a class."""
+    if isinstance(kind, ReadOnly):
+        inner = [*kind.parts, *(layout for _, _, layout in kind.links)]
+    elif issubclass(kind, Struct):
+        inner = list(fields(kind).values())
+    else:
+        inner = [kind._type_] if issubclass(kind, ctypes.Array | ctypes._Pointer) else []
+    own = [kind] if isinstance(kind, type) and issubclass(kind, Struct) else []
+    return list(dict.fromkeys(own + [found for each in inner for found in _structs_in(each)]))
 
 
 def wrapped_by_numba(value: Any) -> FunctionType | None:
@@ -147,11 +179,8 @@ def is_standard(value: Any) -> bool:
 
 def _has_source(value: object) -> TypeGuard[FunctionType]:
     """Whether this is compiled from its own code; numba has its own form of the others."""
-    return (
-        inspect.isfunction(value)
-        and not is_standard(value)
-        and value.__module__ not in _BUILT_INTO_THE_COMPILER
-    )
+    is_plain = inspect.isfunction(value) and not is_standard(value)
+    return is_plain and value.__module__ not in _BUILT_INTO_THE_COMPILER
 
 
 def references(function: FunctionType) -> Iterator[tuple[str, object]]:
@@ -189,7 +218,8 @@ def _dotted_names(code: CodeType) -> list[tuple[str, ...]]:
 
 @functools.cache
 def _describe_layout(layout: type[Struct]) -> str:
-    return describe((layout._writable, layout._is_setting, *fields(layout).items()))
+    parts = describe((layout._writable, layout._is_setting, *fields(layout).items()))
+    return hashlib.sha256(parts.encode()).hexdigest()
 
 
 def describe(value: Any) -> str:

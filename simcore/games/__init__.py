@@ -1,1 +1,1 @@
-"""A folder for each family of games, and the code that chooses between them."""
+"""One folder for each family of games. `engine.family` finds them by their presets."""

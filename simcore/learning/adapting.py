@@ -7,17 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
-from simcore.cache_folder import read_cached, write_cached
+from simcore.engine.family import family_named, lower
 from simcore.errors import InputError
-from simcore.games.catalog import lower
-from simcore.identity import engine_hash, hash_of
+from simcore.files import read_cached, write_cached
+from simcore.formats import engine_hash, hash_of
 from simcore.keys import PYTHON, Values, python_functions
 from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import SUFFIX, from_bytes, rules_in
-from simcore.rules.idle import idle_keys
-from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, preset
+from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, idle_keys, preset
 
-_SHIPPED = Path(__file__).with_name("shipped")
 # A difference in one of these counts for more than all others, in finding the nearest rules.
 _TABLE_KEYS = ("players", "team_size", "decks")
 
@@ -27,23 +25,27 @@ Watcher: TypeAlias = Callable[[int, float], None]
 
 @functools.cache
 def shipped(game: str) -> list[bytes]:
-    """The weights for the main presets come first."""
-    paths = sorted(_SHIPPED.glob(f"{game}*{SUFFIX}"), key=lambda path: len(path.name))
+    """Return a game's shipped weights. Those for its main presets have the shortest names."""
+    paths = sorted((family_named(game).folder / "weights").glob(f"*{SUFFIX}"), key=_by_length)
     return [path.read_bytes() for path in paths]
+
+
+def _by_length(path: Path) -> tuple[int, str]:
+    return len(path.name), path.name
 
 
 def is_trained_for(weights: bytes, rules: RuleSet) -> bool:
     """Training for whole games includes single hands. Keys that have no effect do not count."""
     ignored = [*idle_keys(rules), *(SINGLE_HANDS if rules.is_single_hand else ())]
     own = {key: rules[key] for key in ignored if key in rules.values}
-    return any(
-        _identity(known | own) == _identity(rules.values) and _has_same_file(known, rules)
-        for known in rules_in(weights)
+    same = (
+        known for known in rules_in(weights) if _identity(known | own) == _identity(rules.values)
     )
+    return any(_has_same_file(known, rules) for known in same)
 
 
 def _identity(rules: Values) -> bytes:
-    """All that bears on play, except for the code of a rule file."""
+    """Return all that bears on play, except for the code of a rule file."""
     python = rules[PYTHON] if python_functions(rules) else {}
     return bytes(lower(rules)) + json.dumps(python.get("parameters")).encode()
 
@@ -66,15 +68,17 @@ def nearest_shipped(rules: RuleSet) -> bytes:
 
 
 def unadapted(rules: RuleSet) -> bytes:
-    """Those of the preset that the rules start from, unless they seat another table."""
+    """Return the weights of the rules' preset, unless the rules seat another table."""
     base = preset(rules.base)
-    return nearest_shipped(base if all(base[key] == rules[key] for key in _TABLE_KEYS) else rules)
+    return nearest_shipped(
+        base if all(base.values.get(key) == rules.values.get(key) for key in _TABLE_KEYS) else rules
+    )
 
 
 def adapted(
     weights: bytes, rules: RuleSet, hands: int, seed: int, threads: int, watch: Watcher
 ) -> bytes:
-    """After so many hands of self-play under these rules. It is kept in the cache."""
+    """Return the weights after so many hands of self-play under these rules. They are cached."""
     code = rules.named_file().hash() if python_functions(rules.values) else ""
     facts = weights, _identity(rules.values), f"{engine_hash()} {code} {hands} {seed}".encode()
     name = hash_of(facts)[:32] + ".player"

@@ -27,9 +27,8 @@ from simcore.compiler.rows import (
     where_positive,
 )
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.games.features import FEATURE_ROWS
-from simcore.learning.network import NARROW, WIDE, Scores, add_rows
-from simcore.tricks.encoding import CONTEXTS, Encoding
+from simcore.engine.encoding import CONTEXTS, FEATURE_ROWS, Encoding, Scores
+from simcore.learning.network import NARROW, WIDE, add_rows
 
 FloatRow = Annotated[Array[Float32], WIDE]
 NarrowRow = Annotated[Array[Float32], NARROW]
@@ -94,11 +93,9 @@ def forward(
 ) -> None:
     """Each move's activations go to `kept`, from `first_kept` on."""
     rows, start = model.weights.rows, encoding.position_end
-    layers, columns, sums = (
-        model.weights.layers[encoding.context],
-        model.columns[encoding.context],
-        local(_Sums),
-    )
+    layers = model.weights.layers[encoding.context]
+    columns = model.columns[encoding.context]
+    sums = local(_Sums)
     store_row(sums.position, add_rows(load_row(sums.suit), rows, encoding, 0, start))
     copy(sums.suit, sums.position)
     for move in range(encoding.move_count):
@@ -154,11 +151,8 @@ def _through_layers(
     gradient: Gradient,
     result: Activations,
 ) -> None:
-    layers, wanted, narrow = (
-        model.weights.layers[context],
-        gradient.of.layers[context],
-        load_row(own.narrow),
-    )
+    layers, wanted = model.weights.layers[context], gradient.of.layers[context]
+    narrow = load_row(own.narrow)
     first_row = FEATURE_ROWS + context * LAYER_ROWS
     if not gradient.is_touched[first_row]:
         clear(wanted)

@@ -5,8 +5,18 @@ A move's score is the sum of its feature rows, then ReLU, a narrow layer, ReLU, 
 
 from typing import Annotated, Any
 
+from simcore.cards.sets import NO_CARD
 from simcore.cards.streams import Stream, draw_below
-from simcore.compiler.primitives import each_bit, inline, lowest_index, scratch, where
+from simcore.compiler.primitives import (
+    copy,
+    each_bit,
+    inline,
+    like,
+    lowest_index,
+    record_at,
+    scratch,
+    where,
+)
 from simcore.compiler.rows import (
     Float32,
     Int16,
@@ -21,8 +31,18 @@ from simcore.compiler.rows import (
     where_positive,
 )
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.games.features import FEATURE_ROWS
-from simcore.tricks.encoding import CONTEXTS, MOST_MOVES, Encoding
+from simcore.engine.encoding import (
+    CONTEXTS,
+    FEATURE_ROWS,
+    WINNING,
+    Encoding,
+    Features,
+    Scores,
+    Weighing,
+    encode_standing,
+    exponential,
+)
+from simcore.engine.state import Seat, Table
 
 WIDE, NARROW = 64, 32
 ROW_SCALE, DENSE_SCALE = 1024, 1024  # the whole numbers that stand for a weight of one
@@ -47,13 +67,6 @@ class Network(Struct):
 
 
 @struct
-class Scores(Struct):
-    """By move: the log of its odds, up to a constant."""
-
-    of: Annotated[Array[float], MOST_MOVES]
-
-
-@struct
 class _Activations(Struct):
     wide: WideRow
 
@@ -66,11 +79,9 @@ def add_rows(total: Row, rows: Any, encoding: Encoding, start: int, end: int) ->
 
 
 def score_moves(network: Network, encoding: Encoding, scores: Scores) -> None:
-    layers, wide, start = (
-        network.layers[encoding.context],
-        scratch(_Activations).wide,
-        encoding.position_end,
-    )
+    layers = network.layers[encoding.context]
+    wide = scratch(_Activations).wide
+    start = encoding.position_end
     position = add_rows(load_row(network.rows[0]) * 0, network.rows, encoding, 0, start)
     with_suit = position
     for move in range(encoding.move_count):
@@ -87,15 +98,6 @@ def score_moves(network: Network, encoding: Encoding, scores: Scores) -> None:
         scores.of[move] = row_total(
             as_floats(where_positive(narrow, narrow)) * load_row(layers.output)
         )
-
-
-def exponential(x: float) -> float:
-    """exp(x) for x <= 0. A library's could differ in the last bit from one computer to the next."""
-    part = max(x, -40.0) / 64
-    power = 1 + part * (1 + part * (1 / 2 + part * (1 / 6 + part / 24)))
-    for _ in range(6):
-        power *= power
-    return power
 
 
 def softmax(scores: Scores, size: int, sharpness: float, chances: Scores) -> None:
@@ -121,3 +123,45 @@ def draw_move(chances: Scores, size: int, stream: Stream) -> int:
         if rest < 0:
             return move
     return size - 1
+
+
+def choose_move(network: Network, table: Table, own: Seat, decision: int, slips: float) -> int:
+    """Return the network's best move. With slips it also makes others, the near-best most often."""
+    casual, novice = scratch(like(table, Features)).slip_temperatures()
+    temperature = casual * slips if slips <= 1 else casual + (novice - casual) * (slips - 1)
+    if not table.picks_cards(decision):
+        return _choose_one(network, table, own, decision, temperature)
+    picker, picked = scratch(like(table, Seat)), NO_CARD
+    copy(picker, own)
+    while picker.count:
+        card = _choose_one(network, table, picker, decision, temperature)
+        table.pick_card(picker, card)
+        picked |= card
+    return picked
+
+
+def _choose_one(
+    network: Network, table: Table, own: Seat, decision: int, temperature: float
+) -> int:
+    features = scratch(like(table, Features))
+    only = features.only_move(table, own, decision)
+    if only:
+        return only
+    encoding, scores = scratch(Encoding), scratch(Scores)
+    features.encode(table, own, decision, encoding)
+    score_moves(network, encoding, scores)
+    if temperature == 0:
+        return encoding.moves[best_move(scores, encoding.move_count)]
+    softmax(scores, encoding.move_count, 1 / temperature, scores)
+    return encoding.moves[draw_move(scores, encoding.move_count, own.stream)]
+
+
+def weigh_moves(network: Network, table: Table, own: Seat) -> int:
+    weighing, encoding = record_at(own.ratings_address, Weighing), scratch(Encoding)
+    if weighing.decision == WINNING:
+        encode_standing(table, encoding)
+    else:
+        scratch(like(table, Features)).encode(table, own, weighing.decision, encoding)
+    score_moves(network, encoding, weighing.scores)
+    copy(weighing.moves, encoding.moves)
+    return encoding.move_count

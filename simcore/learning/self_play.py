@@ -5,36 +5,38 @@ fixed number of shards whose gradients are added in order, so threads make no di
 """
 
 import functools
-from typing import Annotated
+from typing import Annotated, Any
 
 from simcore.cards.sets import NO_CARD
 from simcore.cards.streams import Stream, derive, draw_below
-from simcore.compiler.primitives import address_of, clear, copy, count_bits, record_at, scratch
+from simcore.compiler.primitives import (
+    address_of,
+    clear,
+    copy,
+    count_bits,
+    like,
+    record_at,
+    scratch,
+)
 from simcore.compiler.rows import load_row, store_row
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.compiler.units import Entry, Unit
-from simcore.games import step
-from simcore.games.features import encode, encode_hidden, encode_standing, standing
-from simcore.games.layouts import Rulebook, Seat, State
-from simcore.learning.gradients import (
-    WEIGHT_ROWS,
-    Activations,
-    FloatRow,
-    Gradient,
-    Model,
-    WeightRows,
-    backward,
-    climb,
-    forward,
-    transpose,
+from simcore.compiler.units import Unit
+from simcore.engine.course import pass_the_deal, set_keys, start_game, start_hand
+from simcore.engine.encoding import (
+    FITTED,
+    JOINT,
+    MOST_MOVES,
+    Encoding,
+    Features,
+    Scores,
+    encode_hidden,
+    encode_standing,
 )
-from simcore.learning.network import Scores, best_move, draw_move, softmax
-from simcore.learning.policy import only_card
-from simcore.tricks.course import pass_the_deal, set_keys
-from simcore.tricks.encoding import BIDDING, MOST_MOVES, PASSING_CARDS, Encoding
-from simcore.tricks.lineup import Lineup, Player, answer, refuse, take_seat
-from simcore.tricks.passing import pick_card
-from simcore.tricks.state import NO_DECISION, PASS, PLAY
+from simcore.engine.kernel import game_unit
+from simcore.engine.lineup import Lineup, Player, answer, play_on, take_seat
+from simcore.engine.state import Rules, Seat, State, standing_edge
+from simcore.learning import gradients
+from simcore.learning.network import best_move, draw_move, softmax
 
 SHARDS = 8
 MOST_RULE_SETS = 64
@@ -81,11 +83,10 @@ class KeptDecision(Struct):
     advantage: float
 
 
-@struct
 class Shard(Struct):
-    actor_gradient: Gradient
-    critic_gradient: Gradient
-    kept: Annotated[Array[Activations], _MOST_KEPT]
+    actor_gradient: gradients.Gradient
+    critic_gradient: gradients.Gradient
+    kept: Annotated[Array[gradients.Activations], _MOST_KEPT]
     choices: Annotated[Array[KeptDecision], _MOST_DECISIONS]
     before: KeptDecision  # the standing as the hand began
     after: KeptDecision
@@ -99,25 +100,33 @@ class Shard(Struct):
     decisions: int
     error: float  # of the critic, squared and summed
     learners: int  # a bit for each side that the actor plays
+    forgets: bool  # whether this hand is played without what advice is often not told
     lineup: Lineup
     state: State
 
+    def next_move(self, state: State) -> tuple[bool, int]:
+        if self.forgets:
+            scratch(like(state, Features)).forget(state)
+        return True, _next_move(record_at(self.trainer_address, like(self, Trainer)), self)
 
-@struct
+    def next_hand(self, state: State) -> bool:
+        return False
+
+
 class Trainer(Struct):
-    actor: Model
-    critic: Model
+    actor: gradients.Model
+    critic: gradients.Model
     shards: Annotated[Array[Shard], SHARDS]
     settings: Settings
     has_rival: bool
     rival: Player
     rule_set_count: int
-    rule_sets: Annotated[Array[Rulebook], MOST_RULE_SETS]
+    rule_sets: Annotated[Array[Rules], MOST_RULE_SETS]
 
 
 def play_shard(shard: Shard) -> int:
-    """Whole games, until they have enough hands."""
-    trainer = record_at(shard.trainer_address, Trainer)
+    """Play whole games until they have enough hands, and add up their gradients."""
+    trainer = record_at(shard.trainer_address, like(shard, Trainer))
     shard.stream.state = derive(trainer.settings.key, shard.number)
     shard.hands, shard.decisions, shard.doubt, shard.error = 0, 0, 0.0, 0.0
     shard.actor_gradient.activity_cost = trainer.settings.activity_cost
@@ -133,26 +142,19 @@ def _play_game(trainer: Trainer, shard: Shard) -> None:
     copy(table.rules, trainer.rule_sets[draw_below(stream, trainer.rule_set_count)])
     set_keys(state, derive(stream.state, 0), derive(stream.state, 1), 0, 0)
     state.cycle_start = (
-        draw_below(stream, table.rules.pass_cycle_length) if table.rules.max_hands == 1 else 0
+        draw_below(stream, table.rules.cycle_length) if table.rules.max_hands == 1 else 0
     )
     every_side = (1 << table.rules.sides) - 1
     shard.learners = 1 + draw_below(stream, every_side - 1) if trainer.has_rival else every_side
-    step.start_game(state)
+    start_game(state)
     for seat in range(table.rules.players):
         take_seat(state.seats[seat], trainer.rival)
     while not state.winners and table.hand_number < _LONGEST_GAME:
         shard.choice_count = shard.kept_count = 0
         _rate_standing(trainer, shard, shard.before)
-        step.start_hand(state)
-        step.deal(state)
-        step.open_hand(state)
-        forgets = draw_below(stream, _FORGETFUL) == 0
-        while state.decision != NO_DECISION:
-            if forgets and state.decision == PLAY and not trainer.has_rival:
-                state.seats[state.to_move].passed = state.seats[state.to_move].received = NO_CARD
-            move = _next_move(trainer, shard)
-            if not step.apply(state, move):
-                refuse(shard.lineup, move)
+        start_hand(state)
+        shard.forgets = draw_below(stream, _FORGETFUL) == 0 and not trainer.has_rival
+        play_on(state, shard, shard.lineup)
         pass_the_deal(table)
         _rate_standing(trainer, shard, shard.after)
         _learn_from_hand(trainer, shard)
@@ -160,39 +162,39 @@ def _play_game(trainer: Trainer, shard: Shard) -> None:
 
 
 def _rate_standing(trainer: Trainer, shard: Shard, rated: KeptDecision) -> None:
-    """Each side's chance to win goes to `chances`, and its standing in points to `scores`."""
+    """Put each side's chance to win in `chances`, and its edge in the game so far in `scores`."""
     table, winners, sides = shard.state.table, shard.state.winners, shard.state.table.rules.sides
     if winners or table.rules.max_hands == 1:
         for side in range(sides):
             rated.chances.of[side] = (winners >> side & 1) / max(count_bits(winners), 1)
     else:
-        encode_standing(table, table.rules.max_hands - table.hand_number, rated.seen)
+        encode_standing(table, rated.seen)
         _score(trainer, shard, rated)
         softmax(rated.scores, sides, 1.0, rated.chances)
     for side in range(sides):
-        rated.scores.of[side] = standing(table, side)
+        rated.scores.of[side] = standing_edge(table, side)
 
 
 def _score(trainer: Trainer, shard: Shard, choice: KeptDecision) -> None:
     choice.first_kept = shard.kept_count
     shard.kept_count += choice.seen.move_count
-    forward(trainer.actor, choice.seen, shard.kept, choice.first_kept, choice.scores)
+    gradients.forward(trainer.actor, choice.seen, shard.kept, choice.first_kept, choice.scores)
 
 
 def _next_move(trainer: Trainer, shard: Shard) -> int:
     state, own = shard.state, shard.state.seats[shard.state.to_move]
     if not shard.learners >> own.side & 1:
         return answer(state, trainer.rival, state.to_move, state.decision)
-    only = only_card(state.table, own) if state.decision == PLAY else NO_CARD
+    only = scratch(like(state, Features)).only_move(state.table, own, state.decision)
     if only:
         return only
-    if state.decision != PASS:
+    if not state.table.picks_cards(state.decision):
         return _choose(trainer, shard, own)
-    picker, picked = scratch(Seat), NO_CARD
+    picker, picked = scratch(like(state, Seat)), NO_CARD
     copy(picker, own)
     while picker.count:
         card = _choose(trainer, shard, picker)
-        pick_card(picker, card)
+        state.table.pick_card(picker, card)
         picked |= card
     return picked
 
@@ -200,8 +202,8 @@ def _next_move(trainer: Trainer, shard: Shard) -> int:
 def _choose(trainer: Trainer, shard: Shard, own: Seat) -> int:
     """Draw a move by the actor's odds, and keep the decision as the actor and the critic see it."""
     choice, settings = shard.choices[shard.choice_count], trainer.settings
-    encode(shard.state.table, own, shard.state.decision, choice.seen)
-    size, is_bid = choice.seen.move_count, choice.seen.context == BIDDING
+    scratch(like(shard, Features)).encode(shard.state.table, own, shard.state.decision, choice.seen)
+    size, is_bid = choice.seen.move_count, choice.seen.context == FITTED
     if size == 1:
         return choice.seen.moves[0]
     _score(trainer, shard, choice)
@@ -222,11 +224,9 @@ def _choose(trainer: Trainer, shard: Shard, own: Seat) -> int:
 
 def _try_odd_bid(choice: KeptDecision, often: float, stream: Stream) -> None:
     """A rare bid would die out before the play that it needs is learned. Such bids come first."""
-    moves, size, luck = (
-        choice.seen.moves,
-        choice.seen.move_count,
-        draw_below(stream, 1 << 20) / (1 << 20),
-    )
+    moves = choice.seen.moves
+    size = choice.seen.move_count
+    luck = draw_below(stream, 1 << 20) / (1 << 20)
     if luck < often / 3 or (luck < often and moves[size - 1] < 0):
         choice.move = draw_below(stream, size)
     elif luck < 4 * often / 3 and moves[0] < 0 <= moves[size - 1]:
@@ -235,15 +235,7 @@ def _try_odd_bid(choice: KeptDecision, often: float, stream: Stream) -> None:
 
 def _reward(settings: Settings, shard: Shard, side: int) -> float:
     rules, before, after = shard.state.table.rules, shard.before, shard.after
-    lead = 0.0
-    for other in range(rules.sides):
-        lead += (
-            after.scores.of[side]
-            - before.scores.of[side]
-            - after.scores.of[other]
-            + before.scores.of[other]
-        )
-    units = lead / (rules.sides - 1) / rules.unit_points
+    units = (after.scores.of[side] - before.scores.of[side]) / rules.unit_points
     if rules.max_hands == 1:
         return units * settings.single_hand_weight
     return settings.points_weight * units + settings.game_weight * (
@@ -258,20 +250,14 @@ def _judge_seat(trainer: Trainer, shard: Shard, seat: int) -> None:
     for index in range(shard.choice_count - 1, -1, -1):
         choice = shard.choices[index]
         if choice.seat == seat:
-            forward(trainer.critic, choice.all_hands, shard.kept, shard.kept_count, value)
+            gradients.forward(trainer.critic, choice.all_hands, shard.kept, shard.kept_count, value)
             choice.advantage = target - value.of[0]
             # The cards of a pass are judged together.
-            trace = 1.0 if choice.seen.context == PASSING_CARDS else settings.trace
+            trace = 1.0 if choice.seen.context == JOINT else settings.trace
             target = value.of[0] + trace * choice.advantage
             value.of[0] = choice.advantage
-            backward(
-                trainer.critic,
-                choice.all_hands,
-                shard.kept,
-                shard.kept_count,
-                value,
-                shard.critic_gradient,
-            )
+            place, gradient = shard.kept_count, shard.critic_gradient
+            gradients.backward(trainer.critic, choice.all_hands, shard.kept, place, value, gradient)
             shard.error += choice.advantage * choice.advantage
 
 
@@ -285,31 +271,21 @@ def _learn_from_hand(trainer: Trainer, shard: Shard) -> None:
             choice = shard.choices[index]
             if choice.seat == seat:
                 _policy_slopes(choice, choice.advantage, trainer.settings.entropy, slopes)
-                backward(
-                    trainer.actor,
-                    choice.seen,
-                    shard.kept,
-                    choice.first_kept,
-                    slopes,
-                    shard.actor_gradient,
-                )
+                place, gradient = choice.first_kept, shard.actor_gradient
+                gradients.backward(trainer.actor, choice.seen, shard.kept, place, slopes, gradient)
     if rules.max_hands > 1:
         for side in range(rules.sides):
             slopes.of[side] = shard.after.chances.of[side] - shard.before.chances.of[side]
-        backward(
-            trainer.actor,
-            shard.before.seen,
-            shard.kept,
-            shard.before.first_kept,
-            slopes,
-            shard.actor_gradient,
+        before, gradient = shard.before, shard.actor_gradient
+        gradients.backward(
+            trainer.actor, before.seen, shard.kept, before.first_kept, slopes, gradient
         )
 
 
 def _policy_slopes(choice: KeptDecision, advantage: float, entropy: float, slopes: Scores) -> None:
     """A bid's score is fitted to its advantage. Cards follow the policy gradient."""
     size, chances, scores = choice.seen.move_count, choice.chances.of, choice.scores.of
-    if choice.seen.context == BIDDING:
+    if choice.seen.context == FITTED:
         clear(slopes)
         slopes.of[choice.move] = advantage - scores[choice.move]
         return
@@ -326,10 +302,10 @@ def _policy_slopes(choice: KeptDecision, advantage: float, entropy: float, slope
 
 
 def update_share(shard: Shard) -> int:
-    """This shard's share of the rows takes its step."""
-    trainer = record_at(shard.trainer_address, Trainer)
-    for start in range(16 * shard.number, WEIGHT_ROWS, 16 * SHARDS):
-        for row in range(start, min(start + 16, WEIGHT_ROWS)):
+    """Take the optimiser's step for this shard's share of the rows."""
+    trainer = record_at(shard.trainer_address, like(shard, Trainer))
+    for start in range(16 * shard.number, gradients.WEIGHT_ROWS, 16 * SHARDS):
+        for row in range(start, min(start + 16, gradients.WEIGHT_ROWS)):
             _update_row(trainer, row, True)
             _update_row(trainer, row, False)
     return 0
@@ -337,7 +313,7 @@ def update_share(shard: Shard) -> int:
 
 @struct
 class _Slope(Struct):
-    row: FloatRow
+    row: gradients.FloatRow
 
 
 def _update_row(trainer: Trainer, row: int, of_actor: bool) -> None:
@@ -346,28 +322,23 @@ def _update_row(trainer: Trainer, row: int, of_actor: bool) -> None:
         shard = trainer.shards[number]
         gradient = shard.actor_gradient if of_actor else shard.critic_gradient
         if gradient.is_touched[row]:
-            part = load_row(record_at(address_of(gradient.of), WeightRows).rows[row])
+            part = load_row(record_at(address_of(gradient.of), gradients.WeightRows).rows[row])
             store_row(total, load_row(total) + part if is_touched else part)
             is_touched = True
     if is_touched:
         settings = trainer.settings
         rate = settings.rate if of_actor else settings.critic_rate
-        climb(
-            trainer.actor if of_actor else trainer.critic,
-            row,
-            load_row(total),
-            rate,
-            settings.decay,
-        )
+        model = trainer.actor if of_actor else trainer.critic
+        gradients.climb(model, row, load_row(total), rate, settings.decay)
 
 
 def refresh(trainer: Trainer) -> int:
-    transpose(trainer.actor)
-    transpose(trainer.critic)
+    gradients.transpose(trainer.actor)
+    gradients.transpose(trainer.critic)
     return 0
 
 
 @functools.cache
-def unit() -> Unit:
-    entries = {each.__name__: Entry(each, Shard) for each in (play_shard, update_share)}
-    return Unit((f"{__name__}:unit",), entries | {"refresh": Entry(refresh, Trainer)})
+def unit(game: str) -> Unit:
+    arguments: dict[Any, type[Struct]] = {play_shard: Shard, update_share: Shard, refresh: Trainer}
+    return game_unit(f"{__name__}:unit", game, arguments)

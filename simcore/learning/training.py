@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import io
+import itertools
 import json
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,39 +13,33 @@ from typing import Any
 import numpy as np
 
 from simcore.cards.streams import derive_seed
-from simcore.compiler.loader import load_built_in
-from simcore.compiler.primitives import FAILED, Callback
+from simcore.compiler.loader import callables
+from simcore.compiler.primitives import FAILED
 from simcore.compiler.structs import aligned
-from simcore.games.family import Family
-from simcore.games.features import FEATURE_ROWS
-from simcore.identity import hash_of
+from simcore.engine.course import raise_kept
+from simcore.engine.encoding import FEATURE_ROWS, Recipe
+from simcore.engine.family import Family
+from simcore.engine.lineup import HaltError, Player
+from simcore.formats import hash_of
 from simcore.learning import self_play
 from simcore.learning.network import BID_SHARPNESS, WIDE
 from simcore.learning.self_play import SHARDS, Settings, Trainer
-from simcore.learning.weights import Learned
-from simcore.rules.faults import raise_kept
+from simcore.learning.weights import Learned, learner_of
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
-from simcore.tricks.lineup import HaltError, Player
-from simcore.tricks.recipe import Recipe
 
 _WARM_UP_BATCHES = 20  # Adam's averages start at zero
 
 
 def continuing_recipe(family: Family, hands: int) -> Recipe:
-    """For weights that play well already. A short training must not shake them too hard."""
-    recipe, part = family.recipe, min(0.3 + 0.7 * hands / 10**7, 1)
-    return replace(
-        recipe,
-        rate=part * recipe.rate,
-        critic_rate=part * recipe.critic_rate,
-        entropy=part * recipe.entropy,
-        odd_bids=part * recipe.odd_bids,
-    )
+    """Return the recipe for weights that play well already, which must not be shaken too hard."""
+    recipe, part = learner_of(family.name).recipe, min(0.3 + 0.7 * hands / 10**7, 1)
+    softened = "rate", "critic_rate", "entropy", "odd_bids"
+    return replace(recipe, **{name: part * getattr(recipe, name) for name in softened})
 
 
 class Training:
-    """Its weights after a batch follow from its arguments alone, whatever the threads."""
+    """Self-play from some weights. The outcome depends on the arguments alone, not the threads."""
 
     def __init__(
         self,
@@ -61,11 +56,8 @@ class Training:
         self._linked = [link(rules) for rules in rule_sets]
         threads = 1 if any(each.is_plain for each in self._linked) else min(threads, SHARDS)
         self._seed, self._recipe, self._threads = seed, recipe, threads
-        self._entries = {
-            name: Callback(address)
-            for name, address in load_built_in(self_play.unit(), "self-play").items()
-        }
-        trainer: Any = aligned(Trainer)
+        self._entries = callables(self_play.unit(start.game), "self-play")
+        trainer: Any = aligned(rule_sets[0].family.layouts[Trainer])
         self.trainer = trainer
         self._shards = [ctypes.addressof(shard) for shard in trainer.shards]
         for number, shard in enumerate(trainer.shards):
@@ -73,17 +65,12 @@ class Training:
         trainer.has_rival, trainer.rival = rival is not None, rival or Player()
         trainer.rule_set_count = len(rule_sets)
         trainer.rule_sets[: len(rule_sets)] = [each.book for each in self._linked]
-        self._matrices = {
-            f"{part}_{name}": np.frombuffer(
-                getattr(getattr(trainer, part), name), np.float32
-            ).reshape(-1, WIDE)
-            for part in ("actor", "critic")
-            for name in ("weights", "means", "squares")
-        }
-        self._matrices["actor_weights"][:], self._matrices["critic_weights"][:] = (
-            start.actor,
-            start.critic,
-        )
+        self._matrices: dict[str, Any] = {}
+        for part, name in itertools.product(("actor", "critic"), ("weights", "means", "squares")):
+            numbers = np.frombuffer(getattr(getattr(trainer, part), name), np.float32)
+            self._matrices[f"{part}_{name}"] = numbers.reshape(-1, WIDE)
+        self._matrices["actor_weights"][:] = start.actor
+        self._matrices["critic_weights"][:] = start.critic
 
     def play_until(self, hands: int) -> Iterator[None]:
         """Yields after each batch."""
@@ -129,7 +116,7 @@ class Training:
         )
 
     def state(self) -> bytes:
-        """All that `restore` needs to go on as if it had never stopped."""
+        """Return all that `restore` needs to go on as if the training had never stopped."""
         arrays: dict[str, Any] = {"counts": np.array([self.hands, self.batches]), **self._matrices}
         arrays["identity"] = np.array(self._identity)
         np.savez(file := io.BytesIO(), **arrays)

@@ -17,14 +17,13 @@ from numpy.typing import NDArray
 
 from simcore.cards.streams import derive_seed
 from simcore.compiler.structs import aligned
+from simcore.engine.encoding import CONTEXTS, FEATURE_ROWS, FITTED, Learner
+from simcore.engine.family import family_named
 from simcore.errors import InputError, brief
 from simcore.formats import FORMAT, VERSION, Json, check_format
-from simcore.games.catalog import FAMILIES
-from simcore.games.features import FEATURE_ROWS
 from simcore.learning.gradients import LAYER_ROWS, WEIGHT_ROWS
 from simcore.learning.network import BID_SHARPNESS, DENSE_SCALE, NARROW, ROW_SCALE, WIDE, Network
 from simcore.rules.ruleset import from_table
-from simcore.tricks.encoding import BIDDING, CONTEXTS
 
 SUFFIX = ".npz"
 _KIND = "tricksim player"
@@ -48,7 +47,7 @@ class Learned:
 
     def to_bytes(self) -> bytes:
         """A feature's row is kept as bytes with a scale, which costs no measurable strength."""
-        space = FAMILIES[self.game].features
+        space = learner_of(self.game).space
         about = {"format": FORMAT, "kind": _KIND, "version": VERSION, "game": self.game}
         about |= {"rules": self.rules, "hands": self.hands}
         about["features"] = {name: shape for name, (_, *shape) in space.features.items()}
@@ -80,9 +79,14 @@ class Learned:
             bias, output = rows[NARROW, :NARROW], rows[NARROW, NARROW : 2 * NARROW]
             np.frombuffer(layers.dense, np.int16)[:] = np.rint(by_pair * DENSE_SCALE).ravel()
             np.frombuffer(layers.bias, np.int32)[:] = np.rint(bias * scale)
-            sharpness = BID_SHARPNESS if context == BIDDING else 1
+            sharpness = BID_SHARPNESS if context == FITTED else 1
             np.frombuffer(layers.output, np.float32)[:] = output * np.float32(sharpness / scale)
         return network  # type: ignore[no-any-return]
+
+
+def learner_of(game: str) -> Learner:
+    family = family_named(game)
+    return family.needs(family.learner, "a learned player")
 
 
 def is_weights_file(name: str) -> bool:
@@ -90,7 +94,7 @@ def is_weights_file(name: str) -> bool:
 
 
 def read_weights_file(path: Path) -> bytes:
-    """Its content, checked."""
+    """Return a player's file as bytes, after checking it."""
     try:
         with path.open("rb") as file:
             content = file.read(_MOST_BYTES + 1)
@@ -122,13 +126,8 @@ def from_bytes(content: bytes) -> Learned:
             if {each["game"] for each in rules} != {about["game"]}:
                 raise ValueError
             actor, critic = (_read_part(arrays, part, about) for part in _PARTS)
-            return Learned(
-                about["game"],
-                tuple(each.values for each in rules),
-                int(about["hands"]),
-                actor,
-                critic,
-            )
+            trained_for = tuple(each.values for each in rules)
+            return Learned(about["game"], trained_for, int(about["hands"]), actor, critic)
     except InputError:
         raise
     except Exception:  # zipfile, zlib, numpy and json each have their own ways to refuse
@@ -139,14 +138,14 @@ def from_bytes(content: bytes) -> Learned:
 
 @functools.lru_cache(64)
 def rules_in(content: bytes) -> list[Json]:
-    """The rule sets that checked weights were trained for, without unpacking the rest."""
+    """Return the rule sets that checked weights were trained for, without unpacking the rest."""
     with np.load(io.BytesIO(content)) as arrays:
         return [from_table(each).values for each in json.loads(arrays["about"].tobytes())["rules"]]
 
 
 def _read_part(arrays: Any, part: str, about: Json) -> Matrix:
     """A feature that has been added since has no weight yet."""
-    features, start = FAMILIES[about["game"]].features.features, 0
+    features, start = learner_of(about["game"]).space.features, 0
     scales = arrays[f"{part}_scales"]
     rows = arrays[f"{part}_rows"].reshape(len(scales), WIDE).astype(np.float32) * scales[:, None]
     weights = np.zeros(_SHAPE, np.float32)
@@ -170,7 +169,7 @@ def _read_part(arrays: Any, part: str, about: Json) -> Matrix:
 def untrained(game: str, seed: int) -> Learned:
     """Small random weights. Each feature has its own stream, so a new one changes no other."""
     weights = np.zeros((len(_PARTS), *_SHAPE), np.float32)
-    for name, (first, *shape) in FAMILIES[game].features.features.items():
+    for name, (first, *shape) in learner_of(game).space.features.items():
         size = math.prod(shape)
         weights[:, first : first + size] = _noise(seed, name, size) * np.float32(0.05)
     layers = _noise(seed, "layers", CONTEXTS * LAYER_ROWS) * np.float32(0.18)

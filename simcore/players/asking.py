@@ -1,24 +1,83 @@
-"""Asks a strategy for its move in a state that Python holds, and leaves that state as it is."""
+"""Asks a strategy for one move in a state that Python holds, and explains any failure."""
 
 import ctypes
 import weakref
 from typing import Any, TypeAlias
 
 from simcore.cards.notation import names_in
-from simcore.errors import StrategyError
-from simcore.games import kernel
-from simcore.games.catalog import DECISIONS
-from simcore.games.kernel import GOES_ON, Asking
-from simcore.games.layouts import State
-from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions, engine
-from simcore.players.failures import describe_failure
+from simcore.compiler.loader import callables
+from simcore.compiler.primitives import FAILED
+from simcore.engine import kernel
+from simcore.engine.course import raise_kept
+from simcore.engine.family import family_in
+from simcore.engine.kernel import GOES_ON, Asking
+from simcore.engine.lineup import DEFER
+from simcore.engine.notation import Answer
+from simcore.engine.state import MEMORY_SIZE, Rules, State, view_of
+from simcore.errors import AnswerError, InputError, StrategyError
+from simcore.players import sources
 from simcore.players.networks import Adapter
-from simcore.players.seating import SeatedPlayers
-from simcore.players.specs import Strategy
-from simcore.rules.faults import raise_kept
+from simcore.players.seating import SeatedPlayers, python_decider, seat_at_one_table
+from simcore.players.specs import Strategy, fallback_of
 from simcore.rules.ruleset import RuleSet
-from simcore.tricks.decisions import Answer
-from simcore.tricks.view import MEMORY_SIZE
+from simcore.user_code.loading import describe_exception
+
+
+def describe_failure(strategy: Strategy, move: int, state: State, players: SeatedPlayers) -> str:
+    """`move` is its answer to the state's question, or FAILED if it raised."""
+    view, decision = view_of(state), state.decision
+    if move == FAILED and strategy.policy:
+        deed = (
+            "failed in a play-out, where its policy raised or made an illegal move; "
+            f"seat {strategy.policy.name} itself to see why"
+        )
+    elif move == FAILED:
+        error, players.callbacks.error = players.callbacks.error, None
+        deed = raised(error or _raise_again(strategy, decision, view), strategy)
+    else:
+        deed = f"answered {_answer_text(move, decision, state.table.rules)}, which is not legal"
+    return describe_deed(strategy, deed, state)
+
+
+def describe_deed(strategy: Strategy, deed: str, state: State) -> str:
+    helped = f" (or its fallback, {strategy.fallback.name})" if strategy.fallback else ""
+    position = family_in(state).notation.describe_position(view_of(state), state.decision)
+    return f"the strategy {strategy.name}{helped} {deed}\n  Position: {position}"
+
+
+def _raise_again(strategy: Strategy, decision: int, view: Any) -> BaseException | None:
+    """Compiled code loses its exception; the same function as plain Python shows it."""
+    if sources.is_built_in(strategy.origin):
+        return None
+    family = family_in(view)
+    if family.notation.functions[decision] not in sources.left_out(strategy.origin, family.name):
+        decide, view.params = python_decider(strategy, family, decision)
+        try:
+            if decide(view) != DEFER:
+                return None
+        except Exception as error:
+            return error
+    return _raise_again(fallback_of(strategy), decision, view)
+
+
+def raised(error: BaseException | None, strategy: Strategy) -> str:
+    if error is None:
+        return "raised an exception in compiled code (add --python to see it)"
+    if isinstance(error, AnswerError):
+        return str(error)
+    return f"raised {describe_exception(error, strategy.origin)}"
+
+
+def _answer_text(answer: int, decision: int, book: Rules) -> str:
+    names = names_in(book)
+    try:
+        name = family_in(book).notation.decisions[decision].name(answer, names)
+    except InputError:
+        name = names.listed(answer) if answer > 0 else str(answer)
+    if isinstance(name, list):
+        return " ".join(name) or "no card"
+    return str(name)
+
 
 SeatMemory: TypeAlias = bytes  # of a seat's `view.memory`
 
@@ -30,31 +89,32 @@ class AskedStrategy:
 
     def __init__(self, strategy: Strategy, rules: RuleSet) -> None:
         strategy = Adapter().equip(strategy, rules)
-        self._strategy, self._rules = strategy, rules
-        compiled = CompiledStrategies(
-            [strategy], PlayerOptions(), Needs([kernel.unit()], [rules["game"]])
+        self._strategy, self._names = strategy, names_in(rules.book)
+        self._asking, self._decisions = (
+            rules.family.layouts[Asking],
+            rules.family.notation.decisions,
         )
-        self._seated = SeatedPlayers(compiled, asks_every_turn=False)
+        engine = kernel.unit(rules["game"])
+        self._seated = seat_at_one_table([strategy], rules, [engine])
         weakref.finalize(self, self._seated.close)
         self._players = [self._seated.player(strategy, n, rules) for n in range(rules.book.players)]
-        self._ask = engine()["ask_player"]
+        self._ask = callables(engine, "the engine")["ask_player"]
 
     def answer(self, state: State, memory: SeatMemory) -> tuple[Answer, SeatMemory]:
-        """Its answer with this memory, and the memory that it leaves."""
-        asking: Any = Asking(self._players[state.to_move], state)
+        """Return the strategy's answer with this memory, and the memory that it leaves."""
+        asking: Any = self._asking()
+        asking.player, asking.state = self._players[state.to_move], state
         if memory is not EMPTY_MEMORY:
             ctypes.memmove(asking.memory, memory, len(memory))
-        names = names_in(self._rules.book)
-        answer = DECISIONS[state.decision].name(self._next_move(asking), names)
+        answer = self._decisions[state.decision].name(self._next_move(asking), self._names)
         while isinstance(answer, list) and len(answer) < state.seats[state.to_move].count:
-            answer += names.listed(self._next_move(asking))  # two decks allow a pass in parts
+            answer += self._names.listed(self._next_move(asking))  # a pass may come in parts
         return answer, bytes(asking.memory)
 
     def _next_move(self, asking: Asking) -> int:
         if self._ask(ctypes.addressof(asking), None) != GOES_ON:
             raise_kept()
-            family, seated = self._rules.family, self._seated
             raise StrategyError(
-                describe_failure(self._strategy, asking.move, asking.state, family, seated)
+                describe_failure(self._strategy, asking.move, asking.state, self._seated)
             )
         return asking.move

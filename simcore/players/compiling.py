@@ -1,51 +1,24 @@
 """The compiled code of the engine and the strategies. Only what a command needs is compiled."""
 
-import functools
+import itertools
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 from simcore.compiler import loader
 from simcore.compiler.cache import CompileFailure
 from simcore.compiler.loader import Addresses, load_built_in
-from simcore.compiler.primitives import Callback
 from simcore.compiler.units import Unit
+from simcore.engine.family import family_named
+from simcore.engine.lineup import DEFER
 from simcore.errors import InputError
-from simcore.games import batches, kernel, lane_kernel
 from simcore.notices import notice
-from simcore.players import delegation, sources
+from simcore.players import sources
 from simcore.players.specs import Strategy, default_fallback, fallback_of
-from simcore.scripts.compiling import compile_if_possible
-from simcore.scripts.loading import is_held, load
-from simcore.tricks.lineup import DEFER
+from simcore.user_code.loading import compile_if_possible, is_held, load
 
 MOVE_TIMEOUT = 10.0
-
-
-def _callable(unit: Unit, name: str) -> dict[str, Any]:
-    """Its entry points, ready to call with a record's address."""
-    return {entry: Callback(address) for entry, address in load_built_in(unit, name).items()}
-
-
-@functools.cache
-def engine() -> dict[str, Any]:
-    return _callable(kernel.unit(), "the engine")
-
-
-@functools.cache
-def lane_engine(game: str) -> dict[str, Any]:
-    return _callable(lane_kernel.unit(game), "the engine for vector lanes")
-
-
-@functools.cache
-def batch_entries() -> dict[str, Any]:
-    return _callable(batches.unit(), "the engine for many tables")
-
-
-@functools.cache
-def delegation_entries() -> Addresses:
-    return load_built_in(delegation.unit(), "the part that asks a fallback")
 
 
 @dataclass(frozen=True)
@@ -65,11 +38,11 @@ def compile_lane_forms(origin: str, game: str) -> LaneForms | None:
     return LaneForms(result, set(loader.object_file(unit).fields_read))
 
 
-def compile_strategy(origin: str) -> Addresses | None:
-    """None if it has to run as plain Python."""
+def compile_strategy(origin: str, game: str) -> Addresses | None:
+    """Return the addresses of its functions, or None if it has to run as plain Python."""
     if is_held(origin) or sources.chooser(load(origin)):
         return None
-    unit, name = sources.unit(origin), Path(origin).name
+    unit, name = sources.unit(origin, game), Path(origin).name
     if sources.is_built_in(origin):
         return load_built_in(unit, name)
     return compile_if_possible(unit, name) if unit.entries else {}
@@ -85,72 +58,77 @@ class PlayerOptions:
 class Needs:
     """What will be used, beside the strategies' own scalar code, so that all compiles at once."""
 
+    games: Collection[str]
     engines: Sequence[Unit] = ()
-    games: Collection[str] = ()  # that are played
     games_in_lanes: Collection[str] = ()
     asks_in_lanes_only: bool = False  # then not even that scalar code is needed
 
 
-class CompiledStrategies:
-    """The strategies of a study, compiled once for all its workers. None means plain Python.
+Code: TypeAlias = tuple[str, str]  # a strategy's origin, and the game that it is compiled for
 
-    `deferring` are those that may answer DEFER.
-    """
+
+class CompiledStrategies:
+    """The strategies of a study, compiled once for all its workers. None means plain Python."""
 
     def __init__(
         self, strategies: Iterable[Strategy], options: PlayerOptions, needs: Needs
     ) -> None:
         self.options = options
-        self.addresses: dict[str, Addresses | None] = {}
-        self.lane_forms: dict[tuple[str, str], LaneForms | None] = {}  # by origin and game
-        self.deferring: set[str] = set()
+        self.addresses: dict[Code, Addresses | None] = {}
+        self.lane_forms: dict[Code, LaneForms | None] = {}
+        self.deferring: set[Code] = set()  # those that may answer DEFER
         parts = [part for strategy in strategies for part in strategy.parts if part.origin]
-        helpers = [fallback_of(part) for part in parts if sources.left_out(part.origin)]
-        origins = list(dict.fromkeys(part.origin for part in parts + helpers if part.origin))
-        policies = [each for part in parts if part.policy for each in part.policy.parts]
-        in_lanes = [(each.origin, game) for each in parts for game in needs.games_in_lanes]
-        if any(each.origin == default_fallback().origin for each in policies):
-            in_lanes += [(default_fallback().origin, game) for game in needs.games]
-        _prepare(needs, [] if needs.asks_in_lanes_only else origins, in_lanes)
-        for origin in origins:
-            self._compile(origin, needs.asks_in_lanes_only)
-        if any(part.origin in self.deferring and not part.fallback for part in parts):
-            self._compile(default_fallback().origin, False)
-        for origin, game in dict.fromkeys(in_lanes):
-            can_have = origin not in self.deferring
-            self.lane_forms[origin, game] = compile_lane_forms(origin, game) if can_have else None
-        for policy in policies:
-            if self.addresses[policy.origin] is None:
+        seated = list(itertools.product(parts, sorted(needs.games)))
+        helpers = [(fallback_of(p), game) for p, game in seated if sources.left_out(p.origin, game)]
+        codes = list(dict.fromkeys((p.origin, game) for p, game in seated + helpers if p.origin))
+        policies = [(each, game) for p, game in seated if p.policy for each in p.policy.parts]
+        in_lanes = [(part.origin, game) for part, game in seated if game in needs.games_in_lanes]
+        in_lanes += [
+            (each.origin, game) for each, game in policies if plays_out_in_lanes(each, game)
+        ]
+        _prepare(needs, [] if needs.asks_in_lanes_only else codes, in_lanes)
+        for code in codes:
+            self._compile(code, needs.asks_in_lanes_only)
+        for part, game in seated:
+            if (part.origin, game) in self.deferring and not part.fallback:
+                self._compile((default_fallback().origin, game), False)
+        for code in dict.fromkeys(in_lanes):
+            self.lane_forms[code] = None if code in self.deferring else compile_lane_forms(*code)
+        for policy, game in policies:
+            if self.addresses[policy.origin, game] is None:
                 raise InputError(
                     f"the policy {policy.name} runs as plain Python, but must be compiled"
                 )
 
-    def _compile(self, origin: str, is_unused: bool) -> None:
-        is_users = not sources.is_built_in(origin)
+    def _compile(self, code: Code, is_unused: bool) -> None:
+        is_users = not sources.is_built_in(code[0])
         if is_unused:
-            found: Addresses | None = dict.fromkeys(sources.unit(origin).entries, 0)
+            found: Addresses | None = dict.fromkeys(sources.unit(*code).entries, 0)
         else:
-            found = None if self.options.python and is_users else compile_strategy(origin)
-        if found is None or (is_users and sources.unit(origin).uses_constant(DEFER)):
-            self.deferring.add(origin)
-        self.addresses[origin] = found
+            found = None if self.options.python and is_users else compile_strategy(*code)
+        if found is None or (is_users and sources.unit(*code).uses_constant(DEFER)):
+            self.deferring.add(code)
+        self.addresses[code] = found
 
     @property
     def has_plain_python(self) -> bool:
         return None in self.addresses.values()
 
 
-def _prepare(needs: Needs, origins: Sequence[str], in_lanes: Sequence[tuple[str, str]]) -> None:
-    """Our own units, in a few processes. Those that share much code share a process."""
-    own = list(filter(sources.is_built_in, origins))
-    searches = [sources.unit(origin) for origin in own if sources.uses_policy(origin)]
-    others = [sources.unit(origin) for origin in own if not sources.uses_policy(origin)]
-    forms: dict[str, list[Unit]] = {}
-    for origin, game in dict.fromkeys(in_lanes):
-        if sources.is_built_in(origin) and (unit := sources.lane_unit(origin, game)).entries:
-            forms.setdefault(game, []).append(unit)
-    lanes = [[lane_kernel.unit(game)] for game in needs.games_in_lanes]
+def plays_out_in_lanes(policy: Strategy, game: str) -> bool:
+    """Only the default policy's lane forms are known to fit the positions of a search."""
+    return policy.origin == default_fallback().origin and family_named(game).lanes is not None
+
+
+def _prepare(needs: Needs, codes: Sequence[Code], in_lanes: Sequence[Code]) -> None:
+    """Compile our own units in a few processes. Those that share much code share a process."""
+    own = [code for code in codes if sources.is_built_in(code[0])]
+    searches = [sources.unit(*code) for code in own if sources.uses_policy(code[0])]
+    others = [sources.unit(*code) for code in own if not sources.uses_policy(code[0])]
+    forms = (sources.lane_unit(*c) for c in dict.fromkeys(in_lanes) if sources.is_built_in(c[0]))
+    engines = {game: family_named(game).lanes for game in needs.games_in_lanes}
+    lanes = [[engine.unit(game)] for game, engine in engines.items() if engine]
     loader.prepare(
-        [[*needs.engines, *searches], *lanes, others, *forms.values()],
+        [[*needs.engines, *searches], *lanes, others, [unit for unit in forms if unit.entries]],
         "Compiling what this command needs. That is done once.",
     )

@@ -6,16 +6,15 @@ player's moves only if the player looks at it, or has learned it.
 
 from collections.abc import Sequence
 
+from simcore.engine.lineup import DEFER
 from simcore.formats import Json
-from simcore.games.catalog import KEYS
 from simcore.keys import PYTHON, python_functions
 from simcore.learning.adapting import is_trained_for
 from simcore.players import sources
 from simcore.players.networks import starting_weights
 from simcore.players.specs import Strategy, fallback_of
 from simcore.rules.ruleset import RuleSet
-from simcore.scripts import loading
-from simcore.tricks.lineup import DEFER
+from simcore.user_code import loading
 
 
 def ignored_rules(seated: Sequence[Strategy], variants: Sequence[RuleSet]) -> list[Json]:
@@ -31,16 +30,13 @@ def ignored_rules(seated: Sequence[Strategy], variants: Sequence[RuleSet]) -> li
 def _in_question(variants: Sequence[RuleSet]) -> list[str]:
     first = variants[0]
     alike = [rules for rules in variants if rules["game"] == first["game"]]
-    keys = [
-        name
-        for name, key in KEYS[first["game"]].items()
-        if key.read_as and any(rules[name] != first[name] for rules in alike)
-    ]
+    seen = (name for name, key in first.family.rule_keys.items() if key.read_as)
+    keys = [name for name in seen if any(rules[name] != first[name] for rules in alike)]
     return keys + [PYTHON] * any(python_functions(rules.values) for rules in variants)
 
 
 def _ignores(strategy: Strategy, key: str, variants: Sequence[RuleSet]) -> bool:
-    """False where it cannot be told, as for a program or a model."""
+    """Whether the strategy is known to ignore the key. A program or a model never is."""
     if not strategy.origin or loading.is_held(strategy.origin) or strategy.policy:
         return False
     if sources.uses_network(strategy.origin):
@@ -49,11 +45,12 @@ def _ignores(strategy: Strategy, key: str, variants: Sequence[RuleSet]) -> bool:
         )
     if sources.chooser(loading.load(strategy.origin)):
         return False
-    unit = sources.unit(strategy.origin)
+    game = variants[0]["game"]
+    unit = sources.unit(strategy.origin, game)
     if key == PYTHON:  # a user's file may well have been written for the rule
         return sources.is_built_in(strategy.origin)
-    fields = set(KEYS[variants[0]["game"]][key].read_as.split())
+    fields = set(variants[0].family.rule_keys[key].read_as.split())
     if unit.nonce or any(fields.intersection(each.__code__.co_names) for each in unit.functions):
         return False
-    has_help = sources.left_out(strategy.origin) or unit.uses_constant(DEFER)
+    has_help = sources.left_out(strategy.origin, game) or unit.uses_constant(DEFER)
     return not has_help or _ignores(fallback_of(strategy), key, variants)

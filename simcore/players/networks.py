@@ -30,10 +30,8 @@ def starting_weights(learned: Strategy, rules: RuleSet) -> bytes:
 
 
 def must_adapt(strategies: Iterable[Strategy], rules: RuleSet) -> bool:
-    return any(
-        not is_trained_for(starting_weights(part, rules), rules) and part.values["adapt"] > 0
-        for part in learned_parts(strategies)
-    )
+    adapting = (part for part in learned_parts(strategies) if part.values["adapt"] > 0)
+    return not all(is_trained_for(starting_weights(part, rules), rules) for part in adapting)
 
 
 @dataclass

@@ -7,13 +7,18 @@ from typing import Any
 
 from simcore.errors import InputError, brief
 from simcore.players import sources
-from simcore.tricks.state import FUNCTIONS
 
-_FUNCTIONS = (*FUNCTIONS, sources.CHOOSE)
+
+def entry_names() -> tuple[str, ...]:
+    return (*sources.function_names(), sources.CHOOSE)
+
+
+def decides(spec: object) -> bool:
+    return any(callable(getattr(spec, name, None)) for name in entry_names())
 
 
 def is_object(spec: object) -> bool:
-    return callable(spec) or any(callable(getattr(spec, name, None)) for name in _FUNCTIONS)
+    return callable(spec) or decides(spec)
 
 
 def is_same(one: object, other: object) -> bool:
@@ -22,22 +27,22 @@ def is_same(one: object, other: object) -> bool:
 
 
 def name_of(spec: object) -> str:
-    """It holds none of the marks that set a spec's parameters apart."""
-    owner = spec.__self__ if inspect.ismethod(spec) and spec.__name__ in _FUNCTIONS else spec
+    """Return a name for an object, without the marks that set a spec's parameters apart."""
+    owner = spec.__self__ if inspect.ismethod(spec) and spec.__name__ in entry_names() else spec
     name = getattr(owner, "__name__", None) or type(owner).__name__
     return re.sub(r"\W", "", str(name).rpartition(".")[2]) or "player"
 
 
 def as_module(spec: Any, name: str) -> ModuleType:
-    """With what a strategy's file would hold."""
+    """Return a module that holds what a strategy's file would."""
     if inspect.isclass(spec):
         raise InputError(f"{name} is a class; give an object of it, such as {name}()")
     module = ModuleType(name)
     vars(module).update(__file__=name, __wrapped__=spec)
-    for part in (*_FUNCTIONS, "PARAMETERS", "FALLBACK"):
+    for part in (*entry_names(), "PARAMETERS", "FALLBACK"):
         if hasattr(spec, part):
             setattr(module, part, getattr(spec, part))
-    if not any(hasattr(module, part) for part in _FUNCTIONS):
+    if not any(hasattr(module, part) for part in entry_names()):
         setattr(module, _role_of(spec), spec)
     return module
 
@@ -45,7 +50,7 @@ def as_module(spec: Any, name: str) -> ModuleType:
 def _role_of(function: Any) -> str:
     """A function by itself goes by its name, or else by the number of its arguments."""
     name = getattr(function, "__name__", "")
-    if name in _FUNCTIONS:
+    if name in entry_names():
         return name
     required = sources.required_arguments(function)
     if required not in (1, 2):

@@ -11,14 +11,10 @@ from typing import Any
 
 from simcore import limits
 from simcore.cards.notation import names_in
-from simcore.cards.sets import NO_CARD, count
 from simcore.cards.streams import draw_below
-from simcore.errors import InputError, brief
-from simcore.games.layouts import View
-from simcore.players import protocol
-from simcore.players.callbacks import AnswerError
-from simcore.processes import ProcessTree
-from simcore.tricks.state import PASS
+from simcore.engine.notation import Notation, QuestionWriter
+from simcore.errors import AnswerError, InputError, brief
+from simcore.machine import ProcessTree
 
 _TICK_SECONDS = 0.05  # how soon a wait notices that the bot has left, is late, or was closed
 
@@ -28,35 +24,27 @@ class OutsideBot:
 
     def __init__(self, command: tuple[str, ...], timeout: float) -> None:
         self._conversation = _Conversation(command, timeout)
-        self._second_copies = NO_CARD
+        self._further_moves: list[int] = []
 
     def close(self) -> None:
         self._conversation.close()
 
-    def decide(self, writer: protocol.QuestionWriter, decision: int, view: View) -> int:
-        if self._second_copies:  # the engine asks again for a card that is passed twice
-            cards, self._second_copies = self._second_copies, NO_CARD
-            return cards
+    def decide(self, notation: Notation, write: QuestionWriter, decision: int, view: Any) -> int:
+        if self._further_moves:  # one answer may be several moves, such as a card passed twice
+            return self._further_moves.pop(0)
         seed = draw_below(view.stream, 2**31)
-        line = self._conversation.exchange(writer.line(view, decision, seed))
+        line = self._conversation.exchange(write(view, decision, seed))
         try:
             answer = json.loads(line.decode().removeprefix("\ufeff"))
         except (ValueError, RecursionError):
             text = brief(line.decode(errors="replace").strip())
             raise AnswerError(f'printed {text}, which is not JSON such as "QS"') from None
-        try:
-            return self._move(answer, decision, view)
-        except InputError:
-            raise AnswerError(f"answered {brief(answer)}, which is not legal") from None
-
-    def _move(self, answer: Any, decision: int, view: View) -> int:
-        move, *more = protocol.read_answer(answer, decision, names_in(view.rules))
-        if decision == PASS:
-            second = sum(more)
-            if count(move) + count(second) != view.count or len(more) > 1 or second & ~view.twice:
-                raise InputError
-            self._second_copies = second
-        return move
+        with contextlib.suppress(InputError):
+            moves = notation.read_answer(answer, decision, names_in(view.rules))
+            if notation.is_whole_answer(moves, view, decision):
+                self._further_moves = moves[1:]
+                return moves[0]
+        raise AnswerError(f"answered {brief(answer)}, which is not legal")
 
 
 class _Conversation:

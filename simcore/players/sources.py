@@ -10,16 +10,14 @@ from typing import Any
 
 from simcore.compiler.structs import Array, Struct
 from simcore.compiler.units import Entry, ReadOnly, Unit
+from simcore.engine.family import GAMES, family_named
+from simcore.engine.lineup import Player
+from simcore.engine.state import Seat, Table
 from simcore.errors import InputError
-from simcore.games.lanes import assumed_by_strategies
-from simcore.games.layouts import LaneTable, Seat, Table
-from simcore.players.ratings import Ratings
-from simcore.scripts import hashing, parameters
-from simcore.scripts.loading import load
-from simcore.scripts.parameters import declared_parameters
-from simcore.tricks.lanes import LaneSeat
-from simcore.tricks.lineup import Player
-from simcore.tricks.state import FUNCTIONS
+from simcore.search.choosing import Ratings
+from simcore.user_code import hashing, parameters
+from simcore.user_code.loading import load
+from simcore.user_code.parameters import declared_parameters
 
 BUILT_IN_PACKAGE = "strategies"
 ENTRY_POINT_GROUP = "tricksim.strategies"
@@ -31,7 +29,7 @@ _UNITS_KEPT = 64
 
 @functools.cache
 def built_in() -> dict[str, str]:
-    """The module of each built-in strategy, by name."""
+    """Return the module of each built-in strategy, by name."""
     package = importlib.import_module(BUILT_IN_PACKAGE)
     names = [module.name for module in pkgutil.iter_modules(package.__path__)]
     return {name: f"{BUILT_IN_PACKAGE}.{name}" for name in names}
@@ -39,16 +37,13 @@ def built_in() -> dict[str, str]:
 
 @functools.cache
 def styles() -> dict[str, tuple[str, Mapping[str, object]]]:
-    """Named parameter sets of built-in strategies: the module, and the values."""
-    return {
-        name: (origin, values)
-        for origin in built_in().values()
-        for name, (_, values) in getattr(load(origin), "STYLES", {}).items()
-    }
+    """Return the named parameter sets of built-in strategies, each with its module."""
+    listed = {origin: getattr(load(origin), "STYLES", {}) for origin in built_in().values()}
+    return {name: (origin, own[name][1]) for origin, own in listed.items() for name in own}
 
 
 def installed() -> dict[str, str]:
-    """The module of each strategy that another package offers, by name."""
+    """Return the module of each strategy that another package offers, by name."""
     from importlib.metadata import entry_points
 
     return {point.name: point.module for point in entry_points(group=ENTRY_POINT_GROUP)}
@@ -58,15 +53,39 @@ def is_built_in(origin: str) -> bool:
     return origin in built_in().values()
 
 
-def decisions(module: ModuleType) -> dict[str, Callable[..., Any]]:
-    found = {
-        name: getattr(module, name) for name in FUNCTIONS if callable(getattr(module, name, 0))
-    }
-    return {name: getattr(function, "py_func", function) for name, function in found.items()}
+@functools.cache
+def function_names() -> tuple[str, ...]:
+    """Return the name of every function by which a strategy may decide, in any game."""
+    names = (name for game in GAMES for name in family_named(game).notation.functions.values())
+    return tuple(dict.fromkeys(names))
+
+
+def _part_for(origin: str, game: str) -> ModuleType:
+    """A built-in strategy may have a module for each game."""
+    module = load(origin)
+    return getattr(module, "BY_GAME", {}).get(game, module) if is_built_in(origin) else module
+
+
+def decisions(origin: str, game: str) -> dict[str, Callable[..., Any]]:
+    """Return the strategy's functions for one game, by name."""
+    module, names = _part_for(origin, game), family_named(game).notation.functions
+    if is_built_in(origin) and hasattr(module, "decide"):
+        return {name: deciding(module.decide, decision) for decision, name in names.items()}
+    found = {name: getattr(module, name, None) for name in names.values()}
+    return {name: getattr(each, "py_func", each) for name, each in found.items() if callable(each)}
+
+
+def deciding(decide: Callable[[Any, int], int], decision: int) -> Callable[[Any], int]:
+    """Return the function for one decision, from one that takes any."""
+
+    def decide_one(view: Any) -> int:
+        return decide(view, decision)
+
+    return decide_one
 
 
 def required_arguments(function: Callable[..., Any]) -> int:
-    """How many it must be given by place; 0 if that cannot be told."""
+    """Return how many arguments a function needs by place, or 0 if that cannot be told."""
     try:
         listed = inspect.signature(function).parameters.values()
     except ValueError:
@@ -77,15 +96,15 @@ def required_arguments(function: Callable[..., Any]) -> int:
 
 
 def chooser(module: ModuleType) -> Callable[..., Any] | None:
-    """Its `choose`. Beside a `play`, a function of that name is only a helper."""
+    """Return a strategy's `choose`. Beside a `play`, a function of that name is only a helper."""
     found = getattr(module, CHOOSE, None)
-    return found if callable(found) and "play" not in decisions(module) else None
+    return found if callable(found) and not callable(getattr(module, "play", None)) else None
 
 
-def left_out(origin: str) -> list[str]:
-    """The decisions that its fallback always makes."""
-    module = load(origin)
-    return [] if chooser(module) else [name for name in FUNCTIONS if name not in decisions(module)]
+def left_out(origin: str, game: str) -> list[str]:
+    """Return the decisions that a strategy always leaves to its fallback."""
+    names, own = family_named(game).notation.functions.values(), decisions(origin, game)
+    return [] if chooser(load(origin)) else [name for name in names if name not in own]
 
 
 def uses_policy(origin: str) -> bool:
@@ -101,41 +120,45 @@ def summary(module: ModuleType) -> str:
     return (inspect.getdoc(module) or "").partition("\n")[0]
 
 
-def unit(origin: str) -> Unit:
-    return _unit(origin, load(origin))
+def unit(origin: str, game: str) -> Unit:
+    return _unit(origin, game, load(origin))
 
 
 @functools.lru_cache(_UNITS_KEPT)
-def _unit(origin: str, module: ModuleType) -> Unit:
-    links, functions = [_params_link(module)], decisions(module)
+def _unit(origin: str, game: str, module: ModuleType) -> Unit:
+    family, links, functions = family_named(game), [_params_link(module)], decisions(origin, game)
     if uses_policy(origin):
+        family.needs(family.positions, "a player that searches")
         links += [("ratings", "ratings_address", Ratings)]
         functions["rate"] = module.rate
     if uses_network(origin):
         functions["weigh"] = module.weigh
-    view = ReadOnly((Table, Seat), tuple(links))
+    view = ReadOnly((family.layouts[Table], family.layouts[Seat]), tuple(links))
     entries = {name: Entry(function, view) for name, function in functions.items()}
     source = "" if is_built_in(origin) else hashing.source_hash(origin)
-    return Unit((f"{__name__}:unit", origin), entries, source=source)
+    return Unit((f"{__name__}:unit", origin, game), entries, source=source)
 
 
 def lane_unit(origin: str, game: str) -> Unit:
-    """The functions that the strategy lists in LANES, compiled for vectors. It may be empty."""
+    """Return the functions that the strategy lists in LANES, for vectors. There may be none."""
     return _lane_unit(origin, game, load(origin))
 
 
 @functools.lru_cache(_UNITS_KEPT)
 def _lane_unit(origin: str, game: str, module: ModuleType) -> Unit:
-    view = ReadOnly((LaneTable, LaneSeat), (_params_link(module),))
-    forms = getattr(module, "LANES", {})
-    if not isinstance(forms, dict) or not forms.keys() <= {"play", "pass_cards"}:
+    family, forms = family_named(game), getattr(_part_for(origin, game), "LANES", {})
+    lanes = family.needs(family.lanes, "play in lanes")
+    view = ReadOnly(
+        tuple(family.layouts[part] for part in lanes.view_parts), (_params_link(module),)
+    )
+    if not isinstance(forms, dict) or not forms.keys() <= set(lanes.functions):
         raise InputError(
             f'LANES in {module.__file__} must be like {{"play": play, "pass_cards": pass_cards}}'
         )
     entries = {name: Entry(function, view, in_lanes=True) for name, function in forms.items()}
     recipe = f"{__name__}:lane_unit", origin, game
     if is_built_in(origin):
-        return Unit(recipe, entries, assumed=assumed_by_strategies(game))
+        return Unit(recipe, entries)
     return Unit(recipe, entries, checks_lanes=True, source=hashing.source_hash(origin))
 
 

@@ -17,9 +17,9 @@ from simcore.formats import Json
 from simcore.learning.weights import is_weights_file, read_weights_file
 from simcore.notices import notice
 from simcore.players import objects, sources
-from simcore.scripts import loading
-from simcore.scripts.parameters import declared_parameters, read_values
 from simcore.text import as_name
+from simcore.user_code import loading
+from simcore.user_code.parameters import declared_parameters, read_values
 
 OUTSIDE = "exec:"
 FALLBACK = "heuristic"  # makes the decisions that a strategy leaves out or defers, by default
@@ -66,11 +66,8 @@ class Strategy:
         """A module cannot be pickled, so an object of the program is read again from itself."""
         if self.held is None:
             return super().__reduce_ex__(protocol)
-        return (
-            _read_object,
-            (self.held.__wrapped__, 0),
-            {"name": self.name, "fallback": self.fallback},
-        )
+        kept = {"name": self.name, "fallback": self.fallback}
+        return _read_object, (self.held.__wrapped__, 0), kept
 
     def to_json(self) -> Json:
         own = ("name", "origin", "values", "command", "policy", "weights")
@@ -145,7 +142,7 @@ def _read_object(spec: object, depth: int) -> Strategy:
 
 def _read_module(name: str, origin: str, given: Mapping[str, object], depth: int) -> Strategy:
     module = loading.load(origin)
-    if not (sources.decisions(module) or sources.chooser(module) or hasattr(module, "FALLBACK")):
+    if not (sources.is_built_in(origin) or hasattr(module, "FALLBACK") or objects.decides(module)):
         raise InputError(
             f"{name} has no function play(view), nor any other decision; "
             "see `tricksim strategies --new`"

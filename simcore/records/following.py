@@ -1,43 +1,68 @@
-"""Moves a game through a record, and refuses what breaks the rules."""
+"""A game record: following it move by move, settling what it leaves open, and writing one."""
 
-import itertools
-from collections import Counter
-from collections.abc import Iterator
+import collections
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from simcore.cards.notation import as_holding, names_in, names_of
-from simcore.cards.sets import NO_CARD, each, first
-from simcore.errors import IllegalRecordError, brief
-from simcore.games.layouts import Rulebook, State, Table
-from simcore.players.protocol import pass_moves
-from simcore.records.model import Hand, Record
-from simcore.records.stepping import GivenDeal, Stepper
-from simcore.records.writing import winning_sides
-from simcore.tricks.lower import pass_cycle
-from simcore.tricks.passing import pass_name
-from simcore.tricks.rulebook import IS_OVER, SCATTER, SCORE
-from simcore.tricks.state import PASS, PLAY
-
-_MOST_POSITIONS_TRIED = 20_000
+from simcore.engine.course import winning_sides
+from simcore.engine.notation import RecordedHand
+from simcore.engine.stepping import Stepper
+from simcore.errors import IllegalRecordError, InputError
+from simcore.formats import FORMAT, Json
+from simcore.notices import notice
+from simcore.rules.linking import LinkedStepper
+from simcore.rules.ruleset import RuleSet
+from simcore.text import listed
 
 
-def start_of(record: Record, seed: int = 0) -> Stepper:
-    """A game that is dealt the record's cards, before its first hand."""
-    stepper, book = Stepper(record.rules, seed), record.rules.book
-    stepper.given_deals = [given_deal(hand, book) for hand in record.hands]
+@dataclass(frozen=True)
+class Record:
+    line: int
+    rules: RuleSet
+    players: list[str] | None
+    hands: list[RecordedHand]
+    totals: list[int] | None
+    winners: list[int] | None
+    others: Json  # fields that are not ours
+
+
+def write_record(rules: RuleSet, players: Sequence[str] | None, hands: Sequence[Json]) -> Json:
+    """Return the record of a game's logged hands. The game need not be over."""
+    record: Json = {"format": FORMAT, "rules": {"base": rules.base} | rules.values}
+    if players:
+        record["players"] = list(players)
+    last: Json = hands[-1] if hands else {"totals": [0] * rules.sides, "winners": 0}
+    return record | {
+        "hands": [_write_hand(rules, logged) for logged in hands],
+        "totals": last["totals"][: rules.sides],
+        "winners": winning_sides(last["winners"]),
+    }
+
+
+def _write_hand(rules: RuleSet, logged: Json) -> Json:
+    own = rules.family.records.write_hand(logged, rules.book)
+    return {"dealer": logged["dealer"], **own, "scores": logged["scores"][: rules.sides]}
+
+
+_MOST_HANDS_TRIED = 5000
+_ENOUGH_READINGS = 16
+
+Reading = tuple[int, ...]  # for each hand, which of the ways to read it is taken
+
+
+def start_of(record: Record, seed: int = 0) -> LinkedStepper:
+    """Return a game that is dealt the record's cards, before its first hand."""
+    stepper, rules = LinkedStepper(record.rules, seed), record.rules
+    stepper.given_hands = list(record.hands)
     if record.hands:
         stepper.state.table.dealer = record.hands[0].dealer
-        stepper.state.cycle_start = cycle_start(record.hands, book)
+        stepper.state.cycle_start = rules.family.records.cycle_start(record.hands, rules.book)
     return stepper
 
 
-def given_deal(hand: Hand, book: Rulebook) -> GivenDeal:
-    face_up = [as_holding(cards).cards for cards in hand.face_up or [[]] * book.players]
-    return GivenDeal(list(map(as_holding, hand.deal)), face_up, hand.of_family)
-
-
 def follow(record: Record, stepper: Stepper) -> Iterator[list[int]]:
-    """Yields the moves of each recorded answer, while the game stands before it."""
+    """Yield the moves of each recorded answer, while the game stands before that answer."""
     for number, hand in enumerate(record.hands, 1):
         try:
             yield from follow_hand(hand, stepper)
@@ -46,18 +71,17 @@ def follow(record: Record, stepper: Stepper) -> Iterator[list[int]]:
     check_outcome(record, stepper.state)
 
 
-def follow_hand(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
+def follow_hand(hand: RecordedHand, stepper: Stepper) -> Iterator[list[int]]:
     state = stepper.state
     if state.winners:
         raise IllegalRecordError("the game was already over")
-    _check_deal(stepper.rules.book, hand)
-    if state.table.hand_number in stepper.stopped_after:  # nobody is known to take its last trick
-        state.table.last_winner = hand.dealer
     stepper.start_hand()
-    _check_start(state.table, hand)
-    yield from _follow_to_tricks(hand, stepper)
-    yield from _follow_tricks(hand, stepper)
-    _check("scores", hand.scores, state.scores[: stepper.rules.sides])
+    if hand.dealer != state.table.dealer:
+        raise IllegalRecordError(
+            f"seat {hand.dealer} deals, but seat {state.table.dealer} is next (next_dealer)"
+        )
+    yield from stepper.family.records.follow_hand(hand, stepper)
+    _check("scores", hand.scores, state.scores[: stepper.book.sides])
 
 
 def check_outcome(record: Record, state: Any) -> None:
@@ -65,134 +89,59 @@ def check_outcome(record: Record, state: Any) -> None:
     _check("winners", record.winners, winning_sides(state.winners))
 
 
-def _follow_to_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
-    state, notation = stepper.state, stepper.rules.family.notation
-    unpassed = dict(enumerate(hand.passes or ()))
-    while state.decision != PLAY:
-        seat = state.to_move
-        if state.decision == PASS:
-            cards = unpassed.pop(seat, [])
-            if state.table.pass_way == SCATTER:  # each card is an answer of its own
-                cards, unpassed[seat] = cards[:1], cards[1:]
-            moves = pass_moves(cards)
-        else:
-            moves = [notation.recorded_move(hand.of_family, state)]
-        yield moves
-        if fault := stepper.apply_answer(moves):
-            raise IllegalRecordError(f"seat {seat} {fault}")
-    notation.check_hand(hand.of_family, state)
-    for seat, cards in unpassed.items():
-        if cards:
-            listed = " ".join(names_of(card, state.table) for card in cards)
-            raise IllegalRecordError(f"seat {seat} passes {listed}, but no pass is due")
-
-
-def _follow_tricks(hand: Hand, stepper: Stepper) -> Iterator[list[int]]:
-    state = stepper.state
-    if hand.leader not in (None, state.to_move):
-        raise IllegalRecordError(
-            f"seat {hand.leader} leads, but seat {state.to_move} must (opening_lead)"
-        )
-    for card in hand.plays:
-        if state.decision != PLAY:
-            raise IllegalRecordError(
-                f"plays: {names_of(card, state.table)} comes after the last trick"
-            )
-        yield [card]
-        if fault := stepper.apply_answer([card]):
-            raise IllegalRecordError(f"{_place(state)} {fault}")
-    if state.decision == PLAY:
-        if not _is_score_settled(hand, stepper):
-            raise IllegalRecordError(
-                f"{_place(state)}: the plays stop here, but the score is not settled yet; add the "
-                "rest of the cards"
-            )
-        stepper.stopped_after = stepper.stopped_after | {state.table.hand_number: len(hand.plays)}
-        _play_to_the_end(stepper)
-
-
-def _is_score_settled(hand: Hand, stepper: Stepper) -> bool:
-    """Whether every way to play on gives the same result."""
-    book, pending = stepper.rules.book, [stepper.copy()]
-    outcomes: set[object] = set()
-    has_hook = book.has_hook[SCORE] or book.has_hook[IS_OVER]
-    for _ in range(_MOST_POSITIONS_TRIED):
-        if not pending or len(outcomes) > 1:
-            break
-        line = pending.pop()
-        state, unplayed = line.state, NO_CARD
-        for own in state.seats:
-            unplayed |= own.hand
-        if hand.is_deal_guessed and not hand.of_family.get("kitty"):
-            unplayed |= state.kitty.cards
-        if state.decision != PLAY or (
-            not has_hook and line.rules.family.chances.is_score_settled(state, unplayed)
-        ):
-            _play_to_the_end(line)
-            outcomes.add((bytes(state.scores), bytes(state.table.bags), state.winners))
-        elif hand.is_deal_guessed:
-            return False
-        else:
-            for card in each(state.seats[state.to_move].legal):
-                pending.append(line.copy())
-                pending[-1].apply(card)
-    return not pending and len(outcomes) == 1
-
-
-def _play_to_the_end(stepper: Stepper) -> None:
-    while stepper.state.decision == PLAY:
-        stepper.apply(first(stepper.state.seats[stepper.state.to_move].legal))
-
-
-def _place(state: State) -> str:
-    return f"trick {state.table.trick_number + 1}, seat {state.to_move}"
-
-
 def _check(name: str, given: list[int] | None, found: list[int]) -> None:
     if given is not None and given != found:
         raise IllegalRecordError(f"the {name} are given as {given}, but the rules give {found}")
 
 
-def cycle_start(hands: list[Hand], book: Rulebook) -> int:
-    """A record may begin anywhere in the cycle, as single hands do. The longest fit counts."""
-    cycle = [pass_name(way, book.players) for way in pass_cycle(book)]
-
-    def fits(start: int) -> list[bool]:
-        due = itertools.islice(itertools.cycle(cycle), start, None)
-        return [hand.direction in (None, name) for hand, name in zip(hands, due, strict=False)]
-
-    return max(range(len(cycle)), key=fits)
-
-
-def _check_start(table: Table, hand: Hand) -> None:
-    if hand.dealer != table.dealer:
-        raise IllegalRecordError(
-            f"seat {hand.dealer} deals, but seat {table.dealer} is next (next_dealer)"
+def with_best_reading(record: Record, choices: list[list[RecordedHand]]) -> Record:
+    """Return the record with one of the choices for each hand, and say which were assumed."""
+    record = replace(record, hands=[first for first, *_ in choices])
+    if all(len(hand) == 1 for hand in choices):
+        return record
+    readings, is_exhaustive = _search(record, choices)
+    # If no hand tells the seats apart, seat 0 is by definition whoever led first.
+    if all(len(hand) > 1 for hand in choices) and not readings[0][0]:
+        choices[0], readings = choices[0][:1], [each for each in readings if not each[0]]
+    hands = []
+    for number, taken in enumerate(readings[0]):
+        hand = choices[number][taken]
+        is_unproven = not is_exhaustive and len(choices[number]) > 1 and hand.scores is None
+        is_assumed = is_unproven or any(each[number] != taken for each in readings)
+        hands.append(replace(hand, is_assumed=is_assumed))
+    if assumed := [str(n) for n, hand in enumerate(hands, 1) if hand.is_assumed]:
+        notice(
+            f"Line {record.line}: {record.rules.family.records.assumption.format(listed(assumed))}."
         )
-    due = pass_name(table.pass_way, table.rules.players)
-    if hand.direction not in (None, due):
-        raise IllegalRecordError(
-            f"the pass is {brief(hand.direction)}, but must be {due} (pass_cycle)"
-        )
+    return replace(record, hands=hands)
 
 
-def _check_deal(book: Rulebook, hand: Hand) -> None:
-    for seat, cards in enumerate(hand.deal):
-        if len(cards) != book.hand_size:
-            raise IllegalRecordError(
-                f"seat {seat} is dealt {len(cards)} cards, not {book.hand_size}"
-            )
-    for card, copies in Counter(card for cards in hand.deal for card in cards).items():
-        if copies > bool(card & book.deck) + bool(card & book.deck_twice):
-            times = {1: "", 2: " twice"}.get(copies, f" {copies} times")
-            raise IllegalRecordError(
-                f"{names_in(book).of[card]} is dealt{times}, which the deck does not allow"
-            )
-    for seat, shown in enumerate(hand.face_up or ()):
-        # With two decks a pair is named once.
-        fewest = (book.face_up + 1) // 2 if book.deck_twice else book.face_up
-        if Counter(shown) - Counter(hand.deal[seat]) or not fewest <= len(shown) <= book.face_up:
-            listed = names_in(book).text(as_holding(shown).cards) or "nothing"
-            raise IllegalRecordError(
-                f"seat {seat} shows {listed}, but must show {book.face_up} of its cards (face_up)"
-            )
+def _search(record: Record, choices: list[list[RecordedHand]]) -> tuple[list[Reading], bool]:
+    """Return the readings that keep to the rules and the scores, and whether those are all.
+
+    If there is none, it returns the reading that gets furthest, which shows the record's fault.
+    """
+    found: list[Reading] = []
+    furthest: Reading = ()
+    pending = [(furthest, start_of(record))]
+    for _ in range(_MOST_HANDS_TRIED):
+        if not pending or len(found) == _ENOUGH_READINGS:
+            break
+        reading, stepper = pending.pop()
+        try:
+            if reading:
+                hand = choices[len(reading) - 1][reading[-1]]
+                stepper.given_hands = [hand]
+                collections.deque(follow_hand(hand, stepper), maxlen=0)
+            furthest = max(furthest, reading, key=len)
+            if len(reading) == len(choices):
+                check_outcome(record, stepper.state)
+                found.append(reading)
+                continue
+        except IllegalRecordError:
+            continue
+        following = reversed(range(len(choices[len(reading)])))
+        pending += [((*reading, taken), stepper.copy()) for taken in following]
+    if pending and not found:
+        raise InputError(f"too many hands {record.rules.family.records.left_open}")
+    return found or [furthest + (0,) * (len(choices) - len(furthest))], not pending

@@ -8,21 +8,21 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from simcore import limits
-from simcore.cards.notation import names_in, split_words
+from simcore.cards.notation import split_words
+from simcore.engine.notation import RecordedHand
+from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief
 from simcore.fields import Fields, parse_json, read_number, seat_reader
 from simcore.formats import check_format
-from simcore.games.catalog import DEFAULT_PRESET
-from simcore.records.completing import complete_hands
-from simcore.records.leaders import with_leaders
-from simcore.records.model import Hand, Record
+from simcore.records.following import Record, with_best_reading
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet, from_table, with_named
-from simcore.text import NOT_TEXT, as_name, decoded
+from simcore.text import NOT_TEXT, decoded
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _GZIP_MARK = b"\x1f\x8b"
@@ -57,7 +57,7 @@ def read_records(path: Path, named: RuleSet | None) -> Iterator[Record]:
 
 
 def read_object(path: Path) -> Any:
-    """A file of one JSON value. The path `-` is standard input."""
+    """Read a file of one JSON value. The path `-` is standard input."""
     try:
         with _opened(path) as file:
             text = decoded(file).read(limits.RULE_FILE_CHARACTERS + 1)
@@ -77,7 +77,7 @@ def _opened(path: Path) -> contextlib.AbstractContextManager[BinaryIO]:
 
 
 def _entries(text: TextIO) -> Iterator[tuple[int, str]]:
-    """Each line with its number. JSON that is spread over several counts as one."""
+    """Yield each line with its number. JSON that is spread over several lines counts as one."""
     most, start, size, depth = limits.RECORD_LINE_CHARACTERS, 0, 0, 0
     gathered: list[str] = []
     for number, line in enumerate(iter(lambda: text.readline(most + 1), ""), 1):
@@ -104,7 +104,7 @@ def _ends_badly(lines: list[str]) -> bool:
 
 
 def read_rules_field(value: Any) -> RuleSet:
-    """A table like a rule file's, or a preset's name. Never a path."""
+    """Read a table like a rule file's, or a preset's name. It is never taken for a path."""
     table = {"base": value} if isinstance(value, str) else value
     if not isinstance(table, dict):
         raise InputError(
@@ -137,21 +137,11 @@ def read_record(line: int, given: Any, named: RuleSet | None) -> Record:
     totals = fields.optional("totals", read_number, book.sides)
     winners = fields.optional("winners", lambda sides: sorted(map(read_number, split_words(sides))))
     record = Record(line, rules, players, hands, totals, winners, fields.rest)
-    return with_leaders(record, complete_hands(hands, rules))
+    return with_best_reading(record, rules.family.records.complete(hands, book))
 
 
-def _hand(fields: Fields, rules: RuleSet) -> Hand:
-    players, sides = rules.book.players, rules.book.sides
-    cards = names_in(rules.book).parse_all
-    return Hand(
-        dealer=fields.optional("dealer", seat_reader(players)),
-        deal=fields.optional("deal", cards, players),
-        leader=fields.optional("leader", seat_reader(players)),
-        plays=fields.required("plays", cards),
-        passes=fields.optional("passes", cards, players),
-        face_up=fields.optional("face_up", cards, players),
-        direction=fields.optional("pass", as_name),
-        of_family=rules.family.notation.read_hand(fields, rules.book),
-        scores=fields.optional("scores", read_number, sides),
-        others=fields.rest,
-    )
+def _hand(fields: Fields, rules: RuleSet) -> RecordedHand:
+    dealer = fields.optional("dealer", seat_reader(rules.book.players))
+    hand = rules.family.records.read_hand(fields, rules.book)
+    scores = fields.optional("scores", read_number, rules.sides)
+    return replace(hand, dealer=dealer, scores=scores, others=fields.rest)

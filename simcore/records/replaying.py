@@ -3,48 +3,30 @@
 import collections
 import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
-from simcore.cards.notation import as_holding, names_in
 from simcore.errors import IllegalRecordError, brief
 from simcore.formats import Json
-from simcore.games.layouts import Rulebook
 from simcore.notices import notice
-from simcore.records.following import follow, start_of
-from simcore.records.model import Record
+from simcore.records.following import Record, follow, start_of, write_record
 from simcore.records.reading import read_records
-from simcore.records.writing import write_record
 from simcore.rules.ruleset import RuleSet
 from simcore.text import listed
-
-
-@dataclass(frozen=True)
-class HandCourse:
-    """How a hand went. A trick that is held over has the winner -1."""
-
-    leaders: list[int]
-    trick_winners: list[int]
-    totals: list[int]
-    held: list[list[str]]  # by seat, as play began
 
 
 class Replayed:
     """A game that keeps to its rules. A mere check never pays for `record` or `course`."""
 
     def __init__(self, given: Record) -> None:
-        self.line, self.hand_count = given.line, len(given.hands)
+        self.line, self.hand_count, self.family = given.line, len(given.hands), given.rules.family
         self._given, self._stepper = given, start_of(given)
         collections.deque(follow(given, self._stepper), maxlen=0)
-        self.has_assumed_scores = any(h.is_leader_assumed and not h.scores for h in given.hands)
+        self.has_assumed_scores = any(h.is_assumed and not h.scores for h in given.hands)
 
     def notice_guesses(self) -> None:
         """This is for a command that shows the deals or judges by them."""
-        if guessed := [str(n) for n, h in enumerate(self._given.hands, 1) if h.is_deal_guessed]:
-            notice(
-                f"Line {self.line}: the plays of hand {listed(guessed)} stop early, so who held "
-                'the other cards is a guess that fits the play; "deal" sets it.'
-            )
+        if guessed := [str(n) for n, h in enumerate(self._given.hands, 1) if h.is_guessed]:
+            notice(f"Line {self.line}: {self.family.records.guess.format(listed(guessed))}.")
 
     @functools.cached_property
     def record(self) -> Json:
@@ -56,28 +38,15 @@ class Replayed:
         return written | self._given.others
 
     @functools.cached_property
-    def course(self) -> list[HandCourse]:
-        book = self._given.rules.book
-        return [
-            HandCourse(
-                hand["leaders"][: book.hand_size],
-                hand["trick_winners"][: book.hand_size],
-                hand["totals"][: book.sides],
-                _held(hand, book),
-            )
-            for hand in self._logged
-        ]
+    def course(self) -> list[Json]:
+        """How each hand went, as far as its record leaves that to be worked out."""
+        book, display = self._given.rules.book, self.family.display
+        totals = (hand["totals"][: book.sides] for hand in self._logged)
+        return [display.course(hand, book) | {"totals": next(totals)} for hand in self._logged]
 
     @functools.cached_property
     def _logged(self) -> list[Json]:
         return self._stepper.finished_hands()
-
-
-def _held(logged: Json, book: Rulebook) -> list[list[str]]:
-    hands: list[list[int]] = [[] for _ in range(book.players)]
-    for index, card in enumerate(logged["plays"][: book.players * book.hand_size]):
-        hands[(logged["leaders"][index // book.players] + index) % book.players].append(card)
-    return [names_in(book).listed(held.cards, held.twice) for held in map(as_holding, hands)]
 
 
 def replay_file(path: Path, named: RuleSet | None = None) -> Iterator[Replayed]:

@@ -1,51 +1,59 @@
-"""Rule sets and the schema as text for people."""
+"""Rule sets as text for people: as files, as the reference page, and as clauses in plain words."""
 
 import json
+import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
+from simcore.cards.notation import STANDARD, card_in_words
+from simcore.engine.family import GAMES, family_named, family_of, lower, with_every_key
+from simcore.engine.state import DEFAULT_GAME, DEFAULT_PRESET
 from simcore.formats import FORMAT
-from simcore.games.catalog import DEFAULT_PRESET, FAMILIES, KEYS, SHARED_KEYS
-from simcore.keys import PYTHON, Key
-from simcore.rules.ruleset import RuleSet, preset, preset_descriptions
+from simcore.keys import NONE, PYTHON, Key, Values
+from simcore.rules.ruleset import RuleSet, flat_values, preset, preset_descriptions
 from simcore.rules.syntax import toml_value, typed_value
+from simcore.text import listed
 
 
 def rule_file(rules: RuleSet) -> str:
-    """A commented TOML file that loads again to the same rules."""
+    """Return a commented TOML file that loads again to the same rules."""
     lines = [f"format = {FORMAT}", f'base = "{rules.base}"']
     if rules.title:
         lines.append(f"title = {json.dumps(rules.title, ensure_ascii=False)}")
     if python := rules.values.get(PYTHON):
         lines.insert(0, f"# The keys of {python['file']!r}, without its functions and parameters.")
-    for name, key in KEYS[rules["game"]].items():
+    for name, key in rules.family.rule_keys.items():
         comment = [*textwrap.wrap(key.meaning, 96), f"Values: {key.kind.describe()}."]
         lines += ["", *(f"# {line}" for line in comment), f"{name} = {toml_value(rules[name])}"]
     return "\n".join(lines) + "\n"
 
 
 def reference_page() -> str:
-    """The text of docs/rule-keys.md."""
+    """Return the text of docs/rule-keys.md."""
+    origin = "Generated from the keys' declarations by `make docs`."
     lines = [
         "# Rule keys and presets",
         "",
-        "Generated from the keys' declarations by `make docs`. "
-        "[Rules](rules.md) explains the games and rule files.",
+        f"{origin} [Rules](rules.md) explains the games and rule files.",
     ]
-    default_game = preset(DEFAULT_PRESET)["game"]
-    usual = [DEFAULT_PRESET, *(name for name in FAMILIES if name != default_game)]
-    lines += ["", "## Every game", *_key_table(SHARED_KEYS, usual)]
-    for name, family in FAMILIES.items():
-        presets = [DEFAULT_PRESET, name] if name == default_game else [name]
-        lines += ["", f"## {name.capitalize()}", "", family.about]
-        lines += _key_table(family.own_keys.KEYS, presets)
-    bases = " or ".join(f"`{name}`" for name in FAMILIES)
+    games = [family_named(game) for game in GAMES]
+    lines += ["", *(f"- {family.title}: {family.about}" for family in games)]
+    groups: dict[tuple[str, ...], dict[str, Key]] = {}  # by the games that share them
+    for name, key in (item for family in games for item in family.rule_keys.items()):
+        owners = tuple(each.name for each in games if each.rule_keys.get(name) is key)
+        groups.setdefault(owners, {})[name] = key
+    for owners in sorted(groups, key=len, reverse=True):
+        title = "Every game" if owners == GAMES else listed([family_named(n).title for n in owners])
+        presets = [*[DEFAULT_PRESET] * (DEFAULT_GAME in owners), *(preset(n).name for n in owners)]
+        lines += ["", f"## {title}", *_key_table(groups[owners], presets)]
+    bases = listed([f"`{preset(game).name}`" for game in GAMES], "or")
     lines += ["", "## Presets", "", f"| preset | game | differs from {bases} in |"]
     lines.append("| --- | --- | --- |")
     for name, description in preset_descriptions().items():
         changes = preset(name).differences(preset(preset(name)["game"]))
-        listed = " ".join(f"`{key}={value}`" for key, value in changes.items())
-        lines.append(f"| `{name}` | {description} | {listed} |")
+        settings = " ".join(f"`{key}={value}`" for key, value in changes.items())
+        lines.append(f"| `{name}` | {description} | {settings} |")
     return "\n".join(lines) + "\n"
 
 
@@ -56,3 +64,34 @@ def _key_table(keys: Mapping[str, Key], presets: list[str]) -> list[str]:
         values = [f"`{typed_value(preset(base)[name])}`" for base in presets]
         rows.append([f"`{name}`", key.kind.describe(), *values, key.meaning])
     return ["", *(f"| {' | '.join(row)} |" for row in rows)]
+
+
+def clauses(rules: Values, names: Iterable[str], parameter_words: Mapping[str, str]) -> list[str]:
+    """Say each named key's value in words, such as "a moon subtracts 26".
+
+    The names are as `flat_values` has them. One that these rules lack is passed over.
+    """
+    rules = with_every_key(rules)
+    flat, keys, found = flat_values(rules), family_of(rules).rule_keys, []
+    for name in filter(flat.__contains__, names):
+        head, _, part = name.partition(".")
+        if head in keys:
+            found.append(_clause(keys[head], {part: flat[name]} if part else flat[name], rules))
+        elif name == PYTHON:
+            found.append(f"the rules of {flat[name]} hold")
+        else:
+            words = parameter_words.get(name, f"the {name.replace('_', ' ')} is {{}}")
+            found.append(words.replace("{}", f"{flat[name]:g}"))
+    return found
+
+
+def _clause(key: Key, value: Any, rules: Values) -> str:
+    if callable(key.words):
+        return key.words(value)
+    items = value if isinstance(value, list) else [value]
+    said = [card_in_words(item) if item in STANDARD.cards else str(item) for item in items]
+    text = key.words
+    if not isinstance(text, str):
+        text = text.get(items[0] if items else NONE) or text[...]
+    text = re.sub(r"\[(\w+)\|(\w+)\]", r"\1" if value == 1 else r"\2", text)
+    return text.format(listed(said or [NONE]), book=lower(rules))

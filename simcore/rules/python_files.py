@@ -8,14 +8,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from simcore.engine.state import DEFAULT_PRESET, HOOKS
 from simcore.errors import InputError, RuleError, StrategyError, brief
-from simcore.formats import Json
-from simcore.games.catalog import DEFAULT_PRESET
-from simcore.identity import hash_of
+from simcore.formats import Json, hash_of
 from simcore.notices import notice
-from simcore.scripts import hashing, loading
-from simcore.scripts.parameters import declared_parameters, read_values
-from simcore.tricks.rulebook import HOOKS
+from simcore.user_code import hashing, loading
+from simcore.user_code.parameters import declared_parameters, read_values
 
 ARGUMENTS = {
     "allow_cards": "view, cards",
@@ -57,12 +55,8 @@ class RuleFile:
         if not names and not hasattr(module, "RULES"):
             raise InputError("it has neither RULES nor a rule function; see `tricksim rules --new`")
         defaults = read_values(declared_parameters(module), {})
-        return {
-            "file": Path(self.path).name,
-            "hash": self.hash(),
-            "functions": names,
-            "parameters": defaults,
-        }
+        file = Path(self.path).name
+        return {"file": file, "hash": self.hash(), "functions": names, "parameters": defaults}
 
     def hash(self) -> str:
         return hashing.computation_hash(self.path, functions_of(self.module))[:32]

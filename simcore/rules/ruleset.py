@@ -4,24 +4,34 @@ import functools
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from simcore import limits
+from simcore.engine.family import (
+    GAMES,
+    Family,
+    families,
+    family_named,
+    family_of,
+    lower,
+    preset_files,
+    with_every_key,
+)
+from simcore.engine.keys import sides_of
+from simcore.engine.state import ALLOW_BID, ALLOW_PASS, DEFAULT_PRESET, HOOKS
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
 from simcore.formats import Json, check_format
-from simcore.games.catalog import DEFAULT_PRESET, FAMILIES, KEYS, family_of, lower, with_every_key
-from simcore.games.family import Family
-from simcore.games.layouts import Rulebook
-from simcore.keys import NONE, PYTHON, Choice
+from simcore.keys import NONE, PYTHON, Choice, python_functions
+from simcore.notices import notice
 from simcore.rules.python_files import RuleFile, notice_near_misses, read_description
 from simcore.rules.syntax import parse_toml, typed_value
-from simcore.scripts import loading
-from simcore.scripts.parameters import declared_parameters, read_values
 from simcore.text import NOT_TEXT, as_name, decoded
+from simcore.user_code import loading
+from simcore.user_code.parameters import declared_parameters, read_values
 
 RulesSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Settings: TypeAlias = Iterable[tuple[str, Any]]
@@ -63,7 +73,7 @@ class RuleSet:
         return family_of(self.values)
 
     @functools.cached_property
-    def book(self) -> Rulebook:
+    def book(self) -> Any:
         """For reading only; `linking` gives the one to play by. It must have been checked."""
         return lower(self.values)
 
@@ -73,10 +83,16 @@ class RuleSet:
 
     @property
     def sides(self) -> int:
-        return int(self["players"] // self["team_size"])
+        return sides_of(self.values)
+
+    @property
+    def asks(self) -> set[str]:
+        """The questions that can come up, by their names in JSON."""
+        notation = self.family.notation
+        return {notation.decisions[each].ask for each in notation.decisions_asked(self.book)}
 
     def changed(self, settings: Settings) -> "RuleSet":
-        """With these keys changed. Whether it can be played is for `checked` to say."""
+        """Return a copy with these keys changed. `checked` says whether it can be played."""
         values = dict(self.values)
         for key, value in settings:
             try:
@@ -89,7 +105,10 @@ class RuleSet:
         return replace(self, values=values)
 
     def checked(self) -> "RuleSet":
-        for conflict in self.family.own_keys.conflicts(self.values):
+        keys = self.family.keys
+        for name in set(python_functions(self.values)) - {HOOKS[hook] for hook in keys.hooks}:
+            raise InputError(f"{self.family.title} never calls {name}; take that function out")
+        for conflict in keys.conflicts(self.values):
             raise InputError(conflict)
         return self
 
@@ -110,13 +129,13 @@ class RuleSet:
         return self.file
 
     def as_typed(self) -> tuple[str, dict[str, str]]:
-        """A name and the settings that give this rule set again."""
+        """Return a name and the settings that give this rule set again."""
         if self.file:
             return self.file.typed, self.differences(_from_python(self.file))
         return self.base, self.differences()
 
     def differences(self, other: "RuleSet | None" = None) -> dict[str, str]:
-        """The settings that turn the other rule set, or else the base, into this one."""
+        """Return the settings that turn the other rule set, or else the base, into this one."""
         theirs = flat_values((other or preset(self.base)).values)
         ours = flat_values(self.values)
         return {key: typed_value(value) for key, value in ours.items() if theirs.get(key) != value}
@@ -124,7 +143,7 @@ class RuleSet:
 
 def flat_values(values: dict[str, Any]) -> dict[str, Any]:
     """Parameters become keys of their own, as do the entries of a table such as `points`."""
-    tables = [name for name, key in KEYS[values["game"]].items() if key.merges]
+    tables = [name for name, key in family_of(values).rule_keys.items() if key.merges]
     entries = {f"{key}.{name}": item for key in tables for name, item in values[key].items()}
     if python := values.get(PYTHON):
         entries |= {PYTHON: python["file"], **python["parameters"]}
@@ -140,26 +159,26 @@ def _apply_parameter(values: dict[str, Any], file: RuleFile, name: str, value: A
 def _apply(values: dict[str, Any], written: str, value: Any) -> None:
     head, _, part = str(written).partition(".")
     name, game = as_name(head), values["game"]
-    if name not in KEYS[game]:
-        other = next((family for family in KEYS if name in KEYS[family]), None)
+    keys = family_named(game).rule_keys
+    if name not in keys:
+        other = next((family.name for family in families() if name in family.rule_keys), None)
         if other:
             raise InputError(f"{name} is a key of {other}, but game is {game}; leave it out")
-        known = [*KEYS[game], *values.get(PYTHON, {}).get("parameters", ())]
+        known = [*keys, *values.get(PYTHON, {}).get("parameters", ())]
         error = unknown("rule key", head, known, f"`tricksim rules {game}` lists them.")
         raise InputError(f"{error} For a rule of your own in Python: `tricksim rules --new NAME`")
     try:
-        read = KEYS[game][name].kind.read({part: value} if part else value)
+        read = keys[name].kind.read({part: value} if part else value)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if name == "game" and read != game:
         raise InputError(f"game cannot change from {game} to {read}; start from the base '{read}'")
-    values[name] = values[name] | read if part or KEYS[game][name].merges else read
+    values[name] = values[name] | read if part or keys[name].merges else read
 
 
 @functools.cache
 def _preset_texts() -> dict[str, str]:
-    paths = (path for family in FAMILIES.values() for path in family.presets.glob("*.toml"))
-    return {path.stem: path.read_text("utf-8") for path in sorted(paths, key=lambda p: p.stem)}
+    return {path.stem: path.read_text("utf-8") for path in preset_files()}
 
 
 def preset_descriptions() -> dict[str, str]:
@@ -184,7 +203,7 @@ def preset(written: str) -> RuleSet:
 
 
 def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:
-    """A rule file's keys, or those of a record."""
+    """Return the rule set of a rule file's keys, or of a record's."""
     settings: dict[str, Any] = {}
     for written, value in table.items():
         head, dot, part = str(written).partition(".")
@@ -196,11 +215,11 @@ def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:
     title = _read_title(settings.pop("title", ""))
     key = "base" if "base" in settings else "game"
     if key not in settings:
-        stray = next(iter(set(settings).difference(*KEYS.values())), None)
+        stray = next(iter(set(settings).difference(*(each.rule_keys for each in families()))), None)
         hint = f" in place of {brief(stray)}" if stray else ""
         raise InputError(f'no preset to start from; add base = "{DEFAULT_PRESET}" or another{hint}')
     try:
-        start = settings.pop("base") if key == "base" else Choice(*KEYS).read(settings["game"])
+        start = settings.pop("base") if key == "base" else Choice(*GAMES).read(settings["game"])
         base = preset(str(start))
     except InputError as error:
         raise _KeyedError(key, f"{key}: {error}") from None
@@ -216,11 +235,8 @@ def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:
 
 def _read_title(title: object) -> str:
     if not isinstance(title, str | int) or len(str(title)) > limits.TITLE_CHARACTERS:
-        raise _KeyedError(
-            "title",
-            f"title must be a text of at most {limits.TITLE_CHARACTERS} characters, "
-            f"not {brief(title)}",
-        )
+        wanted = f"a text of at most {limits.TITLE_CHARACTERS} characters"
+        raise _KeyedError("title", f"title must be {wanted}, not {brief(title)}")
     return " ".join(str(title).split())
 
 
@@ -228,7 +244,7 @@ def _from_python(file: RuleFile) -> RuleSet:
     try:
         rules, python = from_table(file.keys(), Path(file.path).stem), file.describe()
         for name in python["parameters"]:
-            if as_name(name) in (*KEYS[rules["game"]], PYTHON):
+            if as_name(name) in (*rules.family.rule_keys, PYTHON):
                 raise InputError(f"the parameter {name} has the name of a rule key; rename it")
     except InputError as error:
         raise InputError(f"{file.typed}: {error}") from None
@@ -236,7 +252,7 @@ def _from_python(file: RuleFile) -> RuleSet:
 
 
 def with_named(stored: RuleSet | None, named: RuleSet) -> RuleSet:
-    """The rules of a record, where the user has named some too."""
+    """Return the rules of a record, given that the user has named some too."""
     if stored is None:
         return named
     if PYTHON not in stored.values:
@@ -270,7 +286,7 @@ def _line_of(key: str, text: str) -> str:
 
 
 def read_rules(source: RulesSource) -> RuleSet:
-    """A preset's name, a file's path, or a table like a file's. Not yet checked."""
+    """Read a preset's name, a file's path, or a table like a file's. This checks no conflicts."""
     if isinstance(source, Mapping):
         return from_table(source)
     text = os.fspath(source)
@@ -283,3 +299,21 @@ def read_rules(source: RulesSource) -> RuleSet:
     if looks_like_path or (text not in preset_descriptions() and os.path.isfile(text)):
         return _from_file(read_path(text, "a rule file"))
     return preset(text)
+
+
+def idle_keys(rules: RuleSet) -> dict[str, str]:
+    """Return each key that changes no game under these rules, with the reason."""
+    cases = rules.family.keys.idle(rules.values, rules.book)
+    return {key: why for keys, is_idle, why in cases if is_idle for key in keys.split()}
+
+
+def notice_idle_keys(variants: Sequence[RuleSet], ignored: Container[str] = ()) -> None:
+    """Tell of the changed keys that are idle. A key that matters in some variant is not."""
+    idle = [idle_keys(rules) for rules in variants]
+    for key in dict.fromkeys(key for rules in variants for key in rules.differences()):
+        if key not in ignored and all(key in reasons for reasons in idle):
+            notice(f"{key} has no effect, since {idle[0][key]}.")
+    for hook, ask in ((ALLOW_PASS, "pass"), (ALLOW_BID, "bid")):
+        with_hook = [rules for rules in variants if rules.book.has_hook[hook]]
+        if with_hook and not any(ask in rules.asks for rules in with_hook):
+            notice(f"{HOOKS[hook]} has no effect, since there is no {ask}.")

@@ -19,18 +19,16 @@ from threadpoolctl import threadpool_limits
 
 from simcore import limits
 from simcore.errors import InputError, StrategyError, TricksimError
-from simcore.formats import VERSION
-from simcore.identity import engine_hash
-from simcore.machine import python_command
+from simcore.formats import VERSION, engine_hash
+from simcore.machine import ProcessTree, python_command
 from simcore.notices import notice_if_slow
 from simcore.players.specs import Strategy
-from simcore.processes import ProcessTree
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Experiment
 from simcore.runs.specialiser import Specialiser
 from simcore.runs.worker import Chunk, Worker
-from simcore.scripts import loading
 from simcore.text import parse_count
+from simcore.user_code import loading
 
 _LOCAL = "local:"
 _CONNECT_SECONDS = 10

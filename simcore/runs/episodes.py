@@ -8,25 +8,24 @@ from typing import Any, NoReturn
 import numpy as np
 
 from simcore.cards.streams import derive_seed
+from simcore.compiler.loader import callables
 from simcore.compiler.primitives import FAILED
 from simcore.compiler.structs import aligned, pointer_to
+from simcore.engine import batches
+from simcore.engine.batches import Episode, Episodes
+from simcore.engine.course import raise_kept
+from simcore.engine.lineup import take_seat
+from simcore.engine.observing import new_rows
+from simcore.engine.state import NOBODY, State, view_of
 from simcore.errors import InputError, StrategyError, TricksimError, brief
-from simcore.formats import VERSION
-from simcore.games import batches
-from simcore.games.batches import Episode, Episodes
-from simcore.games.layouts import State, view_of
-from simcore.games.observing import new_rows, set_up_rows
-from simcore.identity import engine_hash
-from simcore.players.choosing import action_text, whole_numbers
-from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions, batch_entries
-from simcore.players.failures import describe_failure, describe_position
-from simcore.players.seating import SeatedPlayers
+from simcore.formats import VERSION, engine_hash
+from simcore.players.asking import describe_failure
+from simcore.players.choosing import observation_in, whole_numbers
+from simcore.players.seating import seat_at_one_table
 from simcore.players.specs import Strategy
-from simcore.rules.faults import raise_kept
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
-from simcore.tricks.lineup import take_seat
-from simcore.tricks.state import NOBODY
+from simcore.runs.batch_runner import BATCH_ENGINE
 
 
 def _seed(game: Episode, seed: int) -> None:
@@ -41,13 +40,13 @@ class EpisodeRunner:
         self, rules: RuleSet, size: int, lineup: Sequence[Strategy | None], rewards_wins: bool
     ) -> None:
         self.rules, self._lineup, self._linked = rules, lineup, link(rules)
-        needs = Needs([batches.unit()], [rules["game"]])
-        compiled = CompiledStrategies(filter(None, lineup), PlayerOptions(), needs)
-        self._entries, self._is_ready = batch_entries(), False
-        self._seated = SeatedPlayers(compiled, asks_every_turn=False)
-        self._games: Any = aligned(Episode * size)  # type: ignore[type-var]
-        self._work: Any = Episodes(games=self._games, size=size, rewards_wins=rewards_wins)
-        set_up_rows(self._work.rows, rules.book)
+        self.observation, engine = observation_in(rules.family), batches.unit(rules["game"])
+        self._seated = seat_at_one_table(filter(None, lineup), rules, [engine])
+        self._entries, self._is_ready = callables(engine, BATCH_ENGINE), False
+        layouts = rules.family.layouts
+        self._games: Any = aligned(layouts[Episode] * size)  # type: ignore[type-var]
+        self._work: Any = layouts[Episodes](games=self._games, size=size, rewards_wins=rewards_wins)
+        self.observation.set_up(self._work.rows, rules.book)
         for seat, strategy in enumerate(lineup):
             self._work.is_learner[seat] = strategy is None
             if strategy:
@@ -59,11 +58,8 @@ class EpisodeRunner:
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy seats its own players, and goes on with the same games."""
         arguments = self.rules, len(self._games), self._lineup, self._work.rewards_wins
-        return (
-            EpisodeRunner,
-            arguments,
-            (VERSION + engine_hash(), bytes(self._games), self._is_ready),
-        )
+        saved = VERSION + engine_hash(), bytes(self._games), self._is_ready
+        return EpisodeRunner, arguments, saved
 
     def __setstate__(self, saved: tuple[str, bytes, bool]) -> None:
         version, games, is_ready = saved
@@ -103,7 +99,7 @@ class EpisodeRunner:
         return self.observe(0)
 
     def step(self, given: Any) -> tuple[Any, Any, Any, Any]:
-        """Seat 0's observations and masks, every seat's rewards, and which games are over."""
+        """Return seat 0's observations and masks, all seats' rewards, and which games are over."""
         self._check_ready()
         work, size = self._work, len(self._games)
         actions = whole_numbers(given, size)
@@ -120,10 +116,10 @@ class EpisodeRunner:
             self._fail()
         if refused != NOBODY:
             state, game = self.state(refused), f"game {refused}: " * (size > 1)
-            position = describe_position(view_of(state), state.decision, self.rules.family)
+            position = self.rules.family.notation.describe_position(view_of(state), state.decision)
             raise InputError(
-                f"{game}{action_text(actions[refused])} is not legal; choose one that the mask "
-                f"allows. Nothing has changed.\n  Position: {position}"
+                f"{game}{self.observation.action_text(actions[refused])} is not legal; choose one "
+                f"that the mask allows. Nothing has changed.\n  Position: {position}"
             )
         return observations, masks, rewards, is_over
 
@@ -143,10 +139,9 @@ class EpisodeRunner:
         raise_kept()
         if not (strategy and lineup.has_refused):
             raise TricksimError("the engine failed; this is a fault in tricksim")
-        family, move = self.rules.family, lineup.refused_move
         if isinstance(self._seated.callbacks.error, KeyboardInterrupt):
             raise self._seated.callbacks.error
-        raise StrategyError(describe_failure(strategy, move, state, family, self._seated))
+        raise StrategyError(describe_failure(strategy, lineup.refused_move, state, self._seated))
 
     def close(self) -> None:
         self._seated.close()

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,17 +10,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simcore.compiler import target
+from simcore.engine import batches, kernel
+from simcore.engine.counting import BINS
+from simcore.engine.statistics import Statistics
 from simcore.errors import InputError
-from simcore.games import batches, kernel
 from simcore.players import sources
 from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions
 from simcore.players.networks import Adapter
 from simcore.players.specs import Strategy
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
-from simcore.scripts import loading
 from simcore.stats.figures import Counts
 from simcore.stats.tally import Bins, Integers, Tally, sums_by_group
+from simcore.user_code import loading
 
 Seats = tuple[int, ...]  # the entrant at each seat
 SEATINGS = ("rotate", "all", "fixed")
@@ -57,12 +60,28 @@ class Arm:
     def strategy_names(self) -> list[str]:
         return [strategy.name for strategy in self.strategies]
 
+    @property
+    def statistics(self) -> Statistics:
+        return self.rules.family.statistics
+
+    @property
+    def functions_asked(self) -> list[str]:
+        notation = self.rules.family.notation
+        return [notation.functions[n] for n in sorted(notation.decisions_asked(self.rules.book))]
+
+    @property
+    def functions_in_lanes(self) -> list[str]:
+        """Those that the lanes would ask for. There are none if the rules do not fit the lanes."""
+        family = self.rules.family
+        decisions = family.lanes.decisions_in_lanes(self.rules.book) if family.lanes else ()
+        return [family.notation.functions[decision] for decision in sorted(decisions)]
+
     @functools.cached_property
     def counter_names(self) -> list[str]:
-        family = self.rules.family
-        names = family.counter_names(self.rules.book, len(self.entrants), self.starting_hands)
-        names += family.rival_counter_names(self.rules.book) if self.by_rival else []
-        return names + family.seat_counter_names(self.rules.book) if self.gifts else names
+        statistics = self.statistics
+        names = statistics.counter_names(self.rules.book, len(self.entrants), self.starting_hands)
+        names += statistics.rival_counter_names(self.rules.book) if self.by_rival else []
+        return names + statistics.seat_counter_names(self.rules.book) if self.gifts else names
 
     @functools.cached_property
     def columns(self) -> dict[str, int]:
@@ -102,9 +121,8 @@ class Experiment:
     def batch_size(self, compiled: CompiledStrategies) -> int:
         """A program or plain Python may keep track of one game, and so gets one at a time."""
         parts = [part for each in self.strategies for part in each.parts if not _is_chooser(part)]
-        are_compiled = all(
-            each.origin and compiled.addresses[each.origin] is not None for each in parts
-        )
+        codes = [(each.origin, arm.rules["game"]) for each in parts for arm in self.arms]
+        are_compiled = all(compiled.addresses.get(code) is not None for code in codes)
         return BATCH_SIZE if self.has_choosers and are_compiled else 1
 
     @property
@@ -112,16 +130,16 @@ class Experiment:
         return self.records or self.hand_rows or self.decision_rows
 
     def may_use_lanes(self, arm: Arm) -> bool:
-        """If every lane form that its strategies declare compiles."""
-        wanted = {"play", "pass_cards"} if arm.rules.book.pass_cards else {"play"}
-        have_forms = all(
+        """Whether the arm plays in lanes, provided that its strategies' lane forms compile."""
+        wanted = set(arm.functions_in_lanes)
+        if not wanted or arm.gifts or self.scalar or self.keeps_logs:
+            return False
+        return target.has_wide_vectors() and all(
             each.origin
             and not (each.stand_in or loading.is_held(each.origin))
             and wanted <= sources.lane_unit(each.origin, arm.rules["game"]).entries.keys()
             for each in arm.entrants
         )
-        fits = arm.rules.book.fits_lanes and not (arm.gifts or self.scalar or self.keeps_logs)
-        return fits and have_forms and target.has_wide_vectors()
 
     @functools.cached_property
     def is_all_in_lanes(self) -> bool:
@@ -130,14 +148,18 @@ class Experiment:
         return are_ours and all(map(self.may_use_lanes, self.arms))
 
     def compile(self) -> tuple[CompiledStrategies, bool]:
-        """Its strategies and rules. Also whether any of them runs as plain Python, which holds the
-        interpreter's lock and may keep state in its module."""
-        is_batched = self.has_choosers or self.decision_rows
+        """Compile its strategies and rules, and also return whether any runs as plain Python.
+
+        Plain Python holds the interpreter's lock, and may keep state in its module.
+        """
+        engine = batches.unit if self.has_choosers or self.decision_rows else kernel.unit
+        games = sorted({arm.rules["game"] for arm in self.arms})
         needs = Needs(
-            [] if self.is_all_in_lanes else [batches.unit() if is_batched else kernel.unit()],
-            {arm.rules["game"] for arm in self.arms},
+            games,
+            [] if self.is_all_in_lanes else list(map(engine, games)),
             {arm.rules["game"] for arm in self.arms if self.may_use_lanes(arm)},
-            self.is_all_in_lanes and all(arm.rules.book.passes_in_lanes for arm in self.arms),
+            self.is_all_in_lanes
+            and all(a.functions_asked == a.functions_in_lanes for a in self.arms),
         )
         compiled = CompiledStrategies(self.strategies, self.options, needs)
         plain_rules = [link(arm.rules).is_plain for arm in self.arms]
@@ -155,17 +177,12 @@ class Experiment:
         return Tally.of_rows(rows, self.pairs, bins, groups)
 
     def equipped(self, adapter: Adapter) -> "Experiment":
-        """With the networks of its learned players, which adapt here if they have to."""
+        """Return a copy whose learned players have their networks. They adapt here if they must."""
 
         def equip(arm: Arm) -> Arm:
             numbers = range(arm.first_training, arm.first_training + max(arm.trainings, 1))
-            trained = tuple(
-                tuple(
-                    adapter.equip(each, arm.rules, number, arm.trainings > 0)
-                    for each in arm.entrants
-                )
-                for number in numbers
-            )
+            equip_one = functools.partial(adapter.equip, rules=arm.rules, always=arm.trainings > 0)
+            trained = tuple(tuple(equip_one(e, training=n) for e in arm.entrants) for n in numbers)
             return replace(arm, trained=trained)
 
         return replace(self, arms=tuple(map(equip, self.arms)))
@@ -202,3 +219,16 @@ def lineup_arm(
     }[seating]
     seatings = tuple(dict.fromkeys(orders))
     return Arm(rules, tuple(entrants.values()), seatings, seed, single_hands, starting_hands)
+
+
+def histogram_shifts(rules: RuleSet) -> dict[str, int]:
+    """Return the narrowest bins that hold all but freak results. Other histograms have width 1."""
+    book = rules.book
+    hand = rules.family.statistics.largest_score(book)
+    total = min(hand * book.max_hands, 2 * book.target + hand)
+    reaches = {"hand_scores": hand, "final_scores": total, "winning_margin": total}
+    return {name: _shift_for(reach) for name, reach in reaches.items()}
+
+
+def _shift_for(reach: int) -> int:
+    return max(math.ceil(math.log2((reach + 1) / (BINS // 2))), 0)

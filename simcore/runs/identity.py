@@ -4,18 +4,19 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from simcore.identity import hash_of
+from simcore.formats import hash_of
 from simcore.learning.weights import read_weights_file
 from simcore.players import sources
+from simcore.players.objects import entry_names
 from simcore.players.specs import Strategy, objects_among
-from simcore.scripts import hashing, loading
-from simcore.tricks.state import FUNCTIONS
+from simcore.user_code import hashing, loading
 
 
 def strategy_hash(strategy: Strategy) -> str:
     """Comments and layout in a Python strategy do not count."""
-    entries = (*FUNCTIONS, sources.CHOOSE)
-    return _hash(strategy, lambda origin: [hashing.computation_hash(origin, entries).encode()])
+    return _hash(
+        strategy, lambda origin: [hashing.computation_hash(origin, entry_names()).encode()]
+    )
 
 
 def has_hash(strategy: Strategy, stored: str) -> bool:
@@ -32,18 +33,12 @@ def _hash(strategy: Strategy, code_of: Callable[[str], list[bytes]]) -> str:
     if objects_among([strategy]):
         return ""
     users = [part for part in strategy.parts if not sources.is_built_in(part.origin)]
-    code = [
-        text
-        for part in users
-        for text in (code_of(part.origin) if part.origin else [strategy_hash(part).encode()])
-    ]
+    code = []
+    for part in users:
+        code += code_of(part.origin) if part.origin else [strategy_hash(part).encode()]
     weights = [read_weights_file(Path(part.weights)) for part in strategy.parts if part.weights]
-    revisions = [
-        f"revision {module.REVISION}".encode()
-        for part in strategy.parts
-        if sources.is_built_in(part.origin)
-        and hasattr(module := loading.load(part.origin), "REVISION")
-    ]
+    ours = (loading.load(part.origin) for part in strategy.parts if part not in users)
+    revisions = [f"revision {each.REVISION}".encode() for each in ours if hasattr(each, "REVISION")]
     return hash_of(code + weights + revisions)
 
 

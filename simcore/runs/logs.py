@@ -14,13 +14,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from simcore.engine.state import edge
+from simcore.engine.stepping import logged_hands
 from simcore.files import writing
-from simcore.games.catalog import DECISIONS
-from simcore.records.writing import logged_hands, write_record
+from simcore.records.following import write_record
 from simcore.runs.batch_runner import Decisions
 from simcore.runs.experiment import Arm, Experiment
 from simcore.stats.tally import Integers
-from simcore.tricks.passing import pass_name
 
 Rows: TypeAlias = dict[str, Any]  # a table's columns by name
 
@@ -64,7 +64,7 @@ class Spool:
 
 
 def record_lines(arm: Arm, log: Any) -> Iterator[tuple[int, str]]:
-    """Each game's number and its line. The log holds whole games."""
+    """Yield each game's number and its line. The log holds whole games."""
     for game, hands in itertools.groupby(logged_hands(log), key=lambda logged: logged["game"]):
         names = [arm.entrants[entrant].name for entrant in arm.seatings[game % len(arm.seatings)]]
         record = write_record(arm.rules, names, list(hands))
@@ -75,42 +75,26 @@ def _game_columns(experiment: Experiment, number: int, games: Integers) -> dict[
     """Return the three columns that name each game. `number` is the arm's place."""
     arm = experiment.arms[number]
     block, seating = np.divmod(games, len(arm.seatings))
-    return {
-        "variant": np.full(len(games), number if arm.variant is None else arm.variant),
-        "block": block + experiment.first_block_number,
-        "seating": seating,
-    }
+    variant = np.full(len(games), number if arm.variant is None else arm.variant)
+    return {"variant": variant, "block": block + experiment.first_block_number, "seating": seating}
 
 
 def hand_rows(experiment: Experiment, number: int, log: Any) -> dict[str, Integers]:
-    """One row for each hand and side."""
+    """Return one row for each hand and side."""
     arm = experiment.arms[number]
-    players, sides, seating = arm.rules["players"], arm.rules.sides, log["game"] % len(arm.seatings)
-    names = np.array(
-        [
-            [
-                " + ".join(dict.fromkeys(arm.entrants[n].name for n in seats[side::sides]))
-                for side in range(sides)
-            ]
-            for seats in arm.seatings
-        ],
-        dtype=object,
-    )
-    directions = {way: pass_name(way, players) for way in set(log["pass_way"].tolist())}
-
-    def by_side(by_seat: Integers) -> Integers:
-        return np.asarray(by_seat[:, :players].reshape(len(log), -1, sides).sum(axis=1).ravel())
-
+    sides, seating = arm.rules.sides, log["game"] % len(arm.seatings)
+    lineups = ([arm.entrants[entrant].name for entrant in seats] for seats in arm.seatings)
+    by_side = [
+        [" + ".join(dict.fromkeys(each[n::sides])) for n in range(sides)] for each in lineups
+    ]
+    names = np.array(by_side, dtype=object)
     return {
         **_game_columns(experiment, number, log["game"].repeat(sides)),
         "hand": (log["hand_number"] + 1).repeat(sides),
         "side": np.tile(np.arange(sides), len(log)),
         "strategy": names[seating].ravel(),
         "dealer": log["dealer"].repeat(sides),
-        "pass": np.array([directions[n] for n in log["pass_way"].tolist()], object).repeat(sides),
-        "contract": log["contracts"][:, :sides].flatten(),
-        "nils": log["nils"][:, :sides].flatten(),
-        "tricks": by_side(log["tricks"]),
+        **arm.rules.family.records.table_columns(log, arm.rules.book),
         "score": log["scores"][:, :sides].flatten(),
         "total": log["totals"][:, :sides].flatten(),
         "last_hand": (log["winners"] != 0).repeat(sides),
@@ -121,7 +105,7 @@ def hand_rows(experiment: Experiment, number: int, log: Any) -> dict[str, Intege
 def decision_rows(
     experiment: Experiment, number: int, log: Any, parts: list[Decisions]
 ) -> dict[str, Any]:
-    """One row for each action, game by game. The log holds the same games, in order."""
+    """Return one row for each action, game by game. The log holds the same games, in order."""
     arm, entries = experiment.arms[number], np.concatenate([part.entries for part in parts])
     order = np.argsort(entries["game"], kind="stable")
     entries, seatings = entries[order], np.array(arm.seatings)
@@ -135,17 +119,18 @@ def decision_rows(
         "hand": entries["hand_number"] + 1,
         "seat": entries["seat"].copy(),
         "strategy": names[seatings[seating, entries["seat"]]],
-        "ask": np.array([each.ask for each in DECISIONS], object)[entries["decision"]],
+        "ask": np.array([each.ask for each in arm.rules.family.notation.decisions], object)[
+            entries["decision"]
+        ],
         "observation": np.concatenate([part.observations for part in parts])[order],
         "mask": np.concatenate([part.masks for part in parts])[order],
         "action": entries["action"].copy(),
-        "outcome": _edges(arm, log["scores"][hand], side),
+        "outcome": _edges(arm, log["scores"])[hand, side],
         "score": log["scores"][hand, side],
         "won": (log["winners"][last] >> side & 1).astype(bool),
     }
 
 
-def _edges(arm: Arm, scores: Integers, side: Integers) -> Any:
-    """Each side's points against the mean of the other sides', signed so that more is better."""
-    own, sides = scores[np.arange(len(side)), side], arm.rules.sides
-    return arm.rules.book.sign * (own - (scores[:, :sides].sum(axis=1) - own) / (sides - 1))
+def _edges(arm: Arm, scores: Integers) -> Any:
+    """Return the edge of each side in each hand."""
+    return np.transpose([edge(arm.rules.book, scores.T, side) for side in range(arm.rules.sides)])

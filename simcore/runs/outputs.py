@@ -9,9 +9,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from simcore.engine.observing import OBSERVATION_VERSION
 from simcore.errors import InputError
 from simcore.files import check_writable, writing
-from simcore.games.observing import OBSERVATION_VERSION
 from simcore.runs.logs import Logs
 from simcore.runs.worker import Chunk
 
@@ -34,12 +34,8 @@ class _Table:
 
     def write(self, parts: list[dict[str, Any]]) -> None:
         pyarrow = self._pyarrow
-        tables = (
-            pyarrow.table(
-                {name: self._column(each) for name, each in part.items()}, metadata=self._metadata
-            )
-            for part in parts
-        )
+        columns = ({name: self._column(each) for name, each in part.items()} for part in parts)
+        tables = (pyarrow.table(each, metadata=self._metadata) for each in columns)
         table = pyarrow.concat_tables(tables)
         table = table.sort_by("block") if len(parts) > 1 else table
         with writing(self.path):

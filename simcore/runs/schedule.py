@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import functools
+import math
 import queue
 import threading
 from collections.abc import Callable, Iterator
@@ -11,8 +12,7 @@ from typing import Protocol, TypeAlias
 
 from threadpoolctl import threadpool_limits
 
-from simcore.arithmetic import ceiling_quotient
-from simcore.overlapping import shared
+from simcore.machine import shared
 from simcore.runs.experiment import BATCH_SIZE, Experiment
 from simcore.runs.specialiser import Specialiser
 from simcore.runs.worker import Chunk, Worker, hands_logged_at_once, usual_hands
@@ -107,7 +107,7 @@ def _chunk_sizes(experiment: Experiment) -> tuple[int, int]:
     if experiment.keeps_logs:
         hands = sum(len(each.seatings) * usual_hands(each) for each in experiment.arms)
         most = max(min(most, hands_logged_at_once(experiment) // hands), 1)
-    least = ceiling_quotient(BATCH_SIZE, len(arm.seatings)) if experiment.has_choosers else 1
+    least = math.ceil(BATCH_SIZE / len(arm.seatings)) if experiment.has_choosers else 1
     return min(least, most), most
 
 
@@ -120,7 +120,7 @@ def chunks(
     pending: collections.deque[Pending] = collections.deque()
     while start < stop or pending:
         while start < stop and len(pending) < 2 * pool.size + 1:
-            share = ceiling_quotient(stop - start, pool.size)  # so that all finish together
+            share = math.ceil((stop - start) / pool.size)  # so that all finish together
             blocks = min(size, max(share, min(size // 8 + 1, stop - start)))
             blocks = min(blocks, next_look(start) - start) if ends_at_looks else blocks
             pending.append(pool.submit(start, blocks))

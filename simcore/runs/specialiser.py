@@ -1,25 +1,26 @@
 """Gives the arms of a long run engines of their own, with their rules and players as constants."""
 
+import functools
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from simcore.compiler.loader import Addresses
+from simcore.compiler.loader import Addresses, load_built_in
 from simcore.compiler.primitives import Callback
 from simcore.compiler.specialising import FixedUnit, Specialisation
+from simcore.compiler.structs import Struct
+from simcore.engine import kernel
+from simcore.engine.family import LaneEngine
+from simcore.engine.lineup import Player
+from simcore.engine.notation import Notation
 from simcore.errors import TricksimError
-from simcore.games import kernel, lane_kernel
 from simcore.keys import python_functions
 from simcore.notices import notice
 from simcore.players import sources
-from simcore.players.compiling import CompiledStrategies, engine, lane_engine
+from simcore.players.compiling import CompiledStrategies
 from simcore.players.seating import params_of
 from simcore.players.specs import Strategy
 from simcore.runs.experiment import ALWAYS, AUTO, NEVER, Arm, Experiment
-from simcore.runs.lane_runner import lane_plan
-from simcore.tricks.lanes import LanePlan, LanePlayer
-from simcore.tricks.lineup import Player
-from simcore.tricks.state import FUNCTIONS, PLAY
 
 # Compiling takes a few seconds of one core, and saves a tenth to a third of what is left.
 _WORTHWHILE_SECONDS = 20.0
@@ -29,7 +30,7 @@ _ENGINE = "engine"
 
 @dataclass(frozen=True)
 class Specialised:
-    """One arm's engine. It plays in lanes if the arm has a `lane_plan`."""
+    """One arm's engine. It plays in lanes if the arm has `lane_players`."""
 
     addresses: Addresses
 
@@ -37,10 +38,44 @@ class Specialised:
     def entry(self) -> Any:
         return Callback(self.addresses[_ENGINE])
 
-    def connect(self, player: Player) -> None:
-        for decision, name in enumerate(FUNCTIONS):
+    def connect(self, player: Player, notation: Notation) -> None:
+        for decision, name in notation.functions.items():
             general = player.functions[decision]
             player.functions[decision] = self.addresses.get(f"{player.strategy}.{name}", general)
+
+
+@dataclass(frozen=True)
+class LanePlayers:
+    """An arm's strategies in lanes: their lane forms, and the fields that those forms read."""
+
+    lanes: LaneEngine
+    forms: list[Addresses]
+    read: set[str]
+    read_by_users: set[str]
+
+    @functools.cached_property
+    def plan(self) -> Struct:
+        return self.lanes.plan(self.forms, self.read, self.read_by_users)
+
+
+def users_of(arm: Arm) -> list[Strategy]:
+    """Return the strategies whose lane forms our own tests do not hold to their scalar forms."""
+    return [each for each in arm.strategies if not sources.is_built_in(each.origin)]
+
+
+def _lane_players(arm: Arm, compiled: CompiledStrategies) -> LanePlayers | None:
+    """Return None if a strategy's lane form did not compile."""
+    found = {
+        each.name: compiled.lane_forms[each.origin, arm.rules["game"]] for each in arm.strategies
+    }
+    forms, lanes = {name: form for name, form in found.items() if form}, arm.rules.family.lanes
+    if len(forms) < len(found) or not lanes:
+        return None
+    read, by_users = (
+        {name for each in strategies for name in forms[each.name].fields_read}
+        for strategies in (arm.strategies, users_of(arm))
+    )
+    return LanePlayers(lanes, [form.addresses for form in forms.values()], read, by_users)
 
 
 class Specialiser:
@@ -48,11 +83,11 @@ class Specialiser:
 
     def __init__(self, experiment: Experiment, compiled: CompiledStrategies) -> None:
         self._experiment, self._compiled = experiment, compiled
-        self.lane_plans = [
-            lane_plan(arm, compiled) if experiment.may_use_lanes(arm) else None
+        self.lane_players = [
+            _lane_players(arm, compiled) if experiment.may_use_lanes(arm) else None
             for arm in experiment.arms
         ]
-        self._kernels = list(map(self._specialisation, experiment.arms, self.lane_plans))
+        self._kernels = list(map(self._specialisation, experiment.arms, self.lane_players))
         self._played = [(0, 0.0)] * len(experiment.arms)  # blocks, and their seconds
         self._compiling = threading.Lock()
         self._error: TricksimError | None = None
@@ -107,46 +142,49 @@ class Specialiser:
         """Python and search take all the time themselves, as writing logs nearly does."""
         experiment, addresses = self._experiment, self._compiled.addresses
         parts = [part for each in arm.entrants for part in each.parts]
-        is_slow = any(part.policy or addresses.get(part.origin) is None for part in parts)
+        is_slow = any(
+            part.policy or addresses.get((part.origin, arm.rules["game"])) is None for part in parts
+        )
         logs = experiment.keeps_logs if experiment.specialise == AUTO else experiment.decision_rows
         return not (is_slow or logs or python_functions(arm.rules.values))
 
-    def _specialisation(self, arm: Arm, plan: LanePlan | None) -> Specialisation | None:
+    def _specialisation(self, arm: Arm, in_lanes: LanePlayers | None) -> Specialisation | None:
         if self._experiment.specialise == NEVER or not self._can_gain(arm):
             return None
-        book, asked = arm.rules.book, arm.rules.family.notation.decisions_asked(arm.rules.book)
-        if plan:
-            asked = set() if book.passes_in_lanes else asked - {PLAY}
-        units = self._scalar_units(arm, {FUNCTIONS[decision] for decision in asked})
-        if plan:
-            return _in_lanes(arm, plan, units)
-        engine()
-        main = FixedUnit(kernel.unit(), {"play_games": _ENGINE}, {"rules": bytes(book)})
+        asked = set(arm.functions_asked) - set(arm.functions_in_lanes if in_lanes else ())
+        units = self._scalar_units(arm, asked)
+        if in_lanes:
+            return _in_lanes(arm, in_lanes, units)
+        engine = kernel.unit(arm.rules["game"])
+        load_built_in(engine, "the engine")
+        main = FixedUnit(engine, {"play_games": _ENGINE}, {"rules": bytes(arm.rules.book)})
         return Specialisation([main, *units], [])
 
     def _scalar_units(self, arm: Arm, asked: set[str]) -> list[FixedUnit]:
-        """For those of the decisions that the engine asks a strategy itself for."""
+        """Return units for those of the decisions that the engine asks a strategy itself for."""
         units = []
         for index, each in enumerate(arm.strategies):
-            names = sorted(asked & (self._compiled.addresses[each.origin] or {}).keys())
-            if names and not (each.stand_in or each.origin in self._compiled.deferring):
+            code = each.origin, arm.rules["game"]
+            names = sorted(asked & (self._compiled.addresses[code] or {}).keys())
+            if names and not (each.stand_in or code in self._compiled.deferring):
                 entries = {name: f"{index}.{name}" for name in names}
-                units.append(FixedUnit(sources.unit(each.origin), entries, _settings(arm, each)))
+                units.append(FixedUnit(sources.unit(*code), entries, _settings(arm, each)))
         return units
 
 
-def _in_lanes(arm: Arm, plan: LanePlan, scalar_units: list[FixedUnit]) -> Specialisation:
-    game, fixed, units = arm.rules["game"], LanePlan.from_buffer_copy(plan), list(scalar_units)
-    names = ["play", "pass_cards"] if arm.rules.book.pass_cards else ["play"]
+def _in_lanes(arm: Arm, players: LanePlayers, scalar_units: list[FixedUnit]) -> Specialisation:
+    """In the fixed plan, an inlined function has its number from 1 in place of an address."""
+    game, units, numbers = arm.rules["game"], list(scalar_units), []
     inlined: list[str] = []
     for index, each in enumerate(arm.strategies):
-        entries = {name: f"{index}.lanes.{name}" for name in names}
-        fixed.players[index] = LanePlayer(len(inlined) + 1, len(inlined) + len(entries))
+        entries = {name: f"{index}.lanes.{name}" for name in arm.functions_in_lanes}
+        numbers.append({name: n for n, name in enumerate(entries, len(inlined) + 1)})
         inlined += entries.values()
         units.append(FixedUnit(sources.lane_unit(each.origin, game), entries, _settings(arm, each)))
-    lane_engine(game)
-    settings = {"rules": bytes(arm.rules.book), "plan": bytes(fixed)}
-    main = FixedUnit(lane_kernel.unit(game), {"play_games_in_lanes": _ENGINE}, settings)
+    engine = players.lanes.unit(game)
+    load_built_in(engine, "the engine for vector lanes")
+    settings = {"rules": bytes(arm.rules.book), "plan": bytes(replace(players, forms=numbers).plan)}
+    main = FixedUnit(engine, dict.fromkeys(engine.entries, _ENGINE), settings)
     return Specialisation([main, *units], inlined)
 
 

@@ -3,39 +3,38 @@
 import ctypes
 import functools
 import itertools
+import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 import numpy as np
 
-from simcore.arithmetic import ceiling_quotient
 from simcore.cards.notation import as_holding, names_in
 from simcore.cards.streams import derive_seed
 from simcore.compiler.lanes import WIDTH
+from simcore.compiler.loader import callables
 from simcore.compiler.primitives import FAILED, clear
-from simcore.compiler.structs import words_at
+from simcore.compiler.structs import offsets, words_at
+from simcore.engine import kernel
+from simcore.engine.counting import BINS, CountedGame, Counters, Histogram
+from simcore.engine.family import Family, family_named
+from simcore.engine.kernel import Job
+from simcore.engine.lineup import Player
+from simcore.engine.state import MAX_HANDS, HandLog
+from simcore.engine.stepping import log_type
 from simcore.errors import StrategyError, TricksimError
-from simcore.games.kernel import Job
-from simcore.games.layouts import CountedGame, HandLog
-from simcore.players.compiling import CompiledStrategies, engine
+from simcore.players.compiling import CompiledStrategies
 from simcore.players.seating import SeatedPlayers
-from simcore.records.writing import as_array
 from simcore.rules.linking import link
 from simcore.runs.batch_runner import BatchRunner, Decisions
-from simcore.runs.columns import counter_places, histogram_shifts, histograms_by_name
-from simcore.runs.experiment import Arm, Experiment
-from simcore.runs.failures import halted_game
-from simcore.runs.lane_runner import LaneRunner, users_of
+from simcore.runs.commands import halted_game
+from simcore.runs.experiment import Arm, Experiment, histogram_shifts
 from simcore.runs.logs import Logs, Spool, decision_rows, hand_rows, record_lines
-from simcore.runs.specialiser import Specialised, Specialiser
+from simcore.runs.specialiser import LanePlayers, Specialised, Specialiser, users_of
 from simcore.stats.tally import Bins, Integers, Tally
-from simcore.tricks.counters import BINS
-from simcore.tricks.lanes import LanePlan
-from simcore.tricks.lineup import Player
-from simcore.tricks.rulebook import MAX_HANDS
 
 _LOG_SIZE = 2 * MAX_HANDS
 _TRIAL_HANDS = 5000  # on which a user's lane form must match its scalar form
@@ -66,8 +65,52 @@ class Chunk:
     notices: list[str] = field(default_factory=list)
 
 
+@functools.cache
+def counter_places(game: str) -> dict[str, int]:
+    """Return the place of each counter when a game's `Counters` are read as plain numbers."""
+    found = offsets(family_named(game).layouts[Counters], of=ctypes.c_int64)
+    return {path.removeprefix("events."): offset // 8 for path, offset in found}
+
+
+class _Workspace:
+    """The memory in which a worker plays the arms of one game."""
+
+    def __init__(self, family: Family, stop: ctypes.c_bool, keeps_logs: bool) -> None:
+        self._family = family
+        job: Any = family.layouts[Job]()
+        job.game.lineup.stop = ctypes.pointer(stop)
+        job.game.counter_words = words_at(ctypes.addressof(job.game.counters))
+        job.log_size = _LOG_SIZE * keeps_logs
+        job.log = log = (family.layouts[HandLog] * job.log_size)()
+        self.job, self.log = job, np.frombuffer(log, log_type(family.name))
+        found = offsets(type(job.histograms), of=Histogram)
+        self.histograms = {name: Histogram.from_buffer(job.histograms, at) for name, at in found}
+        self.batches: BatchRunner | None = None
+
+    def play_in_lanes(self, players: LanePlayers, entry: Any = None) -> bool:
+        """Play the job, and return whether all went well. `entry` is a specialised engine's."""
+        if not entry:
+            (entry,) = callables(players.lanes.unit(self._family.name), "the engine").values()
+        return self._lane_runner(players.plan, entry)
+
+    @functools.cached_property
+    def _lane_runner(self) -> Callable[[Any, Any], bool]:
+        assert self._family.lanes
+        return self._family.lanes.runner(self.job)
+
+    def take_bins(self) -> Bins:
+        bins: Bins = Counter()
+        for name, histogram in self.histograms.items():
+            counts = np.frombuffer(histogram.counts, np.int64)  # type: ignore[call-overload]
+            (used,) = counts.nonzero()
+            places = zip(itertools.repeat(name), (used - BINS // 2).tolist())
+            bins.update(dict(zip(places, counts[used].tolist(), strict=True)))
+            counts[used] = 0
+        return bins
+
+
 class Worker:
-    """Used by one thread at a time, except for `close`."""
+    """Plays the chunks of one experiment. One thread uses it at a time, except for `close`."""
 
     def __init__(
         self, experiment: Experiment, compiled: CompiledStrategies, specialiser: Specialiser
@@ -75,25 +118,20 @@ class Worker:
         self._experiment, self._seating = experiment, SeatedPlayers(compiled, batches=True)
         self._specialiser = specialiser
         self._stop = ctypes.c_bool()
-        self._job: Any = Job()
-        self._job.game.lineup.stop = ctypes.pointer(self._stop)
-        self._job.game.counter_words = words_at(ctypes.addressof(self._job.game.counters))
-        self._histograms = histograms_by_name(self._job.histograms)
-        self._log: Any = None
-        if experiment.keeps_logs:
-            self._log = (HandLog * _LOG_SIZE)()
-            self._job.log, self._job.log_size = self._log, _LOG_SIZE
+        spaces = {
+            game: _Workspace(family_named(game), self._stop, experiment.keeps_logs)
+            for game in {arm.rules["game"] for arm in experiment.arms}
+        }
+        self._spaces = [spaces[arm.rules["game"]] for arm in experiment.arms]
         self._rows: list[Integers] = []
-        self._lanes = LaneRunner(self._job)
         self._lanes_agree: dict[int, bool] = {}  # by arm, once that is known
         self._specialised: dict[int, Specialised] = {}  # by arm, once it has switched
         self._notices: list[str] = []
         self._linked = [link(arm.rules) for arm in experiment.arms]
         self._tables = [self._prepare_arm(arm) for arm in experiment.arms]
-        self._batches = None
-        if self._seating.choosers or experiment.decision_rows:
+        for space in spaces.values() if self._seating.choosers or experiment.decision_rows else ():
             size = experiment.batch_size(compiled)
-            self._batches = BatchRunner(self._job, self._log, self._seating, size)
+            space.batches = BatchRunner(space.job, space.log, self._seating, size)
 
     def _prepare_arm(self, arm: Arm) -> tuple[Any, ...]:
         players = []
@@ -103,7 +141,7 @@ class Worker:
                 player.entrant = entrant
                 player.strategy = arm.strategy_names.index(arm.entrants[entrant].name)
                 players.append(player)
-        places = [counter_places()[name] for name in arm.columns]
+        places = [counter_places(arm.rules["game"])[name] for name in arm.columns]
         lineups = (Player * len(players))(*players)
         columns = (ctypes.c_int64 * len(places))(*places)
         return lineups, columns, histogram_shifts(arm.rules)
@@ -120,7 +158,7 @@ class Worker:
                 if spool and blocks == 1:  # otherwise the logs are yet to be put in order
                     spool.add(logs)
                     logs = Logs()
-            bins.append(self._take_bins())
+            bins.append(self._spaces[number].take_bins())
             seconds = time.perf_counter() - arm_started
             self._specialiser.note(number, first_block + blocks, blocks, seconds)
         if spool:
@@ -134,7 +172,7 @@ class Worker:
         games = range(first_block * len(arm.seatings), (first_block + blocks) * len(arm.seatings))
         if blocks > 1 or not self._experiment.keeps_logs:
             return [games]
-        size = ceiling_quotient(hands_logged_at_once(self._experiment), usual_hands(arm))
+        size = math.ceil(hands_logged_at_once(self._experiment) / usual_hands(arm))
         return [games[start : start + size] for start in range(0, len(games), size)]
 
     def _note(self, number: int, log: Any, decided: list[Decisions], logs: Logs) -> None:
@@ -155,33 +193,33 @@ class Worker:
         self, number: int, games: range, rows: Integers, chunk: Chunk, logs: Logs
     ) -> None:
         """Play by the quickest path that is open."""
-        arm, plan = self._experiment.arms[number], self._specialiser.lane_plans[number]
+        arm, in_lanes = self._experiment.arms[number], self._specialiser.lane_players[number]
         entry = self._specialised_entry(number)
-        if plan and self._try_lanes(number, games, rows, plan, entry):
+        if in_lanes and self._try_lanes(number, games, rows, in_lanes, entry):
             chunk.lane_games += len(games)
             chunk.specialised_games += len(games) * bool(entry)
-        elif self._batches:
+        elif batches := self._spaces[number].batches:
             self._set_up(number, games, rows)
             halt = functools.partial(self._halt, arm)
-            hands, decided = self._batches.play(arm, self._experiment.decision_rows, halt)
+            hands, decided = batches.play(arm, self._experiment.decision_rows, halt)
             for log in hands:
                 self._note(number, log, decided, logs)
         else:
-            entry = None if plan else entry
+            entry = None if in_lanes else entry
             chunk.specialised_games += len(games) * bool(entry)
             for log in self._play_scalar(number, games, rows, entry):
                 self._note(number, log, [], logs)
 
     def _specialised_entry(self, number: int) -> Any:
-        """The arm's own engine once that is ready, and from then on its players' own code too."""
+        """Return the arm's own engine once that is ready, and connect its players' own code too."""
         if number not in self._specialised and (found := self._specialiser.ready(number)):
             self._specialised[number] = found
             for player in self._tables[number][0]:
-                found.connect(player)
+                found.connect(player, self._experiment.arms[number].rules.family.notation)
         return self._specialised[number].entry if number in self._specialised else None
 
     def _empty_rows(self, blocks: int) -> list[Integers]:
-        """A matrix for each arm. The memory is used again, since fresh pages are slow to touch."""
+        """Return a matrix for each arm. The memory is used again, since fresh pages are slow."""
         if not self._rows or len(self._rows[0]) < blocks:
             self._rows = [
                 np.empty((blocks, len(arm.columns)), np.int64) for arm in self._experiment.arms
@@ -191,7 +229,7 @@ class Worker:
         return [matrix[:blocks] for matrix in self._rows]
 
     def _try_lanes(
-        self, number: int, games: range, rows: Integers, plan: LanePlan, entry: Any
+        self, number: int, games: range, rows: Integers, in_lanes: LanePlayers, entry: Any
     ) -> bool:
         """Whether the games were played in lanes. If not, nothing has been counted."""
         arm = self._experiment.arms[number]
@@ -200,11 +238,11 @@ class Worker:
         if number not in self._lanes_agree:
             self._lanes_agree[number] = True
             if users_of(arm):
-                self._hold_to_scalar(number, plan)
+                self._hold_to_scalar(number, in_lanes)
         if not self._lanes_agree[number]:
             return False
         self._set_up(number, games, rows)
-        if self._lanes.play(arm, plan, entry):
+        if self._spaces[number].play_in_lanes(in_lanes, entry):
             return True
         if self._stop.value:
             raise StoppedError
@@ -215,25 +253,29 @@ class Worker:
         # If its scalar form is at fault too, this raises the error that says where.
         list(self._play_scalar(number, games, rows))
         self._give_up_lanes(number)
-        self._take_bins()
+        self._spaces[number].take_bins()
         rows[:] = 0
         return False
 
-    def _hold_to_scalar(self, number: int, plan: LanePlan) -> None:
+    def _hold_to_scalar(self, number: int, in_lanes: LanePlayers) -> None:
         """Play the arm's first blocks both ways. All workers find the same, whatever they play."""
         arm = self._experiment.arms[number]
-        blocks = ceiling_quotient(_TRIAL_HANDS, usual_hands(arm) * len(arm.seatings))
+        blocks = math.ceil(_TRIAL_HANDS / (usual_hands(arm) * len(arm.seatings)))
         games = range(blocks * len(arm.seatings))
         scalar, lanes = np.zeros((2, blocks, len(arm.columns)), np.int64)
         try:
             list(self._play_scalar(number, games, scalar))
         except StrategyError:  # the run reports it, if it comes to that game
             self._lanes_agree[number] = False
-        scalar_bins = self._take_bins()
+        scalar_bins = self._spaces[number].take_bins()
         if self._lanes_agree[number]:
             self._set_up(number, games, lanes)
-            has_played = self._lanes.play(arm, plan)
-            if not (self._take_bins() == scalar_bins and has_played and (lanes == scalar).all()):
+            has_played = self._spaces[number].play_in_lanes(in_lanes)
+            if not (
+                self._spaces[number].take_bins() == scalar_bins
+                and has_played
+                and (lanes == scalar).all()
+            ):
                 self._give_up_lanes(number)
 
     def _give_up_lanes(self, number: int) -> None:
@@ -245,10 +287,10 @@ class Worker:
         )
 
     def _set_up(self, number: int, games: range, rows: Integers) -> None:
-        job, arm = self._job, self._experiment.arms[number]
+        job, arm = self._spaces[number].job, self._experiment.arms[number]
         job.game.state.table.rules = self._linked[number].book
         job.lineups, job.columns, shifts = self._tables[number]
-        for name, histogram in self._histograms.items():
+        for name, histogram in self._spaces[number].histograms.items():
             histogram.shift = shifts.get(name.partition(".")[0], 0)
         job.deal_key = derive_seed(arm.seed, "deals")
         job.choice_key = derive_seed(arm.seed, "choices")
@@ -268,29 +310,20 @@ class Worker:
         self, number: int, games: range, rows: Integers, entry: Any = None
     ) -> Iterator[Any]:
         """Yields the log of hands each time it is full."""
-        job, arm = self._job, self._experiment.arms[number]
+        job, arm = self._spaces[number].job, self._experiment.arms[number]
         self._set_up(number, games, rows)
         while job.next_game < job.end_game:
             job.log_count = 0
-            if (entry or engine()["play_games"])(ctypes.addressof(job), None) == FAILED:
+            entry = entry or callables(kernel.unit(arm.rules["game"]), "the engine")["play_games"]
+            if entry(ctypes.addressof(job), None) == FAILED:
                 self._halt(arm, job.game)
             if job.log_count:
-                yield as_array(self._log, job.log_count)
+                yield self._spaces[number].log[: job.log_count]
 
     def _halt(self, arm: Arm, game: CountedGame, cause: str = "") -> NoReturn:
         if self._stop.value:
             raise StoppedError
         raise halted_game(arm, game, self._seating, self._experiment.options, cause) from None
-
-    def _take_bins(self) -> Bins:
-        bins: Bins = Counter()
-        for name, histogram in self._histograms.items():
-            counts = np.frombuffer(histogram.counts, np.int64)  # type: ignore[call-overload]
-            (used,) = counts.nonzero()
-            places = zip(itertools.repeat(name), (used - BINS // 2).tolist())
-            bins.update(dict(zip(places, counts[used].tolist(), strict=True)))
-            counts[used] = 0
-        return bins
 
     def close(self) -> None:
         self._stop.value = True

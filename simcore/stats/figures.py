@@ -137,10 +137,8 @@ def _group_variances(figure: Figure, tally: Tally) -> Iterator[tuple[float, floa
         squares = sum(
             (part - per_game * sums[0]) ** 2 for part, sums in zip(parts, groups, strict=True)
         )
-        yield (
-            float(squares * len(groups) / (len(groups) - 1)),
-            block_variance(Figure(None, slopes), tally),
-        )
+        between = float(squares * len(groups) / (len(groups) - 1))
+        yield between, block_variance(Figure(None, slopes), tally)
 
 
 def block_variance(figure: Figure, tally: Tally) -> float:

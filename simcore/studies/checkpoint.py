@@ -19,16 +19,14 @@ import platformdirs
 
 from simcore.errors import InputError
 from simcore.files import replace_file, writing
-from simcore.formats import CHECKPOINT_FORMAT, VERSION, Json, read_document
-from simcore.identity import engine_hash
+from simcore.formats import CHECKPOINT_FORMAT, VERSION, Json, engine_hash, read_document
 from simcore.players import sources
 from simcore.rules.linking import link
-from simcore.runs.columns import counter_places
 from simcore.runs.identity import has_hash, is_all_built_in, strategy_hash
 from simcore.runs.outputs import is_packed
 from simcore.runs.schedule import StartPool, chunks
+from simcore.runs.worker import counter_places
 from simcore.stats.tally import Tally
-from simcore.studies.migration import from_format_1, tally_in_format_1
 from simcore.studies.study import Progress, Request, Study
 
 CHECKPOINT = "checkpoint.json"
@@ -76,12 +74,8 @@ class Checkpoint:
         self.signature = _sign(self)
         progress = vars(self.progress) | {"tally": tally.to_json()}
         state = vars(self) | {"request": self.request.to_json(), "progress": progress}
-        document = {
-            "format": CHECKPOINT_FORMAT,
-            "version": VERSION,
-            "checksum": _checksum(state),
-            "state": state,
-        }
+        versions = {"format": CHECKPOINT_FORMAT, "version": VERSION}
+        document = versions | {"checksum": _checksum(state), "state": state}
         with writing(folder / CHECKPOINT):
             replace_file(folder / CHECKPOINT, json.dumps(document, separators=(",", ":")).encode())
 
@@ -180,10 +174,8 @@ class Checkpoint:
         self._note_hashes()
 
     def _repeats_witness(self, study: Study, start_pool: StartPool) -> bool:
-        if (
-            self.request.kind == "train"
-            or not set().union(*self.columns) <= counter_places().keys()
-        ):
+        known = set().union(*(counter_places(rules["game"]) for rules in self.request.variants))
+        if self.request.kind == "train" or not set().union(*self.columns) <= known:
             return False
         if self.witness is None and self.progress.notes:  # a study of stages repeats its first
             study = type(study)(self.request)  # type: ignore[call-arg]
@@ -276,3 +268,37 @@ def _user_key() -> bytes:
             os.chmod(path, 0o600)
         return path.read_bytes() or key
     return key
+
+
+_HISTOGRAMS = [
+    *(f"{name}.{strategy}" for name in ("hand_scores", "final_scores") for strategy in range(6)),
+    *("game_length", "winning_margin", "bid_tricks"),
+]
+_WORDS = 4097  # of one histogram: its shift, then its bins
+_ZERO = 2049  # the place of the bin of zero among those
+
+
+def from_format_1(state: Json) -> Json:
+    """The state of a checkpoint in format 2."""
+    progress, tally = state["progress"], state["progress"]["tally"]
+    bins = [
+        [[_HISTOGRAMS[place // _WORDS], place % _WORDS - _ZERO, count] for place, count in arm]
+        for arm in tally["bins"]
+    ]
+    return state | {
+        "progress": progress | {"tally": tally | {"bins": bins}},
+        "witness": state["witness"] and state["witness"] | {"format": 1},
+    }
+
+
+def tally_in_format_1(tally: Json) -> Json:
+    """As it was hashed for the `witness`."""
+    bins = [
+        sorted(
+            [_HISTOGRAMS.index(name) * _WORDS + _ZERO + place, count]
+            for name, place, count in arm
+            if name in _HISTOGRAMS
+        )
+        for arm in tally["bins"]
+    ]
+    return tally | {"bins": bins}

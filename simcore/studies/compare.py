@@ -1,24 +1,31 @@
 """What does this house rule change? Every variant plays the same deals."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from simcore.engine.family import families
 from simcore.formats import Json
-from simcore.games.catalog import STRATEGY_METRICS, TABLE_METRICS
 from simcore.runs.experiment import lineup_arm
 from simcore.stats import intervals
 from simcore.stats.figures import Figure, block_variance
 from simcore.stats.intervals import Estimate
-from simcore.stats.metrics import POINTS, RATE
+from simcore.stats.metrics import POINTS, RATE, Metric
 from simcore.stats.tally import Tally
 from simcore.studies.duel import SKILL_METRICS, Match
-from simcore.studies.levels import across_levels
-from simcore.studies.run import describe_run, is_precise
+from simcore.studies.run import describe_run, is_precise, strategy_figures, table_figures
 from simcore.studies.study import Progress, Request, Study
-from simcore.studies.summary import strategy_figures, table_figures
 
-METRICS = {"table": TABLE_METRICS, "strategy": STRATEGY_METRICS, "skill": SKILL_METRICS}
+
+def find_metric(scope: str, name: str) -> Metric:
+    """Return a figure of the "table", of a "strategy" or of "skill", whichever game it is from."""
+    if scope == "skill":
+        return SKILL_METRICS[name]
+    of_games = (getattr(family.statistics, f"{scope}_metrics") for family in families())
+    metrics: dict[str, Metric] = next((each for each in of_games if name in each), {})
+    return metrics[name]
+
 
 # A figure's scope in METRICS, the strategy it is about, and its name.
 FigureKey = tuple[str, str | None, str]
@@ -62,11 +69,8 @@ class Compare(Study):
         repeats = [
             [r.values for r in variants[:n]].count(rules.values) for n, rules in enumerate(variants)
         ]
-        arms = [
-            replace(arm, first_training=repeat * request.trainings)
-            for row in rows
-            for arm, repeat in zip(row, repeats, strict=True)
-        ]
+        repeated = (pair for row in rows for pair in zip(row, repeats, strict=True))
+        arms = [replace(arm, first_training=n * request.trainings) for arm, n in repeated]
         starts = range(0, len(arms), len(variants))
         self._tables, self._duels = starts[: len(tables)], starts[-1]
         super().__init__(
@@ -80,12 +84,8 @@ class Compare(Study):
     def result(self, progress: Progress) -> Json:
         """Holm's correction runs over all levels at once. The strongest level stands for them."""
         others = range(1, len(self.request.variants))
-        effects = [
-            e
-            for table in self._tables
-            for n in others
-            for e in self._effects(progress.tally, table, n)
-        ]
+        places = itertools.product(self._tables, others)
+        effects = [each for table, n in places for each in self._effects(progress.tally, table, n)]
         judged = [effect for effect in effects if effect.matters]
         for effect, is_clear in zip(
             judged, intervals.holm([e.p_value * self._comparisons for e in judged]), strict=True
@@ -117,11 +117,8 @@ class Compare(Study):
                 variant["skill"] = {"a": self._match.a.name, "b": self._match.b.name, **duel}
             variants.append(variant)
         ranked = _ranked([effect for effect in effects if effect.matters])
-        return heading | {
-            "grid": self.request.settings["grid"],
-            "effects": ranked,
-            "variants": variants,
-        }
+        grid = self.request.settings["grid"]
+        return heading | {"grid": grid, "effects": ranked, "variants": variants}
 
     def _figures(self, tally: Tally, table: int, number: int) -> dict[FigureKey, Figure]:
         counts = self.counts(tally, table + number)
@@ -142,7 +139,7 @@ class Compare(Study):
         is_one_strategy = len(self.experiment.arms[0].entrants) == 1
         for key in filter(theirs.__contains__, ours):
             scope, _, name = key
-            metric = METRICS[scope][name]
+            metric = find_metric(scope, name)
             if metric.unit == POINTS and rules["game"] != baseline["game"]:
                 continue
             figure = ours[key] - theirs[key]
@@ -193,10 +190,39 @@ def _difference(effects: list[_Effect]) -> Json:
     groups: dict[tuple[str, str | None], Json] = {}
     for effect in effects:
         groups.setdefault(effect.key[:2], {})[effect.key[2]] = effect.difference
-    difference = {
-        "metrics": groups.pop(("table", None)),
-        "strategies": [
-            {"name": name} | groups[scope, name] for scope, name in groups if scope == "strategy"
-        ],
-    }
+    own = [{"name": name} | groups[scope, name] for scope, name in groups if scope == "strategy"]
+    difference = {"metrics": groups.pop(("table", None)), "strategies": own}
     return difference | {scope: found for (scope, _), found in groups.items() if scope == "skill"}
+
+
+LEVELS = {"novice": 2.0, "casual": 1.0, "expert": 0.0}  # with each one's `slips`
+
+HOLDS, REVERSES, SOME = "holds", "reverses", "some"
+
+
+def across_levels(levels: list[Json]) -> list[Json]:
+    """Each effect that is clear at some level, with a verdict. The largest come first."""
+    by_figure: dict[tuple[int, str, str], dict[str, Json]] = {}
+    for level in levels:
+        for effect in level["comparison"]["effects"]:
+            if effect["scope"] != "skill":  # its duel is the same at every level
+                key = effect["variant"], effect["scope"], effect["metric"]
+                by_figure.setdefault(key, {})[level["name"]] = effect
+    ranked = sorted(
+        by_figure.items(), key=lambda item: -max(e["size"] * e["clear"] for e in item[1].values())
+    )
+    return [
+        {
+            **dict(zip(("variant", "scope", "metric"), key, strict=True)),
+            "verdict": _verdict(list(effects.values()), len(levels)),
+            "differences": {name: effect["difference"] for name, effect in effects.items()},
+            "clear": [name for name, effect in effects.items() if effect["clear"]],
+        }
+        for key, effects in ranked
+        if any(effect["clear"] for effect in effects.values())
+    ]
+
+
+def _verdict(effects: list[Json], levels: int) -> str:
+    signs = [effect["difference"]["value"] > 0 for effect in effects if effect["clear"]]
+    return REVERSES if len(set(signs)) > 1 else HOLDS if len(signs) == levels else SOME

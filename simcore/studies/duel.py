@@ -1,12 +1,14 @@
-"""Is A stronger than B, and by how much?"""
+"""Is A stronger than B, and by how much? A tournament asks that of every pair."""
 
 import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from simcore.formats import Json
-from simcore.players.delegation import KINDS
+from simcore.cards.streams import derive_seed
+from simcore.engine.counting import WHOLE_WIN
+from simcore.engine.statistics import FELT_SHARE
+from simcore.formats import FORMAT, Json
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Arm, ArmCounts
@@ -14,17 +16,10 @@ from simcore.stats import intervals
 from simcore.stats.figures import Figure, total
 from simcore.stats.intervals import Estimate
 from simcore.stats.metrics import POINTS, RATE, Metric, Quality
-from simcore.stats.ratings import ELO_SCALE, finite_share
+from simcore.stats.ratings import ELO_SCALE, Pairing, finite_share, fit_ratings
+from simcore.studies import run
 from simcore.studies.study import Progress, Request, Study
-from simcore.studies.summary import (
-    describe_breakdowns,
-    describe_play,
-    strategy_estimates,
-    strategy_figures,
-)
 from simcore.text import listed
-from simcore.tricks.counters import WHOLE_WIN
-from simcore.tricks.figures import FELT_SHARE
 
 SKILL_METRICS = {
     "win_share": Metric(
@@ -45,7 +40,7 @@ _PART_OF_EDGE = 0.1  # how well each part must be known before an explained duel
 
 
 def duel_arm(rules: RuleSet, one: Strategy, other: Strategy, seed: int, single_hands: bool) -> Arm:
-    """Every way to give the sides to the two, except all to one.
+    """Return an arm with every way to give the sides to the two strategies, except all to one.
 
     Entrant 2k is `one` and 2k + 1 is `other`, in the games where `one` has k + 1 sides.
     """
@@ -53,7 +48,7 @@ def duel_arm(rules: RuleSet, one: Strategy, other: Strategy, seed: int, single_h
     for owners in itertools.product((0, 1), repeat=rules.sides):
         if 0 < owners.count(0) < rules.sides:
             mix = 2 * (owners.count(0) - 1)
-            seatings.append(tuple(mix + owner for owner in owners) * rules["team_size"])
+            seatings.append(tuple(mix + owner for owner in owners) * rules.book.team_size)
     return Arm(rules, (one, other) * (rules.sides - 1), tuple(seatings), seed, single_hands)
 
 
@@ -84,7 +79,7 @@ class Match:
         return replace(arm, entrants=pair * (len(arm.entrants) // 2))
 
     def entrants(self, counts: ArmCounts) -> tuple[list[int], list[int]]:
-        """Of A and of B, each from the mix in which it is alone."""
+        """Return the entrants of A and of B. Each list starts with the mix in which it is alone."""
         first, second = (list(range(place, len(counts.arm.entrants), 2)) for place in (0, 1))
         return (second[::-1], first) if self._a_place else (first, second[::-1])
 
@@ -94,11 +89,8 @@ class Match:
     def estimates(self, counts: ArmCounts, anytime: bool = False) -> dict[str, Estimate]:
         figures = self.figures(counts)
         share = intervals.rate(figures["win_share"], counts.tally, anytime)
-        return {
-            "win_share": share,
-            "advantage": intervals.mean(figures["advantage"], counts.tally, anytime),
-            "elo": _as_elo(share, counts.count("games")),
-        }
+        edge = intervals.mean(figures["advantage"], counts.tally, anytime)
+        return {"win_share": share, "advantage": edge, "elo": _as_elo(share, counts.count("games"))}
 
     def describe(self, counts: ArmCounts, margin: float, anytime: bool = False) -> Json:
         found = self.estimates(counts, anytime)
@@ -114,13 +106,13 @@ class Match:
             "strategies": [
                 {
                     "name": name,
-                    **strategy_estimates(counts, *own),
+                    **run.strategy_estimates(counts, *own),
                     **_breakdowns(counts, own[0] % 2),
                 }
                 for name, own in zip(names, entrants, strict=True)
             ],
             "alone": [
-                {"name": name, **strategy_estimates(counts, own[0])}
+                {"name": name, **run.strategy_estimates(counts, own[0])}
                 for name, own in zip(names, entrants, strict=True)
                 if counts.arm.rules.sides > 2
             ],
@@ -132,17 +124,15 @@ def _breakdowns(counts: ArmCounts, rival: int) -> Json:
     own = replace(counts, owner=f"rivals.{rival}.")
     if not counts.arm.by_rival or own["position_hands.0"].value is None:
         return {}
-    return {"breakdowns": describe_breakdowns(own)}
+    return {"breakdowns": run.describe_breakdowns(own)}
 
 
 def match_figures(counts: ArmCounts, a: list[int], b: list[int]) -> dict[str, Figure]:
     rules = counts.arm.rules
     wins = total(counts[f"entrants.{entrant}.wins"] for entrant in a)
-    points = [strategy_figures(counts, *own)["points_per_hand"] for own in (a, b)]
-    return {
-        "win_share": wins / counts["games"] / int(WHOLE_WIN * rules["team_size"]),
-        "advantage": (points[0] - points[1]) * rules.book.sign,
-    }
+    points = [run.strategy_figures(counts, *own)["points_per_hand"] for own in (a, b)]
+    share = wins / counts["games"] / int(WHOLE_WIN * rules.book.team_size)
+    return {"win_share": share, "advantage": (points[0] - points[1]) * rules.book.sign}
 
 
 def _as_elo(share: Estimate, games: int) -> Estimate:
@@ -180,7 +170,8 @@ class Duel(Study):
         arm = self._match.arm(request.variants[0], request.seed, request.single_hands)
         asked = arm.rules.family.notation.decisions_asked(arm.rules.book)
         explains = request.settings.get("explain")
-        self._kinds = [kind for kind, questions in KINDS.items() if explains and questions & asked]
+        kinds = arm.rules.family.notation.kinds.items() if explains else ()
+        self._kinds = [name for name, kind in kinds if asked.intersection(kind.decisions)]
         steps = range(1, len(self._kinds) + 1)
         arms = [self._match.with_exchanged(arm, self._kinds[:step]) for step in steps]
         pairs = [(later, earlier) for later in steps for earlier in range(later)]
@@ -232,4 +223,37 @@ class Duel(Study):
             heading = self.request.heading(progress.complete, progress.timing, *limit)
         duel = self._match.describe(counts, settings["margin"], self._anytime)
         duel |= self._explanation(counts) if self._kinds else {}
-        return heading | duel | {"looks": progress.notes} | describe_play(counts)
+        return heading | duel | {"looks": progress.notes} | run.describe_play(counts)
+
+
+class Tournament(Study):
+    def __init__(self, request: Request) -> None:
+        self._matches = [Match(*pair) for pair in itertools.combinations(request.strategies, 2)]
+        arms = []
+        for match in self._matches:
+            seed = derive_seed(request.seed, str(sorted([match.a.name, match.b.name]))) >> 16
+            arms.append(match.arm(request.variants[0], seed, request.single_hands))
+        super().__init__(request, arms, [])
+
+    def result(self, progress: Progress) -> Json:
+        names = [strategy.name for strategy in self.request.strategies]
+        pairs: list[Json] = []
+        pairings = []
+        for number, match in enumerate(self._matches):
+            counts = self.counts(progress.tally, number)
+            heading = {"format": FORMAT, "kind": "duel", "seed": counts.arm.seed}
+            pairs.append(heading | match.describe(counts, MARGIN) | run.describe_play(counts))
+            places = names.index(match.a.name), names.index(match.b.name)
+            pairings.append(
+                Pairing(*places, match.figures(counts)["win_share"], counts.count("games"))
+            )
+        ratings = zip(names, fit_ratings(len(names), pairings, progress.tally), strict=True)
+        ladder = sorted(ratings, key=lambda rated: -(rated[1]["value"] or 0))
+        return self.heading(progress) | {
+            **{
+                key: pairs[0][key] for key in ("base", "changes", "rules", "single_hands", "blocks")
+            },
+            **{key: sum(pair[key] for pair in pairs) for key in ("games", "hands", "capped")},
+            "ratings": [{"name": name, "elo": elo} for name, elo in ladder],
+            "pairs": pairs,
+        }

@@ -1,7 +1,9 @@
-"""Plays moves out on sampled deals, by asking `search` to rate them."""
+"""Plays moves out on sampled deals, by asking `search` to rate them.
+
+The deals of a batch come from one Markov chain, and the batches are independent.
+"""
 
 import ctypes
-import itertools
 import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,47 +11,40 @@ from typing import Any
 
 import numpy as np
 
-from simcore.cards.notation import names_in
-from simcore.cards.sets import below, each, last
 from simcore.cards.streams import derive_seed
 from simcore.compiler.primitives import FAILED, call
 from simcore.compiler.structs import offsets
+from simcore.engine import kernel
+from simcore.engine.course import raise_kept
+from simcore.engine.lineup import take_seat
+from simcore.engine.notation import Positions
+from simcore.engine.state import State, copy_of
 from simcore.errors import InputError, StrategyError
 from simcore.formats import Json
-from simcore.games import kernel, step
-from simcore.games.catalog import DECISIONS
-from simcore.games.features import distinct_cards
-from simcore.games.layouts import Seat, State, view_of
-from simcore.players import ratings, sources
-from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions
+from simcore.players import sources
 from simcore.players.networks import Adapter
-from simcore.players.ratings import Rating, Ratings
-from simcore.players.seating import SeatedPlayers
+from simcore.players.seating import seat_at_one_table
 from simcore.players.specs import Strategy, read_strategy
-from simcore.rules.faults import raise_kept
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
+from simcore.search.choosing import FINE, Rating, Ratings
 from simcore.stats.intervals import Estimate, ratio_of_batches
 from simcore.stats.tally import Integers
-from simcore.tricks.counters import SeatCounters
-from simcore.tricks.kit import unseen
-from simcore.tricks.lineup import take_seat
-from simcore.tricks.state import PASS, PLAY
 
 LEARNED = "expert"
-# The deals of a batch come from one Markov chain, and the batches are independent. Nothing is
-# known of the others at a pass, which has many moves, so its batches can be small.
-_BATCH, _BATCH_FOR_A_PASS = 32, 8
 # A race: up to so many deals, so many of the moves are tried.
 _STAGES = ((256, 24), (1024, 8), (math.inf, 4))
 _UNFAVOURED_KEPT = 6
-WINS = "wins"
 
 _COLUMNS = {name: offset // 8 for name, offset in offsets(Rating, of=ctypes.c_int64)}
 
 
+def positions_in(rules: RuleSet) -> Positions:
+    return rules.family.needs(rules.family.positions, "advice")
+
+
 class Rater:
-    """For one rule set. The seat itself plays on as `own`, and the others as `others`."""
+    """Rates moves under one rule set. The seat plays on as `own`, and the others as `others`."""
 
     def __init__(
         self, rules: RuleSet, others: Strategy, own: Strategy | None, adapter: Adapter
@@ -58,26 +53,26 @@ class Rater:
             replace(read_strategy("search"), name=f"with {others.name}", policy=others), rules
         )
         own = own and adapter.equip(own, rules)
-        compiled = CompiledStrategies(
-            [search, *filter(None, [own])], PlayerOptions(), Needs([kernel.unit()], [rules["game"]])
-        )
-        self.rules, self._others = rules, others
-        self._seated = SeatedPlayers(compiled)
+        self.rules, self._others, self.positions = rules, others, positions_in(rules)
+        engines = [kernel.unit(rules["game"])]
+        self._seated = seat_at_one_table([search, *filter(None, [own])], rules, engines)
         self._search = self._seated.player(search, 0, rules)
         self._own = own and self._seated.player(own, 0, rules)
-        self._rate = (compiled.addresses[search.origin] or {})["rate"]
+        self._rate = (self._seated.compiled.addresses[search.origin, rules["game"]] or {})["rate"]
         self._threads = 1 if link(rules).is_plain else adapter.threads
 
     def try_out(self, state: State, moves: list[int], seeds: list[int]) -> Integers:
-        """A batch for each seed. The sums go by move, then by batch, then as `Rating` has them."""
+        """Play a batch for each seed. The sums go by move, then by batch, then as in `Rating`."""
         sums = np.zeros((len(seeds), len(moves), len(_COLUMNS)), np.int64)
         sums[:, :, _COLUMNS["move"]] = moves
 
         def work(batches: range) -> None:
-            own = Seat.from_buffer_copy(state.seats[state.to_move])
+            own = copy_of(state.seats[state.to_move])
             take_seat(own, self._search)
             address = ctypes.addressof(self._own) if self._own else 0
-            asked: Any = Ratings(state.decision, batch_size(state), address, len(moves))
+            asked: Any = Ratings(
+                state.decision, self.positions.batch_size(state), address, len(moves)
+            )
             own.ratings_address = ctypes.addressof(asked)
             for batch in batches:
                 asked.moves = sums[batch].ctypes.data_as(ctypes.POINTER(Rating))
@@ -100,27 +95,24 @@ class Rater:
             raise InputError("no deal fits this position: the others cannot hold the unseen cards")
 
 
-def batch_size(state: State) -> int:
-    return _BATCH_FOR_A_PASS if state.decision == PASS else _BATCH
-
-
 class Trials:
     """The moves of one position, all tried on the same sequence of deals."""
 
     def __init__(self, rater: Rater, state: State, seed: int) -> None:
         self._rater, self._state, self._seed = rater, state, seed
         self._sums: dict[int, Integers] = {}
+        self._batch_size = rater.positions.batch_size(state)
 
     def extend(self, moves: list[int], deals: float) -> None:
-        """The moves have all been tried equally often so far."""
+        """Try the moves on up to so many deals. They have all been tried equally often so far."""
         done = len(self._sums.get(moves[0], ()))
-        batches = range(done, max(math.ceil(deals / batch_size(self._state)), 2))
+        batches = range(done, max(math.ceil(deals / self._batch_size), 2))
         seeds = [derive_seed(self._seed, f"advice {batch}") for batch in batches]
         for move, sums in zip(moves, self._rater.try_out(self._state, moves, seeds), strict=True):
             self._sums[move] = np.concatenate([self._sums[move], sums]) if done else sums
 
     def race(self, moves: list[int], samples: int, measure: str) -> list[int]:
-        """Best first. Those that fall behind are tried on fewer deals, and are listed later."""
+        """Return the moves, the best first. Those that fall behind are tried on fewer deals."""
 
         def rank(move: int) -> tuple[float, ...]:
             sums = self._sums[move]
@@ -140,82 +132,39 @@ class Trials:
         return sorted(moves, key=rank)
 
     def samples(self, move: int) -> int:
-        return len(self._sums[move]) * batch_size(self._state)
+        return len(self._sums[move]) * self._batch_size
 
     def _mean(self, sums: Integers, measure: str, is_rate: bool = False) -> Estimate:
         rivals = self._rater.rules.sides - 1
-        parts = {"points": 1, "edge": rivals, "lead": rivals * ratings.FINE, "wins": ratings.FINE}
-        cases = np.full(len(sums), batch_size(self._state) * parts[measure])
+        parts = {"points": 1, "edge": rivals, "lead": rivals * FINE, "wins": FINE}
+        cases = np.full(len(sums), self._batch_size * parts[measure])
         return ratio_of_batches(sums[:, _COLUMNS[measure]], cases, is_rate)
 
     def estimates(self, move: int) -> Json:
         """A figure that the rest of the hand cannot change gets no margin."""
         sums, chances = self._sums[move], {}
-        settled = settled_figures(self._state, move, self._rater.rules)
-        for place, name in enumerate(self._rater.rules.family.chances.CHANCES):
+        settled = self._rater.positions.settled(self._state, move)
+        for place, name in enumerate(self._rater.rules.family.statistics.chances):
             hits, seen = (sums[:, _COLUMNS[f"chances.{place}.{part}"]] for part in ("hits", "seen"))
             if seen.any():
                 chances[name] = ratio_of_batches(hits, seen, is_rate=name not in settled)
         wins = self._mean(sums, "wins")
         # Only a chance of 0 or 1 is a count of outcomes, which may have missed a rare one.
         is_constant = wins["low"] == wins["high"] and (
-            WINS in settled or wins["value"] not in (0, 1)
+            "wins" in settled or wins["value"] not in (0, 1)
         )
-        return {
-            "points": self._mean(sums, "points"),
-            "edge": self._mean(sums, "edge"),
-            "win_chance": wins if is_constant else self._mean(sums, "wins", is_rate=True),
-            "chances": chances,
-        }
+        wins = wins if is_constant else self._mean(sums, "wins", is_rate=True)
+        points = {name: self._mean(sums, name) for name in ("points", "edge")}
+        return points | {"win_chance": wins, "chances": chances}
 
     def behind(self, move: int, best: int, measure: str) -> Estimate:
-        """On the deals that both met, which is more exact than either's own figure."""
+        """Return how far a move is behind the best, on the deals that both met."""
         ours = self._sums[move]
         return self._mean(self._sums[best][: len(ours)] - ours, measure)
 
 
-def settled_figures(position: State, move: int, rules: RuleSet) -> set[str]:
-    """Return the chances, and perhaps WINS, that are certain once this move is made."""
-    if position.decision != PLAY:
-        return set()
-    seat, book, hidden = position.to_move, rules.book, unseen(view_of(position))
-    state, waiting = State.from_buffer_copy(position), book.players - 1 - position.table.position
-    step.apply(state, move)
-    settled = rules.family.chances.settled_chances(state, seat)
-    if position.table.trick_number + 1 < book.hand_size or book.kitty_size:
-        return settled
-    # In the last trick, every way for the unseen cards to lie can be tried.
-    outcomes = []
-    for cards in itertools.permutations([*each(hidden), *each(hidden & book.deck_twice)], waiting):
-        ending, counted = State.from_buffer_copy(state), SeatCounters()
-        for card in cards:
-            if card & ending.table.voids[ending.to_move]:
-                break
-            ending.seats[ending.to_move].hand = ending.seats[ending.to_move].legal = card
-            step.apply(ending, card)
-        else:
-            step.note_chances(ending, seat, counted.chances)
-            hits = (counted.chances[n].hits for n in range(len(rules.family.chances.CHANCES)))
-            outcomes.append((*hits, ending.winners))
-    columns = zip([*rules.family.chances.CHANCES, WINS], zip(*outcomes, strict=True), strict=False)
-    return settled | {name for name, found in columns if len(set(found)) == 1}
-
-
-def legal_moves(state: State) -> dict[int, int]:
-    """Each legal move, and the one that stands for it, since equal cards need only one trial."""
-    view, decision = view_of(state), DECISIONS[state.decision]
-    if state.decision == PASS:
-        moves = [sum(cards) for cards in itertools.combinations(each(view.legal), view.count)]
-    else:
-        moves = [decision.read(answer, names_in(view.rules)) for answer in decision.answers(view)]
-    if state.decision != PLAY:
-        return {move: move for move in moves}
-    distinct = distinct_cards(state.table, view.legal, unseen(view) | view.trick)
-    return {card: last(distinct & (card | below(card))) for card in moves}
-
-
 def read_players(others: Strategy) -> tuple[Strategy, Strategy | None]:
-    """The others, and the seat's own policy where that is another: the learned player's best."""
+    """Return the others, and the seat's own policy if that differs: the best learned player."""
     if any(part.command or part.policy for part in others.parts):
         raise InputError("--others takes a compiled strategy that does not search, such as casual")
     if not sources.uses_network(others.origin):

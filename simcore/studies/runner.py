@@ -4,6 +4,7 @@ import contextlib
 import signal
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -17,7 +18,6 @@ from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, WorkerPool, chunks, next_look
 from simcore.stats.intervals import FEW_BLOCKS
 from simcore.studies.study import Folder, Progress, Resources, Study
-from simcore.tricks.state import FUNCTIONS
 
 _CHECKPOINT_SECONDS = 2.0
 
@@ -153,11 +153,12 @@ def _caught_signals(interrupted: threading.Event) -> Iterator[None]:
 
 
 def announce_fallbacks(experiment: Experiment) -> None:
-    all_rules = [arm.rules for arm in experiment.arms]
-    asked = {FUNCTIONS[n] for r in all_rules for n in r.family.notation.decisions_asked(r.book)}
-    for each in {
-        each.origin: each for each in experiment.strategies if each.origin and not each.stand_in
-    }.values():
-        missing = ", ".join(name for name in sources.left_out(each.origin) if name in asked)
-        if missing and not each.fallback:
-            notice(f"{split_spec(each.name)[0]} has no {missing}, so {FALLBACK} decides there.")
+    missing: dict[str, dict[str, None]] = defaultdict(dict)  # by strategy, in order
+    for arm in experiment.arms:
+        for each in arm.strategies:
+            if each.origin and not (each.stand_in or each.fallback):
+                for name in sources.left_out(each.origin, arm.rules["game"]):
+                    if name in arm.functions_asked:
+                        missing[split_spec(each.name)[0]][name] = None
+    for strategy, names in missing.items():
+        notice(f"{strategy} has no {', '.join(names)}, so {FALLBACK} decides there.")

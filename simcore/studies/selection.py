@@ -1,8 +1,8 @@
 """Which variant comes nearest to what is wanted? Ever longer rounds drop the hopeless ones."""
 
+import math
 from dataclasses import replace
 
-from simcore.arithmetic import ceiling_quotient
 from simcore.cards.streams import derive_seed
 from simcore.formats import Json
 from simcore.runs.experiment import Experiment
@@ -38,7 +38,7 @@ class Selection(Study):
     @property
     def last_block(self) -> int:
         part = 1 if self._is_confirming else _ROUNDS[len(self._rounds)]
-        return ceiling_quotient(super().last_block, part)
+        return math.ceil(super().last_block / part)
 
     def _lay_out(self) -> None:
         request = self.request

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -9,9 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from simcore import limits
-from simcore.arithmetic import ceiling_quotient
+from simcore.engine.family import with_every_key
 from simcore.formats import FORMAT, VERSION, Json
-from simcore.games.catalog import with_every_key
 from simcore.players.compiling import PlayerOptions
 from simcore.players.ignoring import ignored_rules
 from simcore.players.networks import Adapter, must_adapt
@@ -101,12 +101,8 @@ class Progress:
     @property
     def timing(self) -> Json:
         path = {"path": "lanes" if self.lane_games else "scalar", "lane_games": self.lane_games}
-        return {
-            "seconds": self.seconds,
-            "threads": self.threads,
-            **path,
-            "specialised_games": self.specialised_games,
-        }
+        path["specialised_games"] = self.specialised_games
+        return {"seconds": self.seconds, "threads": self.threads, **path}
 
 
 class Folder(Protocol):
@@ -146,12 +142,8 @@ class Study(ABC):
         adapting = {
             each.name for arm in arms for each in arm.entrants if must_adapt([each], arm.rules)
         }
-        trained = (
-            replace(arm, trainings=self.request.trainings)
-            if adapting & set(arm.strategy_names)
-            else arm
-            for arm in arms
-        )
+        adapted = functools.partial(replace, trainings=self.request.trainings)
+        trained = (adapted(arm) if adapting & set(arm.strategy_names) else arm for arm in arms)
         dealt = (replace(arm, gifts=self.request.gifts) for arm in trained)
         return Experiment(tuple(dealt), tuple(pairs), self.request.options)
 
@@ -163,7 +155,7 @@ class Study(ABC):
     def last_block(self) -> int:
         """Where it ends at the latest."""
         games = self.request.games or self.request.settings.get("max_games") or limits.GAMES
-        return ceiling_quotient(games, self.games_per_block)
+        return math.ceil(games / self.games_per_block)
 
     @property
     def seconds(self) -> float | None:

@@ -1,25 +1,24 @@
 """Learn a player by self-play. Now and then it duels a rival, which gives the learning curve."""
 
+import math
 import time
 
-from simcore.arithmetic import ceiling_quotient
 from simcore.cards.streams import derive_seed
+from simcore.engine.lineup import HaltError
 from simcore.errors import InputError, StrategyError, TricksimError
 from simcore.formats import Json
 from simcore.learning.training import Training, continuing_recipe
-from simcore.learning.weights import from_bytes, untrained
+from simcore.learning.weights import from_bytes, learner_of, untrained
 from simcore.notices import notice
-from simcore.players.compiling import CompiledStrategies, Needs
-from simcore.players.failures import describe_failure
+from simcore.players.asking import describe_failure
 from simcore.players.networks import starting_weights
-from simcore.players.seating import SeatedPlayers
+from simcore.players.seating import seat_at_one_table
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import SINGLE_HANDS
 from simcore.runs.experiment import Experiment
 from simcore.studies.duel import MARGIN, Match
+from simcore.studies.run import describe_play
 from simcore.studies.study import Folder, Progress, Request, Resources, Study
-from simcore.studies.summary import describe_play
-from simcore.tricks.lineup import HaltError
 
 PLAYER_FILE, TRAINING_FILE = "player.npz", "training.npz"
 HANDS = 1_000_000
@@ -53,7 +52,7 @@ class Train(Study):
     def last_block(self) -> int:
         """The duels take about a tenth of the time, and the last is four times as long."""
         games = min(max(self._hands // 400, 100), 2500) * (4 if self._stage == _STAGES else 1)
-        return ceiling_quotient(games, self.games_per_block)
+        return math.ceil(games / self.games_per_block)
 
     @property
     def stage(self) -> str:
@@ -101,26 +100,17 @@ class Train(Study):
         request, rules, threads = self.request, self.request.variants[0], resources.adapter.threads
 
         if request.settings["from_scratch"]:
-            start, recipe = untrained(rules["game"], request.seed), rules.family.recipe
+            start, recipe = untrained(rules["game"], request.seed), learner_of(rules["game"]).recipe
         else:
-            start, recipe = (
-                from_bytes(starting_weights(self._start, rules)),
-                continuing_recipe(rules.family, self._hands),
-            )
+            start = from_bytes(starting_weights(self._start, rules))
+            recipe = continuing_recipe(rules.family, self._hands)
         rival = None
         if request.settings["against"]:
-            compiled = CompiledStrategies(
-                [self._rival], request.options, Needs(games=[rules["game"]])
-            )
-            self._seated, threads = (
-                SeatedPlayers(compiled),
-                1 if compiled.has_plain_python else threads,
-            )
+            self._seated = seat_at_one_table([self._rival], rules, options=request.options)
+            threads = 1 if self._seated.compiled.has_plain_python else threads
             rival = self._seated.player(resources.adapter.equip(self._rival, rules), 0, rules)
-        rule_sets = [
-            *request.variants,
-            *(each.changed(SINGLE_HANDS.items()) for each in request.variants),
-        ]
+        single_hands = (each.changed(SINGLE_HANDS.items()) for each in request.variants)
+        rule_sets = [*request.variants, *single_hands]
         training = Training(start, rule_sets, self._hands, request.seed, recipe, threads, rival)
         if training.restore(state := folder.read(TRAINING_FILE)):
             folder.adopt(TRAINING_FILE, state)
@@ -134,10 +124,8 @@ class Train(Study):
     def _failure(self, training: Training) -> TricksimError:
         for shard in training.trainer.shards:
             if shard.lineup.has_refused and self.request.settings["against"]:
-                family, move = self.request.variants[0].family, shard.lineup.refused_move
-                return StrategyError(
-                    describe_failure(self._rival, move, shard.state, family, self._seated)
-                )
+                move = shard.lineup.refused_move
+                return StrategyError(describe_failure(self._rival, move, shard.state, self._seated))
         return TricksimError("the training failed; this is a fault in tricksim")
 
     def advance(self, progress: Progress) -> bool:
@@ -152,10 +140,8 @@ class Train(Study):
         return True
 
     def restore(self, notes: list[Json]) -> None:
-        self._stage, self._seconds = (
-            min(len(notes), _STAGES),
-            notes[-1]["seconds"] if notes else 0.0,
-        )
+        self._stage = min(len(notes), _STAGES)
+        self._seconds = notes[-1]["seconds"] if notes else 0.0
         self._lay_out(b"")
 
     def result(self, progress: Progress) -> Json:
@@ -163,11 +149,8 @@ class Train(Study):
         confirmation = None
         if progress.complete:
             counts = self.counts(progress.tally)
-            confirmation = (
-                self._match.describe(counts, MARGIN)
-                | {"seed": counts.arm.seed}
-                | describe_play(counts)
-            )
+            duel = self._match.describe(counts, MARGIN)
+            confirmation = duel | {"seed": counts.arm.seed} | describe_play(counts)
         timing = progress.timing | {"seconds": self._seconds}
         return request.heading(progress.complete, timing, "--hands", self._hands) | {
             "base": rules.base,

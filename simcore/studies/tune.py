@@ -10,13 +10,13 @@ from simcore.cards.streams import derive_seed
 from simcore.errors import InputError, unknown
 from simcore.formats import Json
 from simcore.players.specs import Strategy, join_spec, split_spec
-from simcore.scripts import loading
-from simcore.scripts.parameters import WHERE_LISTED, Parameter, declared_parameters
 from simcore.stats import intervals
 from simcore.stats.tally import Tally
 from simcore.studies.duel import MARGIN, Match, duel_arm, match_figures
+from simcore.studies.run import describe_play
 from simcore.studies.study import Progress, Request, Study
-from simcore.studies.summary import describe_play
+from simcore.user_code import loading
+from simcore.user_code.parameters import WHERE_LISTED, Parameter, declared_parameters
 
 GENERATIONS = 20
 GAMES = 2000
@@ -40,12 +40,9 @@ def parameters_to_tune(strategy: Strategy, game: str, only: list[str]) -> dict[s
     for name in only:
         if name not in declared:
             raise unknown("parameter", name, declared, WHERE_LISTED)
-    chosen = {
-        name: parameter
-        for name, parameter in declared.items()
-        if (name in only if only else parameter.tunable and parameter.game in (None, game))
-        and parameter.low < parameter.high
-    }
+    usual = [name for name, each in declared.items() if each.tunable and each.game in (None, game)]
+    wanted = (name for name in declared if name in (only or usual))
+    chosen = {name: declared[name] for name in wanted if declared[name].low < declared[name].high}
     if not chosen:
         raise InputError(f"{strategy.name} has nothing to tune in {game}; declare its PARAMETERS")
     return chosen
@@ -118,9 +115,9 @@ class Tune(Study):
         if self._is_confirming:
             arms = [Match(self._best, self._opponent).arm(rules, seed, request.single_hands)]
         else:
+            candidates, single_hands = map(self._candidate, points), request.single_hands
             arms = [
-                duel_arm(rules, candidate, self._opponent, seed, request.single_hands)
-                for candidate in map(self._candidate, points)
+                duel_arm(rules, each, self._opponent, seed, single_hands) for each in candidates
             ]
         first = self._generation * len(points)
         numbered = [replace(arm, variant=first + place) for place, arm in enumerate(arms)]
@@ -130,19 +127,12 @@ class Tune(Study):
         if self._is_confirming:
             return False
         entrants = range(len(self.experiment.arms[0].entrants))
-        centre, *tried = (
-            match_figures(self.counts(progress.tally, arm), [*entrants[::2]], [*entrants[1::2]])[
-                self._measure
-            ]
-            for arm in range(len(self.experiment.arms))
-        )
+        arms = (self.counts(progress.tally, arm) for arm in range(len(self.experiment.arms)))
+        rivals = [*entrants[::2]], [*entrants[1::2]]
+        centre, *tried = (match_figures(counts, *rivals)[self._measure] for counts in arms)
         interval = intervals.mean if self.request.single_hands else intervals.rate
-        note = {
-            "generation": self._generation + 1,
-            "score": interval(centre, progress.tally),
-            "candidates": [float(figure.value or 0) for figure in tried],
-            "values": self._centre(),
-        }
+        note: Json = {"generation": self._generation + 1, "score": interval(centre, progress.tally)}
+        note |= {"candidates": [float(each.value or 0) for each in tried], "values": self._centre()}
         progress.notes.append(note)
         self.restore([note])
         note[_NEXT_POINTS] = self._points

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from simcore.engine.statistics import FELT_SHARE
 from simcore.errors import InputError, brief, unknown
 from simcore.formats import Json
 from simcore.rules.ruleset import RuleSet
@@ -12,7 +13,6 @@ from simcore.stats.intervals import half_width
 from simcore.stats.metrics import RATE, Metric
 from simcore.studies.duel import SKILL_METRICS
 from simcore.text import as_name
-from simcore.tricks.figures import FELT_SHARE
 
 SKILL = "skill"
 MOST, LEAST = "max", "min"
@@ -27,8 +27,8 @@ def wanted_metrics(variants: Sequence[RuleSet]) -> dict[str, Metric]:
     """Those that all the variants have, and that some can move."""
     shared = {
         name: metric
-        for name, metric in variants[0].family.table_metrics.items()
-        if all(name in rules.family.table_metrics for rules in variants)
+        for name, metric in variants[0].family.statistics.table_metrics.items()
+        if all(name in rules.family.statistics.table_metrics for rules in variants)
         and any(metric.matters(rules.values) for rules in variants)
     }
     return {SKILL: SKILL_METRICS["win_share"]} | shared
@@ -71,12 +71,8 @@ def figures_of(variant: Json, wants: Sequence[Json]) -> Json:
 
 def meets(figures: Json, wants: Sequence[Json]) -> bool:
     """Whether each number that is wanted is near enough."""
-    return all(
-        (value := figures[want["figure"]]["value"]) is not None
-        and abs(value - want["goal"]) <= want["tolerance"]
-        for want in wants
-        if "tolerance" in want
-    )
+    goals = ((figures[want["figure"]]["value"], want) for want in wants if "tolerance" in want)
+    return all(v is not None and abs(v - want["goal"]) <= want["tolerance"] for v, want in goals)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What trick games share: the state of a hand, dealing, playing a card, and counting.
+"""A library for trick-taking games: dealing, passing, bidding, play, lanes and sampling deals.
 
-Each record here is the common part of one that `games.layouts` completes.
+A trick game subclasses the classes here, and overrides what is particular to it.
 """

@@ -1,21 +1,25 @@
-"""What a user has told of a position, from which each game sets up its state."""
+"""What a user has told of a position, and what the cards played so far tell of the hidden ones."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from simcore.cards.notation import as_holding, names_in
+from simcore.cards.notation import as_holding
 from simcore.cards.sets import Card, Cards
-from simcore.compiler.primitives import clear
+from simcore.compiler.primitives import clear, like
+from simcore.engine.course import start_game
+from simcore.engine.state import copy_of
 from simcore.errors import InputError
 from simcore.fields import Fields
-from simcore.tricks.rulebook import TrickRules
-from simcore.tricks.view import TrickSeat, TrickTable
+from simcore.tricks.play import legal_cards, narrow_plays, open_trick
+from simcore.tricks.steps import TrickSteps
+from simcore.tricks.view import TrickEvents, TrickSeat, TrickTable
 
-Table = TypeVar("Table", bound=TrickTable)
 # Who played, if that was given, and the card.
 Play: TypeAlias = tuple[int | None, Card]
+
+
+SomeTable = TypeVar("SomeTable", bound=TrickTable)
 
 
 @dataclass
@@ -33,6 +37,7 @@ class Clues:
     hand_number: int | None
     decision: int
     is_seat_known: bool
+    shown: list[list[Card]] = field(default_factory=list)  # the face-up cards, by seat
     seats_of_plays: list[int] = field(default_factory=list)  # set once the seat is worked out
 
     def played_by(self, seat: int) -> list[Card]:
@@ -44,7 +49,7 @@ class Clues:
             raise InputError(f"{name} go by seat, and yours is not known; add --seat")
 
     def give_hand(self, own: TrickSeat, size: int | None) -> None:
-        """`size` is how many cards the seat must hold, if that is known."""
+        """Give the seat its cards. `size` is how many it must hold, if that is known."""
         if size not in (None, len(self.hand)):
             raise InputError(
                 f"seat {own.seat} must hold {size} cards here, but the hand has {len(self.hand)}"
@@ -54,17 +59,43 @@ class Clues:
         own.passed, own.received = as_holding(self.passed).cards, self.received
 
 
-def check_copies(book: TrickRules, cards: list[Card]) -> None:
-    for card, copies in Counter(cards).items():
-        name = names_in(book).of[card]
-        if not card & book.deck:
-            raise InputError(f"{name} is not in the deck under these rules")
-        if copies > 1 + bool(card & book.deck_twice):
-            raise InputError(f"{name} appears {copies} times, which the deck does not allow")
+def blank_state(book: Any) -> Any:
+    """Return a state with these rules, before the deal of the first hand."""
+    state = like(book, TrickSteps)()
+    state.table.rules = book
+    start_game(state)
+    state.clear_hand()
+    return state
 
 
-def without_hooks(table: Table) -> Table:
+def without_hooks(table: SomeTable) -> SomeTable:
     """Return a copy that asks no rule in Python. Such a rule may need to see a whole hand."""
-    copy = type(table).from_buffer_copy(table)
-    clear(copy.rules.has_hook)
-    return copy
+    public = copy_of(table)
+    clear(public.rules.has_hook)
+    return public
+
+
+def course_of(start: TrickSteps, plays: list[Card]) -> list[tuple[int, TrickTable]]:
+    """Return the seat to move and the table before each card, and last those after all the cards.
+
+    The seats count from the first leader.
+    """
+    state, course = copy_of(start), []
+    open_trick(state, 0, 0)
+    for card in plays:
+        course.append((state.to_move, without_hooks(state.table)))
+        play_unseen_card(state, card)
+    return [*course, (state.to_move, state.table)]
+
+
+def could_play(table: TrickTable, card: Card, others: Cards) -> bool:
+    """Whether a seat that also holds the other cards may play this one, by the rule keys."""
+    own = like(table, TrickSeat)(hand=card | others, legal=legal_cards(table, card | others))
+    narrow_plays(table, own, like(table, TrickEvents)())
+    return card & own.legal != 0
+
+
+def play_unseen_card(state: TrickSteps, card: Card) -> None:
+    """The seat's other cards are not known, so it is given this one just in time."""
+    state.seats[state.to_move].hand = state.seats[state.to_move].legal = card
+    state.apply(card)

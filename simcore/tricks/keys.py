@@ -1,9 +1,22 @@
-"""The rule keys of every trick game, and the combinations of them that cannot be played."""
+"""The rule keys that trick games may share, and the part of the rulebook that they all fill in."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import Any
 
+from simcore.cards.notation import as_holding
+from simcore.engine.keys import COMMON_KEYS, Keys
+from simcore.engine.state import (
+    ALLOW_BID,
+    ALLOW_CARDS,
+    ALLOW_PASS,
+    HOOKS,
+    IS_OVER,
+    NEVER,
+    REDEAL,
+    SCORE,
+)
+from simcore.errors import InputError
 from simcore.keys import (
-    MOST_POINTS,
     NONE,
     Choice,
     IdleKeys,
@@ -13,15 +26,15 @@ from simcore.keys import (
     Switch,
     Values,
     keys_by_name,
+    python_functions,
 )
-from simcore.tricks.deck import Deck
-from simcore.tricks.rulebook import MAX_HANDS, NEVER, TrickRules
+from simcore.tricks.codes import DEAL_ALL, SCATTER
+from simcore.tricks.dealing import Deck, pass_cycle
+from simcore.tricks.view import TrickRules
 
 # fmt: off
-COMMON_KEYS = keys_by_name(
-    Key("players", Number(2, 6), 4,
-        "Seats at the table.",
-        "{} people play"),
+TABLE_KEYS = keys_by_name(
+    COMMON_KEYS["players"],
     Key("team_size", Number(1, 3), 1,
         "Players to a side. It must divide the players and leave two sides or more. "
         "Partners sit across from each other.",
@@ -64,16 +77,7 @@ COMMON_KEYS = keys_by_name(
         "The first dealer is drawn at random.",
         {"left": "the deal passes to the left",
          "last_trick": "whoever takes the last trick deals"}),
-    Key("target", Number(1, MOST_POINTS, optional=True), 100,
-        "The game ends after a hand in which a side's total reaches this. The best total wins.",
-        {NONE: "no total ends the game", ...: "the game goes to {}"}),
-    Key("tie", Choice("share", "play_on"), "share",
-        "Sides level for the win share it, or all play another hand and the end is tested again.",
-        {"share": "a tie is a shared win", "play_on": "a tie is played out"}),
-    Key("max_hands", Number(1, MAX_HANDS), 200,
-        "The game ends here in any case, and level sides share the win. "
-        "Where there is a target, such a game counts as capped.",
-        "a game has at most {} [hand|hands]"),
+    *(COMMON_KEYS[name] for name in ("target", "tie", "max_hands")),
 )
 # fmt: on
 
@@ -107,7 +111,45 @@ def at_most_a_hand(rules: Values, deck: Deck, key: str) -> Iterator[str]:
         )
 
 
-def common_idle_keys(rules: Values, book: TrickRules) -> IdleKeys:
-    yield "identical", rules["decks"] == 1, "there is one deck"
-    yield "next_dealer tie", book.max_hands == 1, "a game is one hand"
-    yield "tie", book.target == -book.floor == NEVER, "there is no target"
+class TrickKeys(Keys):
+    hooks: Collection[int] = range(len(HOOKS))
+
+    def deck_of(self, rules: Values) -> Deck:
+        raise NotImplementedError
+
+    def fill_own(self, rules: Values, deck: Deck, book: Any) -> None:
+        """Fill in what is particular to the game."""
+        raise NotImplementedError
+
+    def idle(self, rules: Values, book: TrickRules) -> IdleKeys:
+        yield from super().idle(rules, book)
+        yield "identical", not book.deck_twice, "there is one deck"
+        yield "next_dealer", book.max_hands == 1, "a game is one hand"
+
+    def check_gifts(self, book: TrickRules, most: int) -> None:
+        if book.deal != DEAL_ALL:
+            raise InputError("the players draw their cards under these rules, so none can be given")
+        if not 0 < most <= book.hand_size:
+            raise InputError(f"a seat is dealt 1 to {book.hand_size} cards, not {most}")
+
+    def fill(self, rules: Values, book: TrickRules) -> None:
+        deck, has_hook = self.deck_of(rules), book.has_hook
+        held = as_holding(deck.cards)
+        book.deck, book.deck_twice, book.hand_size = held.cards, held.twice, deck.hand_size
+        book.plays_in_lanes, book.fits_lanes = True, not (book.deck_twice or book.face_up)
+        book.lead_rotates = rules.get("next_lead") == "rotate"
+        book.last_trick_deals = rules.get("next_dealer") == "last_trick"
+        book.bag_limit = NEVER
+        self.fill_own(rules, deck, book)
+        book.redeals |= has_hook[REDEAL]
+        book.narrows_passes = bool(book.no_pass) or has_hook[ALLOW_PASS]
+        book.narrows_bids = book.uneven_bids or has_hook[ALLOW_BID]
+        book.acts_after_cards |= book.must_beat or book.must_trump or has_hook[ALLOW_CARDS]
+        book.acts_after_cards |= bool(book.forced_discards)
+        book.unlike_cards |= book.forced_discards
+        if has_hook[ALLOW_CARDS] or has_hook[SCORE] or has_hook[IS_OVER]:
+            book.unlike_cards = book.deck
+            book.plays_in_lanes = False  # the lanes keep too little of a table to show it to Python
+        if book.narrows_passes or book.acts_after_cards or max(pass_cycle(book)) >= SCATTER:
+            book.plays_in_lanes = False
+        book.fits_lanes &= book.plays_in_lanes and not (book.redeals or python_functions(rules))

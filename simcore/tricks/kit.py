@@ -1,12 +1,11 @@
 """What a strategy can work out from its view. All of it runs compiled or as plain Python."""
 
-from simcore.cards.sets import NO_CARD, Card, Cards, count, highest, lowest, only_if, suit_of
-from simcore.cards.streams import draw_below, draw_card, draw_cards
+from simcore.cards.sets import NO_CARD, Card, Cards, count, only_if, suit_of
+from simcore.engine.state import NOBODY, seat_after
 from simcore.tricks import play
-from simcore.tricks.passing import scattered_to
-from simcore.tricks.seats import seat_after
-from simcore.tricks.state import NOBODY
-from simcore.tricks.view import TrickSeat, TrickTable, TrickView
+from simcore.tricks.dealing import scattered_to
+from simcore.tricks.play import unseen_by
+from simcore.tricks.view import TrickView, points_in
 
 
 def winning_card(view: TrickView) -> Card:
@@ -31,15 +30,6 @@ def is_last_to_play(view: TrickView) -> bool:
 def unseen(view: TrickView) -> Cards:
     """The cards that another player may still hold, those that this seat passed included."""
     return unseen_by(view, view)
-
-
-def unseen_by(table: TrickTable, own: TrickSeat) -> Cards:
-    seen = own.hand | table.played | table.trick | own.discarded
-    if not table.rules.deck_twice:
-        return table.rules.deck & ~seen
-    twice = own.twice | table.played_twice | table.trick_twice
-    twice |= own.hand & (table.played | table.trick) | table.played & table.trick
-    return table.rules.deck & ~seen | table.rules.deck_twice & ~twice
 
 
 def is_void(view: TrickView, seat: int, suit: Cards) -> bool:
@@ -78,32 +68,12 @@ def suit_length(view: TrickView, card: Card) -> int:
     return count(view.hand & suit_of(card)) + count(view.twice & suit_of(card))
 
 
-def lowest_cards(cards: Cards, wanted: int) -> Cards:
-    """So many cards, from the lowest rank up."""
-    rest = cards
-    for _ in range(wanted):
-        rest ^= lowest(rest)
-    return cards ^ rest
+def points(view: TrickView, cards: Cards) -> int:
+    """What these cards are worth in Hearts."""
+    return points_in(view.rules, cards)
 
 
-def highest_cards(cards: Cards, wanted: int) -> Cards:
-    """So many cards, from the highest rank down."""
-    rest = cards
-    for _ in range(wanted):
-        rest ^= highest(rest)
-    return cards ^ rest
-
-
-def random_below(view: TrickView, limit: int) -> int:
-    """A number from 0 to limit - 1, from the seat's own stream."""
-    return draw_below(view.stream, limit)
-
-
-def random_card(view: TrickView, cards: Cards) -> Card:
-    """One of the cards, each as likely."""
-    return draw_card(view.stream, cards)
-
-
-def random_cards(view: TrickView, cards: Cards, wanted: int) -> Cards:
-    """So many of the cards, each set as likely."""
-    return draw_cards(view.stream, cards, wanted)
+def points_on_table(view: TrickView) -> int:
+    """What the trick is worth so far in Hearts."""
+    total = points_in(view.rules, view.trick)
+    return total + points_in(view.rules, view.trick_twice) if view.rules.deck_twice else total

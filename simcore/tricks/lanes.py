@@ -4,7 +4,7 @@ All lanes are at the same turn of the same trick, each with its own seat to play
 the functions of `play`, compiled for vectors; only the loop around them is written again.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from simcore.cards.sets import NO_CARD, Cards, count, is_one_card, only_if, suit_of
 from simcore.cards.streams import branch_off, rewind
@@ -22,7 +22,9 @@ from simcore.compiler.primitives import (
     where,
 )
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.tricks.lineup import HaltError
+from simcore.engine.lineup import HaltError
+from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
+from simcore.tricks.codes import MAX_PLAYS, NO_BID
 from simcore.tricks.play import (
     legal_follows,
     legal_leads,
@@ -31,10 +33,7 @@ from simcore.tricks.play import (
     opening_leader,
     trick_winner,
 )
-from simcore.tricks.rulebook import MAX_PLAYS, MAX_SEATS, TrickRules
-from simcore.tricks.seats import seat_after
-from simcore.tricks.state import NOBODY
-from simcore.tricks.view import TrickTable
+from simcore.tricks.view import HandShape, TrickTable
 
 # Lanes hold 16-bit numbers, so they see totals only up to this; strategies must look no further.
 TOTAL_LIMIT = 10_000
@@ -53,7 +52,7 @@ class LaneStream(Struct):
     state: Masks
 
 
-class TrickLaneTable(Struct):
+class LaneTable(HandShape):
     """The fields of the table that a lane form may read."""
 
     trick: Masks
@@ -68,17 +67,19 @@ class TrickLaneTable(Struct):
     taken_twice: MasksBySeat
     tricks: NumbersBySeat
     totals: NumbersBySeat
+    bids: NumbersBySeat
+    contracts: NumbersBySeat
+    bags: NumbersBySeat
     plays: Annotated[Array[Masks], MAX_PLAYS]
     leading: bool
     position: int
     trick_number: int
     barred: Cards
-    rules: TrickRules
 
 
 @struct
 class LaneSeat(Struct):
-    """The same for a seat."""
+    """The fields of the seat that a lane form may read."""
 
     _writable = ("stream",)
 
@@ -116,11 +117,20 @@ class LanePlan(Struct):
     needs_exact_totals: bool  # the same for `totals`, which fail the lanes beyond TOTAL_LIMIT
 
 
-class TrickStandings(Struct):
+class Standings(Struct):
     """Each lane's scores, gathered from plain tables on their way into the lanes."""
 
     dealer: ByLane
     totals: BySeatAndLane
+
+    def note_bids(self, lane: int, table: Any) -> None:
+        """Take a lane's bids from a plain table. A game without bids has nothing to take."""
+
+    def recall_bids(self, lane: int, table: Any) -> None:
+        """Give a plain table the bids of a lane."""
+
+    def show_bids(self, table: LaneTable) -> None:
+        """Put every lane's bids on the table of the lanes."""
 
 
 @struct
@@ -133,7 +143,7 @@ class Outcomes(Struct):
     last_winner: ByLane
 
 
-class TrickLanes(Struct):
+class Lanes(Struct):
     hands: MasksBySeat
     twice: MasksBySeat
     passed: MasksBySeat
@@ -144,21 +154,25 @@ class TrickLanes(Struct):
     held_twice: Masks
     held_tricks: Numbers
     last_winner: Numbers
-    table: TrickLaneTable
-    standings: TrickStandings
+    table: LaneTable
+    standings: Standings
     outcomes: Outcomes
     plan: LanePlan
 
 
-def note_totals(standings: TrickStandings, lane: int, table: TrickTable) -> None:
+def note_standing(standings: Standings, lane: int, table: TrickTable) -> None:
+    standings.note_bids(lane, table)
     standings.dealer[lane] = table.dealer
     for side in range(table.rules.sides):
         standings.totals[side][lane] = min(max(table.totals[side], -TOTAL_LIMIT), TOTAL_LIMIT)
 
 
-def clear_tricks(lanes: TrickLanes) -> None:
-    """For a new hand in every lane."""
+def clear_lanes(lanes: Lanes) -> None:
+    """Start a new hand in every lane, with the standings that were noted."""
     table = lanes.table
+    for seat in range(MAX_SEATS):
+        table.bids[seat] = NO_BID
+    lanes.standings.show_bids(table)
     table.dealer = pack_numbers(lanes.standings.dealer)
     for seat in range(table.rules.players):
         table.totals[seat] = pack_numbers(lanes.standings.totals[seat])
@@ -175,7 +189,7 @@ def clear_tricks(lanes: TrickLanes) -> None:
     lanes.held_tricks = table.leader = table.position = table.trick_number = 0
 
 
-def copy_tricks(lanes: TrickLanes, plain: TrickTable) -> None:
+def copy_tricks(lanes: Lanes, plain: TrickTable) -> None:
     """Every lane takes up the hand where the plain table stands."""
     table = lanes.table
     table.trick, table.trick_twice, table.suit_led = plain.trick, plain.trick_twice, plain.suit_led
@@ -197,17 +211,15 @@ def take_outcome(outcomes: Outcomes, lane: int, table: TrickTable) -> None:
     """Give a plain table the tricks of one lane, ready to be scored."""
     table.last_winner = outcomes.last_winner[lane]
     for seat in range(table.rules.players):
-        table.taken[seat], table.tricks[seat] = (
-            outcomes.taken[seat][lane],
-            outcomes.tricks[seat][lane],
-        )
+        table.taken[seat] = outcomes.taken[seat][lane]
+        table.tricks[seat] = outcomes.tricks[seat][lane]
     if table.rules.deck_twice:
         for seat in range(table.rules.players):
             table.taken_twice[seat] = outcomes.taken_twice[seat][lane]
 
 
 @inline
-def _ask_lanes(lanes: TrickLanes, own: LaneSeat, seat: int, to_pass: bool) -> Cards:
+def _ask_lanes(lanes: Lanes, own: LaneSeat, seat: int, to_pass: bool) -> Cards:
     """Ask every strategy, and keep in each lane the answer of the one that sits there."""
     if lanes.plan.uses_streams:
         branch_off(lanes.choices, own.stream)  # type: ignore[arg-type]
@@ -225,7 +237,7 @@ def _ask_lanes(lanes: TrickLanes, own: LaneSeat, seat: int, to_pass: bool) -> Ca
 
 
 @inline
-def _answer_of(lanes: TrickLanes, own: LaneSeat, index: int, to_pass: bool) -> Cards:
+def _answer_of(lanes: Lanes, own: LaneSeat, index: int, to_pass: bool) -> Cards:
     player = lanes.plan.players[index]
     own.params_address = player.params_address
     if call(player.pass_cards if to_pass else player.play, lanes.table, own) == FAILED:
@@ -233,7 +245,7 @@ def _answer_of(lanes: TrickLanes, own: LaneSeat, index: int, to_pass: bool) -> C
     return own.answer
 
 
-def choose_pass(lanes: TrickLanes, seat: int) -> Cards:
+def choose_pass(lanes: Lanes, seat: int) -> Cards:
     own, table = local(LaneSeat), lanes.table
     own.hand = own.legal = lanes.hands[seat]
     own.twice, own.passed, own.count = lanes.twice[seat], NO_CARD, table.rules.pass_cards
@@ -244,7 +256,7 @@ def choose_pass(lanes: TrickLanes, seat: int) -> Cards:
     return cards
 
 
-def hand_over_passes(lanes: TrickLanes, offsets: int) -> None:
+def hand_over_passes(lanes: Lanes, offsets: int) -> None:
     players = lanes.table.rules.players
     for seat in range(players):
         given, twice = lanes.passed[seat], lanes.twice[seat]
@@ -253,11 +265,11 @@ def hand_over_passes(lanes: TrickLanes, offsets: int) -> None:
         lanes.hands[seat], lanes.twice[seat] = kept | received, twice & ~given | kept & received
 
 
-def choose_opening_leaders(lanes: TrickLanes) -> None:
+def choose_opening_leaders(lanes: Lanes) -> None:
     lanes.table.leader = opening_leader(lanes.table, lanes.hands)
 
 
-def play_out(lanes: TrickLanes, first_card: Cards) -> None:
+def play_out(lanes: Lanes, first_card: Cards) -> None:
     """Play to the end of the hand, starting with `first_card` in every lane if one is given."""
     # The seat is local, so that it can stay in registers where the strategies are inlined.
     table, rules, own = lanes.table, lanes.table.rules, local(LaneSeat)
@@ -279,7 +291,7 @@ def play_out(lanes: TrickLanes, first_card: Cards) -> None:
 
 
 @inline
-def _play_card(lanes: TrickLanes, own: LaneSeat, given: Cards) -> None:
+def _play_card(lanes: Lanes, own: LaneSeat, given: Cards) -> None:
     table, rules = lanes.table, lanes.table.rules
     seat = seat_after(table.leader, table.position, rules.players)
     hand = lanes.hands[seat]
@@ -319,7 +331,7 @@ def _play_card(lanes: TrickLanes, own: LaneSeat, given: Cards) -> None:
     table.plays[table.trick_number * rules.players + table.position] = card
 
 
-def _gather_trick(lanes: TrickLanes) -> None:
+def _gather_trick(lanes: Lanes) -> None:
     table = lanes.table
     rules, cards, tricks = table.rules, table.trick, 1
     winner = trick_winner(table, rules.players, rules.players, rules.deck_twice != 0)

@@ -8,7 +8,9 @@ from simcore.cards.sets import (
     Card,
     Cards,
     above,
+    each,
     first,
+    index_of,
     is_one_card,
     last,
     narrow,
@@ -19,7 +21,18 @@ from simcore.cards.sets import (
 from simcore.cards.streams import branch_off
 from simcore.compiler.primitives import inline, where
 from simcore.compiler.structs import Array
-from simcore.tricks.rulebook import (
+from simcore.engine.course import ask_seat_hook
+from simcore.engine.state import (
+    ALLOW_CARDS,
+    NO_DECISION,
+    NOBODY,
+    BySeat,
+    ask,
+    choice_stream,
+    remove_cards,
+    seat_after,
+)
+from simcore.tricks.codes import (
     IDENTICAL_CANCEL,
     IDENTICAL_FIRST,
     IDENTICAL_LAST,
@@ -27,19 +40,9 @@ from simcore.tricks.rulebook import (
     LEAD_DEALER,
     LEAD_LEFT_OF_DEALER,
     LEAD_LOWEST_CLUB,
-    TrickRules,
-)
-from simcore.tricks.seats import seat_after
-from simcore.tricks.state import (
-    NO_DECISION,
-    NOBODY,
     PLAY,
-    TrickState,
-    ask,
-    choice_stream,
-    remove_cards,
 )
-from simcore.tricks.view import BySeat, TrickSeat, TrickTable
+from simcore.tricks.view import TrickEvents, TrickRules, TrickSeat, TrickState, TrickTable
 
 
 class AnyTable(Protocol):
@@ -56,9 +59,12 @@ class AnyTable(Protocol):
     @property
     def rules(self) -> TrickRules: ...
 
+    @property
+    def trumps(self) -> Cards: ...
+
 
 def legal_leads(rules: TrickRules, hand: Cards, allowed: Cards, locked: Cards) -> Cards:
-    """`allowed` is what the opening lead and the first trick leave of the hand."""
+    """Return the legal leads. `allowed` is what the rules of the first trick leave of the hand."""
     if rules.free_leads:
         return narrow(allowed, ~only_if(hand & ~rules.free_leads != 0, locked))
     return narrow(allowed, ~locked)
@@ -70,7 +76,7 @@ def legal_follows(hand: Cards, suit_led: Cards, barred: Cards) -> Cards:
 
 
 def opening_cards(rules: TrickRules, hand: Cards) -> Cards:
-    """What the opening lead and the first trick leave the first leader, who has the lowest club."""
+    """Return the cards that the first leader may lead, before locked leads are considered."""
     if rules.opening_lead == LEAD_LOWEST_CLUB:
         hand = narrow(hand, first(hand & CLUBS))
     elif rules.opening_lead == LEAD_ANY_CLUB:
@@ -79,7 +85,7 @@ def opening_cards(rules: TrickRules, hand: Cards) -> Cards:
 
 
 def legal_cards(table: TrickTable, hand: Cards) -> Cards:
-    """What the seat to move could play if this were its hand."""
+    """Return what the seat to move could play if this were its hand."""
     if not table.leading:
         return legal_follows(hand, table.suit_led, table.barred)
     allowed = hand if table.trick_number else opening_cards(table.rules, hand)
@@ -90,26 +96,26 @@ def locked_after(rules: TrickRules, played: Cards) -> Cards:
     return only_if(played & rules.breakers == 0, rules.locked)
 
 
-def top_card(rules: TrickRules, cards: Cards, suit_led: Cards) -> Card:
-    """The highest trump, or else the highest card of the suit led."""
-    return last(prefer(cards & rules.trumps, cards & suit_led))
+def top_card(table: AnyTable, cards: Cards, suit_led: Cards) -> Card:
+    """Return the highest trump among the cards, or else the highest card of the suit led."""
+    return last(prefer(cards & table.trumps, cards & suit_led))
 
 
 def winning_card(table: AnyTable) -> Card:
-    """The card that takes the trick as it stands; NO_CARD if none does."""
+    """Return the card that takes the trick as it stands, or NO_CARD if none does."""
     cancelled = only_if(table.rules.identical == IDENTICAL_CANCEL, table.trick_twice)
-    return top_card(table.rules, table.trick & ~cancelled, table.suit_led)
+    return top_card(table, table.trick & ~cancelled, table.suit_led)
 
 
-def cards_above(rules: TrickRules, card: Card) -> Cards:
-    """Those that beat it."""
-    return above(card) | only_if(card & rules.trumps == 0, rules.trumps)
+def cards_above(table: AnyTable, card: Card) -> Cards:
+    """Return the cards that beat this one."""
+    return above(card) | only_if(card & table.trumps == 0, table.trumps)
 
 
 def cards_that_win(table: AnyTable) -> Cards:
-    """Those that would be taking the trick if played to it now, after its lead."""
+    """Return the cards that would be taking the trick if they followed to it now."""
     rules, best = table.rules, winning_card(table)
-    stronger = cards_above(rules, best)
+    stronger = cards_above(table, best)
     if rules.deck_twice:
         stronger |= only_if(best == NO_CARD, table.suit_led)
         stronger |= only_if(rules.identical == IDENTICAL_LAST, best)
@@ -121,7 +127,7 @@ def cards_that_win(table: AnyTable) -> Cards:
 def seat_that_played(
     table: AnyTable, card: Card, turns: int, players: int, first_wins: bool
 ) -> int:
-    """Who played this card among the trick's first turns."""
+    """Return who played this card, among the first turns of the trick."""
     start, place = table.trick_number * players, 0
     for step in range(turns):
         turn = turns - 1 - step if first_wins else step
@@ -131,8 +137,8 @@ def seat_that_played(
 
 @inline
 def trick_winner(table: AnyTable, turns: int, players: int, two_decks: bool) -> int:
-    """The seat that takes the trick after so many turns, or NOBODY."""
-    card = winning_card(table) if two_decks else top_card(table.rules, table.trick, table.suit_led)
+    """Return the seat that takes the trick after so many turns, or NOBODY."""
+    card = winning_card(table) if two_decks else top_card(table, table.trick, table.suit_led)
     if two_decks and table.rules.identical == IDENTICAL_FIRST:
         seat = seat_that_played(table, card, turns, players, True)
     else:
@@ -215,10 +221,8 @@ def play_card(
 def _finish_trick(state: TrickState, number: int, players: int, two_decks: bool) -> int:
     """Give the full trick to its winner, and ask for the next lead. Returns who is to lead."""
     table, rules, cards = state.table, state.table.rules, state.table.trick
-    winner, is_last = (
-        trick_winner(table, players, players, two_decks),
-        number + 1 == rules.hand_size,
-    )
+    winner = trick_winner(table, players, players, two_decks)
+    is_last = number + 1 == table.hand_size
     leader = seat_after(table.leader, 1, players) if rules.lead_rotates else winner
     if two_decks:
         table.played_twice |= table.trick_twice | table.played & cards
@@ -249,3 +253,65 @@ def _take(table: TrickTable, winner: int, cards: Cards, tricks: int) -> None:
     table.last_winner = winner
     table.taken[winner] |= cards
     table.tricks[winner] += tricks
+
+
+@inline
+def keep_legal(own: TrickSeat, wanted: Cards) -> bool:
+    """Narrow the legal cards to those wanted, if any is. Returns whether that changed them."""
+    kept = own.legal & wanted
+    changes = (kept != 0) & (kept != own.legal)
+    own.legal = kept if changes else own.legal
+    return changes
+
+
+@inline
+def narrow_plays(table: TrickTable, own: TrickSeat, events: TrickEvents) -> None:
+    """Apply the house rules to `own.legal`, which has what the usual rules allow.
+
+    Each rule gives way where it would leave no card.
+    """
+    rules = table.rules
+    if not table.leading and rules.must_beat | rules.must_trump | (rules.forced_discards != 0):
+        winning = cards_that_win(table)
+        if rules.must_beat:
+            events.forced_beats += keep_legal(own, winning & table.suit_led)
+        if rules.must_trump:
+            events.forced_trumps += keep_legal(own, winning & table.trumps & ~table.suit_led)
+        if rules.forced_discards:
+            events.forced_queens += keep_legal(own, rules.forced_discards & ~winning)
+    if rules.has_hook[ALLOW_CARDS] and own.legal and not is_one_card(own.legal):
+        allowed = ask_seat_hook(table, own, ALLOW_CARDS, own.legal)
+        events.python[ALLOW_CARDS] += keep_legal(own, allowed)
+
+
+def unseen_by(table: TrickTable, own: TrickSeat) -> Cards:
+    """Return the cards that another player may still hold, those that this seat passed included."""
+    seen = own.hand | table.played | table.trick | own.discarded | table.turned
+    if not table.rules.deck_twice:
+        return table.rules.deck & ~seen
+    twice = own.twice | table.played_twice | table.trick_twice
+    twice |= own.hand & (table.played | table.trick) | table.played & table.trick
+    return table.rules.deck & ~seen | table.rules.deck_twice & ~twice
+
+
+def distinct_cards(table: TrickTable, cards: Cards, others: Cards) -> Cards:
+    """Return the lowest card of each run of equal cards.
+
+    Cards are equal if none of the others lies between them, and no rule tells them apart.
+    """
+    rules, distinct, before = table.rules, cards, NO_CARD
+    for card in each(cards):
+        is_next = (before & suit_of(card) != 0) & (others & (card << 1) - before == 0)
+        is_alike = rules.values[index_of(before)] == rules.values[index_of(card)]
+        is_alike &= (before | card) & rules.unlike_cards == 0
+        distinct ^= only_if(is_next & is_alike, card)
+        before = card
+    return distinct
+
+
+def only_card(table: TrickTable, own: TrickSeat) -> Card:
+    """Return the card to play if there is no real choice, and otherwise NO_CARD."""
+    if is_one_card(own.legal):
+        return own.legal
+    cards = distinct_cards(table, own.legal, unseen_by(table, own) | winning_card(table))
+    return only_if(is_one_card(cards), cards)

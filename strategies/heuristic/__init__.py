@@ -1,31 +1,39 @@
 """A good club player: counts cards and voids, and reads the rules from its view.
 
-Its card play and its pass in Hearts also run in vector lanes, where `search` uses them to play
-hands out. So they never branch on the cards: each piece of advice gives a card or NO_CARD, and
-`prefer` takes the first that has one. `anywhere` only skips advice that nobody needs.
+Each game has its decisions and its parameters in the module of its name. Card play also runs in
+vector lanes, where `search` uses it to play hands out. So it never branches on the cards: each
+piece of advice gives a card or NO_CARD, and `prefer` takes the first that has one. `anywhere` only
+skips advice that nobody needs.
 """
 
-from strategies.heuristic.hearts_passing import pass_in_hearts
-from strategies.heuristic.hearts_play import play_hearts
-from strategies.heuristic.parameters import PARAMETERS, STYLES
-from strategies.heuristic.spades_bidding import bid, blind, draw, exchange
-from strategies.heuristic.spades_play import play_spades
-from tricksim import Card, Cards, View, anywhere, is_one_card
-
-__all__ = ["LANES", "PARAMETERS", "STYLES", "bid", "blind", "draw", "pass_cards", "play"]
+import importlib
+import pkgutil
 
 WORDS = {"heuristic": "club players", "shooter": "moon shooters"}
 REVISION = 2  # raise it with any change of play, so that no saved study mixes two versions
 
-
-def play(view: View) -> Card:
-    if not anywhere(is_one_card(view.legal) == 0):
-        return view.legal
-    return play_spades(view) if view.rules.is_spades else play_hearts(view)
-
-
-def pass_cards(view: View) -> Cards:
-    return exchange(view) if view.rules.is_spades else pass_in_hearts(view)
+_MODULES = {
+    each.name: importlib.import_module(f"{__name__}.{each.name}")
+    for each in pkgutil.iter_modules(__path__)
+}
+BY_GAME = {name: module for name, module in _MODULES.items() if hasattr(module, "PARAMETERS")}
+PARAMETERS = {name: each for own in BY_GAME.values() for name, each in own.PARAMETERS.items()}
 
 
-LANES = {"play": play, "pass_cards": pass_in_hearts}
+# fmt: off
+STYLES = {
+    "cautious": (
+        "heuristic that never shoots or stops a moon, bids low, and shuns nils.",
+        {"moon_daring": -1, "moon_daring_pass": -1, "moon_commitment": 0, "alarm": 150,
+         "alarm_queen": 0, "boldness": -0.3, "nil_margin": 5, "blind_trailing": 1000},
+    ),
+    "shooter": (
+        "heuristic that goes for the moon on any fair hand.",
+        {"moon_daring": 45, "moon_daring_pass": 60, "moon_commitment": 20, "moon_honours": 30},
+    ),
+    "bold": (
+        "heuristic that bids high, bids nil on thin hands, and bids blind whenever it pays.",
+        {"boldness": 1.3, "nil_margin": -2, "blind_trailing": -1000},
+    ),
+}
+# fmt: on

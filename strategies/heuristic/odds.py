@@ -2,39 +2,21 @@
 
 from collections.abc import Callable
 
-from tricksim import (
-    CLUBS,
-    DIAMONDS,
-    HEARTS,
-    SPADES,
-    TWOS,
-    Card,
-    Cards,
-    View,
-    above,
-    below,
-    count,
-    inline,
-    last,
-    quotient,
-    seat_to_left,
-    suit_of,
-    where,
-)
+import tricksim as ts
 
 # A suit's candidate among some cards, and what playing it costs.
-Offer = tuple[Card, int]
+Offer = tuple[ts.Card, int]
 
 _NO_OFFER = 30_000
 TOTAL_LIMIT = 10_000  # lanes know totals only so far
 
 
 def percent(part: int, whole: int) -> int:
-    return quotient(100 * part, whole)
+    return ts.quotient(100 * part, whole)
 
 
 def weigh(weight: int, chance: int) -> int:
-    return quotient(weight * chance, 100)
+    return ts.quotient(weight * chance, 100)
 
 
 def chance_void(holders: int, cards: int) -> int:
@@ -42,41 +24,41 @@ def chance_void(holders: int, cards: int) -> int:
     return percent(holders, holders + cards * cards)
 
 
-def chance_lead_wins(holders: int, card: Card, out: Cards) -> int:
+def chance_lead_wins(holders: int, card: ts.Card, out: ts.Cards) -> int:
     """That a lead takes the trick although everyone ducks who can."""
-    lower, higher = count(out & below(card)), min(count(out & above(card)), 4)
-    return where(higher == 0, 100, percent(lower * lower, lower * lower + holders * higher))
+    lower, higher = ts.count(out & ts.below(card)), min(ts.count(out & ts.above(card)), 4)
+    return ts.where(higher == 0, 100, percent(lower * lower, lower * lower + holders * higher))
 
 
-def height(card: Card, out: Cards) -> int:
+def height(card: ts.Card, out: ts.Cards) -> int:
     """The part of its suit's unseen cards that a card beats."""
-    return percent(count(out & below(card)), count(out & suit_of(card)))
+    return percent(ts.count(out & ts.below(card)), ts.count(out & ts.suit_of(card)))
 
 
-def masters(cards: Cards, out: Cards, suit: Cards) -> Cards:
+def masters(cards: ts.Cards, out: ts.Cards, suit: ts.Cards) -> ts.Cards:
     """The cards of a suit that no unseen card beats."""
-    best_out = last(out & suit)
-    return cards & suit & ~(below(best_out) | best_out)
+    best_out = ts.last(out & suit)
+    return cards & suit & ~(ts.below(best_out) | best_out)
 
 
-def all_masters(cards: Cards, out: Cards) -> Cards:
-    minors = masters(cards, out, CLUBS) | masters(cards, out, DIAMONDS)
-    return minors | masters(cards, out, SPADES) | masters(cards, out, HEARTS)
+def all_masters(cards: ts.Cards, out: ts.Cards) -> ts.Cards:
+    minors = masters(cards, out, ts.CLUBS) | masters(cards, out, ts.DIAMONDS)
+    return minors | masters(cards, out, ts.SPADES) | masters(cards, out, ts.HEARTS)
 
 
-def is_master(card: Card, out: Cards) -> bool:
-    return out & above(card) == 0
+def is_master(card: ts.Card, out: ts.Cards) -> bool:
+    return out & ts.above(card) == 0
 
 
-def voids_among_next(view: View, seats: int) -> Cards:
+def voids_among_next(view: ts.View, seats: int) -> ts.Cards:
     """For each suit, as many of its cards as there are known voids among the next seats."""
     tallies = 0
     for steps in range(1, seats + 1):
-        tallies |= view.voids[seat_to_left(view, steps)] & TWOS << steps
+        tallies |= view.voids[ts.seat_to_left(view, steps)] & ts.TWOS << steps
     return tallies
 
 
-def total(view: View, side: int) -> int:
+def total(view: ts.View, side: int) -> int:
     return min(max(view.totals[side], -TOTAL_LIMIT), TOTAL_LIMIT)
 
 
@@ -85,21 +67,19 @@ def within_reach(limit: int) -> int:
     return min(limit, 2 * TOTAL_LIMIT)
 
 
-@inline
+@ts.inline
 def cheapest(
-    offer: Callable[..., Offer], view: View, cards: Cards, out: Cards, extra: int
+    offer: Callable[..., Offer], view: ts.View, cards: ts.Cards, out: ts.Cards, extra: int
 ) -> Offer:
     """The best of `offer(view, cards, out, suit, extra)` over the suits that have a card."""
-    clubs = offer(view, cards & CLUBS, out, CLUBS, extra)
-    diamonds = offer(view, cards & DIAMONDS, out, DIAMONDS, extra)
-    spades = offer(view, cards & SPADES, out, SPADES, extra)
-    hearts = offer(view, cards & HEARTS, out, HEARTS, extra)
+    clubs = offer(view, cards & ts.CLUBS, out, ts.CLUBS, extra)
+    diamonds = offer(view, cards & ts.DIAMONDS, out, ts.DIAMONDS, extra)
+    spades = offer(view, cards & ts.SPADES, out, ts.SPADES, extra)
+    hearts = offer(view, cards & ts.HEARTS, out, ts.HEARTS, extra)
     return _better(_better(clubs, diamonds), _better(spades, hearts))
 
 
 def _better(one: Offer, other: Offer) -> Offer:
-    cost, other_cost = (
-        where(one[0] == 0, _NO_OFFER, one[1]),
-        where(other[0] == 0, _NO_OFFER, other[1]),
-    )
-    return where(other_cost < cost, other[0], one[0]), min(cost, other_cost)
+    cost = ts.where(one[0] == 0, _NO_OFFER, one[1])
+    other_cost = ts.where(other[0] == 0, _NO_OFFER, other[1])
+    return ts.where(other_cost < cost, other[0], one[0]), min(cost, other_cost)

@@ -1,1 +1,29 @@
 """Hearts and its relatives, Spar Dame among them."""
+
+from simcore.compiler.structs import Layouts
+from simcore.engine.family import Family
+from simcore.games.hearts import features, keys, notation, search, state, statistics, steps
+from simcore.tricks.display import TrickDisplay
+from simcore.tricks.lane_games import TrickLaneEngine
+from simcore.tricks.observing import OBSERVATION, TrickObservations
+from simcore.tricks.statistics import TrickSeatCounters
+from simcore.tricks.view import TrickSeat
+
+_LIBRARY = TrickSeat, TrickSeatCounters, TrickObservations
+LAYOUTS = Layouts(f"{__name__}:LAYOUTS", state, steps, statistics, features, search, *_LIBRARY)
+_NOTATION, _STATISTICS = notation.HeartsNotation(), statistics.HeartsStatistics()
+FAMILY = Family(
+    name="hearts",
+    title="Hearts",
+    about="For three to six players. The lowest total wins.",
+    layouts=LAYOUTS,
+    keys=keys.HeartsKeys(),
+    notation=_NOTATION,
+    statistics=_STATISTICS,
+    records=notation.HeartsRecords(),
+    display=TrickDisplay(),
+    learner=features.LEARNER,
+    observation=OBSERVATION,
+    positions=notation.HeartsPositions(_NOTATION, _STATISTICS),
+    lanes=TrickLaneEngine(passes_in_lanes=True, kitty_size=0),
+)

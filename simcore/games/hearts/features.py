@@ -14,32 +14,35 @@ from simcore.cards.sets import (
     suit_of,
 )
 from simcore.compiler.primitives import count_bits, inline, where
-from simcore.games.hearts.layout import MOON_ADD, MOON_WIN, HeartsRules, HeartsState, HeartsTable
-from simcore.games.hearts.scoring import points_in
-from simcore.tricks import features as common
-from simcore.tricks.encoding import (
-    CARD_CONTEXTS,
-    DISCARDING,
-    FOLLOWING,
+from simcore.engine.encoding import (
     FeatureSpace,
+    Learner,
+    Recipe,
     Writer,
     around,
     coarse,
     in_units,
     note,
 )
-from simcore.tricks.features import TrickFacts, hidden_hand, steps_to
-from simcore.tricks.recipe import Recipe
-from simcore.tricks.rulebook import MAX_SEATS
-from simcore.tricks.seats import seat_after
-from simcore.tricks.state import NOBODY
-from simcore.tricks.view import TrickSeat
+from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
+from simcore.games.hearts.state import MOON_ADD, MOON_WIN, HeartsRules, HeartsState, HeartsTable
+from simcore.tricks.features import (
+    CARD_CONTEXTS,
+    DISCARDING,
+    FOLLOWING,
+    TRICK_FEATURES,
+    TrickFeatures,
+    hidden_hand,
+    note_hidden_hands,
+    steps_to,
+)
+from simcore.tricks.view import TrickSeat, points_in
 
-SPACE = FeatureSpace(common.SPACE)
-_add = SPACE.add
-
-RECIPE = Recipe(rate=0.003, entropy=0.05, trace=0.6, points_weight=0.05, game_weight=2.0)
-SLIP_TEMPERATURES = 5.4, 15.0  # of `casual` and `novice`, from `benchmarks/strength.py levels`
+LEARNER = Learner(
+    FeatureSpace(TRICK_FEATURES),
+    Recipe(rate=0.003, entropy=0.05, trace=0.6, points_weight=0.05, game_weight=2.0),
+)
+_add = LEARNER.space.add
 
 # What a card is worth, and who has taken points so far.
 _PLAIN, _HEART, _DEARER, _QUEEN, _JACK, _DOUBLER = range(6)
@@ -60,11 +63,82 @@ _GIFT = _add("gift", 6, 4, 4)
 _HIDDEN_SPECIAL = _add("hidden_special", 3 * MAX_SEATS, 3, 6)
 
 
-class HeartsFacts(TrickFacts):
+class HeartsFeatures(TrickFeatures):
     takers: int
     pot: int  # in points
     winner_rank: int  # how the winner's side stands to this one in the game
     winner_brink: int
+
+    def slip_temperatures(self) -> tuple[float, float]:
+        return 5.4, 15.0  # from `benchmarks/strength.py levels`
+
+    @inline
+    def note_position(
+        self,
+        writer: Writer,
+        table: HeartsTable,
+        own: TrickSeat,
+    ) -> None:
+        rules, in_play = table.rules, self.context <= DISCARDING
+        locks = (rules.locked != 0) + (rules.locked & rules.heavy_cards != 0)
+        moon = where(rules.moon == MOON_WIN, MOON_ADD, rules.moon)
+        note(writer, _RULES, moon, rules.barred == 0, locks)
+        self.takers = self.pot = 0
+        if in_play:
+            _note_points(writer, table, own, self)
+            for card in each(own.received):
+                suit, height = index_of(card) >> 4, (index_of(card) & 15) // 3
+                note(writer, _RECEIVED, suit, height, table.trick_number > 3)
+        specials = _specials(rules) & rules.deck
+        for _ in range(min(count(specials), 4)):
+            card = first(narrow(specials, rules.heavy_cards))
+            specials ^= card
+            _note_special(writer, table, own, self, card)
+
+    @inline
+    def suit_kind(self, table: HeartsTable, own: TrickSeat, suit: Cards) -> int:
+        rules, live = table.rules, (own.hand | self.out) & suit
+        kind = where(live & rules.point_cards, 1, 0)
+        kind = where(live & (rules.bonus_cards | rules.doubler), 2, kind)
+        return where(live & rules.heavy_cards, 3 + (own.hand & suit & rules.heavy_cards != 0), kind)
+
+    @inline
+    def note_card(self, writer: Writer, table: HeartsTable, own: TrickSeat, card: Card) -> None:
+        rules, context, worth = table.rules, self.context, _worth(table.rules, card)
+        takes = card & self.taking != 0
+        note(writer, _CARD_WORTH, 6 * context + worth, takes, self.takers)
+        specials = _specials(rules) & suit_of(card) & (self.out | own.hand) & ~card
+        if specials:
+            special = first(specials)
+            case = (special & rules.heavy_cards == 0) + 2 * (special & own.hand != 0)
+            guards = min(count(own.hand & below(special)) // 2, 2)
+            exposure = 3 * guards + (min(self.behind, 2) if context <= DISCARDING else 0)
+            note(writer, _BESIDE_SPECIAL, context, 2 * case + (card > special), exposure)
+        if context in (FOLLOWING, DISCARDING):
+            pot = _pot_step(rules, self.pot + rules.values[index_of(card)])
+            note(writer, _CARD_POT, 3 * takes + min(self.behind, 2), pot, 0)
+            if worth and not takes:
+                note(writer, _GIFT, worth, self.winner_rank, self.winner_brink)
+
+    @inline
+    def note_hidden(
+        self,
+        writer: Writer,
+        state: HeartsState,
+    ) -> None:
+        note_hidden_hands(writer, state, self)
+        rules = state.table.rules
+        for steps in range(1, rules.players):
+            hand = hidden_hand(
+                state, seat_after(state.to_move, steps, rules.players), state.decision
+            )
+            specials = hand & _specials(rules)
+            for _ in range(min(count(specials), 2)):
+                card = first(specials)
+                specials ^= card
+                case = (_worth(rules, card) - _QUEEN) * MAX_SEATS + steps
+                higher, lower = count(hand & above(card)), count(hand & below(card))
+                note(writer, _HIDDEN_SPECIAL, case, higher, lower)
 
 
 @inline
@@ -83,48 +157,14 @@ def _specials(rules: HeartsRules) -> Cards:
 
 @inline
 def _pot_step(rules: HeartsRules, points: int) -> int:
-    """From 0 to 16. A queen with the hearts round her is told apart from the others."""
+    """Return a step from 0 to 16. A queen with a few hearts is told apart from other pots."""
     units = in_units(rules, points)
     steps = where(units >= 10, 8 + min(max(units - 12, 0), 5), min(units, 7))
     return where(units < 0, around(units >> 2, 3), 3 + steps)
 
 
 @inline
-def receiver(table: HeartsTable, own: TrickSeat) -> int:
-    return seat_after(own.seat, table.pass_offset, table.rules.players)
-
-
-@inline
-def note_position(writer: Writer, table: HeartsTable, own: TrickSeat, facts: HeartsFacts) -> None:
-    rules, in_play = table.rules, facts.context <= DISCARDING
-    locks = (rules.locked != 0) + (rules.locked & rules.heavy_cards != 0)
-    note(
-        writer,
-        _RULES,
-        where(rules.moon == MOON_WIN, MOON_ADD, rules.moon),
-        rules.barred == 0,
-        locks,
-    )
-    facts.takers = facts.pot = 0
-    if in_play:
-        _note_points(writer, table, own, facts)
-        for card in each(own.received):
-            note(
-                writer,
-                _RECEIVED,
-                index_of(card) >> 4,
-                (index_of(card) & 15) // 3,
-                table.trick_number > 3,
-            )
-    specials = _specials(rules) & rules.deck
-    for _ in range(min(count(specials), 4)):
-        card = first(narrow(specials, rules.heavy_cards))
-        specials ^= card
-        _note_special(writer, table, own, facts, card)
-
-
-@inline
-def _note_points(writer: Writer, table: HeartsTable, own: TrickSeat, facts: HeartsFacts) -> None:
+def _note_points(writer: Writer, table: HeartsTable, own: TrickSeat, facts: HeartsFeatures) -> None:
     rules, sides, taken = table.rules, 0, 0
     for steps in range(rules.players):
         seat = seat_after(own.seat, steps, rules.players)
@@ -156,9 +196,9 @@ def _note_points(writer: Writer, table: HeartsTable, own: TrickSeat, facts: Hear
 
 @inline
 def _note_special(
-    writer: Writer, table: HeartsTable, own: TrickSeat, facts: HeartsFacts, card: Card
+    writer: Writer, table: HeartsTable, own: TrickSeat, facts: HeartsFeatures, card: Card
 ) -> None:
-    """Where the card is, and while it is in play, the cards above and below it."""
+    """Note where the card is, and while it is in play, the cards above and below it."""
     rules, kind, is_held = table.rules, _worth(table.rules, card) - _QUEEN, card & own.hand != 0
     place, in_play = 0 if is_held else 1 if card & table.trick else 2, facts.context <= DISCARDING
     if card & facts.out & own.passed:
@@ -171,60 +211,6 @@ def _note_special(
     note(writer, _SPECIAL_PLACE, kind, place, in_play)
     if card & (facts.out | own.hand):
         case, out = 2 * kind + is_held, facts.out
-        note(
-            writer,
-            _SPECIAL_OWN,
-            2 * case + in_play,
-            count(own.hand & above(card)),
-            count(own.hand & below(card)),
-        )
+        higher, lower = count(own.hand & above(card)), count(own.hand & below(card))
+        note(writer, _SPECIAL_OWN, 2 * case + in_play, higher, lower)
         note(writer, _SPECIAL_OUT, case, count(out & above(card)), count(out & below(card)))
-
-
-@inline
-def suit_kind(table: HeartsTable, own: TrickSeat, facts: HeartsFacts, suit: Cards) -> int:
-    rules, live = table.rules, (own.hand | facts.out) & suit
-    kind = where(live & rules.point_cards, 1, 0)
-    kind = where(live & (rules.bonus_cards | rules.doubler), 2, kind)
-    return where(live & rules.heavy_cards, 3 + (own.hand & suit & rules.heavy_cards != 0), kind)
-
-
-@inline
-def note_card(
-    writer: Writer, table: HeartsTable, own: TrickSeat, facts: HeartsFacts, card: Card
-) -> None:
-    rules, context, worth = table.rules, facts.context, _worth(table.rules, card)
-    takes = card & facts.taking != 0
-    note(writer, _CARD_WORTH, 6 * context + worth, takes, facts.takers)
-    specials = _specials(rules) & suit_of(card) & (facts.out | own.hand) & ~card
-    if specials:
-        special = first(specials)
-        case = (special & rules.heavy_cards == 0) + 2 * (special & own.hand != 0)
-        guards = min(count(own.hand & below(special)) // 2, 2)
-        exposure = 3 * guards + (min(facts.behind, 2) if context <= DISCARDING else 0)
-        note(writer, _BESIDE_SPECIAL, context, 2 * case + (card > special), exposure)
-    if context in (FOLLOWING, DISCARDING):
-        pot = _pot_step(rules, facts.pot + rules.values[index_of(card)])
-        note(writer, _CARD_POT, 3 * takes + min(facts.behind, 2), pot, 0)
-        if worth and not takes:
-            note(writer, _GIFT, worth, facts.winner_rank, facts.winner_brink)
-
-
-@inline
-def are_worth_the_same(rules: HeartsRules, one: Card, other: Card) -> bool:
-    return rules.values[index_of(one)] == rules.values[index_of(other)]
-
-
-@inline
-def note_hidden(writer: Writer, state: HeartsState) -> None:
-    rules = state.table.rules
-    for steps in range(1, rules.players):
-        hand = hidden_hand(state, seat_after(state.to_move, steps, rules.players), state.decision)
-        specials = hand & _specials(rules)
-        for _ in range(min(count(specials), 2)):
-            card = first(specials)
-            specials ^= card
-            case = (_worth(rules, card) - _QUEEN) * MAX_SEATS + steps
-            note(
-                writer, _HIDDEN_SPECIAL, case, count(hand & above(card)), count(hand & below(card))
-            )

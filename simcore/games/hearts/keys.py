@@ -12,8 +12,10 @@ from simcore.cards.notation import (
     suit_letter,
 )
 from simcore.cards.sets import HEARTS, NO_CARD, QUEENS, SPADES, each, index_of, only_if
+from simcore.engine.keys import number_or
+from simcore.engine.state import NEVER
 from simcore.errors import InputError
-from simcore.games.hearts.layout import MOST_RESETS, HeartsRules, PointGroup, Reset
+from simcore.games.hearts.state import MOST_RESETS, HeartsRules, Reset
 from simcore.keys import (
     MOST_POINTS,
     NONE,
@@ -29,11 +31,16 @@ from simcore.keys import (
     keys_by_name,
 )
 from simcore.text import as_name, listed
-from simcore.tricks.deck import REMOVED_FIRST, Deck, dealt_deck
-from simcore.tricks.keys import at_most_a_hand, deal_conflicts, table_conflicts
-from simcore.tricks.lower import number_or
-from simcore.tricks.passing import pass_ways
-from simcore.tricks.rulebook import MAX_CYCLE, NEVER
+from simcore.tricks.codes import MAX_CYCLE
+from simcore.tricks.dealing import REMOVED_FIRST, Deck, dealt_deck, pass_ways
+from simcore.tricks.keys import (
+    TABLE_KEYS,
+    TrickKeys,
+    at_most_a_hand,
+    deal_conflicts,
+    table_conflicts,
+)
+from simcore.tricks.view import PointGroup
 
 
 def _plain_card(value: Any) -> str:
@@ -117,7 +124,7 @@ def _falls(resets: Mapping[str, int]) -> str:
 
 
 # fmt: off
-KEYS = keys_by_name(
+_OWN_KEYS = keys_by_name(
     Key("points", Points(), {"H": 1, "QS": 13},
         "What cards are worth. A card overrides its suit, entries merge into the base's, and 0 "
         "switches one off. Above zero makes a point card, below zero a bonus card.",
@@ -207,31 +214,87 @@ KEYS = keys_by_name(
 # fmt: on
 
 
-def deck_of(rules: Values) -> Deck:
-    return dealt_deck(rules, REMOVED_FIRST if rules["kitty"] == NONE else ())
+class HeartsKeys(TrickKeys):
+    declared = TABLE_KEYS | _OWN_KEYS
+    lowest_wins = True
 
+    def deck_of(self, rules: Values) -> Deck:
+        return dealt_deck(rules, REMOVED_FIRST if rules["kitty"] == NONE else ())
 
-def conflicts(rules: Values) -> Iterator[str]:
-    if rules["players"] < 3:
-        yield f"game = hearts needs players from 3 to 6, not {rules['players']}"
-    yield from table_conflicts(rules)
-    if rules["kitty"] != NONE and rules["remove"] != "auto":
-        yield "kitty takes the odd cards that remove = auto leaves; set remove=auto"
-    deck = deck_of(rules)
-    yield from deal_conflicts(rules, deck)
-    yield from at_most_a_hand(rules, deck, "pass_cards")
-    if rules["pass_cards"] and rules["players"] % 2 and set(rules["pass_cycle"]) == {"across"}:
-        yield f"pass_cycle has only across, which players = {rules['players']} lacks; add left"
-    reset, target = rules["exact_reset"], rules["target"]
-    if NONE not in (reset, target) and reset >= target:
-        yield f"exact_reset = {reset} must be below target = {target}"
-    if (
-        rules["pass_cards"]
-        and "scatter" in rules["pass_cycle"]
-        and deck.hand_size < rules["players"] - 1
-    ):
-        yield f"scatter needs a card for each other player, and remove leaves {deck.hand_size}"
-    yield from _reset_conflicts(rules)
+    def conflicts(self, rules: Values) -> Iterator[str]:
+        if rules["players"] < 3:
+            yield f"game = hearts needs players from 3 to 6, not {rules['players']}"
+        yield from table_conflicts(rules)
+        if rules["kitty"] != NONE and rules["remove"] != "auto":
+            yield "kitty takes the odd cards that remove = auto leaves; set remove=auto"
+        deck = self.deck_of(rules)
+        yield from deal_conflicts(rules, deck)
+        yield from at_most_a_hand(rules, deck, "pass_cards")
+        if rules["pass_cards"] and rules["players"] % 2 and set(rules["pass_cycle"]) == {"across"}:
+            yield f"pass_cycle has only across, which players = {rules['players']} lacks; add left"
+        reset, target = rules["exact_reset"], rules["target"]
+        if NONE not in (reset, target) and reset >= target:
+            yield f"exact_reset = {reset} must be below target = {target}"
+        if (
+            rules["pass_cards"]
+            and "scatter" in rules["pass_cycle"]
+            and deck.hand_size < rules["players"] - 1
+        ):
+            yield f"scatter needs a card for each other player, and remove leaves {deck.hand_size}"
+        yield from _reset_conflicts(rules)
+
+    def idle(self, rules: Values, book: Any) -> IdleKeys:
+        yield from super().idle(rules, book)
+        locks = rules["locked_leads"]
+        passes = set(rules["pass_cycle"]) - {NONE}
+        yield "pass_cycle no_pass", not rules["pass_cards"], "pass_cards is 0"
+        yield "pass_cards no_pass", not passes and rules["pass_cards"], "pass_cycle has no pass"
+        only_scatters = passes == {"scatter"} and rules["pass_cards"]
+        yield "pass_cards", only_scatters, "a scatter has its own size"
+        yield "sun moon_points moon_needs", rules["moon"] == NONE, "moon is none"
+        yield "kitty", not book.kitty_size, "the deal leaves no odd cards"
+        yield "queen_at_once", not book.deck & QUEENS & SPADES, "QS is removed"
+        yield "no_pass", rules["no_pass"] and not book.no_pass, "those cards are removed"
+        needs_more = book.moon_needs & ~book.point_cards
+        adds_none = rules["moon_needs"] and not needs_more
+        yield "moon_needs", adds_none, "it adds no card to the point cards"
+        yield "queen_breaks", not book.point_cards & ~HEARTS, "only hearts are point cards"
+        yield "lead_hearts_instead_of_queen", locks == "points", "every point card is locked alike"
+        yield "queen_breaks lead_hearts_instead_of_queen", locks == NONE, "no lead is locked"
+        about_points = "moon sun moon_points moon_needs first_trick_points"
+        yield about_points, not book.point_cards, "no card is a point card"
+        yield "exact_reset", rules["target"] == NONE, "there is no target"
+        yield "doubler", book.doubler & ~book.deck, "that card is removed"
+        for name in rules["points"]:
+            is_removed = not suit_letter(name) and not STANDARD.parse(name) & book.deck
+            yield f"points.{name}", is_removed, "that card is removed"
+
+    def fill_own(self, rules: Values, deck: Deck, book: HeartsRules) -> None:
+        _lower_points(rules, deck, book)
+        points, ways = book.point_cards, pass_ways(book.players)
+        book.unit_points = (book.moon_value if book.point_cards else 26) / 26
+        book.lead_band_width = max(number_or(rules["target"], 100) // 25, 1)
+        _lower_resets(rules, book)
+        book.barred = NO_CARD if rules["first_trick_points"] else points
+        book.locked = {"points": points, "hearts": HEARTS, NONE: NO_CARD}[rules["locked_leads"]]
+        book.breakers = HEARTS | (points if rules["queen_breaks"] else NO_CARD)
+        book.free_leads = points if rules["lead_hearts_instead_of_queen"] else NO_CARD
+        book.doubler = NO_CARD if rules["doubler"] == NONE else STANDARD.parse(rules["doubler"])
+        book.moon_points = (
+            book.moon_value if rules["moon_points"] == "auto" else rules["moon_points"]
+        )
+        book.moon_needs, book.no_pass = (
+            sum(STANDARD.parse_all(rules[key])) & book.deck for key in ("moon_needs", "no_pass")
+        )
+        book.unlike_cards = book.doubler | book.moon_needs
+        book.forced_discards = only_if(rules["queen_at_once"], QUEENS & SPADES)
+        book.kitty_size = len(deck.cards) % book.players
+        book.acts_after_cards, book.passes_in_lanes = book.kitty_size > 0, True
+        if book.pass_cards:
+            cycle = [ways[name] for name in rules["pass_cycle"] if name in ways]
+            book.cycle_length = len(cycle)
+            for place, way in enumerate(cycle):
+                book.pass_cycle[place] = way
 
 
 def _reset_conflicts(rules: Values) -> Iterator[str]:
@@ -242,59 +305,6 @@ def _reset_conflicts(rules: Values) -> Iterator[str]:
     for total, falls_to in rules["resets"].items():
         if falls_to >= int(total):
             yield f"resets: a total of {total} must fall to less, not to {falls_to}"
-
-
-def idle_keys(rules: Values, book: HeartsRules) -> IdleKeys:
-    locks = rules["locked_leads"]
-    passes = set(rules["pass_cycle"]) - {NONE}
-    yield "pass_cycle no_pass", not rules["pass_cards"], "pass_cards is 0"
-    yield "pass_cards no_pass", not passes and rules["pass_cards"], "pass_cycle has no pass"
-    yield "pass_cards", passes == {"scatter"} and rules["pass_cards"], "a scatter has its own size"
-    yield "sun moon_points moon_needs", rules["moon"] == NONE, "moon is none"
-    yield "kitty", not book.kitty_size, "the deal leaves no odd cards"
-    yield "queen_at_once", not book.deck & QUEENS & SPADES, "QS is removed"
-    yield "no_pass", rules["no_pass"] and not book.no_pass, "those cards are removed"
-    needs_more = book.moon_needs & ~book.point_cards
-    yield "moon_needs", rules["moon_needs"] and not needs_more, "it adds no card to the point cards"
-    yield "queen_breaks", not book.point_cards & ~HEARTS, "only hearts are point cards"
-    yield "lead_hearts_instead_of_queen", locks == "points", "every point card is locked alike"
-    yield "queen_breaks lead_hearts_instead_of_queen", locks == NONE, "no lead is locked"
-    yield (
-        "moon sun moon_points moon_needs first_trick_points",
-        not book.point_cards,
-        "no card is a point card",
-    )
-    yield "exact_reset", rules["target"] == NONE, "there is no target"
-    yield "doubler", book.doubler & ~book.deck, "that card is removed"
-    for name in rules["points"]:
-        is_removed = not suit_letter(name) and not STANDARD.parse(name) & book.deck
-        yield f"points.{name}", is_removed, "that card is removed"
-
-
-def lower(rules: Values, deck: Deck, book: HeartsRules) -> None:
-    _lower_points(rules, deck, book)
-    points, ways = book.point_cards, pass_ways(book.players)
-    book.unit_points = (book.moon_value if book.point_cards else 26) / 26
-    book.lead_band_width = max(number_or(rules["target"], 100) // 25, 1)
-    _lower_resets(rules, book)
-    book.barred = NO_CARD if rules["first_trick_points"] else points
-    book.locked = {"points": points, "hearts": HEARTS, NONE: NO_CARD}[rules["locked_leads"]]
-    book.breakers = HEARTS | (points if rules["queen_breaks"] else NO_CARD)
-    book.free_leads = points if rules["lead_hearts_instead_of_queen"] else NO_CARD
-    book.doubler = NO_CARD if rules["doubler"] == NONE else STANDARD.parse(rules["doubler"])
-    book.moon_points = book.moon_value if rules["moon_points"] == "auto" else rules["moon_points"]
-    book.moon_needs, book.no_pass = (
-        sum(STANDARD.parse_all(rules[key])) & book.deck for key in ("moon_needs", "no_pass")
-    )
-    book.unlike_cards = book.doubler | book.moon_needs
-    book.forced_discards = only_if(rules["queen_at_once"], QUEENS & SPADES)
-    book.kitty_size = len(deck.cards) % book.players
-    book.acts_after_cards, book.passes_in_lanes = book.kitty_size > 0, True
-    if book.pass_cards:
-        cycle = [ways[name] for name in rules["pass_cycle"] if name in ways]
-        book.pass_cycle_length = len(cycle)
-        for place, way in enumerate(cycle):
-            book.pass_cycle[place] = way
 
 
 def _lower_resets(rules: Values, book: HeartsRules) -> None:

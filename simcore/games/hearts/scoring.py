@@ -1,35 +1,22 @@
 """Scoring a hand of Hearts."""
 
-from simcore.cards.sets import Cards, count
+from simcore.cards.sets import Cards
 from simcore.compiler.primitives import inline, out_of_line, where
-from simcore.games.hearts.layout import (
+from simcore.engine.course import ask_for_scores
+from simcore.engine.state import NOBODY, SCORE
+from simcore.games.hearts.state import (
     MOON_CHOOSE,
     MOON_NONE,
     MOON_SUBTRACT,
     MOON_WIN,
-    HeartsRules,
     HeartsState,
     HeartsTable,
 )
-from simcore.tricks.course import tricks_taken
-from simcore.tricks.hooks import ask_for_scores
-from simcore.tricks.rulebook import SCORE
-from simcore.tricks.state import NOBODY
-
-
-def points_in(rules: HeartsRules, cards: Cards) -> int:
-    """What one copy of each of these cards is worth, bonus cards included."""
-    groups = rules.point_groups
-    # The usual two groups need no loop. One that is not there holds no card.
-    points = groups[0].value * count(cards & groups[0].cards)
-    points += groups[1].value * count(cards & groups[1].cards)
-    for index in range(2, rules.point_group_count):
-        points += groups[index].value * count(cards & groups[index].cards)
-    return points
+from simcore.tricks.view import points_in, tricks_taken
 
 
 def points_taken(table: HeartsTable, side: int, among: Cards) -> int:
-    """What a side's tricks are worth so far, counting only the cards `among`."""
+    """Return what a side's tricks are worth so far, counting only the cards `among`."""
     rules, points = table.rules, 0
     for member in range(rules.team_size):
         seat = side + member * rules.sides
@@ -93,11 +80,9 @@ def _has_what_a_moon_needs(table: HeartsTable, shooter: int) -> bool:
 
 @inline
 def _points_of_side(table: HeartsTable, side: int, among: Cards, is_usual: bool) -> int:
-    return (
-        points_in(table.rules, table.taken[side] & among)
-        if is_usual
-        else points_taken(table, side, among)
-    )
+    if is_usual:
+        return points_in(table.rules, table.taken[side] & among)
+    return points_taken(table, side, among)
 
 
 def _score_moon(state: HeartsState, shooter: int) -> None:

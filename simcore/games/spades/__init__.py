@@ -1,1 +1,31 @@
-"""Spades and its relatives."""
+"""Spades and its relatives, Call Break among them."""
+
+from simcore.compiler.structs import Layouts
+from simcore.engine.family import Family
+from simcore.games.spades import features, keys, notation, search, state, statistics, steps
+from simcore.tricks.display import TrickDisplay
+from simcore.tricks.lane_games import TrickLaneEngine
+from simcore.tricks.observing import OBSERVATION
+from simcore.tricks.statistics import BiddingHistograms, BiddingRivalCounters, TrickSeatCounters
+from simcore.tricks.steps import TrickLog
+from simcore.tricks.view import TrickSeat
+
+_MODULES = state, steps, statistics, notation, features, search
+_LIBRARY = TrickSeat, TrickLog, TrickSeatCounters, BiddingRivalCounters, BiddingHistograms
+LAYOUTS = Layouts(f"{__name__}:LAYOUTS", *_MODULES, *_LIBRARY)
+_NOTATION, _STATISTICS = notation.SpadesNotation(), statistics.SpadesStatistics()
+FAMILY = Family(
+    name="spades",
+    title="Spades",
+    about="For two to six players. The highest total wins.",
+    layouts=LAYOUTS,
+    keys=keys.SpadesKeys(),
+    notation=_NOTATION,
+    statistics=_STATISTICS,
+    records=notation.SpadesRecords(),
+    display=TrickDisplay(),
+    learner=features.LEARNER,
+    observation=OBSERVATION,
+    positions=notation.SpadesPositions(_NOTATION, _STATISTICS),
+    lanes=TrickLaneEngine(passes_in_lanes=False),
+)

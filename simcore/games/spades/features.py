@@ -2,44 +2,38 @@
 
 from simcore.cards.sets import SPADES, SUITS, Card, Cards, above, below, count
 from simcore.compiler.primitives import inline, quotient, where
-from simcore.games.spades.bidding import is_last_bidder, is_nil, is_unbid, may_bid
-from simcore.games.spades.layout import (
-    BLIND_NIL,
-    BLIND_SIX,
-    NIL,
-    NO_BID,
-    SpadesRules,
-    SpadesSeat,
-    SpadesTable,
-)
-from simcore.games.spades.scoring import TRICK_POINTS, contract_tricks
-from simcore.tricks import features as common
-from simcore.tricks.encoding import (
-    DISCARDING,
-    LEADING,
+from simcore.engine.encoding import (
     FeatureSpace,
+    Learner,
+    Recipe,
     Writer,
     around,
-    bottom_pattern,
     coarse,
     end_move,
     in_units,
     note,
     start_move,
+)
+from simcore.engine.state import MAX_SEATS, NEVER, NOBODY, seat_after
+from simcore.games.spades.scoring import TRICK_POINTS
+from simcore.games.spades.state import SpadesRules, SpadesTable
+from simcore.tricks.bidding import contract_tricks, is_last_bidder, is_nil, is_unbid, may_bid
+from simcore.tricks.codes import BID, BLIND, BLIND_NIL, BLIND_SIX, NIL, NO_BID
+from simcore.tricks.features import (
+    DISCARDING,
+    LEADING,
+    TRICK_FEATURES,
+    TrickFeatures,
+    bottom_pattern,
     top_pattern,
 )
-from simcore.tricks.features import TrickFacts
-from simcore.tricks.recipe import Recipe
-from simcore.tricks.rulebook import MAX_SEATS, NEVER
-from simcore.tricks.seats import seat_after
-from simcore.tricks.state import BID, BLIND, NOBODY
 from simcore.tricks.view import TrickSeat
 
-SPACE = FeatureSpace(common.SPACE)
-_add = SPACE.add
-
-RECIPE = Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.04, game_weight=2.5)
-SLIP_TEMPERATURES = 4.45, 7.7  # of `casual` and `novice`, from `benchmarks/strength.py levels`
+LEARNER = Learner(
+    FeatureSpace(TRICK_FEATURES),
+    Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.04, game_weight=2.5),
+)
+_add = LEARNER.space.add
 
 _BIDS = 18  # none yet, the three special bids, and 0 to 13
 # Who is winning the trick.
@@ -75,7 +69,7 @@ _UNBID = _add("unbid", 1, 1, 1)
 _SETS_LEFT = _add("sets_left", 2, 3, 4)  # in a hand or between two, for three sides
 
 
-class SpadesFacts(TrickFacts):
+class SpadesFeatures(TrickFeatures):
     needed: int  # by this side; below zero it has bags
     rivals_spare: int  # the tricks that the weakest other side can still afford to lose
     nils: int  # whose nils are alive, and whether they are still to play to the trick
@@ -83,10 +77,106 @@ class SpadesFacts(TrickFacts):
     room: int  # for more bags before the penalty
     strength: int  # of the hand, in quarters of a trick
 
+    def slip_temperatures(self) -> tuple[float, float]:
+        return 4.45, 7.7  # from `benchmarks/strength.py levels`
 
-@inline
-def receiver(table: SpadesTable, own: TrickSeat) -> int:
-    return seat_after(own.seat, table.rules.sides, table.rules.players)
+    @inline
+    def receiver(self, table: SpadesTable, own: TrickSeat) -> int:
+        return seat_after(own.seat, table.rules.sides, table.rules.players)
+
+    @inline
+    def note_standing(self, writer: Writer, table: SpadesTable, side: int) -> None:
+        rules = table.rules
+        nearness = coarse(in_units(rules, rules.target - table.totals[side])) // 3
+        note(writer, _STANDING_BAGS, 0, _room_for_bags(table, side), nearness)
+        rivals_room = _room_for_bags(table, seat_after(side, 1, rules.sides))
+        note(writer, _STANDING_BAGS, 1, rivals_room, nearness)
+        _note_sets(writer, table, side, 1)
+
+    @inline
+    def note_position(
+        self,
+        writer: Writer,
+        table: SpadesTable,
+        own: TrickSeat,
+    ) -> None:
+        rules, in_play = table.rules, self.context <= DISCARDING
+        blind_exchange = rules.blind_exchange * rules.offers_blind_nil
+        note(writer, _RULES, rules.offers_blind_nil, blind_exchange, rules.nil_exchange)
+        for steps in range(rules.players):
+            seat = seat_after(own.seat, steps, rules.players)
+            bid = table.bids[seat] + table.estimates[seat]
+            note(writer, _BID, steps, bid - NO_BID, in_play)
+            if in_play:
+                tricks = table.tricks[seat]
+                left = 9 + (tricks > 0) if is_nil(bid) else around(bid - tricks, 4)
+                note(writer, _BID_LEFT, steps, left, 0)
+        if in_play:
+            _note_contracts(writer, table, own, self)
+            _gather_nils(table, own, self)
+        else:
+            self.strength = _strength(rules, own.hand, own.twice)
+            note(writer, _STRENGTH, self.strength, 0, 0)
+            note(writer, _BIDDING_PLACE, _still_to_bid(table), around(_excess(table), 7), 0)
+        forcing, is_limited = rules.must_beat + 2 * rules.must_trump, rules.overtrick_limit != NEVER
+        if forcing or is_limited or rules.high_deuces == 2:
+            note(writer, _HOUSE_RULES, forcing, is_limited, rules.high_deuces == 2)
+        _note_sets(writer, table, own.side, 0)
+        if rules.max_hands > 1:
+            for steps in range(min(rules.sides, 3)):
+                side = seat_after(own.side, steps, rules.sides)
+                over = contract_tricks(table, side) - table.contracts[side]
+                note(writer, _BAGS, steps, _room_for_bags(table, side), max(over, 0) * in_play)
+            if in_play:
+                endings, _ = _endings(table, own.side, _hoped_total(table, own.side))
+                note(writer, _ENDINGS, endings, self.needed > 0, 0)
+
+    @inline
+    def suit_kind(self, table: SpadesTable, own: TrickSeat, suit: Cards) -> int:
+        return where(suit == SPADES, 1 + (count(own.hand & SPADES) > count(self.out & SPADES)), 0)
+
+    @inline
+    def note_suit(self, writer: Writer, table: SpadesTable, own: TrickSeat, suit: Cards) -> None:
+        """Note whether the seats whose nils are alive can follow this suit."""
+        if self.context <= DISCARDING and self.nils % 9:
+            rules, partner, rival = table.rules, 0, 0
+            for steps in range(1, rules.players):
+                seat = seat_after(own.seat, steps, rules.players)
+                case = where(_has_live_nil(table, seat), 1 + (table.voids[seat] & suit != 0), 0)
+                is_ours = rules.side_of[seat] == own.side
+                partner, rival = max(partner, case * is_ours), max(rival, case * (not is_ours))
+            note(writer, _SUIT_NIL, 2 * self.context + (suit == SPADES), partner, rival)
+
+    @inline
+    def note_card(self, writer: Writer, table: SpadesTable, own: TrickSeat, card: Card) -> None:
+        context, is_trump = self.context, card & SPADES != 0
+        higher, lower = count(self.out & above(card)), count(self.out & below(card))
+        if context > DISCARDING:
+            note(writer, _CARD_GIVEN, 2 * is_nil(table.bids[own.seat]) + is_trump, lower, 0)
+            return
+        takes = card & self.taking != 0 if context != LEADING else higher == 0
+        case = 2 * context + takes
+        note(writer, _CARD_NEEDED, case, around(self.needed - 1, 3), self.rivals_spare)
+        if self.nils:
+            note(writer, _CARD_NILS, 2 * case + is_trump, self.nils, (lower > 1) + (higher < 2))
+        if context != LEADING:
+            threat = 3 * min(self.behind, 3) + min(count(self.out & above(self.best)), 2)
+            note(writer, _CARD_WINNER, 2 * (case - 2) + is_trump, self.winner_kind, threat)
+        if self.needed <= 0:
+            note(writer, _CARD_BAGS, case, self.rivals_spare, max(self.room + 1, 0))
+
+    @inline
+    def note_bids(self, writer: Writer, table: SpadesTable, own: TrickSeat, decision: int) -> None:
+        for bid in range(NO_BID, max(own.max_bid, NIL) + 1 if decision == BID else 0):
+            if decision == BLIND:
+                may_six = bid == BLIND_SIX and own.may_blind_six
+                is_legal = bid == NO_BID or (own.may_blind_nil if bid == BLIND_NIL else may_six)
+            else:
+                is_legal = may_bid(own, bid)
+            if is_legal:
+                start_move(writer, bid)
+                _note_bid(writer, table, own, self, bid)
+                end_move(writer)
 
 
 @inline
@@ -100,51 +190,6 @@ def _room_for_bags(table: SpadesTable, side: int) -> int:
 
 
 @inline
-def note_position(writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None:
-    rules, in_play = table.rules, facts.context <= DISCARDING
-    note(
-        writer,
-        _RULES,
-        rules.offers_blind_nil,
-        rules.blind_exchange * rules.offers_blind_nil,
-        rules.nil_exchange,
-    )
-    for steps in range(rules.players):
-        seat = seat_after(own.seat, steps, rules.players)
-        bid = table.bids[seat] + table.estimates[seat]
-        note(writer, _BID, steps, bid - NO_BID, in_play)
-        if in_play:
-            left = (
-                9 + (table.tricks[seat] > 0) if is_nil(bid) else around(bid - table.tricks[seat], 4)
-            )
-            note(writer, _BID_LEFT, steps, left, 0)
-    if in_play:
-        _note_contracts(writer, table, own, facts)
-        _gather_nils(table, own, facts)
-    else:
-        facts.strength = _strength(rules, own.hand, own.twice)
-        note(writer, _STRENGTH, facts.strength, 0, 0)
-        note(writer, _BIDDING_PLACE, _still_to_bid(table), around(_excess(table), 7), 0)
-    forcing, is_limited = rules.must_beat + 2 * rules.must_trump, rules.overtrick_limit != NEVER
-    if forcing or is_limited or rules.high_deuces == 2:
-        note(writer, _HOUSE_RULES, forcing, is_limited, rules.high_deuces == 2)
-    _note_sets(writer, table, own.side, 0)
-    if rules.max_hands > 1:
-        for steps in range(min(rules.sides, 3)):
-            side = seat_after(own.side, steps, rules.sides)
-            over = contract_tricks(table, side) - table.contracts[side]
-            note(writer, _BAGS, steps, _room_for_bags(table, side), max(over, 0) * in_play)
-        if in_play:
-            note(
-                writer,
-                _ENDINGS,
-                _endings(table, own.side, _hoped_total(table, own.side))[0],
-                facts.needed > 0,
-                0,
-            )
-
-
-@inline
 def _note_sets(writer: Writer, table: SpadesTable, side: int, case: int) -> None:
     rules = table.rules
     for steps in range(min(rules.sides, 3) if rules.set_limit != NEVER else 0):
@@ -153,7 +198,9 @@ def _note_sets(writer: Writer, table: SpadesTable, side: int, case: int) -> None
 
 
 @inline
-def _note_contracts(writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None:
+def _note_contracts(
+    writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFeatures
+) -> None:
     rules, left = table.rules, table.rules.hand_size - table.trick_number
     if is_unbid(table):
         note(writer, _UNBID, 0, 0, 0)
@@ -177,7 +224,7 @@ def _note_contracts(writer: Writer, table: SpadesTable, own: TrickSeat, facts: S
 
 
 @inline
-def _gather_nils(table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None:
+def _gather_nils(table: SpadesTable, own: TrickSeat, facts: SpadesFeatures) -> None:
     rules, partner, rival = table.rules, 0, 0
     for steps in range(1, rules.players):
         seat = seat_after(own.seat, steps, rules.players)
@@ -186,10 +233,8 @@ def _gather_nils(table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None
                 partner = 1 + (steps <= facts.behind)
             else:
                 rival = 1 + (steps <= facts.behind)
-    facts.nils, facts.winner_kind = (
-        9 * _has_live_nil(table, own.seat) + 3 * partner + rival,
-        _NO_ONE,
-    )
+    facts.nils = 9 * _has_live_nil(table, own.seat) + 3 * partner + rival
+    facts.winner_kind = _NO_ONE
     if facts.winner != NOBODY:
         is_rival = rules.side_of[facts.winner] != own.side
         facts.winner_kind = is_rival + 2 * _has_live_nil(table, facts.winner)
@@ -197,7 +242,7 @@ def _gather_nils(table: SpadesTable, own: TrickSeat, facts: SpadesFacts) -> None
 
 @inline
 def _strength(rules: SpadesRules, hand: Cards, twice: Cards) -> int:
-    """A rough count of honours and trumps, in quarters of a trick."""
+    """Return a rough count of honours and trumps, in quarters of a trick."""
     trumps, quarters = count(hand & SPADES) + count(twice & SPADES), 0
     for suit in SUITS:
         tops = top_pattern(hand & suit, rules.deck & suit, 3)
@@ -217,7 +262,7 @@ def _still_to_bid(table: SpadesTable) -> int:
 
 @inline
 def _excess(table: SpadesTable) -> int:
-    """By how much the bids so far exceed those seats' share of the tricks."""
+    """Return by how much the bids so far exceed those seats' share of the tricks."""
     rules, tricks = table.rules, 0
     for seat in range(rules.players):
         tricks += max(table.bids[seat], 0) + table.estimates[seat]
@@ -228,7 +273,10 @@ def _excess(table: SpadesTable) -> int:
 
 @inline
 def _hoped_total(table: SpadesTable, side: int) -> int:
-    """If it makes every bid that it still can. A seat that has yet to bid is taken to bid 3."""
+    """Return a side's total if it makes every bid that it still can.
+
+    A seat that has yet to bid is taken to bid 3.
+    """
     rules, total = table.rules, table.totals[side] + TRICK_POINTS * table.contracts[side]
     for member in range(rules.team_size):
         seat = side + member * rules.sides
@@ -248,9 +296,10 @@ def _ending(rules: SpadesRules, ours: int, theirs: int, is_last_hand: bool) -> i
 
 @inline
 def _endings(table: SpadesTable, side: int, ours: int) -> tuple[int, int]:
-    """How the game would stand if both sides make it, if they are set, and if we are.
+    """Return how the game would stand if both sides make it, if they are set, and if we are.
 
-    Also our lead in the first case. Among several rivals, the best placed stands for all.
+    The second number is our lead in the first case. Among several rivals, the best placed stands
+    for all.
     """
     rules, theirs, their_loss = table.rules, -NEVER, 0
     for steps in range(1, rules.sides):
@@ -268,70 +317,11 @@ def _endings(table: SpadesTable, side: int, ours: int) -> tuple[int, int]:
 
 
 @inline
-def suit_kind(own: TrickSeat, facts: SpadesFacts, suit: Cards) -> int:
-    return where(suit == SPADES, 1 + (count(own.hand & SPADES) > count(facts.out & SPADES)), 0)
-
-
-@inline
-def note_suit(
-    writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts, suit: Cards
-) -> None:
-    """Whether the live nils can follow it."""
-    if facts.context <= DISCARDING and facts.nils % 9:
-        rules, partner, rival = table.rules, 0, 0
-        for steps in range(1, rules.players):
-            seat = seat_after(own.seat, steps, rules.players)
-            case = where(_has_live_nil(table, seat), 1 + (table.voids[seat] & suit != 0), 0)
-            is_ours = rules.side_of[seat] == own.side
-            partner, rival = max(partner, case * is_ours), max(rival, case * (not is_ours))
-        note(writer, _SUIT_NIL, 2 * facts.context + (suit == SPADES), partner, rival)
-
-
-@inline
-def note_card(
-    writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFacts, card: Card
-) -> None:
-    context, is_trump = facts.context, card & SPADES != 0
-    higher, lower = count(facts.out & above(card)), count(facts.out & below(card))
-    if context > DISCARDING:
-        note(writer, _CARD_GIVEN, 2 * is_nil(table.bids[own.seat]) + is_trump, lower, 0)
-        return
-    takes = card & facts.taking != 0 if context != LEADING else higher == 0
-    case = 2 * context + takes
-    note(writer, _CARD_NEEDED, case, around(facts.needed - 1, 3), facts.rivals_spare)
-    if facts.nils:
-        note(writer, _CARD_NILS, 2 * case + is_trump, facts.nils, (lower > 1) + (higher < 2))
-    if context != LEADING:
-        threat = 3 * min(facts.behind, 3) + min(count(facts.out & above(facts.best)), 2)
-        note(writer, _CARD_WINNER, 2 * (case - 2) + is_trump, facts.winner_kind, threat)
-    if facts.needed <= 0:
-        note(writer, _CARD_BAGS, case, facts.rivals_spare, max(facts.room + 1, 0))
-
-
-@inline
-def note_bids(
-    writer: Writer, table: SpadesTable, own: SpadesSeat, facts: SpadesFacts, decision: int
-) -> None:
-    """Each legal bid as a move."""
-    for bid in range(NO_BID, max(own.max_bid, NIL) + 1 if decision == BID else 0):
-        if decision == BLIND:
-            is_legal = bid == NO_BID or (
-                own.may_blind_nil if bid == BLIND_NIL else bid == BLIND_SIX and own.may_blind_six
-            )
-        else:
-            is_legal = may_bid(own, bid)
-        if is_legal:
-            start_move(writer, bid)
-            _note_bid(writer, table, own, facts, bid)
-            end_move(writer)
-
-
-@inline
 def _note_bid(
-    writer: Writer, table: SpadesTable, own: SpadesSeat, facts: SpadesFacts, bid: int
+    writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFeatures, bid: int
 ) -> None:
     rules, is_last, tricks = table.rules, is_last_bidder(table, own.seat), max(bid, 0)
-    has_nil_partner = rules.team_size > 1 and is_nil(table.bids[receiver(table, own)])
+    has_nil_partner = rules.team_size > 1 and is_nil(table.bids[facts.receiver(table, own)])
     note(writer, _MOVE_BID, bid - NO_BID, is_last + 2 * has_nil_partner, 0)
     if bid >= 0:
         note(writer, _MOVE_CONTRACT, table.contracts[own.side] + bid, is_last, 0)
@@ -352,21 +342,5 @@ def _note_bid(
         endings, lead = _endings(table, own.side, _hoped_total(table, own.side) + gain)
         note(writer, _MOVE_ENDING, endings, bid < 0, _still_to_bid(table) == 1)
         if endings >= 9:
-            note(
-                writer,
-                _MOVE_MARGIN,
-                around(in_units(rules, 2 * lead), 8),
-                bid < 0,
-                _still_to_bid(table) == 1,
-            )
-
-
-@inline
-def note_standing(writer: Writer, table: SpadesTable, side: int) -> None:
-    rules = table.rules
-    nearness = coarse(in_units(rules, rules.target - table.totals[side])) // 3
-    note(writer, _STANDING_BAGS, 0, _room_for_bags(table, side), nearness)
-    note(
-        writer, _STANDING_BAGS, 1, _room_for_bags(table, seat_after(side, 1, rules.sides)), nearness
-    )
-    _note_sets(writer, table, side, 1)
+            margin = around(in_units(rules, 2 * lead), 8)
+            note(writer, _MOVE_MARGIN, margin, bid < 0, _still_to_bid(table) == 1)

@@ -1,16 +1,14 @@
 """The rule keys of Spades, how they bear on each other, and their form for the engine."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from simcore.cards.notation import BY_HIGH_DEUCES, names_in
-from simcore.cards.sets import (
-    NO_CARD,
-    SPADES,
-    Cards,
-    only_if,
-)
-from simcore.games.spades.layout import SpadesRules
+from simcore.cards.sets import NO_CARD, SPADES, Cards, only_if
+from simcore.engine.keys import number_or
+from simcore.engine.state import MAX_HANDS, NEVER, SCORE
 from simcore.games.spades.scoring import TRICK_POINTS
+from simcore.games.spades.state import SpadesRules
 from simcore.keys import (
     MOST_POINTS,
     NONE,
@@ -24,15 +22,19 @@ from simcore.keys import (
     keys_by_name,
     python_functions,
 )
-from simcore.tricks.deck import REMOVED_FIRST, Deck, dealt_deck
-from simcore.tricks.keys import at_most_a_hand, deal_conflicts, table_conflicts
-from simcore.tricks.lower import number_or
-from simcore.tricks.rulebook import ALLOW_BID, MAX_HANDS, NEVER, SCORE
+from simcore.tricks.dealing import REMOVED_FIRST, Deck, dealt_deck
+from simcore.tricks.keys import (
+    TABLE_KEYS,
+    TrickKeys,
+    at_most_a_hand,
+    deal_conflicts,
+    table_conflicts,
+)
 
 _DRAWN_HAND = 13
 
 # fmt: off
-KEYS = keys_by_name(
+_OWN_KEYS = keys_by_name(
     Key("min_bid", Number(0, 27), 1,
         "The lowest number that a player may bid. 0 allows a plain zero that is no nil.",
         "the lowest bid is {}"),
@@ -169,36 +171,82 @@ def _high_deuces(rules: Values) -> int:
     return int(rules["high_deuce"] * (1 + rules["diamond_deuce"]))
 
 
-def deck_of(rules: Values) -> Deck:
-    odd_cards = ("2H", *REMOVED_FIRST[1:]) if rules["diamond_deuce"] else REMOVED_FIRST
-    deck = dealt_deck(rules, odd_cards, BY_HIGH_DEUCES[_high_deuces(rules)], rules["jokers"])
-    return deck if rules["deal"] == "all" else Deck(deck.cards, _DRAWN_HAND)
+class SpadesKeys(TrickKeys):
+    declared = TABLE_KEYS | _OWN_KEYS
 
+    def deck_of(self, rules: Values) -> Deck:
+        odd_cards = ("2H", *REMOVED_FIRST[1:]) if rules["diamond_deuce"] else REMOVED_FIRST
+        deck = dealt_deck(rules, odd_cards, BY_HIGH_DEUCES[_high_deuces(rules)], rules["jokers"])
+        return deck if rules["deal"] == "all" else Deck(deck.cards, _DRAWN_HAND)
 
-def conflicts(rules: Values) -> Iterator[str]:
-    yield from table_conflicts(rules, " and deal=draw_two" if rules["deal"] == "all" else "")
-    if rules["diamond_deuce"] and not rules["high_deuce"]:
-        yield "diamond_deuce ranks 2D above a high 2S; set high_deuce=true"
-    deck = deck_of(rules)
-    yield from deal_conflicts(rules, deck)
-    for needed in _needed_cards(rules):
-        if needed and sum(card & needed != 0 for card in deck.cards) < rules["players"]:
-            yield f"misdeal = {rules['misdeal']} would never end with so few cards; remove fewer"
-    yield from _drawing(rules)
-    yield from _bid_rule(rules)
-    if rules["bid_rule"] in ("free", "suicide"):
-        yield from at_most_a_hand(rules, deck, "min_bid")
-        yield from at_most_a_hand(rules, deck, "min_team_bid")
-    offered = offered_bids(rules)
-    for bid, exchange in (("nil", "nil_exchange"), ("blind_nil", "blind_exchange")):
-        if rules["team_size"] == 2 and bid in offered:
-            yield from at_most_a_hand(rules, deck, exchange)
-    if "blind_six" in offered:
-        yield from at_most_a_hand(rules, deck, "blind_tricks")
+    def conflicts(self, rules: Values) -> Iterator[str]:
+        yield from table_conflicts(rules, " and deal=draw_two" if rules["deal"] == "all" else "")
+        if rules["diamond_deuce"] and not rules["high_deuce"]:
+            yield "diamond_deuce ranks 2D above a high 2S; set high_deuce=true"
+        deck = self.deck_of(rules)
+        yield from deal_conflicts(rules, deck)
+        for needed in _needed_cards(rules):
+            if needed and sum(card & needed != 0 for card in deck.cards) < rules["players"]:
+                yield f"misdeal = {rules['misdeal']} never ends with so few cards; remove fewer"
+        yield from _drawing(rules)
+        yield from _bid_rule(rules)
+        if rules["bid_rule"] in ("free", "suicide"):
+            yield from at_most_a_hand(rules, deck, "min_bid")
+            yield from at_most_a_hand(rules, deck, "min_team_bid")
+        offered = offered_bids(rules)
+        for bid, exchange in (("nil", "nil_exchange"), ("blind_nil", "blind_exchange")):
+            if rules["team_size"] == 2 and bid in offered:
+                yield from at_most_a_hand(rules, deck, exchange)
+        if "blind_six" in offered:
+            yield from at_most_a_hand(rules, deck, "blind_tricks")
+
+    def idle(self, rules: Values, book: Any) -> IdleKeys:
+        yield from super().idle(rules, book)
+        offered, bid_rule = offered_bids(rules), rules["bid_rule"]
+        yield "min_bid min_team_bid", bid_rule in ("mirror", "whiz"), f"bid_rule is {bid_rule}"
+        yield "nil blind_nil", rules["bidding"] == "team", "team bidding offers no nil"
+        yield "blind_nil blind_six", bid_rule != "free", f"{bid_rule} offers no blind bid"
+        yield "blind_nil blind_six", rules["deal"] != "all", "no blind bid is offered after a draw"
+        yield "nil_exchange", "nil" not in offered, "no nil is offered"
+        yield "blind_exchange", "blind_nil" not in offered, "no blind nil is offered"
+        yield "nil_exchange blind_exchange", rules["team_size"] != 2, "only teams of two exchange"
+        yield "blind_deficit", not offered - {"nil"}, "no blind bid is offered"
+        yield "failed_nil_tricks", not offered - {"blind_six"}, "no nil is offered"
+        yield "bag_penalty", rules["bag_limit"] == NONE, "there is no bag_limit"
+        has_no_penalty = not rules["bag_penalty"] and rules["bag_limit"] != NONE
+        yield "bag_limit", has_no_penalty, "bag_penalty is 0"
+        yield "floor", rules["max_hands"] == 1, "a game is one hand"
+        for key, name in (("high_deuce", "2S"), ("diamond_deuce", "2D")):
+            is_last = key == "diamond_deuce" or not rules["diamond_deuce"]
+            is_removed = not book.deck & names_in(book).parse(name)
+            yield key, rules[key] and is_last and is_removed, f"{name} is removed"
+        yield "blind_tricks", "blind_six" not in offered, "no blind_six is offered"
+        yield "uneven_bids", bid_rule == "mirror", "mirror leaves no other bid"
+
+    def fill_own(self, rules: Values, deck: Deck, book: SpadesRules) -> None:
+        book.is_spades = True
+        book.fits_lanes &= rules["deal"] == "all"
+        book.high_deuces = _high_deuces(rules)
+        book.needed_spades, book.needed_faces = _needed_cards(rules)
+        book.redeals = rules["misdeal"] != NONE
+        book.overtrick_limit = number_or(rules["overtrick_limit"], NEVER)
+        book.set_limit = number_or(rules["set_limit"], NEVER)
+        book.has_boston, book.boston_wins = rules["boston"] != NONE, rules["boston"] == "win"
+        book.scores_extras = book.has_boston or book.first_hand_bids_itself or book.has_hook[SCORE]
+        book.scores_extras |= min(book.overtrick_limit, book.set_limit) != NEVER
+        book.floor = number_or(rules["floor"], -NEVER)
+        book.unit_points = TRICK_POINTS
+        book.lead_band_width = max(number_or(rules["target"], 500) // 10, 1)
+        book.trumps = book.breakers = SPADES
+        book.locked = SPADES if rules["locked_leads"] != NONE else NO_CARD
+        book.bag_limit = number_or(rules["bag_limit"], NEVER)
+        book.team_bidding = rules["bidding"] == "team"
+        for bid in offered_bids(rules):
+            setattr(book, f"offers_{bid}", True)
 
 
 def _needed_cards(rules: Values) -> tuple[Cards, Cards]:
-    """The spades and the faces, each if a hand must have one."""
+    """Return the spades and the faces, each only if a hand without one is a misdeal."""
     named = BY_HIGH_DEUCES[_high_deuces(rules)].cards.items()
     faces = sum(card for name, card in named if name[0] in "JQKA")
     return (
@@ -208,7 +256,7 @@ def _needed_cards(rules: Values) -> tuple[Cards, Cards]:
 
 
 def offered_bids(rules: Values) -> set[str]:
-    """Which of nil, blind_nil and blind_six can be bid."""
+    """Return which of nil, blind_nil and blind_six can be bid."""
     offered = {bid for bid in ("nil", "blind_nil", "blind_six") if rules[bid] != NONE}
     if rules["bidding"] == "team":
         offered -= {"nil", "blind_nil"}
@@ -242,49 +290,3 @@ def _bid_rule(rules: Values) -> Iterator[str]:
         yield f"bid_rule = suicide needs team_size = 2, not {rules['team_size']}"
     if rule == "suicide" and rules["min_team_bid"]:
         yield "bid_rule = suicide cannot be played with a min_team_bid; set min_team_bid=0"
-
-
-def idle_keys(rules: Values, book: SpadesRules) -> IdleKeys:
-    offered, bid_rule = offered_bids(rules), rules["bid_rule"]
-    yield "min_bid min_team_bid", bid_rule in ("mirror", "whiz"), f"bid_rule is {bid_rule}"
-    yield "nil blind_nil", rules["bidding"] == "team", "team bidding offers no nil"
-    yield "blind_nil blind_six", bid_rule != "free", f"{bid_rule} offers no blind bid"
-    yield "blind_nil blind_six", rules["deal"] != "all", "no blind bid is offered after a draw"
-    yield "nil_exchange", "nil" not in offered, "no nil is offered"
-    yield "blind_exchange", "blind_nil" not in offered, "no blind nil is offered"
-    yield "nil_exchange blind_exchange", rules["team_size"] != 2, "only teams of two exchange"
-    yield "blind_deficit", not offered - {"nil"}, "no blind bid is offered"
-    yield "failed_nil_tricks", not offered - {"blind_six"}, "no nil is offered"
-    yield "bag_penalty", rules["bag_limit"] == NONE, "there is no bag_limit"
-    has_no_penalty = not rules["bag_penalty"] and rules["bag_limit"] != NONE
-    yield "bag_limit", has_no_penalty, "bag_penalty is 0"
-    yield "floor", rules["max_hands"] == 1, "a game is one hand"
-    for key, name in (("high_deuce", "2S"), ("diamond_deuce", "2D")):
-        is_last = key == "diamond_deuce" or not rules["diamond_deuce"]
-        is_removed = not book.deck & names_in(book).parse(name)
-        yield key, rules[key] and is_last and is_removed, f"{name} is removed"
-    yield "blind_tricks", "blind_six" not in offered, "no blind_six is offered"
-    yield "uneven_bids", bid_rule == "mirror", "mirror leaves no other bid"
-
-
-def lower(rules: Values, _deck: Deck, book: SpadesRules) -> None:
-    book.is_spades = True
-    book.fits_lanes &= rules["deal"] == "all"
-    book.high_deuces = _high_deuces(rules)
-    book.needed_spades, book.needed_faces = _needed_cards(rules)
-    book.redeals = rules["misdeal"] != NONE
-    book.narrows_bids = book.uneven_bids or book.has_hook[ALLOW_BID]
-    book.overtrick_limit = number_or(rules["overtrick_limit"], NEVER)
-    book.set_limit = number_or(rules["set_limit"], NEVER)
-    book.has_boston, book.boston_wins = rules["boston"] != NONE, rules["boston"] == "win"
-    book.scores_extras = book.has_boston or book.first_hand_bids_itself or book.has_hook[SCORE]
-    book.scores_extras |= min(book.overtrick_limit, book.set_limit) != NEVER
-    book.floor = number_or(rules["floor"], -NEVER)
-    book.unit_points = TRICK_POINTS
-    book.lead_band_width = max(number_or(rules["target"], 500) // 10, 1)
-    book.trumps = book.breakers = SPADES
-    book.locked = SPADES if rules["locked_leads"] != NONE else NO_CARD
-    book.bag_limit = number_or(rules["bag_limit"], NEVER)
-    book.team_bidding = rules["bidding"] == "team"
-    for bid in offered_bids(rules):
-        setattr(book, f"offers_{bid}", True)

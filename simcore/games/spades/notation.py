@@ -1,96 +1,177 @@
-"""Spades in records, positions and the questions that outside bots are asked."""
+"""Spades as people and programs write it: in records, questions, observations and positions."""
 
-from simcore.cards.notation import names_in
-from simcore.errors import IllegalRecordError
+from simcore.cards.notation import as_holding, check_copies, names_in, split_words
+from simcore.cards.sets import count, each
+from simcore.engine.observing import ObservationRow
+from simcore.engine.state import NEVER, BySide, ask, seat_after
+from simcore.errors import IllegalRecordError, InputError
 from simcore.fields import Fields, read_number
 from simcore.formats import Json
-from simcore.games.spades import positions
-from simcore.games.spades.decisions import bid_name, notice_zero_as_nil, parse_bid, zero_as_nil
-from simcore.games.spades.layout import (
-    BLIND_NIL,
-    BLIND_SIX,
-    DEAL_ALL,
-    NO_BID,
-    SpadesRules,
-    SpadesState,
-    SpadesView,
-)
-from simcore.games.spades.positions import given_bids
+from simcore.games.spades import scoring, steps
+from simcore.games.spades.state import SpadesRules, SpadesState
+from simcore.tricks import codes
+from simcore.tricks.bid_positions import BiddingPositions, given_bids
+from simcore.tricks.bidding import ask_for_bid, turn_of
 from simcore.tricks.clues import Clues
-from simcore.tricks.rulebook import NEVER
-from simcore.tricks.state import BID, BLIND, DRAW, PASS, PLAY
+from simcore.tricks.decisions import NEXT, TrickNotation, bid_name, bids_in_view, parse_bid
+from simcore.tricks.observing import TrickObservations, observe_bids
+from simcore.tricks.records import TrickRecords
+from simcore.tricks.view import TrickSeat, TrickTable, TrickView
 
 
-def decisions_asked(book: SpadesRules) -> set[int]:
-    exchanges = book.offers_blind_nil * book.blind_exchange + book.offers_nil * book.nil_exchange
-    is_asked = {
-        PASS: book.team_size == 2 and exchanges > 0,
-        BLIND: book.offers_blind_nil or book.offers_blind_six,
-        DRAW: book.deal != DEAL_ALL,
-    }
-    return {PLAY, BID, *(decision for decision in is_asked if is_asked[decision])}
+class SpadesNotation(TrickNotation):
+    possible = (codes.PLAY, codes.PASS, codes.BID, codes.BLIND, codes.DRAW)
+
+    def decisions_asked(self, book: SpadesRules) -> set[int]:
+        exchanges = (
+            book.offers_blind_nil * book.blind_exchange + book.offers_nil * book.nil_exchange
+        )
+        is_asked = {
+            codes.PASS: book.team_size == 2 and exchanges > 0,
+            codes.BLIND: book.offers_blind_nil or book.offers_blind_six,
+            codes.DRAW: book.deal != codes.DEAL_ALL,
+        }
+        return {codes.PLAY, codes.BID, *(decision for decision in is_asked if is_asked[decision])}
+
+    def own_fields(self, view: TrickView) -> Json:
+        rules = view.rules
+        asked: Json = {"bids": bids_in_view(view), "bags": view.bags[: rules.sides]}
+        if rules.team_bidding:
+            asked["estimates"] = [view.estimates[seat] for seat in range(rules.players)]
+        if rules.deal != codes.DEAL_ALL:
+            asked["discarded"] = names_in(rules).listed(view.discarded)
+        if rules.set_limit != NEVER:
+            asked["sets"] = [view.sets[side] for side in range(rules.sides)]
+        return asked
 
 
-def describe_view(view: SpadesView) -> Json:
-    rules = view.rules
-    bids = (view.bids[seat] for seat in range(rules.players))
-    asked: Json = {"bids": [None if bid == NO_BID else bid_name(bid) for bid in bids]}
-    asked["bags"] = [view.bags[side] for side in range(rules.sides)]
-    if rules.team_bidding:
-        asked["estimates"] = [view.estimates[seat] for seat in range(rules.players)]
-    if rules.deal != DEAL_ALL:
-        asked["discarded"] = names_in(rules).listed(view.discarded)
-    if rules.set_limit != NEVER:
-        asked["sets"] = [view.sets[side] for side in range(rules.sides)]
-    return asked
+class SpadesRecords(TrickRecords):
+    def write_own(self, logged: Json, book: SpadesRules) -> Json:
+        if book.first_hand_bids_itself and logged["hand_number"] == 0:
+            return {}
+        bids = {"bids": [bid_name(bid) for bid in logged["bids"][: book.players]]}
+        return (
+            bids | {"estimates": logged["estimates"][: book.players]} if book.team_bidding else bids
+        )
+
+    def read_own(self, fields: Fields, book: SpadesRules) -> Json:
+        read = fields.optional if book.first_hand_bids_itself else fields.required
+        bids = read("bids", parse_bid, book.players)
+        estimates = fields.optional("estimates", read_number, book.players)
+        return {"bids": bids, "estimates": estimates or [0] * book.players}
+
+    def check_own(self, own: Json, state: SpadesState) -> None:
+        for seat, bid in enumerate(own["bids"] or ()):
+            if bid != state.table.bids[seat] and not (
+                bid > 0 and state.table.estimates[seat] == bid
+            ):
+                raise IllegalRecordError(
+                    f"seat {seat} bids {bid_name(bid)}, but has no bid to make"
+                )
 
 
-def write_hand(logged: Json, book: SpadesRules) -> Json:
-    if book.first_hand_bids_itself and logged["hand_number"] == 0:
-        return {}
-    bids = {"bids": [bid_name(bid) for bid in logged["bids"][: book.players]]}
-    return bids | {"estimates": logged["estimates"][: book.players]} if book.team_bidding else bids
+class SpadesObservations(TrickObservations):
+    def observe_own(self, row: ObservationRow, table: TrickTable, own: TrickSeat) -> None:
+        observe_bids(row, table, own)
 
 
-def read_hand(fields: Fields, book: SpadesRules) -> Json:
-    read = fields.optional if book.first_hand_bids_itself else fields.required
-    return {
-        "bids": read("bids", parse_bid, book.players),
-        "estimates": fields.optional("estimates", read_number, book.players) or [0] * book.players,
-    }
+class SpadesPositions(BiddingPositions):
+    own_fields = ("bids", "bags", "sets", "estimates", "discarded")
+    standing_fields = ("totals", "bags", "sets")
+
+    def decision_due(self, clues: Clues, book: SpadesRules) -> int:
+        return codes.PLAY if _is_first_hand(clues, book) else super().decision_due(clues, book)
+
+    def set_up(self, clues: Clues, state: steps.SpadesSteps) -> None:
+        table, rules = state.table, state.table.rules
+        bids = given_bids(clues, rules)
+        if _is_first_hand(clues, rules) and clues.decision != codes.DRAW:
+            bids = [0] * rules.players
+        if rules.first_hand_bids_itself and clues.hand_number is None:
+            table.hand_number = 1
+        own = self.place_bids(clues, state, bids)
+        _read_by_side(clues, "bags", table.bags, rules.bag_limit, rules.sides)
+        _read_by_side(clues, "sets", table.sets, rules.set_limit, rules.sides)
+        discarded = clues.fields.optional("discarded", names_in(rules).parse_all) or []
+        check_copies(rules, clues.hand + discarded + [card for _, card in clues.plays])
+        own.discarded = as_holding(discarded).cards
+        if clues.decision == codes.DRAW:
+            _offer_draw(clues, state, own)
+        elif clues.decision != codes.PLAY:
+            _ask_by_the_step(clues, state, own)
+
+    def settled_chances(self, state: steps.SpadesSteps, seat: int) -> set[str]:
+        return scoring.settled_chances(state, seat)
+
+    def place_blind_bid(self, state: SpadesState, seat: int, bid: int) -> None:
+        table, rules, own = state.table, state.table.rules, state.seats[seat]
+        steps.set_blind_offers(table, own, state.events)
+        if not steps.take_blind_bid(table, own, bid):
+            is_in_rules = (
+                rules.offers_blind_nil if bid == codes.BLIND_NIL else rules.offers_blind_six
+            )
+            cause = "under these rules"
+            if is_in_rules and rules.blind_deficit:
+                cause = f"unless its side is {rules.blind_deficit} behind; check --totals"
+            raise InputError(f"seat {seat} cannot bid {bid_name(bid)} {cause}")
 
 
-def set_up_hand(_hand: Json, _state: SpadesState) -> None:
-    return
+def _is_first_hand(clues: Clues, book: SpadesRules) -> bool:
+    """Where the first hand bids itself, the position has to say which hand it is."""
+    if not book.first_hand_bids_itself:
+        return False
+    has_bids = any(bid not in (0, codes.NO_BID) for bid in given_bids(clues, book))
+    if clues.hand_number is None and not has_bids:
+        raise InputError("the first hand bids itself, so add --hand-number, which counts from 0")
+    if clues.hand_number == 0 and has_bids:
+        raise InputError("nobody bids in the first hand; leave out the bids")
+    return clues.hand_number == 0
 
 
-def recorded_move(hand: Json, state: SpadesState) -> int:
-    if hand["bids"] is None:
-        raise IllegalRecordError('"bids" is missing, and only the first hand bids itself')
-    bid: int = hand["bids"][state.to_move] or hand["estimates"][state.to_move]
-    if state.decision == BLIND:
-        return bid if bid in (BLIND_NIL, BLIND_SIX) else NO_BID
-    if (meant := zero_as_nil(state.seats[state.to_move], bid)) != bid:
-        hand["bids"][state.to_move] = meant  # a record is followed several times, and told of once
-        notice_zero_as_nil(f"seat {state.to_move} in hand {state.table.hand_number + 1}")
-    return meant
+def _read_by_side(clues: Clues, name: str, counts: BySide, limit: int, sides: int) -> None:
+    given = clues.fields.optional(name, read_number, sides) or []
+    clues.need_seat_for(name, given)
+    if name == "sets" and any(given) and limit == NEVER:
+        raise InputError("sets count only under a set_limit; leave them out, or set one")
+    for side, number in enumerate(given):
+        if not 0 <= number < limit:
+            raise InputError(f"{name} must be 0 or more, and below {name[:-1]}_limit")
+        counts[side] = number
 
 
-def check_hand(hand: Json, state: SpadesState) -> None:
-    for seat, bid in enumerate(hand["bids"] or ()):
-        if bid != state.table.bids[seat] and not (bid > 0 and state.table.estimates[seat] == bid):
-            raise IllegalRecordError(f"seat {seat} bids {bid_name(bid)}, but has no bid to make")
+def _offer_draw(clues: Clues, state: SpadesState, own: TrickSeat) -> None:
+    rules = state.table.rules
+    words = [word for word in clues.fields.optional("legal", split_words) or () if word != NEXT]
+    offered, wanted = (
+        names_in(rules).parse_all(words),
+        2 if rules.deal == codes.DEAL_DRAW_TWO else 1,
+    )
+    if rules.deal == codes.DEAL_ALL or len(offered) != wanted or len(clues.hand) >= rules.hand_size:
+        raise InputError(
+            f'a draw needs a two-player deal, room in the hand, and {wanted} cards in "legal"'
+        )
+    check_copies(rules, [*clues.hand, *offered, *each(own.discarded)])
+    if count(own.discarded) > len(clues.hand):
+        raise InputError("more cards are discarded than kept")
+    clues.give_hand(own, None)
+    own.legal = sum(offered)
+    state.table.turn += 2 * len(clues.hand)
+    ask(state, own.seat, codes.DRAW)
 
 
-def decision_due(clues: Clues, book: SpadesRules) -> int:
-    if positions.is_first_hand(clues, book):
-        return PLAY
-    return BID if NO_BID in given_bids(clues, book) and not clues.plays else PLAY
-
-
-def set_up_position(clues: Clues, state: SpadesState) -> None:
-    positions.set_up(clues, state)
-
-
-def check_position(_state: SpadesState) -> None:
-    return
+def _ask_by_the_step(clues: Clues, state: SpadesState, own: TrickSeat) -> None:
+    table, size = state.table, 0 if clues.decision == codes.BLIND else state.table.rules.hand_size
+    if clues.decision == codes.PASS:
+        partner = seat_after(own.seat, table.rules.sides, table.rules.players)
+        received = steps.exchange_size(table, partner)
+        table.turn = 2 * turn_of(table, partner) + 1 if received else 2 * table.turn
+        size += received
+    clues.give_hand(own, size)
+    {
+        codes.BLIND: steps.offer_blind_bid,
+        codes.BID: ask_for_bid,
+        codes.PASS: steps.ask_for_exchange,
+    }[clues.decision](state)
+    if (state.to_move, state.decision) != (own.seat, clues.decision):
+        lack = "is offered no blind bid" if clues.decision == codes.BLIND else "passes no cards"
+        raise InputError(f"seat {own.seat} {lack} here")

@@ -1,36 +1,19 @@
-"""Scoring a hand of Spades."""
+"""Scoring a hand of Spades, and how it went for the chances that a player wants to know."""
+
+from collections import defaultdict
 
 from simcore.compiler.primitives import inline, out_of_line, scratch, where
 from simcore.compiler.structs import Struct, struct
-from simcore.games.spades.bidding import is_nil, is_unbid
-from simcore.games.spades.layout import (
-    BLIND_SIX,
-    NIL,
-    NIL_TRICKS_BAGS,
-    NIL_TRICKS_CONTRACT,
-    SET_BID,
-    SET_SHORT,
-    SpadesRules,
-    SpadesState,
-    SpadesTable,
-)
-from simcore.tricks.course import tricks_taken
-from simcore.tricks.hooks import ask_for_scores
-from simcore.tricks.rulebook import NEVER, SCORE
-from simcore.tricks.view import BySide
+from simcore.engine.counting import Chances, note_case
+from simcore.engine.course import ask_for_scores
+from simcore.engine.state import NEVER, SCORE, BySide
+from simcore.games.spades.state import SET_BID, SET_SHORT, SpadesRules, SpadesState, SpadesTable
+from simcore.tricks.bidding import contract_tricks, is_nil, is_unbid
+from simcore.tricks.codes import BLIND_SIX, NIL, NIL_TRICKS_BAGS
+from simcore.tricks.view import tricks_taken
 
 TRICK_POINTS = 10
 BIG_CONTRACT, BIG_CONTRACT_POINTS = 10, 200
-
-
-def contract_tricks(table: SpadesTable, side: int) -> int:
-    """The tricks that count toward a side's contract."""
-    rules, tricks = table.rules, 0
-    for member in range(rules.team_size):
-        seat = side + member * rules.sides
-        counts = (rules.failed_nil_tricks == NIL_TRICKS_CONTRACT) | (is_nil(table.bids[seat]) == 0)
-        tricks += where(counts, table.tricks[seat], 0)
-    return tricks
 
 
 def has_too_many(rules: SpadesRules, contract: int, tricks: int) -> bool:
@@ -43,7 +26,7 @@ def is_set(table: SpadesTable, side: int) -> bool:
 
 
 def contract_points(rules: SpadesRules, contract: int, tricks: int) -> int:
-    """What a contract that was not bid blind scores, without its bags."""
+    """Return what a contract that was not bid blind scores, without its bags."""
     made = tricks >= contract
     if rules.ten_for_200 and contract >= BIG_CONTRACT:
         return where(made, BIG_CONTRACT_POINTS, -BIG_CONTRACT_POINTS)
@@ -54,7 +37,7 @@ def contract_points(rules: SpadesRules, contract: int, tricks: int) -> int:
 
 @inline
 def _score_side(table: SpadesTable, side: int, has_extras: bool) -> tuple[int, int, int]:
-    """A side's score for the hand, the bags it took, and the bag penalties included."""
+    """Return a side's score for the hand, the bags it took, and how many bag penalties it paid."""
     rules, contract, tricks = table.rules, table.contracts[side], contract_tricks(table, side)
     score, nil_points = contract_points(rules, contract, tricks), 0
     bags = max(tricks - contract, 0)
@@ -73,11 +56,8 @@ def _score_side(table: SpadesTable, side: int, has_extras: bool) -> tuple[int, i
         score, bags = -TRICK_POINTS * contract, bags - (tricks - contract)
     # Division is slow, and only the smallest limits can be reached twice in a hand.
     held = table.bags[side] + bags
-    penalties = (
-        where(held >= rules.bag_limit, 1, 0)
-        if held < 2 * rules.bag_limit
-        else held // rules.bag_limit
-    )
+    limit = rules.bag_limit
+    penalties = where(held >= limit, 1, 0) if held < 2 * limit else held // limit
     score += nil_points + bags * rules.bag_points - penalties * rules.bag_penalty
     return score, bags, penalties
 
@@ -146,6 +126,62 @@ def _score_extras(state: SpadesState) -> None:
         state.contenders = every_side & ~out or every_side
 
 
-def cost_of_bags(table: SpadesTable, side: int) -> float:
-    """What the bags that a side holds are likely to cost it before the game ends."""
-    return 0.8 * table.bags[side] * table.rules.bag_penalty / table.rules.bag_limit
+CHANCES = {
+    "set": "Is set",
+    "nil_made": "Nil made",
+    "partner_nil_made": "Partner's nil made",
+    "rival_set": "A rival is set",
+    "rival_nil_made": "A rival's nil made",
+}
+_SET, _NIL_MADE, _PARTNER_NIL_MADE, _RIVAL_SET, _RIVAL_NIL_MADE = range(len(CHANCES))
+GAMBLES = {"set": (0.4, "Even so, the side is set in {} of the deals.")}
+
+
+def count_chances(table: SpadesTable, seat: int, chances: Chances) -> None:
+    """Count a hand that has been scored. A chance counts only if there is such a contract or nil.
+
+    Among several rivals or partners, it is enough that one is set or makes a nil.
+    """
+    rules, own = table.rules, table.rules.side_of[seat]
+    # Each has a bit for every chance: whether it can come up, and whether it has.
+    seen = hits = 0
+    for side in range(rules.sides):
+        if table.contracts[side]:
+            chance = _chance_of_set(own, side)
+            seen, hits = seen | 1 << chance, hits | is_set(table, side) << chance
+    for bidder in range(rules.players):
+        if is_nil(table.bids[bidder]):
+            chance = _chance_of_nil(table, seat, bidder)
+            seen, hits = seen | 1 << chance, hits | (table.tricks[bidder] == 0) << chance
+    for chance in range(_RIVAL_NIL_MADE + 1):
+        if seen >> chance & 1:
+            note_case(chances[chance], hits >> chance & 1, 0)
+
+
+def _chance_of_set(own_side: int, side: int) -> int:
+    return _SET if side == own_side else _RIVAL_SET
+
+
+def _chance_of_nil(table: SpadesTable, seat: int, bidder: int) -> int:
+    is_partner = table.rules.side_of[bidder] == table.rules.side_of[seat]
+    return _NIL_MADE if bidder == seat else _PARTNER_NIL_MADE if is_partner else _RIVAL_NIL_MADE
+
+
+def settled_chances(state: SpadesState, seat: int) -> set[str]:
+    """Return the chances that the rest of the hand cannot change."""
+    table, rules = state.table, state.table.rules
+    left = rules.hand_size - sum(table.tricks[n] for n in range(rules.players))
+    outcomes: dict[int, list[set[bool]]] = defaultdict(list)  # those possible for each bid
+    for side in range(rules.sides):
+        contract, taken = table.contracts[side], contract_tricks(table, side)
+        if contract:
+            ends = range(taken, taken + left + 1)
+            possible = {end < contract or has_too_many(rules, contract, end) for end in ends}
+            outcomes[_chance_of_set(rules.side_of[seat], side)].append(possible)
+    for bidder in range(rules.players):
+        if is_nil(table.bids[bidder]):
+            possible = {False} if table.tricks[bidder] else {True, not left}
+            outcomes[_chance_of_nil(table, seat, bidder)].append(possible)
+    always = {n for n, each in outcomes.items() if {True} in each}
+    never = {n for n, each in outcomes.items() if all(possible == {False} for possible in each)}
+    return {list(CHANCES)[chance] for chance in always | never}

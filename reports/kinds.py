@@ -1,0 +1,240 @@
+"""What a report says about each kind of result. A new kind of study gets one class here."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from reports import advice, comparison_findings, findings, names, sheets, tables
+from reports.parts import all_runs_of, runs_of
+from reports.scorecards import scorecards
+from reports.sheet import Sheet
+from reports.tables import Tables
+from reports.warnings import broken_rules
+from simcore.engine.family import lower, with_every_key
+from simcore.formats import Json
+from simcore.text import counted, listed
+
+
+class Report:
+    """A subclass names the functions that give its findings, its sheets and its tables."""
+
+    findings: Callable[[Json], Iterable[str]]
+    sheets: Callable[[Json], Iterable[Sheet]]
+    tables: Callable[[Json], Tables]
+    charts: tuple[str, ...] = ()  # functions in `reports.charts`, which is slow to import
+
+    def __init__(self, result: Json) -> None:
+        self.result = result
+
+    def title(self) -> str:
+        return f"{self.result['kind'].capitalize()}: {names.rules_in_words(self.result)}"
+
+    def played(self) -> str:
+        """Say how much was played, and by whom."""
+        by = listed([names.player(each) for each in self.strategy_names()])
+        return self._timed(f"{self._amount()} played by {by}")
+
+    def strategy_names(self) -> list[str]:
+        return _seated(self.result)
+
+    def headline_count(self) -> int:
+        return 1
+
+    def scorecards(self) -> Iterable[Sheet]:
+        return ()
+
+    def flaws(self) -> Iterable[str]:
+        return ()
+
+    def method(self) -> Iterator[str]:
+        """Yield what is particular to this kind of study's method."""
+        return iter(())
+
+    def _amount(self) -> str:
+        runs = all_runs_of(self.result)
+        games, hands = (sum(run[key] for run in runs) for key in ("games", "hands"))
+        if runs and runs[0]["single_hands"]:
+            return counted(hands, "single hand")
+        return f"{counted(games, 'game')} ({counted(hands, 'hand')})"
+
+    def _timed(self, text: str) -> str:
+        return f"{text}; seed {self.result['seed']}, {self.result['timing']['seconds']:.1f} s."
+
+
+def _seated(result: Json) -> list[str]:
+    return list(dict.fromkeys(entry["name"] for entry in runs_of(result)[0]["strategies"]))
+
+
+def _close_finishes(runs: list[Json]) -> Iterator[str]:
+    if not runs[0]["single_hands"]:
+        margins = {lower(with_every_key(run["rules"])).close_margin for run in runs}
+        points = listed([str(margin) for margin in sorted(margins)], "or")
+        yield f"A game ends close if it is won by at most {points} points."
+
+
+class _Run(Report):
+    findings = staticmethod(findings.of_run)
+    sheets, tables = staticmethod(sheets.of_run), staticmethod(tables.of_run)
+    charts = ("play:of_run", "starting_hands:of_run")
+
+    def title(self) -> str:
+        return names.rules_in_words(self.result)
+
+    def flaws(self) -> Iterable[str]:
+        return broken_rules(self.result)
+
+    def method(self) -> Iterator[str]:
+        return _close_finishes([self.result])
+
+
+class _Comparison(Report):
+    findings = staticmethod(comparison_findings.findings)
+    sheets, tables = staticmethod(sheets.of_comparison), staticmethod(tables.of_comparison)
+    charts = ("comparisons:of_comparison",)
+
+    def title(self) -> str:
+        named, runs = names.variant_names(self.result), runs_of(self.result)
+        starts = list(dict.fromkeys(each.start for each in named))
+        if 1 < len(starts) <= names.MOST_CLAUSES:
+            return f"{listed(starts, 'or')}?"
+        if len(starts) > 1:
+            return f"{len(named)} sets of rules compared"
+        varied = names.differing_keys(runs)
+        shared = {key: value for key, value in runs[0]["changes"].items() if key not in varied}
+        game = names.rules_in_words(runs[0] | {"changes": shared})
+        if len(named) == 2 and named[1].clauses:
+            return f"{game}: what if {' and '.join(named[1].clauses)}?"
+        return f"{game}: {len(named)} ways to play"
+
+    def strategy_names(self) -> list[str]:
+        tables = [level["comparison"] for level in self.result.get("levels", ())] or [self.result]
+        return [name for each in tables for name in _seated(each)]
+
+    def played(self) -> str:
+        by = listed([names.players(name) for name in self.strategy_names()])
+        return self._timed(f"{self._amount()} played by {by}")
+
+    def headline_count(self) -> int:
+        return comparison_findings.headline_count(self.result)
+
+    def scorecards(self) -> Iterable[Sheet]:
+        return scorecards(self.result)
+
+    def flaws(self) -> Iterable[str]:
+        return broken_rules(self.result, [each.when for each in names.variant_names(self.result)])
+
+    def method(self) -> Iterator[str]:
+        yield (
+            "Every variant played the same deals, and the intervals are those of the paired "
+            "differences. An effect is called clear only after Holm's correction over the table."
+        )
+        yield from _close_finishes(runs_of(self.result))
+        if "ranking" in self.result:
+            yield (
+                "The variants played ever longer rounds, and each has the figures of its last. The "
+                "pick then played fresh deals, since being picked flatters it."
+            )
+
+
+class _Duel(Report):
+    findings = staticmethod(findings.of_explained_duel)
+    sheets, tables = staticmethod(sheets.of_duel), staticmethod(tables.of_duel)
+    charts = ("strength:of_duel", "play:of_scores")
+
+    def flaws(self) -> Iterable[str]:
+        return broken_rules(self.result)
+
+    def method(self) -> Iterator[str]:
+        if self.result.get("anytime"):
+            yield "The duel stopped by itself, so it has wider intervals that hold at every look."
+        if "explained_by" in self.result:
+            yield (
+                "To find the gains, the same deals are played again while the two strategies make "
+                "more and more kinds of decision for each other. A kind's gain is half of what "
+                "exchanging it takes from the first strategy's edge, so the gains add up to it."
+            )
+        elif "explanation" in self.result:  # it was stored with checkpoint format 2
+            yield (
+                "Each gain is what the first strategy's edge loses when the second makes that one "
+                "kind of decision for it, on the same deals. Decisions bear on each other, so the "
+                "gains need not add up to the edge."
+            )
+        if "explanation" in self.result:
+            yield (
+                "At such a seat each strategy sees only the decisions that it makes, and the two "
+                "share view.memory."
+            )
+
+
+class _Tournament(Report):
+    findings = staticmethod(findings.of_tournament)
+    sheets, tables = staticmethod(sheets.of_tournament), staticmethod(tables.of_tournament)
+    charts = ("strength:of_tournament",)
+
+    def strategy_names(self) -> list[str]:
+        return [entry["name"] for entry in self.result["ratings"]]
+
+    def method(self) -> Iterator[str]:
+        yield "Every pair played a duel. The ratings are Bradley-Terry fits with a mean of zero."
+
+
+class _Tuning(Report):
+    findings = staticmethod(findings.of_tuning)
+    sheets, tables = staticmethod(sheets.of_tuning), staticmethod(tables.of_tuning)
+    charts = ("strength:of_tuning",)
+
+    def played(self) -> str:
+        return f"{counted(len(self.result['generations']), 'generation')}, then {super().played()}"
+
+    def strategy_names(self) -> list[str]:
+        return list(dict.fromkeys([self.result["strategy"], self.result["against"]]))
+
+    def method(self) -> Iterator[str]:
+        yield "CMA-ES chose the values on some deals, and they were then tested on fresh ones."
+
+
+class _Training(Report):
+    findings = staticmethod(findings.of_training)
+    sheets, tables = staticmethod(sheets.of_training), staticmethod(tables.of_training)
+    charts = ("strength:of_training",)
+
+    def played(self) -> str:
+        hands, start = counted(self.result["hands"], "hand"), self.result["start"]
+        rival = "itself" if self.result["self_play"] else self.result["against"]
+        return self._timed(f"{hands} against {rival}, from {start}")
+
+
+class _Advice(Report):
+    findings = staticmethod(advice.findings)
+    sheets, tables = staticmethod(sheets.of_advice), staticmethod(tables.of_advice)
+
+    def played(self) -> str:
+        result = self.result
+        deals = counted(result["choices"][0]["samples"], "deal")
+        by = result.get("others", "heuristic")
+        return f"Seat {result['seat']}; {deals} played out by {by}; seed {result['seed']}."
+
+
+class _Review(Report):
+    findings = staticmethod(advice.review_findings)
+    sheets, tables = staticmethod(sheets.of_review), staticmethod(tables.of_review)
+
+    def played(self) -> str:
+        return (
+            "Each decision is judged on what its seat could know, with the others taken to play "
+            f"like {self.result['others']}; seed {self.result['seed']}."
+        )
+
+
+_REPORTS = {
+    "run": _Run,
+    "compare": _Comparison,
+    "duel": _Duel,
+    "tournament": _Tournament,
+    "tune": _Tuning,
+    "train": _Training,
+    "advice": _Advice,
+    "review": _Review,
+}
+
+
+def report_of(result: Json) -> Report:
+    return _REPORTS[result["kind"]](result)

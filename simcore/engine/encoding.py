@@ -1,0 +1,297 @@
+"""A decision as a learner's network gets it: lists of the features that hold.
+
+A feature is a small table, such as "my length in a suit, by the number unseen". Each of its cells
+is a row of the network's first layer, and an encoding lists the rows to add up.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+
+from simcore.compiler.primitives import inline, like, local, scratch
+from simcore.compiler.rows import Int16
+from simcore.compiler.structs import Array, Struct, struct
+from simcore.engine.state import MAX_SEATS, NEVER, Rules, State, Table, seat_after
+
+# A decision is in one of these contexts, each of which has its own upper layers. A game names them
+# as it likes, but three are special to the learner.
+CONTEXTS = 7
+JOINT = 3  # several moves in a row are judged together, as the cards of a pass are
+FITTED = 5  # a move's score is fitted to its advantage, as a bid's is
+STANDING = 6  # the moves are the sides, and their scores give their chances to win
+
+FEATURE_ROWS = 12_000  # the most that a game's features may have
+
+
+MOST_MOVES = 30
+_MOST_ROWS = 640
+
+# The first row of a feature, and the sizes of its three dimensions.
+Feature: TypeAlias = tuple[int, int, int, int]
+
+
+class FeatureSpace:
+    """Hands out rows. Weights are stored under the names, so features can be added later."""
+
+    def __init__(self, start: "FeatureSpace | None" = None) -> None:
+        self.features: dict[str, Feature] = dict(start.features) if start else {}
+
+    @property
+    def size(self) -> int:
+        return sum(a * b * c for _, a, b, c in self.features.values())
+
+    def add(self, name: str, a: int, b: int = 1, c: int = 1) -> Feature:
+        assert name not in self.features
+        self.features[name] = self.size, a, b, c
+        assert self.size <= FEATURE_ROWS
+        return self.features[name]
+
+
+@struct
+class Encoding(Struct):
+    """The rows of the position come first, and then those of each move in turn.
+
+    A move's rows begin with those of its suit, unless the move before it has the same.
+    """
+
+    rows: Annotated[Array[Int16], _MOST_ROWS]
+    suit_ends: Annotated[Array[Int16], 32]
+    ends: Annotated[Array[Int16], 32]
+    context: int
+    position_end: int
+    move_count: int
+    moves: Annotated[Array[int], MOST_MOVES]
+
+
+@struct
+class RowCount(Struct):
+    """How many rows are noted. It stands apart from them, so that it can stay in a register."""
+
+    rows: int
+
+
+Writer: TypeAlias = tuple[Encoding, RowCount]
+
+
+@inline
+def note(writer: Writer, feature: Feature, a: int, b: int, c: int) -> None:
+    """Note one cell of a feature. A number that is too large counts as the largest.
+
+    None of the numbers may be negative.
+    """
+    first, a_size, b_size, c_size = feature
+    cell = (min(a, a_size - 1) * b_size + min(b, b_size - 1)) * c_size + min(c, c_size - 1)
+    writer[0].rows[writer[1].rows] = first + cell
+    writer[1].rows += 1
+
+
+@inline
+def end_position(writer: Writer, context: int) -> None:
+    writer[0].context, writer[0].position_end, writer[0].move_count = context, writer[1].rows, 0
+
+
+@inline
+def start_move(writer: Writer, move: int) -> None:
+    """Begin a move. The rows since the last move are shared by all moves of its suit."""
+    encoding = writer[0]
+    encoding.moves[encoding.move_count] = move
+    encoding.suit_ends[encoding.move_count] = writer[1].rows
+
+
+@inline
+def end_move(writer: Writer) -> None:
+    writer[0].ends[writer[0].move_count] = writer[1].rows
+    writer[0].move_count += 1
+
+
+# 0, 1, 2, 3, then two steps to each doubling.
+_STEPS = np.searchsorted([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64], np.arange(65), "right")
+COARSE, SIGNED_COARSE = 13, 25
+
+
+@inline
+def coarse(number: int) -> int:
+    """Return one of COARSE steps, which widen as the number grows. A negative one counts as 0."""
+    return int(_STEPS[min(max(number, 0), 64)])
+
+
+@inline
+def signed_coarse(number: int) -> int:
+    return COARSE - 1 + coarse(number) - coarse(-number)
+
+
+@inline
+def in_units(rules: Rules, points: int) -> int:
+    """Return points in the learner's units. The points may be NEVER."""
+    return min(max(points, -(2**24)), 2**24) * rules.per_unit >> 20
+
+
+@inline
+def around(number: int, reach: int) -> int:
+    """Return a number that is cut to the range -reach to reach, and then counted from 0."""
+    return min(max(number, -reach), reach) + reach
+
+
+@struct
+class Scores(Struct):
+    """A number for each move, such as the log of its odds up to a constant."""
+
+    of: Annotated[Array[float], MOST_MOVES]
+
+
+def exponential(x: float) -> float:
+    """Return exp(x) for x <= 0, the same to the last bit on every computer."""
+    part = max(x, -40.0) / 64
+    power = 1 + part * (1 + part * (1 / 2 + part * (1 / 6 + part / 24)))
+    for _ in range(6):
+        power *= power
+    return power
+
+
+@struct
+class Weighing(Struct):
+    """A learned strategy's `weigh(view)` lists the moves of a decision here, and returns how many.
+
+    For a pass they are single cards. For WINNING they are the sides, before the next deal.
+    """
+
+    decision: int
+    count: int
+    moves: Annotated[Array[int], MOST_MOVES]
+    scores: Scores
+
+
+WINNING = -2
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a game is best learned. `learning.self_play.Settings` explains these starting values."""
+
+    rate: float
+    entropy: float
+    trace: float
+    points_weight: float
+    game_weight: float
+    critic_rate: float = 0.001
+    last_entropy: float = 0.005
+    decay: float = 0.002
+    activity_cost: float = 0.00003
+    odd_bids: float = 0.12
+    bid_sharpness: float = 15.0
+    single_hand_weight: float = 0.08
+    hands_a_shard: int = 16
+
+
+COMMON_FEATURES = FeatureSpace()
+_add = COMMON_FEATURES.add
+
+# The game, if it is more than one hand
+_TO_TARGET = _add("to_target", MAX_SEATS, COARSE, 1)
+_BEHIND = _add("behind", MAX_SEATS - 1, SIGNED_COARSE, 1)
+_HANDS_LEFT = _add("hands_left", 10, 1, 1)
+# A side's standing, from which its chance to win follows
+_TO_GO = _add("to_go", 2, 112, 1)
+_TO_GO_ROUGHLY = _add("to_go_roughly", 2, COARSE, 1)
+_GAP = _add("gap", 3, 97, 1)
+_GAP_ROUGHLY = _add("gap_roughly", 2, SIGNED_COARSE, COARSE)
+_DEALS_NEXT = _add("deals_next", MAX_SEATS, 4, 1)
+_HANDS_TO_GO = _add("hands_to_go", 17, 1, 1)
+
+
+@inline
+def note_game(writer: Writer, table: Table, side: int) -> None:
+    """Note how the game stands, as one side sees it during a hand."""
+    rules = table.rules
+    for steps in range(rules.sides):
+        total = table.totals[seat_after(side, steps, rules.sides)]
+        note(writer, _TO_TARGET, steps, coarse(in_units(rules, rules.target - total)), 0)
+        if steps:
+            behind = in_units(rules, total - table.totals[side])
+            note(writer, _BEHIND, steps - 1, signed_coarse(behind), 0)
+    if rules.max_hands - table.hand_number <= 10:
+        note(writer, _HANDS_LEFT, rules.max_hands - table.hand_number - 1, 0, 0)
+
+
+@inline
+def _note_standing(writer: Writer, table: Table, side: int, hands_left: int) -> None:
+    """Note how one side stands before a deal, with at most so many hands left."""
+    rules, own = table.rules, table.rules.sign * table.totals[side]
+    best, second, worst, highest_total = -NEVER, -NEVER, NEVER, table.totals[side]
+    for steps in range(1, rules.sides):
+        total = table.totals[seat_after(side, steps, rules.sides)]
+        second = max(second, min(best, rules.sign * total))
+        best, worst = max(best, rules.sign * total), min(worst, rules.sign * total)
+        highest_total = max(highest_total, total)
+    to_end = in_units(rules, rules.target - highest_total)
+    to_go = in_units(rules, rules.target - table.totals[side])
+    gap = in_units(rules, own - best)
+    note(writer, _TO_GO, 0, max(to_go, 0), 0)
+    note(writer, _TO_GO, 1, max(to_end, 0), 0)
+    note(writer, _TO_GO_ROUGHLY, 0, coarse(to_go), 0)
+    note(writer, _TO_GO_ROUGHLY, 1, coarse(to_end), 0)
+    note(writer, _GAP, 0, around(gap, 48), 0)
+    note(writer, _GAP_ROUGHLY, 0, signed_coarse(gap), coarse(min(to_end, 7 * hands_left)))
+    if rules.sides > 2:
+        note(writer, _GAP, 1, around(in_units(rules, own - second), 48), 0)
+        note(writer, _GAP, 2, around(in_units(rules, own - worst), 48), 0)
+        note(writer, _GAP_ROUGHLY, 1, signed_coarse(in_units(rules, own - second)), coarse(to_end))
+    dealer = rules.side_of[table.dealer]
+    steps_to_dealer = seat_after(dealer, rules.sides - side, rules.sides)
+    note(writer, _DEALS_NEXT, steps_to_dealer, coarse(to_end) // 4, 0)
+    note(writer, _HANDS_TO_GO, hands_left - 1, 0, 0)
+
+
+class Features(Struct):
+    """What a game tells a learner. A subclass may keep what it works out in fields of its own."""
+
+    def encode(self, table: Any, own: Any, decision: int, encoding: Encoding) -> None:
+        """Encode a decision and its moves, from the table and the seat's own cards alone."""
+        raise NotImplementedError
+
+    def only_move(self, table: Any, own: Any, decision: int) -> int:
+        """Return the move to make if there is no real choice, and otherwise 0."""
+        return 0
+
+    def note_hidden(self, writer: Writer, state: Any) -> None:
+        """Note the hidden cards. Only the critic sees them, and only in training."""
+        raise NotImplementedError
+
+    def note_standing(self, writer: Writer, table: Any, side: int) -> None:
+        """Note what bears on a side's chance to win, besides the totals."""
+
+    def forget(self, state: Any) -> None:
+        """Hide from the seat to move what a user may leave out when asking for advice."""
+
+    def slip_temperatures(self) -> tuple[float, float]:
+        """Return the softmax temperatures at which the network plays with 1 and with 2 slips."""
+        raise NotImplementedError
+
+
+def encode_hidden(state: State, encoding: Encoding) -> None:
+    """Put the hidden cards in place of an encoded decision's moves, as one move for the critic."""
+    writer = encoding, local(RowCount)
+    writer[1].rows, encoding.move_count = encoding.position_end, 0
+    start_move(writer, 0)
+    scratch(like(state, Features)).note_hidden(writer, state)
+    end_move(writer)
+
+
+def encode_standing(table: Table, encoding: Encoding) -> None:
+    """Encode the game between two hands. A softmax over the sides gives their chances to win."""
+    writer = encoding, local(RowCount)
+    end_position(writer, STANDING)
+    for side in range(table.rules.sides):
+        start_move(writer, side)
+        _note_standing(writer, table, side, table.rules.max_hands - table.hand_number)
+        scratch(like(table, Features)).note_standing(writer, table, side)
+        end_move(writer)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A game's features, and the recipe by which it is learned."""
+
+    space: FeatureSpace
+    recipe: Recipe

@@ -1,0 +1,255 @@
+"""How a game writes its moves, questions and records, and how it shows them to people."""
+
+import itertools
+import json
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from simcore.cards.notation import CardNames, names_in
+from simcore.compiler.lanes import WIDTH
+from simcore.engine.state import Rules, State
+from simcore.fields import Fields
+from simcore.formats import FORMAT, Json
+from simcore.keys import Values
+from simcore.text import joined
+
+Answer: TypeAlias = int | str | list[str]  # a move as people and outside bots write it
+
+
+PERSON = "You"  # how the person at the table is named among the players
+QuestionWriter: TypeAlias = Callable[[Any, int, int], bytes]  # takes a view, a decision and a seed
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One kind of question that a game asks. A function's view is that of the seat to move."""
+
+    ask: str  # its name in JSON
+    function: str  # the name of the strategy's function that answers it
+    verbs: tuple[str, str]  # for advice and for reviews, such as "Play" and "played"
+    task: Callable[[Any], str]  # continues "The seat is to …"
+    answers: Callable[[Any], Sequence[int | str]]  # the legal ones
+    read: Callable[[Any, CardNames], int]  # reads one item of an answer
+    name: Callable[[int, CardNames], Answer]
+    refusal: Callable[[Any, int], str]  # continues "The seat …", for a move that is not legal
+    excess: Callable[[Any], str] = lambda _: "makes more moves than are left"  # continues it too
+    is_card: bool = False  # whether the move is just one of the seat's `legal` cards
+
+
+@dataclass(frozen=True)
+class DecisionKind:
+    """A kind of decision by which a duel is explained."""
+
+    words: str  # such as "in passing"
+    decisions: Collection[int]
+
+
+class Notation:
+    """A game's decisions, and the questions that outside bots are asked."""
+
+    decisions: Sequence[Decision]
+    kinds: Mapping[str, DecisionKind]  # in the order in which `Table.kind_of` numbers them
+
+    possible: Sequence[int]  # the decisions that come up under some rules of this game
+
+    @cached_property
+    def functions(self) -> dict[int, str]:
+        """The name of a strategy's function for each possible decision."""
+        return {decision: self.decisions[decision].function for decision in self.possible}
+
+    def decisions_asked(self, book: Any) -> set[int]:
+        """Return the decisions that can come up under these rules."""
+        return set(self.possible)
+
+    def question(self, view: Any, decision: int) -> Json:
+        """Return an outside bot's question, but for its `rules` and `seed`. A game adds to this."""
+        return {
+            "format": FORMAT,
+            "ask": self.decisions[decision].ask,
+            "seat": view.seat,
+            "dealer": view.dealer,
+            "totals": view.totals[: view.rules.sides],
+            "hand_number": view.hand_number,
+            "hand": names_in(view.rules).listed(view.hand, view.twice),
+            "legal": self.decisions[decision].answers(view),
+        }
+
+    def question_writer(self, rules: Values, is_asked_every_turn: bool) -> QuestionWriter:
+        """Return what writes one seat's questions as lines."""
+
+        def line(view: Any, decision: int, seed: int) -> bytes:
+            asked = self.question(view, decision) | {"rules": rules, "seed": seed}
+            return f"{json.dumps(asked)}\n".encode()
+
+        return line
+
+    def read_answer(self, answer: Any, decision: int, names: CardNames) -> list[int]:
+        """Return the engine's moves for one answer. The engine has still to judge them."""
+        if isinstance(answer, list) and len(answer) == 1:
+            (answer,) = answer
+        return [self.decisions[decision].read(answer, names)]
+
+    def is_whole_answer(self, moves: list[int], view: Any, decision: int) -> bool:
+        """Whether the engine will ask an outside bot for just these moves, one after another."""
+        return len(moves) == 1
+
+    def cards_in_view(self, view: Any) -> dict[str, Sequence[object]]:
+        """Return labelled lists of the cards that best tell a position in an error message."""
+        return {"holding": names_in(view.rules).listed(view.hand, view.twice)}
+
+    def rule_position(self, hook: int, view: Any, arguments: Sequence[int]) -> list[str]:
+        """Say where a rule in Python failed, beyond the hand's number and the totals."""
+        return []
+
+    def describe_position(self, view: Any, decision: int) -> str:
+        asked = self.decisions[decision]
+        lists = self.cards_in_view(view) | {"legal": asked.answers(view)}
+        parts = [f"{label}: {joined(items)}" for label, items in lists.items() if items]
+        start = f"hand {view.hand_number + 1}, seat {view.seat} to {asked.task(view)}"
+        return "; ".join([start, *parts])
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordedHand:
+    """A hand of a game record, as it has been read. What is None was left out."""
+
+    dealer: Any = None  # it is worked out if it was left out
+    scores: list[int] | None = None
+    others: Json = field(default_factory=dict)  # the fields that are not ours
+    is_assumed: bool = False  # whether another reading of the hand would fit the record as well
+    is_guessed: bool = False  # whether cards that cannot change the score had to be made up
+
+
+class Records:
+    """How a game's hands are written to records and tables, and followed from records."""
+
+    # The notices for hands that are assumed, and for those that are guessed. {} lists the hands.
+    assumption = guess = ""
+    left_open = ""  # continues "Too many hands …", if no reading of a record can be found in time
+
+    def read_hand(self, fields: Fields, book: Any) -> RecordedHand:
+        """Take the game's own fields of a recorded hand."""
+        raise NotImplementedError
+
+    def complete(self, hands: list[Any], book: Any) -> list[list[RecordedHand]]:
+        """Return each way to fill in what each hand leaves out. The likeliest way comes first."""
+        stated = [hand.dealer - n for n, hand in enumerate(hands) if hand.dealer is not None]
+        first = stated[0] if stated else book.players - 1
+        dealers = (
+            first + n if hand.dealer is None else hand.dealer for n, hand in enumerate(hands)
+        )
+        return [[replace(hand, dealer=next(dealers) % book.players)] for hand in hands]
+
+    def fits_cycle(self, hand: Any, place: int, book: Any) -> bool:
+        """Whether a hand can stand at this place of the rules' cycle."""
+        return True
+
+    def cycle_start(self, hands: Sequence[RecordedHand], book: Rules) -> int:
+        """A record may begin anywhere in the cycle, as single hands do. The longest fit counts."""
+
+        def fits(start: int) -> list[bool]:
+            places = (place % book.cycle_length for place in itertools.count(start))
+            return [self.fits_cycle(*pair, book) for pair in zip(hands, places, strict=False)]
+
+        return max(range(book.cycle_length), key=fits)
+
+    def set_up_hand(self, hand: Any, state: Any) -> None:
+        """Put what chance did in a recorded hand into the state, or refuse it.
+
+        The hand is None if the engine is about to deal one itself.
+        """
+        raise NotImplementedError
+
+    def follow_hand(self, hand: Any, stepper: Any) -> Iterator[list[int]]:
+        """Make the moves of a hand that has been started, and yield each answer beforehand."""
+        raise NotImplementedError
+
+    def write_hand(self, logged: Json, book: Any) -> Json:
+        """Return the fields of a logged hand that stand between its dealer and its scores."""
+        raise NotImplementedError
+
+    def table_columns(self, log: Any, book: Any) -> dict[str, Any]:
+        """Return the game's columns of the table of hands, with a row for each hand and side."""
+        return {}
+
+
+class Display:
+    """How people are shown a game. Cards are written by their names, which a terminal colours."""
+
+    typing_help: str  # says how to type a move
+    script: Path  # the JavaScript that draws a recorded hand on the card table
+
+    def remark(self, fields: Json) -> str:
+        """Say what is special about the deal of a record or a question, such as its trumps."""
+        return ""
+
+    def course(self, logged: Json, book: Any) -> Json:
+        """Return what `hand_lines` and the script need to know of a hand, besides its record."""
+        return {}
+
+    def hand_lines(self, hand: Json, course: Json) -> Iterator[str]:
+        """Show a recorded hand. The first line continues "Hand 1: seat 0 deals"."""
+        raise NotImplementedError
+
+    def open_table(self, state: Any, asked: Json) -> Iterator[str]:
+        """Show a game in progress with every hand face up. `asked` is the next question."""
+        raise NotImplementedError
+
+    def stage(self, view: Any, asked: Json) -> str:
+        """Say how far the hand has come, such as "trick 3". It is empty before play begins."""
+        raise NotImplementedError
+
+    def seat_facts(self, view: Any, asked: Json, seat: int) -> dict[str, str]:
+        """Return what a person at the table is told of one seat, by heading."""
+        raise NotImplementedError
+
+    def table_notes(self, view: Any, asked: Json) -> Iterator[str]:
+        """Say what else a person at the table should know before moving."""
+        return iter(())
+
+    def prompt(self, view: Any, asked: Json, players: list[str]) -> str:
+        raise NotImplementedError
+
+    def as_meant(self, typed: str, legal: Sequence[int | str]) -> str:
+        """Return the move that a person means by a habitual short form."""
+        return typed
+
+    def narrate(self, before: Any, ask: str, move: Answer, stepper: Any, players: list[str]) -> str:
+        """Tell what the whole table sees come of a move. `before` is the mover's earlier view."""
+        raise NotImplementedError
+
+
+class Positions:
+    """How advice reads a position, and which moves it tries there."""
+
+    standing_fields: Collection[str] = ("totals",)  # given any of these, advice is for the game
+
+    def read(self, given: Json, book: Any) -> State:
+        """Return a state that asks the position's question. It holds only that seat's cards."""
+        raise NotImplementedError
+
+    def moves(self, state: Any) -> dict[int, int]:
+        """Return each legal move, with the one that stands for it among equal moves."""
+        raise NotImplementedError
+
+    def batch_size(self, state: Any) -> int:
+        """Return how many deals to draw from one Markov chain. It may be fewer for many moves."""
+        return WIDTH
+
+    def settled(self, state: Any, move: int) -> set[str]:
+        """Return the chances, and perhaps "wins", that are certain once this move is made."""
+        return set()
+
+    def place(self, state: Any) -> tuple[int, ...]:
+        """Return numbers that tell a seat's decisions of one kind in a hand apart.
+
+        The first is how many cards have been played.
+        """
+        raise NotImplementedError
+
+    def occasion(self, decision: Json, rules: Values) -> str:
+        """Say when in its hand a reviewed decision came, such as "trick 3"."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Rating moves by play-outs on sampled deals, for any game that can sample its hidden cards."""
