@@ -73,8 +73,8 @@ function position() {
 }
 
 function seatElement(seat, now) {
-  const { players, team_size } = record().rules;
-  const side = seat % (players / team_size);
+  const { players } = record().rules;
+  const side = seat % hand().scores.length;
   const given = hand().passes?.[seat] ?? [];
   const played = now.plays.filter((play) => play.seat === seat).map((play) => play.card);
   const dealt = hand().deal[seat];
