@@ -142,6 +142,7 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
         "spardame, expert, specialised, two threads": ours(
             "spardame", "expert", 2, specialise="always"
         ),
+        "oh-hell, heuristic": ours("oh-hell", "heuristic"),
         "spardame, low": ours("spardame", "low"),
         "spardame, low as a user's file": ours("spardame", low_file),
         "Game, steps with the first legal move": partial(stepped, None),

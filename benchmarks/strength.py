@@ -29,7 +29,9 @@ Rules = str | dict[str, Any]
 def _moves(data: dict[str, Any]) -> float:
     """Those of one party to a duel. A pass or a bid is one, and so is a forced card."""
     rules = data["rules"]
-    return data["hands"] * rules["players"] / 2 * (lower(rules).hand_size + 1)
+    book = lower(rules)
+    sizes = book.sizes[: book.size_count] if rules["game"] == "oh_hell" else [book.hand_size]
+    return data["hands"] * rules["players"] / 2 * (sum(sizes) / len(sizes) + 1)
 
 
 def _outcome(data: dict[str, Any]) -> str:
@@ -110,13 +112,23 @@ def master() -> None:
     duel("master", "heuristic", "spardame", hands=700)
 
 
+def oh_hell() -> None:
+    lineup = ["expert", *["heuristic"] * 3]
+    alone = tricksim.run("oh-hell", lineup, games="20k", seed=SEED).data["strategies"][0]
+    print(f"expert among three heuristic, oh-hell: wins {show(alone['win_rate'], 'rate')}")
+    for rival in ("heuristic", "casual", "random"):
+        duel("expert", rival, "oh-hell", games="6k")
+    duel("expert", "search", "oh-hell", games=300)
+    duel("master", "expert", "oh-hell", games=300)
+
+
 def presets() -> None:
     for name in preset_descriptions():
         duel("expert", "heuristic", name, games="2k")
 
 
 def levels() -> None:
-    for rules in ("spardame", NO_BLIND_NIL):
+    for rules in ("spardame", NO_BLIND_NIL, "oh-hell"):
         for level in ("casual", "novice", "random"):
             duel(level, "heuristic", rules, games="6k")
     for level in ("novice", "casual", "heuristic", "expert"):
@@ -161,6 +173,7 @@ PARTS = (
     ismcts,
     expert,
     master,
+    oh_hell,
     presets,
     levels,
     adapting,

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import tricksim
+from simcore.engine.family import GAMES
 from simcore.learning.adapting import is_trained_for, nearest_shipped, shipped
 from simcore.rules.ruleset import read_rules
 from simcore.stats import intervals
@@ -37,6 +38,7 @@ def test_without_adapting_it_plays_as_under_the_base_preset():
 
 def test_the_shipped_weights_are_small():
     assert sum(map(len, shipped("hearts") + shipped("spades"))) <= 5_000_000
+    assert all(len(weights) <= 750_000 for game in GAMES for weights in shipped(game))
 
 
 @pytest.mark.parametrize("rules", ["spardame", "spades-plain"])

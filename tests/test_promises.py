@@ -79,9 +79,9 @@ def test_every_documented_field_of_the_view_exists():
 
     text = (ROOT / "docs/writing-a-strategy.md").read_text("utf-8")
     view, _ = view_in(hand="2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS")
-    for section, owner in (
+    for section, *owners in (
         ("## The view", view),
-        ("## The rules", view.rules),
+        ("## The rules", view.rules, tricksim.Game("oh-hell").view().rules),
         ("## The kit", tricksim),
     ):
         rows = [
@@ -91,7 +91,7 @@ def test_every_documented_field_of_the_view_exists():
         ]
         names = [name for row in rows for name in re.findall(r"`(\w+)", row)]
         assert len(names) > 15
-        assert [name for name in names if name != "params" and not hasattr(owner, name)] == []
+        assert {name for name in names if not any(hasattr(o, name) for o in owners)} <= {"params"}
 
 
 def digest(data):

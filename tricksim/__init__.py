@@ -1,4 +1,4 @@
-"""A Monte Carlo strategy simulator for Spar Dame, Hearts and Spades: the one public import."""
+"""A Monte Carlo strategy simulator for card games. This package is the one public import."""
 
 from tricksim import _shadows  # noqa: I001 (it must run before our other packages are imported)
 from simcore.cards.notation import cards_named as cards

@@ -1,0 +1,126 @@
+"""What a learner sees in Oh Hell, and what `search` assumes of the other players."""
+
+from simcore.cards.sets import (
+    ACES,
+    KINGS,
+    QUEENS,
+    SPADES,
+    Card,
+    Cards,
+    above,
+    below,
+    count,
+    index_of,
+)
+from simcore.compiler.primitives import inline, quotient, where
+from simcore.engine import encoding
+from simcore.engine.encoding import Writer, around, note
+from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
+from simcore.games.oh_hell.steps import MOST_CARDS, OhHellRules, OhHellTable
+from simcore.tricks.bidding import may_bid, turn_of
+from simcore.tricks.codes import NO_BID
+from simcore.tricks.features import BIDDING, LEADING, TRICK_FEATURES, TrickFeatures
+from simcore.tricks.sampling import BiddingInference
+from simcore.tricks.searching import TrickSampler
+from simcore.tricks.view import TrickSeat, TrickView
+
+LEARNER = encoding.Learner(
+    encoding.FeatureSpace(TRICK_FEATURES),
+    encoding.Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.08, game_weight=1.5),
+)
+_add = LEARNER.space.add
+_SIZES = MOST_CARDS + 1
+_SPADES_PLACE = index_of(SPADES) >> 4
+
+_SHAPE = _add("shape", _SIZES, 2, 2)
+_NEEDS = _add("needs", MAX_SEATS, 8, 5)
+_UNCLAIMED = _add("unclaimed", 9, 5, 1)
+_BID = _add("bid", MAX_SEATS, 8, 4)
+_STRENGTH = _add("strength", 40, 4, 1)
+_CARD_NEEDED = _add("card_needed", 3 * 2 * 2, 6, 5)
+_CARD_WINNER = _add("card_winner", 2 * 2, 4 * 4, 4)
+_MOVE_BID = _add("move_bid", 10, _SIZES, 1)
+_MOVE_TOTAL = _add("move_total", 13, MAX_SEATS, 4)
+_MOVE_STRETCH = _add("move_stretch", 25, 4, 2)
+
+
+def strength(hand: Cards, trumps: Cards) -> int:
+    """Return a rough count of honours and trumps, in quarters of a trick."""
+    honours = 3 * count(hand & ACES) + 2 * count(hand & KINGS) + count(hand & QUEENS & trumps)
+    return honours + 2 * count(hand & trumps)
+
+
+@inline
+def _needed(table: OhHellTable, seat: int) -> int:
+    """Return the tricks that a seat still needs, plus one. It is 0 for a seat that has too many."""
+    return max(table.bids[seat] - table.tricks[seat] + 1, 0)
+
+
+class OhHellFeatures(TrickFeatures):
+    def slip_temperatures(self) -> tuple[float, float]:
+        return 6.2, 17.8  # from `benchmarks/strength.py levels`
+
+    @inline
+    def suit_place(self, table: OhHellTable, place: int) -> int:
+        """The network knows the trumps at the place of the spades."""
+        trumps = where(table.trumps, index_of(table.trumps) >> 4, _SPADES_PLACE)
+        return where(place == trumps, _SPADES_PLACE, where(place == _SPADES_PLACE, trumps, place))
+
+    @inline
+    def suit_kind(self, table: OhHellTable, own: TrickSeat, suit: Cards) -> int:
+        return where(suit == table.trumps, 1, 0)
+
+    @inline
+    def note_position(self, writer: Writer, table: OhHellTable, own: TrickSeat) -> None:
+        rules, left = table.rules, table.hand_size - table.trick_number
+        note(writer, _SHAPE, table.hand_size, table.trumps != 0, rules.uneven_bids)
+        note(writer, _STRENGTH, strength(own.hand, table.trumps), left // 3, 0)
+        unclaimed = left
+        for steps in range(rules.players):
+            seat = seat_after(own.seat, steps, rules.players)
+            if self.context == BIDDING:
+                note(writer, _BID, steps, max(table.bids[seat] + 1, 0), left // 3)
+            else:
+                note(writer, _NEEDS, steps, _needed(table, seat), left - 1)
+            unclaimed -= max(_needed(table, seat) - 1, 0)
+        note(writer, _UNCLAIMED, around(unclaimed, 4), left // 2, 0)
+
+    @inline
+    def note_card(self, writer: Writer, table: OhHellTable, own: TrickSeat, card: Card) -> None:
+        is_top = count(self.out & above(card)) <= count(self.out & below(card)) // 4
+        takes = is_top if self.context == LEADING else card & self.taking != 0
+        case, needed = 2 * takes + (card & table.trumps != 0), _needed(table, own.seat)
+        spare = max(table.hand_size - table.trick_number - needed + 1, 0)
+        note(writer, _CARD_NEEDED, 4 * self.context + case, needed, spare)
+        if self.winner != NOBODY:
+            needs = 4 * min(needed, 3) + min(_needed(table, self.winner), 3)
+            note(writer, _CARD_WINNER, case, needs, self.behind)
+
+    @inline
+    def note_bids(self, writer: Writer, table: OhHellTable, own: TrickSeat, decision: int) -> None:
+        players, size, turn = table.rules.players, table.hand_size, turn_of(table, own.seat)
+        # The seats that are still to bid are taken to bid their share of the tricks.
+        excess = quotient(size * (players - 1 - turn), players) - size
+        for seat in range(players):
+            excess += where(table.bids[seat] == NO_BID, 0, table.bids[seat])
+        for bid in range(size + 1):
+            if may_bid(own, bid):
+                encoding.start_move(writer, bid)
+                note(writer, _MOVE_BID, bid, size, 0)
+                note(writer, _MOVE_TOTAL, around(excess + bid, 6), turn, size // 3)
+                stretch = around(4 * bid - strength(own.hand, table.trumps), 12)
+                note(writer, _MOVE_STRETCH, stretch, size // 3, turn == 0)
+                encoding.end_move(writer)
+
+
+class OhHellInference(BiddingInference):
+    def cost_before_play(
+        self, view: TrickView, seat: int, dealt: Cards, hidden: Cards, bid_shown: bool
+    ) -> float:
+        error = strength(dealt, view.trumps) / 4 - view.bids[seat]
+        return float(0.6 * view.params.trust_bids * error * error) if bid_shown else 0.0
+
+
+class OhHellSampler(TrickSampler):
+    def hand_scale(self, rules: OhHellRules) -> float:
+        return 7 * rules.unit_points
