@@ -90,4 +90,5 @@ def table_text(state: State, rules: RuleSet) -> str:
     asked, task = notation.question(view, state.decision), notation.decisions[state.decision].task
     start = f"{rules.base}, hand {table.hand_number + 1}: seat {table.dealer} dealt"
     lines = [f"{start}{display.remark(asked)}; totals {totals}", *display.open_table(state, asked)]
-    return "\n".join([*lines, f"Seat {state.to_move} to {task(view)}: {joined(asked['legal'])}"])
+    legal = notation.list_answers(asked["legal"])
+    return "\n".join([*lines, f"Seat {state.to_move} to {task(view)}: {legal}"])

@@ -39,16 +39,15 @@ def fragment(outline: Outline) -> str:
 
 def card_table(games: Sequence[Replayed], verdicts: Sequence[Json]) -> str:
     template = _templates().get_template("card_table.html")
-    scripts = {game.family.display.script for game in games} or {
-        family_named(DEFAULT_GAME).display.script
-    }
-    if len(scripts) > 1:
+    displays = [game.family.display for game in games] or [family_named(DEFAULT_GAME).display]
+    if len({each.script for each in displays}) > 1:
         raise InputError("these games need different card tables; give each game its own file")
     shown = []
     for game in games:
         remarks = list(map(game.family.display.remark, game.record["hands"]))
         shown.append({"record": game.record, "course": game.course, "remarks": remarks})
-    return template.render(games=shown, verdicts=verdicts, script=scripts.pop().read_text("utf-8"))
+    script, step_names = displays[0].script.read_text("utf-8"), displays[0].step_names
+    return template.render(games=shown, verdicts=verdicts, script=script, step_names=step_names)
 
 
 def _escaped(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from simcore.cards.notation import RANKS, SUIT_LETTERS, names_in
+from simcore.cards.notation import RANKS
 from simcore.engine.family import family_in
 from simcore.engine.notation import PERSON
 from simcore.formats import Json
@@ -40,13 +40,6 @@ def with_symbols(text: str) -> str:
     return re.sub(rf"\b([{RANKS}])([SHDC])\b", card, text).replace("_", " ")
 
 
-def _hand_text(view: Any) -> str:
-    names = names_in(view.rules)
-    suits = (SUIT_LETTERS[letter] for letter in _SYMBOLS)
-    held = (names.listed(view.hand & suit, view.twice & suit)[::-1] for suit in suits)
-    return "   ".join(joined(cards) for cards in held if cards)
-
-
 def table_lines(view: Any, asked: Json, players: list[str]) -> Iterator[str]:
     """`asked` is the question as outside bots get it."""
     rules, display, rows = view.rules, family_in(view).display, []
@@ -63,6 +56,7 @@ def table_lines(view: Any, asked: Json, players: list[str]) -> Iterator[str]:
             for cell, width in zip(cells, widths, strict=True)
         )
         yield "  " + "   ".join(padded).rstrip()
-    yield from map(with_symbols, display.table_notes(view, asked))
+    yield from map(with_symbols, display.table_notes(view, asked, players))
     if view.hand:
-        yield f"Your hand: {with_symbols(_hand_text(view))}"
+        groups = (joined(cards) for cards in display.hand_groups(view) if cards)
+        yield f"Your hand: {with_symbols('   '.join(groups))}"

@@ -61,6 +61,7 @@ def play(request: Request, options: Options) -> Result:
     for path in filter(None, (record, table, decisions)):
         if out and path.parent.resolve() == out.resolve() and folders.is_reserved(path.name):
             raise InputError(f"--out writes its own {path.name}; choose another name")
+    _check_tables(request, table, decisions)
     outputs = OutputFiles(record, table, decisions, force)
     with (
         folders.claim(out, force) if out else contextlib.nullcontext(),
@@ -74,6 +75,14 @@ def play(request: Request, options: Options) -> Result:
             folders.discard_study(out)
             saved = out, checkpoint
         return _finish(study, progress, outputs, start_pool, adapter, saved, options, force)
+
+
+def _check_tables(request: Request, hands: Path | None, decisions: Path | None) -> None:
+    families = [rules.family for rules in request.variants]
+    if hands and len({type(family.records).table_columns for family in families}) > 1:
+        raise InputError("these games have different columns in --hands-table; run each by itself")
+    for family in families if decisions else ():
+        family.needs(family.observation, "--decisions-table")
 
 
 def resume(

@@ -21,7 +21,7 @@ from simcore.files import check_writable, is_stream, read_path, write_named_file
 from simcore.formats import Json
 from simcore.players import sources
 from simcore.players.networks import Adapter
-from simcore.players.specs import read_strategy
+from simcore.players.specs import check_can_play, read_strategy
 from simcore.rules.ruleset import RulesSource
 from simcore.runs.outputs import is_packed
 from simcore.studies.advice import Adviser
@@ -50,6 +50,7 @@ def play(
     if path:
         check_writable(path, overwrite=force)
     strategies = read_strategies(players)
+    check_can_play(strategies, game._stepper.family)
     size = game.view().rules.players
     seated = list(zip([each.name for each in strategies], listed_specs(players), strict=True))
     own = seat_reader(size)(seat)
@@ -68,7 +69,8 @@ def play(
     if table.was_interrupted:
         raise KeyboardInterrupt
     python_file = rules if game._stepper.rules.file else None
-    if played["hands"] and (_ask("Review your play? (yes or no)") or "").lower() in ("y", "yes"):
+    can_review = played["hands"] and game._stepper.family.positions
+    if can_review and (_ask("Review your play? (yes or no)") or "").lower() in ("y", "yes"):
         say(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
     return played
 
@@ -156,14 +158,14 @@ class _Table:
                 say("There is no move of yours to take back.")
             elif command in ("help", "?") or not (typed or len(game.legal) == 1):
                 say(self._help)
-            elif self._try(typed or str(game.legal[0])):
+            elif self._try(typed or str(game.legal[0]), asked):
                 return True
         return False
 
-    def _try(self, typed: str) -> bool:
-        before, meant = self._game.copy(), self._display.as_meant(typed, self._game.legal)
+    def _try(self, typed: str, asked: Json) -> bool:
+        before, meant = self._game.copy(), self._display.as_meant(typed, self._game.view(), asked)
         if meant != typed:
-            say(f"A plain {typed} is not a bid here, so it is taken as {meant}.")
+            say(f"A plain {typed} is taken as {meant} here.")
         try:
             self._move(meant)
         except InputError as error:
@@ -178,6 +180,8 @@ class _Table:
             return Adviser(self._rules, read_strategy(self._others), Adapter(show=show))
 
     def _hint(self) -> str:
+        if not self._rules.family.positions:
+            return shown.with_symbols(f"{LEARNED} would {self._game.move_of(LEARNED)}.")
         found = self._adviser.advise(self._game._state, _HINT_SAMPLES, self._game.seed, True)
         return " ".join(advice.findings(found | {"rules": self._rules.values}))
 

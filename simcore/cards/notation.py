@@ -38,7 +38,20 @@ def card_in_words(name: str) -> str:
     """Return a card's standard name in words, such as "the queen of spades"."""
     if name[1] == "J":
         return f"the {'big' if name[0] == 'B' else 'little'} joker"
-    return f"the {_RANK_WORDS[RANKS.index(name[0])]} of {SUIT_WORDS[name[1]]}"
+    return f"the {rank_word(name[0])} of {SUIT_WORDS[name[1]]}"
+
+
+def rank_word(letter: str) -> str:
+    return _RANK_WORDS[RANKS.index(letter)]
+
+
+def rank_letter(text: str) -> str | None:
+    """Return T for any of `t`, `10`, `ten` and `tens`, and None for a text that is no rank."""
+    name = text.strip().lower().replace("10", "t")
+    spellings = (
+        (a, (a.lower(), word, f"{word}s")) for a, word in zip(RANKS, _RANK_WORDS, strict=True)
+    )
+    return next((letter for letter, known in spellings if name.replace("xes", "x") in known), None)
 
 
 def suit_letter(text: str) -> str | None:

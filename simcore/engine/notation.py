@@ -96,6 +96,9 @@ class Notation:
         """Whether the engine will ask an outside bot for just these moves, one after another."""
         return len(moves) == 1
 
+    def list_answers(self, answers: Sequence[object]) -> str:
+        return joined(answers)
+
     def cards_in_view(self, view: Any) -> dict[str, Sequence[object]]:
         """Return labelled lists of the cards that best tell a position in an error message."""
         return {"holding": names_in(view.rules).listed(view.hand, view.twice)}
@@ -106,8 +109,9 @@ class Notation:
 
     def describe_position(self, view: Any, decision: int) -> str:
         asked = self.decisions[decision]
-        lists = self.cards_in_view(view) | {"legal": asked.answers(view)}
+        lists = self.cards_in_view(view)
         parts = [f"{label}: {joined(items)}" for label, items in lists.items() if items]
+        parts.append(f"legal: {self.list_answers(asked.answers(view))}")
         start = f"hand {view.hand_number + 1}, seat {view.seat} to {asked.task(view)}"
         return "; ".join([start, *parts])
 
@@ -180,7 +184,8 @@ class Display:
     """How people are shown a game. Cards are written by their names, which a terminal colours."""
 
     typing_help: str  # says how to type a move
-    script: Path  # the JavaScript that draws a recorded hand on the card table
+    script: Path  # draws a recorded hand on the card table; `reports/templates` has the rest
+    step_names: tuple[str, str]  # of the card table's small step and its large one
 
     def remark(self, fields: Json) -> str:
         """Say what is special about the deal of a record or a question, such as its trumps."""
@@ -206,14 +211,18 @@ class Display:
         """Return what a person at the table is told of one seat, by heading."""
         raise NotImplementedError
 
-    def table_notes(self, view: Any, asked: Json) -> Iterator[str]:
+    def hand_groups(self, view: Any) -> list[list[str]]:
+        """Return the seat's cards as a person would arrange them."""
+        raise NotImplementedError
+
+    def table_notes(self, view: Any, asked: Json, players: list[str]) -> Iterator[str]:
         """Say what else a person at the table should know before moving."""
         return iter(())
 
     def prompt(self, view: Any, asked: Json, players: list[str]) -> str:
         raise NotImplementedError
 
-    def as_meant(self, typed: str, legal: Sequence[int | str]) -> str:
+    def as_meant(self, typed: str, view: Any, asked: Json) -> str:
         """Return the move that a person means by a habitual short form."""
         return typed
 

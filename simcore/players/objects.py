@@ -5,6 +5,8 @@ import re
 from types import ModuleType
 from typing import Any
 
+from simcore.engine.family import families, family_named
+from simcore.engine.state import DEFAULT_GAME
 from simcore.errors import InputError, brief
 from simcore.players import sources
 
@@ -42,20 +44,28 @@ def as_module(spec: Any, name: str) -> ModuleType:
     for part in (*entry_names(), "PARAMETERS", "FALLBACK"):
         if hasattr(spec, part):
             setattr(module, part, getattr(spec, part))
-    if not any(hasattr(module, part) for part in entry_names()):
-        setattr(module, _role_of(spec), spec)
+    usual = (each.function for each in family_named(DEFAULT_GAME).notation.decisions)
+    if callable(spec) and not any(hasattr(module, part) for part in (*usual, sources.CHOOSE)):
+        for role in _roles_of(spec):
+            vars(module).setdefault(role, spec)
     return module
 
 
-def _role_of(function: Any) -> str:
-    """A function by itself goes by its name, or else by the number of its arguments."""
+def _roles_of(function: Any) -> set[str]:
+    """A function by itself goes by its name, or else by the number of its arguments.
+
+    One that takes a view makes the first decision of whichever game it is seated in.
+    """
     name = getattr(function, "__name__", "")
-    if name in entry_names():
-        return name
+    firsts = {family.notation.decisions[0].function for family in families()}
+    if name == "play":
+        return firsts
+    if name in set(entry_names()) - firsts:
+        return {name}
     required = sources.required_arguments(function)
     if required not in (1, 2):
         raise InputError(
             f"{brief(function)} must take (view), as play does, or (observations, masks), as "
             "choose does; wrap it in a function that does"
         )
-    return "play" if required == 1 else sources.CHOOSE
+    return firsts if required == 1 else {sources.CHOOSE}

@@ -4,7 +4,7 @@ import collections
 import ctypes
 import functools
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,7 +21,7 @@ from simcore.players.choosing import Choose, choose_for_one
 from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions, plays_out_in_lanes
 from simcore.players.delegation import Delegation
 from simcore.players.outside import OutsideBot
-from simcore.players.specs import Strategy, fallback_of
+from simcore.players.specs import Strategy, check_can_play, fallback_of
 from simcore.rules.ruleset import RuleSet
 from simcore.user_code import loading
 from simcore.user_code.parameters import declared_parameters
@@ -187,12 +187,13 @@ class SeatedPlayers:
 
 
 def seat_at_one_table(
-    strategies: Iterable[Strategy],
+    strategies: Sequence[Strategy],
     rules: RuleSet,
     engines: Sequence[Unit] = (),
     options: PlayerOptions | None = None,
 ) -> SeatedPlayers:
     """Compile the strategies and the engines, for a caller that asks its players at any time."""
+    check_can_play(strategies, rules.family)
     needs = Needs([rules["game"]], engines)
     return SeatedPlayers(CompiledStrategies(strategies, options or PlayerOptions(), needs), False)
 
@@ -228,6 +229,6 @@ class Callbacks:
 def _as_word(choice: Any) -> int:
     if isinstance(choice, bool) or not hasattr(choice, "__index__") or abs(int(choice)) >= 2**63:
         raise AnswerError(
-            f"returned {brief(choice)} ({type(choice).__name__}), which is not a card or a bid"
+            f"returned {brief(choice)} ({type(choice).__name__}), which is not a move"
         )
     return int(choice)

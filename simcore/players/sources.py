@@ -128,7 +128,6 @@ def unit(origin: str, game: str) -> Unit:
 def _unit(origin: str, game: str, module: ModuleType) -> Unit:
     family, links, functions = family_named(game), [_params_link(module)], decisions(origin, game)
     if uses_policy(origin):
-        family.needs(family.positions, "a player that searches")
         links += [("ratings", "ratings_address", Ratings)]
         functions["rate"] = module.rate
     if uses_network(origin):

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, SupportsIndex
 
+from simcore.engine.family import Family
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
 from simcore.formats import Json
@@ -96,6 +97,22 @@ def default_fallback() -> Strategy:
 
 def fallback_of(strategy: Strategy) -> Strategy:
     return strategy.fallback or default_fallback()
+
+
+def check_can_play(strategies: Iterable[Strategy], family: Family) -> None:
+    """Refuse a strategy that was written for other games, or needs what this game lacks."""
+    own = [each.function for each in family.notation.decisions]
+    for part in (part for each in strategies for part in each.parts if part.origin):
+        module, name = loading.load(part.origin), split_spec(part.name)[0]
+        if sources.uses_policy(part.origin):
+            family.needs(family.positions, f"{name}, which searches,")
+        elif sources.chooser(module):
+            family.needs(family.observation, f"{name}, which has choose(observations, masks),")
+        elif objects.decides(module) and not any(hasattr(module, each) for each in own):
+            raise InputError(
+                f"{name} does not play {family.title}, since it has no function {own[0]}(view); "
+                "seat another strategy"
+            )
 
 
 def objects_among(strategies: Iterable[Strategy]) -> list[str]:

@@ -193,13 +193,19 @@ def preset_title(name: str) -> str:
 @functools.cache
 def preset(written: str) -> RuleSet:
     spellings = {name.replace("-", ""): name for name in _preset_texts()}
-    name = spellings.get(as_name(written).replace("_", ""))
+    name = spellings.get(as_name(written).replace("_", "")) or _main_preset(as_name(written))
     if name is None:
         raise unknown("preset", written, _preset_texts(), "`tricksim rules` lists them")
     table = tomllib.loads(_preset_texts()[name])
     del table["title"]
     values = preset(table.pop("base")).values if "base" in table else with_every_key(table)
     return RuleSet(name, name, values).changed(table.items())
+
+
+def _main_preset(game: str) -> str | None:
+    """A game's name stands for the preset on which its other presets are based."""
+    tables = ((name, tomllib.loads(text)) for name, text in _preset_texts().items())
+    return next((name for name, table in tables if table.get("game") == game), None)
 
 
 def from_table(table: Mapping[str, Any], name: str | None = None) -> RuleSet:

@@ -41,7 +41,7 @@ class EpisodeRunner:
     ) -> None:
         self.rules, self._lineup, self._linked = rules, lineup, link(rules)
         self.observation, engine = observation_in(rules.family), batches.unit(rules["game"])
-        self._seated = seat_at_one_table(filter(None, lineup), rules, [engine])
+        self._seated = seat_at_one_table([*filter(None, lineup)], rules, [engine])
         self._entries, self._is_ready = callables(engine, BATCH_ENGINE), False
         layouts = rules.family.layouts
         self._games: Any = aligned(layouts[Episode] * size)  # type: ignore[type-var]

@@ -15,7 +15,7 @@ from simcore.formats import FORMAT, VERSION, Json
 from simcore.players.compiling import PlayerOptions
 from simcore.players.ignoring import ignored_rules
 from simcore.players.networks import Adapter, must_adapt
-from simcore.players.specs import Strategy, objects_among
+from simcore.players.specs import Strategy, check_can_play, objects_among
 from simcore.rules.python_files import RuleFile
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.commands import command_line
@@ -139,6 +139,8 @@ class Study(ABC):
     def _experiment_of(self, arms: list[Arm], pairs: list[tuple[int, int]]) -> Experiment:
         """If a player adapts under one of the rule sets, it does under all, so that the
         adapting itself makes no difference between them."""
+        for arm in arms:
+            check_can_play(arm.entrants, arm.rules.family)
         adapting = {
             each.name for arm in arms for each in arm.entrants if must_adapt([each], arm.rules)
         }

@@ -1,36 +1,14 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
-const games = JSON.parse(byId("games").textContent);
-const verdicts = JSON.parse(byId("review").textContent);
-const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+// A hand of a trick game on the card table.
 const PLACES = {
   2: ["s", "n"], 3: ["s", "w", "e"], 4: ["s", "w", "n", "e"],
   5: ["s", "w", "nw", "ne", "e"], 6: ["s", "sw", "nw", "n", "ne", "se"],
 };
 // Step 0 shows the deal, step 1 the hands after any passing, and each later step one more card.
 const FIRST_CARD = 2;
-const at = { game: 0, hand: 0, step: 0 };
-
-const record = () => games[at.game].record;
-const hand = () => record().hands[at.hand];
 const lastStep = () => hand().plays.length + FIRST_CARD;
 
 // A verdict is shown while its decision is still to be made.
 const placeOf = (verdict) => ({ hand: verdict.hand - 1, step: verdict.ask === "play" ? verdict.cards_played + 1 : 0 });
-const verdictsHere = () => verdicts.filter((each) => placeOf(each).hand === at.hand && placeOf(each).step === at.step);
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-function cardElement(name, marked, better) {
-  const text = name[1] in SYMBOLS ? name[0].replace("T", "10") + SYMBOLS[name[1]] : name;
-  const red = "DH".includes(name[1]) ? " red" : "";
-  return element("span", `card${red}${marked ? " marked" : ""}${better ? " better" : ""}`, text);
-}
 
 function order(name) {
   const { high_deuce, diamond_deuce } = record().rules;
@@ -47,12 +25,6 @@ function received(seat) {
   }
   const steps = { left: 1, right: players - 1 }[hand().pass] ?? players / 2;
   return hand().passes?.[(seat - steps + players) % players] ?? [];
-}
-
-function without(cards, removed) {
-  const rest = [...cards];
-  for (const card of removed) rest.splice(rest.indexOf(card), 1);
-  return rest;
 }
 
 function position() {
@@ -109,84 +81,24 @@ function status(now) {
     return `The deal.${kitty}${hand().passes ? ` The marked cards go ${way}.` : ""}`;
   }
   if (at.step === 1) return `Seat ${now.turn} leads.`;
-  if (at.step === lastStep()) {
-    const isEnd = at.hand === record().hands.length - 1 && record().winners.length;
-    const outcome = isEnd ? ` Side ${record().winners.join(" and ")} wins the game.` : "";
-    return `The hand scores ${hand().scores.join(", ")}.${outcome}`;
-  }
+  if (at.step === lastStep()) return endOfHand();
   const winner = now.course.trick_winners[now.trick];
   const end = winner < 0 ? "it is held over" : `seat ${winner} takes it`;
   const next = now.turn < 0 ? "the rest cannot change the score" : `seat ${now.turn} to play`;
   return `Trick ${now.trick + 1}: ${now.onTable.length < players ? next : end}.`;
 }
 
-function fill(select, label, count, chosen) {
-  if (select.length !== count) {
-    select.replaceChildren(...Array.from({ length: count }, (_, n) => new Option(`${label} ${n + 1}`, n)));
-  }
-  select.value = chosen;
+function largeStep(direction) {
+  const { players } = record().rules;
+  return direction < 0 ? -players : players - (at.step + players - 1) % players;
 }
 
-function draw() {
+function drawHand(felt) {
   const now = position();
   const shown = at.step === lastStep() ? [] : now.onTable;
   const trick = element("div", "", ...shown.map((play) =>
     element("div", "", cardElement(play.card), `seat ${play.seat}`)));
   trick.id = "trick";
-  byId("felt").replaceChildren(trick, ...hand().deal.map((_, seat) => seatElement(seat, now)));
-  byId("status").textContent = `${record().rules.base}${games[at.game].remarks[at.hand]}. ${status(now)}`;
-  byId("verdict").textContent = verdictsHere().map((verdict) => verdict.text).join(" ");
-  fill(byId("game"), "Game", games.length, at.game);
-  fill(byId("hand"), "Hand", record().hands.length, at.hand);
-  Object.assign(byId("step"), { max: lastStep(), value: at.step });
+  felt.replaceChildren(trick, ...hand().deal.map((_, seat) => seatElement(seat, now)));
+  return status(now);
 }
-
-function go(change) {
-  Object.assign(at, change);
-  at.hand = Math.min(Math.max(at.hand, 0), record().hands.length - 1);
-  at.step = Math.min(Math.max(at.step, 0), lastStep());
-  draw();
-}
-
-function move(steps) {
-  if (steps > 0 && at.step === lastStep() && at.hand + 1 < record().hands.length) {
-    go({ hand: at.hand + 1, step: 0 });
-  } else if (steps < 0 && at.step === 0 && at.hand > 0) {
-    go({ hand: at.hand - 1, step: Infinity });
-  } else {
-    go({ step: at.step + steps });
-  }
-}
-
-const KEYS = {
-  ArrowRight: () => move(1),
-  ArrowLeft: () => move(-1),
-  ArrowDown: () => move(record().rules.players - (at.step + record().rules.players - 1) % record().rules.players),
-  ArrowUp: () => move(-record().rules.players),
-  PageDown: () => go({ hand: at.hand + 1, step: 0 }),
-  PageUp: () => go({ hand: at.hand - 1, step: 0 }),
-  Home: () => go({ step: 0 }),
-  End: () => go({ step: Infinity }),
-};
-document.addEventListener("keydown", (event) => {
-  const isChoosing = event.target.tagName === "SELECT" && /Up|Down/.test(event.key);
-  if (event.key in KEYS && !isChoosing && !(event.altKey || event.ctrlKey || event.metaKey)) {
-    event.preventDefault();
-    KEYS[event.key]();
-  }
-});
-byId("verdicts")?.append(...verdicts.map((verdict) => {
-  const button = element("button", "", verdict.text);
-  button.onclick = () => {
-    go(placeOf(verdict));
-    byId("status").scrollIntoView();
-  };
-  return element("li", "", button);
-}));
-if (verdicts.length) Object.assign(at, placeOf(verdicts[0]));
-byId("next").onclick = () => move(1);
-byId("back").onclick = () => move(-1);
-byId("step").oninput = (event) => go({ step: Number(event.target.value) });
-byId("hand").onchange = (event) => go({ hand: Number(event.target.value), step: 0 });
-byId("game").onchange = (event) => go({ game: Number(event.target.value), hand: 0, step: 0 });
-if (games.length) draw();

@@ -1,11 +1,11 @@
 """How people are shown a trick game: as a recorded hand, as an open table, and from one seat."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from simcore.cards.notation import as_holding, names_in, names_of
-from simcore.cards.sets import count
+from simcore.cards.sets import CLUBS, DIAMONDS, HEARTS, SPADES, count
 from simcore.engine.notation import PERSON, Answer, Display
 from simcore.engine.state import NOBODY
 from simcore.engine.stepping import Stepper
@@ -28,6 +28,7 @@ class TrickDisplay(Display):
         "Type a card as QS or 10H, a bid as 3 or nil, and a pass as its cards with spaces between."
     )
     script = Path(__file__).with_name("card_table.js")
+    step_names = ("card", "trick")
 
     def course(self, logged: Json, book: TrickRules) -> Json:
         """A trick that is held over has the winner -1. `held` has the hands as play began."""
@@ -93,7 +94,11 @@ class TrickDisplay(Display):
             "Shows": names_of(view.shown[seat] & unseen(view), view),
         }
 
-    def table_notes(self, view: TrickView, asked: Json) -> Iterator[str]:
+    def hand_groups(self, view: TrickView) -> list[list[str]]:
+        names, suits = names_in(view.rules), (SPADES, HEARTS, DIAMONDS, CLUBS)
+        return [names.listed(view.hand & suit, view.twice & suit)[::-1] for suit in suits]
+
+    def table_notes(self, view: TrickView, asked: Json, players: list[str]) -> Iterator[str]:
         if view.trick_number == 0 and asked["received"]:
             yield f"You got {joined(asked['received'])}."
         if asked.get("kitty"):
@@ -112,7 +117,8 @@ class TrickDisplay(Display):
             return "Your lead" if view.leading else _PROMPTS["play"]
         return f"{_PROMPTS[asked['ask']]} ({joined(legal)}{'; Enter plays it' * (len(legal) == 1)})"
 
-    def as_meant(self, typed: str, legal: Sequence[int | str]) -> str:
+    def as_meant(self, typed: str, view: TrickView, asked: Json) -> str:
+        legal = asked["legal"]
         return "nil" if whole_number(typed) == 0 and 0 not in legal and "nil" in legal else typed
 
     def narrate(
