@@ -27,6 +27,7 @@ docs: .venv/installed
 HEARTS := simcore/games/hearts/weights
 SPADES := simcore/games/spades/weights
 OH_HELL := simcore/games/oh_hell/weights
+RUMMY := simcore/games/rummy/weights
 # The file without its suffix, the weights to start from, the hands, and the rule sets.
 train = $(BIN)/tricksim train $(4) --from $(2) --hands $(3) --seed 1 --out build/$(notdir $(1)) --force \
 	&& cp build/$(notdir $(1))/player.npz $(1).npz
@@ -41,6 +42,7 @@ weights: .venv/installed
 	$(call train,$(SPADES)/spades-2p,$(SPADES)/spades.npz,600k,spades-2p)
 	$(call train,$(SPADES)/spades-calls,$(SPADES)/spades.npz,1M,call-bridge call-break)
 	$(call train,$(OH_HELL)/oh-hell,scratch,10M,oh-hell $(OH_HELL)/free-dealer.toml)
+	$(call train,$(RUMMY)/rummy,scratch,4M,queen-of-spades mille)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

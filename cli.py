@@ -98,7 +98,7 @@ _lineup = _options(
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="tricksim", message="%(prog)s %(version)s")
 def tricksim_command() -> None:
-    """Simulate Spar Dame, Hearts, Spades and Oh Hell: compare house rules and measure strategies.
+    """Simulate card games such as Spar Dame and Spades: compare house rules and measure strategies.
 
     Example: tricksim run spardame -p heuristic -p random
     """

@@ -19,7 +19,7 @@ from typing import Any
 
 import tricksim
 from benchmarks.twins import TWINS
-from simcore.rules.ruleset import from_table, preset_descriptions
+from simcore.rules.ruleset import from_table, preset, preset_descriptions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -126,6 +126,7 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
         return {
             f"{name}, random, scalar": ours(name, "random", scalar=True)
             for name in preset_descriptions()
+            if "play" in preset(name).asks
         }
     found = {"OpenSpiel hearts, random, C++": open_spiel}
     for rules in ("spardame", "spades-plain"):
@@ -143,6 +144,7 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
             "spardame", "expert", 2, specialise="always"
         ),
         "oh-hell, heuristic": ours("oh-hell", "heuristic"),
+        "queen-of-spades, heuristic": ours("queen-of-spades", "heuristic"),
         "spardame, low": ours("spardame", "low"),
         "spardame, low as a user's file": ours("spardame", low_file),
         "Game, steps with the first legal move": partial(stepped, None),

@@ -5,6 +5,7 @@ python benchmarks/strength.py [PART…]
 The parts are the functions in `PARTS`. All of them take about an hour and a half on two cores.
 """
 
+import itertools
 import shlex
 import sys
 import tempfile
@@ -21,14 +22,17 @@ from strategies.search import PARAMETERS
 SEED = 2027
 ROOT = Path(__file__).parents[1]
 ISMCTS = "exec:" + shlex.join([sys.executable, str(ROOT / "examples/openspiel_ismcts.py"), "1000"])
+EAGER = str(ROOT / "examples/eager_rummy.py")
 # Where blind nil is offered, bidding it always decides a duel, and hides all other skill.
 NO_BLIND_NIL = {"base": "spades", "blind_nil": "none"}
 Rules = str | dict[str, Any]
 
 
 def _moves(data: dict[str, Any]) -> float:
-    """Those of one party to a duel. A pass or a bid is one, and so is a forced card."""
+    """Those of one party to a duel. A pass, a bid, a forced card or a turn of rummy is one."""
     rules = data["rules"]
+    if rules["game"] == "rummy":
+        return data["counts"]["turns"] / 2
     book = lower(rules)
     sizes = book.sizes[: book.size_count] if rules["game"] == "oh_hell" else [book.hand_size]
     return data["hands"] * rules["players"] / 2 * (sum(sizes) / len(sizes) + 1)
@@ -122,6 +126,15 @@ def oh_hell() -> None:
     duel("master", "expert", "oh-hell", games=300)
 
 
+def rummy() -> None:
+    for rules in ("queen-of-spades", "mille"):
+        for player, rival in itertools.combinations(("expert", "heuristic", EAGER, "random"), 2):
+            if player != EAGER:
+                duel(player, rival, rules, games="6k")
+    duel("expert", "heuristic", {"base": "queen-of-spades", "players": 4}, games="6k")
+    duel("expert", "expert:adapt=0", {"base": "queen-of-spades", "going_out": 200}, games="6k")
+
+
 def presets() -> None:
     for name in preset_descriptions():
         duel("expert", "heuristic", name, games="2k")
@@ -174,6 +187,7 @@ PARTS = (
     expert,
     master,
     oh_hell,
+    rummy,
     presets,
     levels,
     adapting,

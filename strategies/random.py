@@ -1,4 +1,4 @@
-"""Any legal card or pass, each as likely. Bids 1 to 4, and never blind."""
+"""Any legal move, each as likely. Bids 1 to 4, and never blind."""
 
 import tricksim as ts
 
@@ -26,6 +26,10 @@ def draw(view: ts.View) -> ts.Card:
     if view.rules.deal == DRAW_ONE and ts.random_below(view, 2):
         return ts.NO_CARD
     return ts.random_card(view, view.legal)
+
+
+def move(view: ts.rummy.View) -> int:
+    return ts.rummy.random_move(view)
 
 
 LANES = {"play": play, "pass_cards": pass_cards}

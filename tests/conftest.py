@@ -9,6 +9,7 @@ from simcore.engine import batches, kernel
 from simcore.engine.family import GAMES, family_named
 from simcore.learning import self_play
 from simcore.players import delegation, sources
+from tests.helpers import built_in_units
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -25,11 +26,14 @@ def compiled(tmp_path_factory):
 
 def _units_of(game):
     """The longest come first, since there are more processes than cores."""
-    lanes = family_named(game).lanes
+    family = family_named(game)
+    lanes, units = family.lanes, built_in_units(game)
     origins = [each for each in sources.built_in().values() if not sources.uses_policy(each)]
-    engines = [each.unit(game) for each in (kernel, batches, delegation)]
-    yield [*engines, sources.unit("strategies.search", game)]
-    yield [self_play.unit(game), *(sources.unit(each, game) for each in origins)]
+    engines = [
+        each.unit(game) for each in (kernel, delegation, *[batches] * bool(family.observation))
+    ]
+    yield [*engines, *(unit for origin, unit in units.items() if origin not in origins)]
+    yield [self_play.unit(game), *(unit for origin, unit in units.items() if origin in origins)]
     if lanes:
         forms = [sources.lane_unit(each, game) for each in origins]
         yield from ([lanes.unit(game)], [unit for unit in forms if unit.entries])

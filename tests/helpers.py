@@ -12,6 +12,7 @@ import tricksim
 from simcore.cards.notation import names_in
 from simcore.engine.family import GAMES, family_in, family_named
 from simcore.engine.state import view_of
+from simcore.players import sources
 from simcore.players.seating import python_decider
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import preset_descriptions, read_rules
@@ -21,6 +22,7 @@ from simcore.tricks.decisions import DECISIONS
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("tricksim"))
 PRESETS = list(preset_descriptions())
+TRICK_PRESETS = [name for name in PRESETS if "play" in read_rules(name).asks]
 BUILT_IN = ["random", "low", "high", "heuristic", "search:samples=32"]
 LEARNED = ["casual:adapt=0", "search:samples=32,policy=expert:adapt=0"]
 
@@ -82,6 +84,15 @@ def untimed(result):
 def recorded(rules, players="random", seed=1, **options):
     tricksim.run(rules, players, seed=seed, record="games.jsonl", force=True, **options)
     return [json.loads(line) for line in Path("games.jsonl").read_text().splitlines()]
+
+
+def built_in_units(game):
+    """Return the unit of each built-in strategy that can play the game, by its origin."""
+    can_search = family_named(game).positions is not None
+    origins = (o for o in sources.built_in().values() if can_search or not sources.uses_policy(o))
+    return {
+        origin: sources.unit(origin, game) for origin in origins if sources.decisions(origin, game)
+    }
 
 
 def write(name, text):

@@ -11,7 +11,7 @@ from pettingzoo.test import api_test, seed_test
 
 import tricksim as ts
 from simcore.cards.sets import Holding
-from tests.helpers import PRESETS, ROOT, recorded
+from tests.helpers import ROOT, TRICK_PRESETS, recorded
 
 SHORT = {"max_hands": 3}
 
@@ -45,7 +45,7 @@ def test_pettingzoos_own_tests(rules):
 @pytest.mark.parametrize(
     "rules",
     [
-        *PRESETS,
+        *TRICK_PRESETS,
         ROOT / "examples/last_trick.py",
         {"base": "hearts", "pass_cycle": ["scatter", "mixer"]},
     ],
@@ -139,7 +139,10 @@ STARTS = {'hand': 0, 'legal': 54, 'passed': 108, 'received': 162, 'discarded': 2
 
 @pytest.mark.parametrize(
     "rules",
-    [*PRESETS, {"base": "hearts", "players": 5, "kitty": "first_trick", "pass_cycle": ["scatter"]}],
+    [
+        *TRICK_PRESETS,
+        {"base": "hearts", "players": 5, "kitty": "first_trick", "pass_cycle": ["scatter"]},
+    ],
 )
 def test_hidden_cards_change_no_observation(rules):
     env, chance = ts.env(rules, set=SHORT), random.Random(1)

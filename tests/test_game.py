@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 
 import tricksim
-from tests.helpers import PRESETS, ROOT, recorded, write
+from tests.helpers import PRESETS, ROOT, TRICK_PRESETS, recorded, write
 from tests.referee import referee_for
 
 
@@ -58,7 +58,7 @@ def test_what_holds_in_every_game(preset):
 
 
 @pytest.mark.parametrize("spec", ["low", "random", "heuristic"])
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", TRICK_PRESETS)
 def test_a_stepped_game_is_the_first_of_a_run(preset, spec):
     (record,) = recorded(preset, spec, seed=7, games=1, set={"max_hands": 12})
     del record["players"]

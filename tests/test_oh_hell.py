@@ -134,7 +134,7 @@ def test_a_hand_out_of_sequence_is_refused():
         ("run oh-hell --set players=2", "3 to 6"),
         ("run oh-hell --set nil=50", "nil is a key of spades"),
         ("run oh-hell --set exact_bonus=0 --set trick_points=0", "nothing scores"),
-        ("run oh-hell --hands 9 --give 0=AS,KS", "set sequence=same"),
+        ("run oh-hell --hands 9 --give 0:AS,KS", "set sequence=same"),
         ("advise --rules oh-hell --hand AS", '"turned" is missing'),
         ("advise --rules oh-hell --hand AS --turned AS", "nobody can hold it"),
         ("advise --rules oh-hell --hand AS --turned 2S --hand-number 1", "has 9 cards"),

@@ -41,6 +41,11 @@ def surface():
             name: list(inspect.signature(function).parameters)
             for name, function in sorted(functions.items())
         },
+        "rummy": {
+            name: list(inspect.signature(value).parameters) if inspect.isfunction(value) else None
+            for name in sorted(tricksim.rummy.__all__)
+            for value in [getattr(tricksim.rummy, name)]
+        },
         "options": sorted(Options.__annotations__),
         "commands": {
             name: sorted(

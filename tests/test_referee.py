@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import tricksim
 from simcore.engine.family import family_named
-from tests.helpers import BUILT_IN, LEARNED, PRESETS, ROOT, recorded, untimed
+from tests.helpers import BUILT_IN, LEARNED, ROOT, TRICK_PRESETS, recorded, untimed
 from tests.referee import FoulError, Referee, referee_for
 
 GAMBLER = str(ROOT / "tests" / "gambler.py")
@@ -55,7 +55,7 @@ def test_many_games_and_their_statistics(preset):
     assert dict(zip(scores["values"], scores["counts"], strict=True)) == seen
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", TRICK_PRESETS)
 def test_every_strategy_plays_every_preset(preset):
     players = tricksim.rules(preset)["players"]
     lineup = [*BUILT_IN, GAMBLER, *LEARNED] * 2

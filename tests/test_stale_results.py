@@ -14,9 +14,8 @@ import tricksim
 from simcore.engine import batches, kernel
 from simcore.engine.family import GAMES
 from simcore.learning import self_play
-from simcore.players import sources
 from simcore.rules.ruleset import read_rules
-from tests.helpers import cli, cli_json, recorded, untimed, write
+from tests.helpers import built_in_units, cli, cli_json, recorded, untimed, write
 from tests.test_promises import unpack
 
 pytestmark = pytest.mark.usefixtures("without_charts")
@@ -63,7 +62,7 @@ def test_an_edited_value_gets_new_machine_code(edit, caplog):
 
 
 def test_the_key_describes_all_of_our_own_code():
-    units = [sources.unit(origin, game) for origin in sources.built_in().values() for game in GAMES]
+    units = [unit for game in GAMES for unit in built_in_units(game).values()]
     units += [engine.unit(game) for engine in (kernel, batches, self_play) for game in GAMES]
     assert {unit.nonce for unit in units} == {""}
 

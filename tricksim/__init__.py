@@ -66,6 +66,7 @@ from simcore.tricks.kit import (
     winning_card,
     winning_seat,
 )
+from tricksim import rummy
 from tricksim._advice import advise, review
 from tricksim._catalog import replay, rules, strategies
 from tricksim._environments import env, observation_fields, vector_env
@@ -162,6 +163,7 @@ __all__ = [
     "resume",
     "review",
     "rules",
+    "rummy",
     "run",
     "seat_of_play",
     "seat_to_left",

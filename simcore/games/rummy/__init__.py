@@ -1,0 +1,19 @@
+"""Queen of Spades and Mille: a rummy with two decks, in which twos and jokers are wild."""
+
+from simcore.compiler.structs import Layouts
+from simcore.engine.family import Family
+from simcore.games.rummy import display, features, keys, notation, records, state, statistics, steps
+
+LAYOUTS = Layouts(f"{__name__}:LAYOUTS", state, steps, statistics, features)
+FAMILY = Family(
+    name="rummy",
+    title="Rummy",
+    about="For two to four players, each for themselves. The highest total wins.",
+    layouts=LAYOUTS,
+    keys=keys.RummyKeys(),
+    notation=notation.RummyNotation(),
+    statistics=statistics.RummyStatistics(),
+    records=records.RummyRecords(),
+    display=display.RummyDisplay(),
+    learner=features.LEARNER,
+)

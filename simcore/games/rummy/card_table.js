@@ -1,0 +1,80 @@
+// A hand of the rummy on the card table. Step 0 shows the deal, and each later step one more move.
+const RANK_ORDER = "3456789TJQKA2LB";
+
+const course = () => games[at.game].course[at.hand];
+const lastStep = () => hand().moves.length + 1;
+const byRank = (a, b) => RANK_ORDER.indexOf(a[0]) - RANK_ORDER.indexOf(b[0]) || a.localeCompare(b);
+
+function largeStep(direction) {
+  const endsTurn = (step) => hand().moves[step - 1].startsWith("discard");
+  let step = at.step + direction;
+  while (step > 0 && step < lastStep() && !endsTurn(step)) step += direction;
+  return step - at.step;
+}
+
+function position() {
+  const now = { hands: [...hand().deal], sets: hand().deal.map(() => ({})), pile: [hand().stock[0]] };
+  now.stock = hand().stock.length - 1;
+  for (const [index, text] of hand().moves.slice(0, at.step).entries()) {
+    const { seat, gets, rank } = course().steps[index];
+    const [verb, ...words] = text.split(" ");
+    const cards = [...words.filter((word) => word.length > 1), ...(verb === "take" ? gets.slice(-1) : [])];
+    now.hands[seat] = without([...now.hands[seat], ...gets], cards);
+    now.last = { seat, verb, text, rank, cards, gets };
+    if (verb === "draw") now.stock -= 1;
+    else if (verb === "discard") now.pile.push(...cards);
+    else (now.sets[seat][rank] ??= []).push(...cards);
+    if (verb === "take") now.pile = [];
+  }
+  return at.step === lastStep() ? { ...now, last: undefined } : now;
+}
+
+// The cards of the last move are marked, each of them once.
+function cardElements(cards, marked) {
+  return cards.map((card, index) => {
+    const copiesAfter = cards.slice(index + 1).filter((other) => other === card).length;
+    return cardElement(card, copiesAfter < marked.filter((other) => other === card).length);
+  });
+}
+
+function seatElement(seat, now) {
+  const last = now.last?.seat === seat ? now.last : { gets: [], cards: [] };
+  const isOver = at.step === lastStep();
+  const facts = [
+    seat === hand().dealer && "dealer",
+    isOver && `laid ${course().laid_points[seat]}, held ${course().held_points[seat]}, score ${hand().scores[seat]}`,
+    `total ${games[at.game].course[at.hand - !isOver]?.totals[seat] ?? 0}`,
+  ];
+  const sets = Object.entries(now.sets[seat]).map(([rank, cards]) => {
+    const isAddedTo = Number(rank) === last.rank && last.verb !== "discard";
+    return element("div", "group", ...cardElements(cards, isAddedTo ? last.cards : []));
+  });
+  const gained = last.verb === "take" ? last.gets.slice(0, -1) : last.gets;
+  return element("section", last.verb ? "seat turn" : "seat",
+    element("strong", "", `Seat ${seat} ${record().players?.[seat] ?? ""}`),
+    element("small", "", facts.filter(Boolean).join(" · ")),
+    element("div", "cards", ...cardElements([...now.hands[seat]].sort(byRank), gained)),
+    element("small", "", sets.length ? "Laid" : "Nothing laid"),
+    element("div", "cards", ...sets));
+}
+
+function status({ last }) {
+  if (at.step === 0) return "The deal.";
+  if (!last) return endOfHand();
+  const deeds = {
+    draw: `draws ${last.gets[0]}`,
+    take: `takes the pile with ${last.cards.slice(0, 2).join(" ")}`,
+  };
+  const deed = deeds[last.verb] ?? `${last.verb}s ${last.cards.join(" ")}`;
+  return `Turn ${course().steps[at.step - 1].turn}: seat ${last.seat} ${deed}.`;
+}
+
+function drawHand(felt) {
+  const now = position();
+  const pile = element("section", "pile",
+    element("strong", "", `The pile, with its top card last · ${now.stock} in the stock`),
+    element("div", "cards", ...cardElements(now.pile, now.last?.verb === "discard" ? now.last.cards : [])));
+  felt.className = "in-rows";
+  felt.replaceChildren(pile, ...hand().deal.map((_, seat) => seatElement(seat, now)));
+  return status(now);
+}

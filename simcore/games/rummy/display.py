@@ -1,0 +1,139 @@
+"""How people are shown the rummy: as a recorded hand, as an open table, and from one seat."""
+
+import contextlib
+import itertools
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from simcore.cards.notation import RANKS, STANDARD
+from simcore.cards.sets import Holding
+from simcore.engine.notation import PERSON, Answer, Display
+from simcore.engine.stepping import Stepper
+from simcore.errors import InputError
+from simcore.formats import Json
+from simcore.games.rummy import moves
+from simcore.games.rummy.notation import holding_names, move_text, ranks_in_words, read_moves
+from simcore.games.rummy.reading import best_take
+from simcore.games.rummy.state import RummyRules, RummyView
+from simcore.games.rummy.steps import RummySteps
+from simcore.text import as_name, counted, joined
+
+
+def _by_rank(names: Iterable[str]) -> list[list[str]]:
+    """Return cards in groups of one rank, from the threes up, with the wild cards last."""
+
+    def place(name: str) -> int:
+        return RANKS.index(name[0]) if name[0] in RANKS[1:] else len(RANKS)
+
+    return [list(group) for _, group in itertools.groupby(sorted(names, key=place), place)]
+
+
+def _in_groups(groups: Iterable[list[str]]) -> str:
+    return "   ".join(map(joined, groups))
+
+
+def _pile_line(asked: Json) -> str:
+    pile = f"The pile, with its top card last: {joined(asked['pile'])}." if asked["pile"] else ""
+    return f"The stock has {counted(asked['stock_size'], 'card')}. {pile or 'The pile is empty.'}"
+
+
+class RummyDisplay(Display):
+    typing_help = (
+        "Type draw or take, then any of lay 9C 9D 2H, add 9S and add 2H 9, and then discard 4C."
+    )
+    script = Path(__file__).with_name("card_table.js")
+    step_names = ("move", "turn")
+
+    def course(self, logged: Json, book: RummyRules) -> Json:
+        """`steps` has each move's seat and turn, the cards that it picks up, and its set's rank."""
+        stock = (STANDARD.of[card] for card in logged["stock"][: book.stock_size])
+        pile, turn, steps = [next(stock)], 0, []
+        for move in logged["moves"][: logged["move_count"]]:
+            kind, seat = moves.kind_of(move), (logged["dealer"] + 1 + turn) % book.players
+            step: Json = {"seat": seat, "turn": turn + 1, "gets": [], "rank": moves.rank_in(move)}
+            steps.append(step)
+            if kind == moves.DRAW:
+                step["gets"] = [next(stock)]
+            elif kind == moves.TAKE:
+                step["gets"], pile = pile, []
+            elif kind == moves.DISCARD:
+                pile, turn = [*pile, STANDARD.of[moves.card_in(move, 0)]], turn + 1
+        held = [holding_names(Holding(*holding)) for holding in logged["held"][: book.players]]
+        points = {name: logged[name][: book.players] for name in ("laid_points", "held_points")}
+        return {"steps": steps, "held": held, **points}
+
+    def hand_lines(self, hand: Json, course: Json) -> Iterator[str]:
+        yield f", {hand['stock'][0]} is turned up"
+        for seat, cards in enumerate(hand["deal"]):
+            yield f"  seat {seat}  {_in_groups(_by_rank(cards))}"
+        made = zip(course["steps"], hand["moves"], strict=True)
+        for turn, group in itertools.groupby(made, lambda pair: pair[0]["turn"]):
+            (step, opening), *rest = group
+            texts = [f"{opening} ({joined(step['gets'])})", *(text for _, text in rest)]
+            yield f"  turn {turn:2}  seat {step['seat']}  {', '.join(texts)}"
+        for seat, cards in enumerate(course["held"]):
+            held = f"holds {joined(cards)} for {course['held_points'][seat]}"
+            outcome = held if cards else "has gone out"
+            yield f"  seat {seat} has laid {course['laid_points'][seat]} and {outcome}"
+
+    def open_table(self, state: RummySteps, asked: Json) -> Iterator[str]:
+        for seat, laid in enumerate(asked["sets"]):
+            own = state.seats[seat]
+            cards = _in_groups(_by_rank(STANDARD.listed(own.hand, own.twice)))
+            yield f"{'>' if seat == state.to_move else ' '} seat {seat}  {cards}"
+            if laid:
+                yield f"    laid  {_in_groups(laid.values())}"
+        yield _pile_line(asked)
+
+    def hand_groups(self, view: RummyView) -> list[list[str]]:
+        return _by_rank(STANDARD.listed(view.hand, view.twice))
+
+    def stage(self, view: RummyView, asked: Json) -> str:
+        return f"turn {view.turn + 1}"
+
+    def seat_facts(self, view: RummyView, asked: Json, seat: int) -> dict[str, str]:
+        return {
+            "Cards": str(view.hand_sizes[seat]),
+            "Points laid": str(view.laid_points[seat]),
+            "Total": str(view.totals[seat]),
+        }
+
+    def table_notes(self, view: RummyView, asked: Json, players: list[str]) -> Iterator[str]:
+        for seat, name in enumerate(players):
+            if laid := asked["sets"][seat]:
+                owner = "Your" if name == PERSON else f"{name}'s"
+                yield f"{owner} sets: {_in_groups(laid.values())}"
+            if name != PERSON and (known := asked["known"][seat]):
+                yield f"{name} still holds from the pile: {_in_groups(_by_rank(known))}"
+        yield _pile_line(asked)
+
+    def prompt(self, view: RummyView, asked: Json, players: list[str]) -> str:
+        if view.has_drawn:
+            return "Lay, add or discard"
+        take = best_take(view, view)
+        return f"Draw, or {move_text(take)}" if take else "Draw (Enter does it)"
+
+    def as_meant(self, typed: str, view: RummyView, asked: Json) -> str:
+        """A bare `take` uses the dearest pair, and a bare card is a discard."""
+        if as_name(typed) == "take" and (take := best_take(view, view)):
+            return move_text(take)
+        with contextlib.suppress(InputError):
+            return f"discard {STANDARD.of[STANDARD.parse(typed)]}"
+        return typed
+
+    def narrate(
+        self, before: RummyView, ask: str, move: Answer, stepper: Stepper, players: list[str]
+    ) -> str:
+        name, made = players[before.seat], read_moves(move)[0]
+        kind, (verb, *cards) = moves.kind_of(made), move_text(made).split()
+        if name == PERSON:
+            if kind != moves.DRAW:
+                return ""
+            drawn = stepper.state.stock[before.rules.stock_size - before.stock_size]
+            return f"You draw {STANDARD.of[drawn]}."
+        if kind == moves.TAKE:
+            pile = counted(before.pile_size, "card")
+            return f"{name} takes the pile of {pile} with {joined(cards)}."
+        if len(cards) == 2:
+            return f"{name} adds {cards[0]} to the {ranks_in_words(moves.rank_in(made))}."
+        return f"{joined([name, verb + 's', *cards])}."
