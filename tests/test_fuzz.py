@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 import tricksim
@@ -117,6 +117,9 @@ def attempt():
 
 @fuzz
 @given(text=TEXTS | st.sampled_from(WORDS))
+@example(text="low")
+@example(text="QS")
+@example(text="5k")
 def test_cards_counts_and_specs(attempt, text):
     with attempt("cards"):
         assert all(tricksim.count(card) == 1 for card in STANDARD.parse_all(text or "x"))
