@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow test-windows test-arm lint docs weights
+.PHONY: demo test test-slow test-windows test-arm lint docs findings weights
 
 demo: .venv/installed
 	$(BIN)/tricksim run spardame -p heuristic -p random --games 100k --seed 1
@@ -23,6 +23,9 @@ lint: .venv/installed-dev
 
 docs: .venv/installed
 	$(BIN)/python -c "from simcore.rules.printing import reference_page as p; print(p(), end='')" > docs/rule-keys.md
+
+findings: .venv/installed
+	$(BIN)/python -m benchmarks.findings
 
 HEARTS := simcore/games/hearts/weights
 SPADES := simcore/games/spades/weights

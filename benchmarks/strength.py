@@ -120,7 +120,7 @@ def oh_hell() -> None:
     lineup = ["expert", *["heuristic"] * 3]
     alone = tricksim.run("oh-hell", lineup, games="20k", seed=SEED).data["strategies"][0]
     print(f"expert among three heuristic, oh-hell: wins {show(alone['win_rate'], 'rate')}")
-    for rival in ("heuristic", "casual", "random"):
+    for rival in ("heuristic", "random"):
         duel("expert", rival, "oh-hell", games="6k")
     duel("expert", "search", "oh-hell", games=300)
     duel("master", "expert", "oh-hell", games=300)
@@ -140,13 +140,10 @@ def presets() -> None:
         duel("expert", "heuristic", name, games="2k")
 
 
-def levels() -> None:
-    for rules in ("spardame", NO_BLIND_NIL, "oh-hell"):
-        for level in ("casual", "novice", "random"):
-            duel(level, "heuristic", rules, games="6k")
-    for level in ("novice", "casual", "heuristic", "expert"):
-        _table("spardame", level, 3000, "moon_rate", "hands_per_game")
-        _table(NO_BLIND_NIL, level, 3000, "nil_rate", "nil_success", "set_rate", "hands_per_game")
+def slips() -> None:
+    for rules in ("spardame", NO_BLIND_NIL, "oh-hell", "queen-of-spades"):
+        for player in ("expert:slips=1", "expert:slips=2", "random"):
+            duel(player, "heuristic", rules, games="6k")
 
 
 def adapting() -> None:
@@ -189,7 +186,7 @@ PARTS = (
     oh_hell,
     rummy,
     presets,
-    levels,
+    slips,
     adapting,
     python_rule,
     scratch,

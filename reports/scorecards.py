@@ -8,6 +8,7 @@ from reports.numbers import NOT_PLAYED, show
 from reports.numbers import column as as_column
 from reports.qualities import FELT, NO_ESTIMATE
 from reports.sheet import Sheet
+from simcore.engine.routine import PLAYS_LIKE
 from simcore.formats import Json
 from simcore.text import capitalised
 
@@ -58,6 +59,7 @@ def _levels(result: Json, labels: list[str]) -> Sheet:
         rows.append([labels[first.variant], first.column.quality.heading, verdict, *pairs])
     header = ["Rules", "Figure", "The change", *map(capitalised, levels)]
     note = "Each is the difference from the first variant. People would notice a marked one."
+    note += "".join(f" The {level} level plays like {PLAYS_LIKE[level]}." for level in levels)
     return Sheet("At each level", header, rows, 3, marked=frozenset(marked), note=note)
 
 

@@ -37,7 +37,7 @@ def _ignored(entry: Json) -> str:
     return (
         f"{listed(players)} {'does' if len(players) == 1 else 'do'} not take {rule} into account, "
         "so these figures leave out how people would adjust their play. The players expert, "
-        "casual and novice learn the rule, and search and master plan by it."
+        "casual and novice learn the rule, and in trick games search and master plan by it."
     )
 
 

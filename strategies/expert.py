@@ -1,6 +1,7 @@
 """A small network that learned the game by playing against itself."""
 
 from simcore.compiler.primitives import part_of, record_at
+from simcore.engine.routine import LEVELS, PLAYS_LIKE
 from simcore.engine.state import Seat, Table
 from simcore.learning.network import Network, choose_move, weigh_moves
 from tricksim import Parameter, View
@@ -12,21 +13,19 @@ PARAMETERS = {
         300_000, 0, 10**9, "hands of self-play under rules that are new to it", tunable=False
     ),
     "seed": Parameter(0, 0, 10**9, "of that self-play", tunable=False),
-    "slips": Parameter(0.0, 0.0, 10.0, "how often it makes a worse move: 1 is casual, 2 novice"),
+    "strength": Parameter(1.0, 0.0, 1.0, "0 is novice, 0.5 casual and 1 expert"),
+    "slips": Parameter(0.0, 0.0, 10.0, "noise in its choices: 1 costs about as much as casual"),
 }
-
 STYLES = {
-    "casual": ("expert that slips now and then, and so is level with heuristic.", {"slips": 1.0}),
-    "novice": (
-        "expert that slips often, halfway in points from heuristic to random.",
-        {"slips": 2.0},
-    ),
+    level: (f"Plays like {PLAYS_LIKE[level]}.", {"strength": LEVELS[level]})
+    for level in ("casual", "novice")
 }
 
 
 def decide(view: View, decision: int) -> int:
     network, table = record_at(view.params.network, Network), part_of(view, Table)
-    return choose_move(network, table, part_of(view, Seat), decision, view.params.slips)
+    strength, slips = view.params.strength, view.params.slips
+    return choose_move(network, table, part_of(view, Seat), decision, strength, slips)
 
 
 def weigh(view: View) -> int:

@@ -194,7 +194,7 @@ def test_a_hand_may_not_stop_while_a_trick_can_change_its_score():
     [
         ("review games.jsonl --rules spades --seat 0 --samples 32", "--rules has no effect"),
         ("compare --vary target=20,30 --levels -p heuristic --games 2", "-p heuristic has no"),
-        ("train --from casual --hands 100 --out t", "slips of --from casual has no effect"),
+        ("train --from casual --hands 100 --out t", "strength of --from casual has no effect"),
         ("train --from expert:seed=3 --hands 100 --out t", "seed of --from expert:seed=3 has no"),
     ],
 )

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from simcore import limits
+from simcore.engine.routine import LEVELS
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
@@ -25,7 +26,7 @@ from simcore.runs.experiment import SEATINGS
 from simcore.studies import duel as duels
 from simcore.studies import selection, wants
 from simcore.studies import tune as tuning
-from simcore.studies.compare import LEVELS
+from simcore.studies.rating import is_weakened
 from simcore.studies.train import HANDS, PLAYER_FILE
 from simcore.text import as_name, parse_count
 from tricksim._options import (
@@ -250,8 +251,8 @@ def train(
 def _notice_idle_start(learner: Strategy) -> None:
     """Only the weights of `--from` count. Among its parameters, adapt=0 chooses other weights."""
     plain = read_strategy(learner.weights or _LEARNED_PLAYER).values
-    idle = [name for name, value in learner.values.items() if value and value != plain[name]]
-    for name in idle:
+    changed = (name for name, value in learner.values.items() if value != plain[name])
+    for name in (name for name in changed if name != "adapt" or learner.values[name]):
         notice(
             f"{name} of --from {learner.name} has no effect, since the training only starts from "
             "its weights; --hands and --seed set the training."
@@ -261,14 +262,15 @@ def _notice_idle_start(learner: Strategy) -> None:
 def _levels_of(lineup: tuple[Strategy, ...]) -> tuple[Strategy, ...]:
     """The learned player at each level."""
     names, player = {each.name for each in lineup}, lineup[0]
-    if len(names) > 1 or not sources.uses_network(player.origin) or player.values["slips"]:
+    if len(names) > 1 or not sources.uses_network(player.origin) or is_weakened(player):
         raise InputError("--levels seats the players itself; -p may only name one learned player")
     head, settings = split_spec(player.name)
+    settings.pop("strength", None)
     specs = [
-        join_spec(head, settings | {"slips": slips})
+        join_spec(head, settings | {"strength": strength})
         if player.weights
         else join_spec(level, settings)
-        for level, slips in LEVELS.items()
+        for level, strength in LEVELS.items()
     ]
     return read_strategies(specs)
 
@@ -281,10 +283,10 @@ def _read_wishes(want: Mapping[str, Any] | Sequence[str] | None) -> list[tuple[s
 
 
 def _usual_rivals(lineup: tuple[Strategy, ...]) -> tuple[str, ...]:
-    """A better and a weaker player. A learned one meets itself with slips, which learns no more."""
+    """A better and a weaker player. A learned one meets its own network at the casual level."""
     if sources.uses_network(lineup[0].origin):
         head, settings = split_spec(lineup[0].name)
-        settings.pop("slips", None)
+        settings = {key: each for key, each in settings.items() if key not in ("slips", "strength")}
         best = join_spec(head if lineup[0].weights else _LEARNED_PLAYER, settings)
         _, casual, expert = _levels_of(read_strategies(best))
         return expert.name, casual.name

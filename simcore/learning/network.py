@@ -42,6 +42,7 @@ from simcore.engine.encoding import (
     encode_standing,
     exponential,
 )
+from simcore.engine.routine import favour_routine
 from simcore.engine.state import Seat, Table
 
 WIDE, NARROW = 64, 32
@@ -125,23 +126,29 @@ def draw_move(chances: Scores, size: int, stream: Stream) -> int:
     return size - 1
 
 
-def choose_move(network: Network, table: Table, own: Seat, decision: int, slips: float) -> int:
-    """Return the network's best move. With slips it also makes others, the near-best most often."""
-    casual, novice = scratch(like(table, Features)).slip_temperatures()
-    temperature = casual * slips if slips <= 1 else casual + (novice - casual) * (slips - 1)
+def choose_move(
+    network: Network, table: Table, own: Seat, decision: int, strength: float, slips: float
+) -> int:
+    """Return the network's best move.
+
+    Below a strength of 1 it favours a beginner's routine. With slips it also makes other moves by
+    chance, the near-best most often.
+    """
+    one, two = scratch(like(table, Features)).slip_temperatures()
+    temperature = one * slips if slips <= 1 else one + (two - one) * (slips - 1)
     if not table.picks_cards(decision):
-        return _choose_one(network, table, own, decision, temperature)
+        return _choose_one(network, table, own, decision, strength, temperature)
     picker, picked = scratch(like(table, Seat)), NO_CARD
     copy(picker, own)
     while picker.count:
-        card = _choose_one(network, table, picker, decision, temperature)
+        card = _choose_one(network, table, picker, decision, strength, temperature)
         table.pick_card(picker, card)
         picked |= card
     return picked
 
 
 def _choose_one(
-    network: Network, table: Table, own: Seat, decision: int, temperature: float
+    network: Network, table: Table, own: Seat, decision: int, strength: float, temperature: float
 ) -> int:
     features = scratch(like(table, Features))
     only = features.only_move(table, own, decision)
@@ -150,6 +157,8 @@ def _choose_one(
     encoding, scores = scratch(Encoding), scratch(Scores)
     features.encode(table, own, decision, encoding)
     score_moves(network, encoding, scores)
+    if strength < 1:
+        favour_routine(table, own, decision, encoding, scores, strength)
     if temperature == 0:
         return encoding.moves[best_move(scores, encoding.move_count)]
     softmax(scores, encoding.move_count, 1 / temperature, scores)

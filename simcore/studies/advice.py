@@ -15,7 +15,7 @@ from simcore.records.following import Record, follow, start_of
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 from simcore.stats import intervals
-from simcore.studies.rating import LEARNED, Rater, Trials, positions_in, read_players, with_slips
+from simcore.studies.rating import LEARNED, Rater, Trials, at_level, positions_in, read_players
 
 SAMPLES = 4000
 _SECOND_OPINION_MOVES, _SECOND_OPINION_DEALS = 4, 256
@@ -37,7 +37,9 @@ class Adviser:
         others, own = read_players(others)
         self._rules, self._rater = rules, Rater(rules, others, own, adapter)
         # Advice is checked against others who play in another way.
-        self._second_name, second = (LEARNED, own) if own else ("casual", with_slips(others, 1.0))
+        self._second_name, second = (
+            (LEARNED, own) if own else ("casual", at_level(others, "casual"))
+        )
         self._second = Rater(rules, second, None if own else others, adapter)
         self._others = others.name
 

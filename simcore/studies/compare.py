@@ -195,8 +195,6 @@ def _difference(effects: list[_Effect]) -> Json:
     return difference | {scope: found for (scope, _), found in groups.items() if scope == "skill"}
 
 
-LEVELS = {"novice": 2.0, "casual": 1.0, "expert": 0.0}  # with each one's `slips`
-
 HOLDS, REVERSES, SOME = "holds", "reverses", "some"
 
 

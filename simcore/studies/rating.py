@@ -18,6 +18,7 @@ from simcore.engine import kernel
 from simcore.engine.course import raise_kept
 from simcore.engine.lineup import take_seat
 from simcore.engine.notation import Positions
+from simcore.engine.routine import LEVELS
 from simcore.engine.state import State, copy_of
 from simcore.errors import InputError, StrategyError
 from simcore.formats import Json
@@ -169,10 +170,13 @@ def read_players(others: Strategy) -> tuple[Strategy, Strategy | None]:
         raise InputError("--others takes a compiled strategy that does not search, such as casual")
     if not sources.uses_network(others.origin):
         return others, read_strategy(LEARNED)
-    return others, with_slips(others, 0.0) if others.values["slips"] else None
+    return others, at_level(others, LEARNED) if is_weakened(others) else None
 
 
-def with_slips(learned: Strategy, slips: float) -> Strategy:
-    return replace(
-        learned, name=f"{learned.name} at {slips}", values={**learned.values, "slips": slips}
-    )
+def is_weakened(learned: Strategy) -> bool:
+    return learned.values["strength"] < 1 or learned.values["slips"] > 0
+
+
+def at_level(learned: Strategy, level: str) -> Strategy:
+    values = {**learned.values, "strength": LEVELS[level], "slips": 0.0}
+    return replace(learned, name=f"{learned.name} as {level}", values=values)

@@ -63,7 +63,7 @@ class Train(Study):
         return self.request.games or HANDS
 
     def _lay_out(self, weights: bytes) -> None:
-        values = {**self._start.values, "adapt": 0, "slips": 0.0}
+        values = {**self._start.values, "adapt": 0, "strength": 1.0, "slips": 0.0}
         learner = Strategy(_LEARNER, self._start.origin, values, network=weights)
         self._match = Match(learner, self._rival)
         seed = derive_seed(self.request.seed, f"curve {self._stage}") >> 16

@@ -1,4 +1,4 @@
-"""A good club player: counts cards and voids, and reads the rules from its view.
+"""A bot with fixed rules of play: it counts cards and voids, and reads the rules from its view.
 
 Each game has its decisions and its parameters in the module of its name. Card play also runs in
 vector lanes, where `search` uses it to play hands out. So it never branches on the cards: each
@@ -9,7 +9,7 @@ skips advice that nobody needs.
 import importlib
 import pkgutil
 
-WORDS = {"heuristic": "club players", "shooter": "moon shooters"}
+WORDS = {"shooter": "moon shooters"}
 REVISION = 2  # raise it with any change of play, so that no saved study mixes two versions
 
 _MODULES = {

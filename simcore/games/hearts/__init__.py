@@ -2,7 +2,7 @@
 
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
-from simcore.games.hearts import features, keys, notation, search, state, statistics, steps
+from simcore.games.hearts import features, keys, notation, routine, search, state, statistics, steps
 from simcore.tricks.display import TrickDisplay
 from simcore.tricks.lane_games import TrickLaneEngine
 from simcore.tricks.observing import OBSERVATION, TrickObservations
@@ -10,7 +10,9 @@ from simcore.tricks.statistics import TrickSeatCounters
 from simcore.tricks.view import TrickSeat
 
 _LIBRARY = TrickSeat, TrickSeatCounters, TrickObservations
-LAYOUTS = Layouts(f"{__name__}:LAYOUTS", state, steps, statistics, features, search, *_LIBRARY)
+LAYOUTS = Layouts(
+    f"{__name__}:LAYOUTS", state, steps, statistics, features, routine, search, *_LIBRARY
+)
 _NOTATION, _STATISTICS = notation.HeartsNotation(), statistics.HeartsStatistics()
 FAMILY = Family(
     name="hearts",

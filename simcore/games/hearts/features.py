@@ -70,7 +70,7 @@ class HeartsFeatures(TrickFeatures):
     winner_brink: int
 
     def slip_temperatures(self) -> tuple[float, float]:
-        return 5.4, 15.0  # from `benchmarks/strength.py levels`
+        return 5.4, 15.0  # from `benchmarks/strength.py slips`
 
     @inline
     def note_position(

@@ -2,12 +2,12 @@
 
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
-from simcore.games.oh_hell import features, keys, notation, statistics, steps
+from simcore.games.oh_hell import features, keys, notation, routine, statistics, steps
 from simcore.tricks.bidding import BiddingEvents
 from simcore.tricks.statistics import BiddingHistograms, BiddingRivalCounters, TrickSeatCounters
 from simcore.tricks.view import TrickSeat
 
-_MODULES = steps, statistics, notation, features
+_MODULES = steps, statistics, notation, features, routine
 _LIBRARY = TrickSeat, BiddingEvents, TrickSeatCounters, BiddingRivalCounters, BiddingHistograms
 LAYOUTS = Layouts(f"{__name__}:LAYOUTS", *_MODULES, *_LIBRARY)
 _NOTATION, _STATISTICS = notation.OhHellNotation(), statistics.OhHellStatistics()

@@ -58,7 +58,7 @@ def _needed(table: OhHellTable, seat: int) -> int:
 
 class OhHellFeatures(TrickFeatures):
     def slip_temperatures(self) -> tuple[float, float]:
-        return 6.2, 17.8  # from `benchmarks/strength.py levels`
+        return 6.2, 17.8  # from `benchmarks/strength.py slips`
 
     @inline
     def suit_place(self, table: OhHellTable, place: int) -> int:

@@ -2,9 +2,19 @@
 
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
-from simcore.games.rummy import display, features, keys, notation, records, state, statistics, steps
+from simcore.games.rummy import (
+    display,
+    features,
+    keys,
+    notation,
+    records,
+    routine,
+    state,
+    statistics,
+    steps,
+)
 
-LAYOUTS = Layouts(f"{__name__}:LAYOUTS", state, steps, statistics, features)
+LAYOUTS = Layouts(f"{__name__}:LAYOUTS", state, steps, statistics, features, routine)
 FAMILY = Family(
     name="rummy",
     title="Rummy",

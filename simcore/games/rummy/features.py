@@ -101,7 +101,7 @@ class RummyFeatures(encoding.Features):
     in_pile: Annotated[Array[int], ACE + 1]
 
     def slip_temperatures(self) -> tuple[float, float]:
-        return 3.6, 17.3  # from `benchmarks/strength.py levels`
+        return 3.6, 17.3  # from `benchmarks/strength.py slips`
 
     def only_move(self, table: RummyTable, own: Seat, decision: int) -> int:
         return 0 if table.has_drawn or reading.best_take(table, own) else moves.DRAW

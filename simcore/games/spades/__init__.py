@@ -2,7 +2,7 @@
 
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
-from simcore.games.spades import features, keys, notation, search, state, statistics, steps
+from simcore.games.spades import features, keys, notation, routine, search, state, statistics, steps
 from simcore.tricks.display import TrickDisplay
 from simcore.tricks.lane_games import TrickLaneEngine
 from simcore.tricks.observing import OBSERVATION
@@ -10,7 +10,7 @@ from simcore.tricks.statistics import BiddingHistograms, BiddingRivalCounters, T
 from simcore.tricks.steps import TrickLog
 from simcore.tricks.view import TrickSeat
 
-_MODULES = state, steps, statistics, notation, features, search
+_MODULES = state, steps, statistics, notation, features, routine, search
 _LIBRARY = TrickSeat, TrickLog, TrickSeatCounters, BiddingRivalCounters, BiddingHistograms
 LAYOUTS = Layouts(f"{__name__}:LAYOUTS", *_MODULES, *_LIBRARY)
 _NOTATION, _STATISTICS = notation.SpadesNotation(), statistics.SpadesStatistics()

@@ -78,7 +78,7 @@ class SpadesFeatures(TrickFeatures):
     strength: int  # of the hand, in quarters of a trick
 
     def slip_temperatures(self) -> tuple[float, float]:
-        return 4.45, 7.7  # from `benchmarks/strength.py levels`
+        return 4.45, 7.7  # from `benchmarks/strength.py slips`
 
     @inline
     def receiver(self, table: SpadesTable, own: TrickSeat) -> int:
@@ -115,7 +115,7 @@ class SpadesFeatures(TrickFeatures):
             _note_contracts(writer, table, own, self)
             _gather_nils(table, own, self)
         else:
-            self.strength = _strength(rules, own.hand, own.twice)
+            self.strength = strength(rules, own.hand, own.twice)
             note(writer, _STRENGTH, self.strength, 0, 0)
             note(writer, _BIDDING_PLACE, _still_to_bid(table), around(_excess(table), 7), 0)
         forcing, is_limited = rules.must_beat + 2 * rules.must_trump, rules.overtrick_limit != NEVER
@@ -142,7 +142,7 @@ class SpadesFeatures(TrickFeatures):
             rules, partner, rival = table.rules, 0, 0
             for steps in range(1, rules.players):
                 seat = seat_after(own.seat, steps, rules.players)
-                case = where(_has_live_nil(table, seat), 1 + (table.voids[seat] & suit != 0), 0)
+                case = where(has_live_nil(table, seat), 1 + (table.voids[seat] & suit != 0), 0)
                 is_ours = rules.side_of[seat] == own.side
                 partner, rival = max(partner, case * is_ours), max(rival, case * (not is_ours))
             note(writer, _SUIT_NIL, 2 * self.context + (suit == SPADES), partner, rival)
@@ -180,7 +180,7 @@ class SpadesFeatures(TrickFeatures):
 
 
 @inline
-def _has_live_nil(table: SpadesTable, seat: int) -> bool:
+def has_live_nil(table: SpadesTable, seat: int) -> bool:
     return is_nil(table.bids[seat]) & (table.tricks[seat] == 0)
 
 
@@ -228,20 +228,20 @@ def _gather_nils(table: SpadesTable, own: TrickSeat, facts: SpadesFeatures) -> N
     rules, partner, rival = table.rules, 0, 0
     for steps in range(1, rules.players):
         seat = seat_after(own.seat, steps, rules.players)
-        if _has_live_nil(table, seat):
+        if has_live_nil(table, seat):
             if rules.side_of[seat] == own.side:
                 partner = 1 + (steps <= facts.behind)
             else:
                 rival = 1 + (steps <= facts.behind)
-    facts.nils = 9 * _has_live_nil(table, own.seat) + 3 * partner + rival
+    facts.nils = 9 * has_live_nil(table, own.seat) + 3 * partner + rival
     facts.winner_kind = _NO_ONE
     if facts.winner != NOBODY:
         is_rival = rules.side_of[facts.winner] != own.side
-        facts.winner_kind = is_rival + 2 * _has_live_nil(table, facts.winner)
+        facts.winner_kind = is_rival + 2 * has_live_nil(table, facts.winner)
 
 
 @inline
-def _strength(rules: SpadesRules, hand: Cards, twice: Cards) -> int:
+def strength(rules: SpadesRules, hand: Cards, twice: Cards) -> int:
     """Return a rough count of honours and trumps, in quarters of a trick."""
     trumps, quarters = count(hand & SPADES) + count(twice & SPADES), 0
     for suit in SUITS:
