@@ -80,7 +80,7 @@ def test_a_page(page):
             write(named[1], code)
         elif language == "python":
             subprocess.run([sys.executable, write("example.py", code)], check=True)
-        elif language == "sh":
+        elif language == "sh" and page.name != "findings.md":  # `make findings` has run those
             for line in code.replace("\\\n", "").splitlines():
                 if line.startswith("tricksim ") and (
                     "exec:node" not in line or shutil.which("node")

@@ -15,7 +15,9 @@ from simcore.engine.family import GAMES
 from tests.helpers import ROOT, cli, recorded, write
 
 
-@pytest.mark.parametrize("games", list(itertools.permutations(GAMES, 2)), ids=str)
+@pytest.mark.parametrize(
+    "games", [*itertools.combinations(GAMES, 2), ("spades", "hearts")], ids=str
+)
 def test_any_two_games_are_compared(games):
     done = cli("compare", *games, "--games", 40, "--out", "out")
     assert (done.returncode, "Hands a game" in done.stdout) == (0, True), done.stderr

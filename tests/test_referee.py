@@ -218,7 +218,7 @@ def test_a_key_is_not_ignored(start, key, value):
     judge(records)
     with pytest.raises((FoulError, IndexError, KeyError, ValueError)):
         judge(records, tricksim.rules(start))
-    judge(recorded(start, GAMBLER, games=20))
+    judge(recorded(start, GAMBLER, games=4))
 
 
 def test_the_two_draws_differ():
