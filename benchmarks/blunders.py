@@ -36,7 +36,7 @@ def _must_take_a_trick(view: ts.View) -> bool:
 
 
 def takes_the_queen(view: ts.View, card: str) -> Verdict:
-    """Last to play and free to duck, it takes the queen once no moon is possible."""
+    """Last to play and free to duck, the player takes the queen once no moon is possible."""
     takers = sum(bool(view.taken[seat] & view.rules.point_cards) for seat in range(4))
     if _has_the_choice(view) and takers > 1 and QUEEN & (view.trick | ts.winners(view)):
         return _takes(view, card) and bool(QUEEN & (view.trick | ts.cards(card)))
@@ -44,7 +44,7 @@ def takes_the_queen(view: ts.View, card: str) -> Verdict:
 
 
 def trumps_partners_ace(view: ts.View, card: str) -> Verdict:
-    """Last to play, it trumps the partner's ace with the contract unmade."""
+    """Last to play, the player trumps the partner's ace with the contract unmade."""
     partner, is_short = (
         ts.partner(view),
         ts.contract_tricks(view, view.side) < view.contracts[view.side],
@@ -58,17 +58,17 @@ def trumps_partners_ace(view: ts.View, card: str) -> Verdict:
 
 
 def breaks_own_nil(view: ts.View, card: str) -> Verdict:
-    """Last to play on its own nil, it takes a trick that it could duck."""
+    """Last to play on its own nil, the player takes a trick that it could duck."""
     return _takes(view, card) if _has_the_choice(view) and _has_live_nil(view, view.seat) else None
 
 
 def breaks_a_sound_nil(view: ts.View, card: str) -> Verdict:
-    """It does so although none of its spades is bound to take a trick later."""
+    """The player breaks its own nil, although none of its spades is bound to win later."""
     return None if _must_take_a_trick(view) else breaks_own_nil(view, card)
 
 
 def leaves_nil_uncovered(view: ts.View, card: str) -> Verdict:
-    """Last to play, it fails to cover the partner's nil."""
+    """Last to play, the player fails to cover the partner's nil."""
     partner = ts.partner(view)
     if _has_the_choice(view) and ts.winning_seat(view) == partner and _has_live_nil(view, partner):
         return None if _has_live_nil(view, view.seat) else not _takes(view, card)
@@ -76,7 +76,7 @@ def leaves_nil_uncovered(view: ts.View, card: str) -> Verdict:
 
 
 def lets_the_leader_win(view: ts.View, card: str) -> Verdict:
-    """Last to play, it ducks a trick without which a rival is set, who otherwise wins the game."""
+    """Last to play, the player ducks a trick that would set a rival who is about to win."""
     if not _has_the_choice(view) or _has_live_nil(view, view.seat):
         return None
     if _must_take_a_trick(view):  # the rival will be set in any case
@@ -91,12 +91,12 @@ def lets_the_leader_win(view: ts.View, card: str) -> Verdict:
 
 
 def bids_nil_with_the_ace(view: ts.View, bid: int | str) -> Verdict:
-    """It bids nil with the ace of spades."""
+    """The player bids nil with the ace of spades."""
     return bid == "nil" if view.may_nil and view.hand & ACE_OF_SPADES else None
 
 
 def bids_a_doomed_nil(view: ts.View, bid: int | str) -> Verdict:
-    """It bids nil, although one of its spades has no higher one left to fall under."""
+    """The player bids nil, although one of its spades is bound to take a trick."""
     return bid == "nil" if view.may_nil and _must_take_a_trick(view) else None
 
 

@@ -39,7 +39,7 @@ def fingerprint() -> str:
 
 
 class Studies:
-    """The functions that the page's template calls."""
+    """Plays the studies that the page's template asks for, and lists their commands."""
 
     def __init__(self, players: str) -> None:
         self._folder = ROOT / "build/findings" / players

@@ -20,7 +20,7 @@ PLAYERS = "novice casual heuristic expert cautious shooter bold low high random 
 
 
 def _choice(view: ts.View, card: ts.Card) -> ts.Card:
-    """Return the lowest legal card that only cards of earlier tricks part from this one.
+    """Return the lowest legal card that equals this one, as the cards between them are played.
 
     The queen of spades always stands alone.
     """

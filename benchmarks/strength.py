@@ -29,7 +29,7 @@ Rules = str | dict[str, Any]
 
 
 def _moves(data: dict[str, Any]) -> float:
-    """Those of one party to a duel. A pass, a bid, a forced card or a turn of rummy is one."""
+    """Return how many moves one side of a duel made. A whole turn of rummy counts as one."""
     rules = data["rules"]
     if rules["game"] == "rummy":
         return data["counts"]["turns"] / 2

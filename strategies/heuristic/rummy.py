@@ -38,7 +38,7 @@ def _cards_in_pile(view: rummy.View) -> ts.Cards:
 
 
 def _wants_pile(view: rummy.View) -> bool:
-    """A pair is kept for a good pile, until a rival is close to going out."""
+    """Whether to take the pile. A pair waits for a good pile until a rival may soon go out."""
     pair = view.hand & rummy.cards_of_rank(ts.rank_of(view.top))
     worth = view.pile_points + rummy.points(view, pair)
     return bool(worth >= view.params.least_pile or _fewest_cards(view) <= view.params.unload_at)

@@ -70,7 +70,7 @@ def _liking_to_follow(table: HeartsTable, own: TrickSeat, card: Card) -> int:
 
 class HeartsRoutine(Routine):
     def margins(self, table: HeartsTable, own: TrickSeat) -> tuple[float, float]:
-        """They are wide while the seat could shoot the moon, which takes a plan."""
+        """The margins are wide while the seat could still shoot the moon, which takes a plan."""
         return (15.0, 8.5) if _sides_with_points(table) & ~(1 << own.side) else (36.0, 20.0)
 
     def vagueness(self, decision: int) -> int:

@@ -164,7 +164,7 @@ class RummyFeatures(encoding.Features):
 
     @inline
     def note_rank(self, writer: Writer, table: RummyTable, own: Seat, number: int) -> int:
-        """Note what bears on every move with a rank. Returns how likely the rival has a pair."""
+        """Note a rank's features. Return the chance, in eighths, that the rival has a pair."""
         rank, rival, depth = cards_of_rank(number), self.rival, self.depth[number]
         held, has_set = copies(own, rank), table.set_ranks[own.seat] & rank != 0
         risk = int(8 * reading.chance_of_pair(table, own, rival, rank) + 0.5)

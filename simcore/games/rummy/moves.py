@@ -45,7 +45,7 @@ _RANK_SHIFT, _CARDS_SHIFT, _CARD_BITS = 3, 7, 6
 
 @inline
 def _at_place(card: Card, place: int) -> int:
-    """Anything but one card leaves its place empty, which makes the move illegal."""
+    """Return a card's bits in a move. Anything but one card gives 0, which no legal move has."""
     return where(is_one_card(card), index_of(card) + 1 & 63, 0) << _CARDS_SHIFT + _CARD_BITS * place
 
 
@@ -166,7 +166,7 @@ def list_moves(table: RummyTable, own: Seat, listed: MoveList) -> None:
 
 
 def _offer_sets(table: RummyTable, own: Seat, listed: MoveList, of_rank: Cards) -> None:
-    """A set lists its cards of the rank first, and then its wild cards, each in rising order."""
+    """List each new set of one rank once, with its wild cards last and all in rising order."""
     wild = where(of_rank & TWOS, NO_CARD, own.hand & WILD)
     for one in each(of_rank):
         for two in each(of_rank & -one | wild):

@@ -37,7 +37,7 @@ def unseen_copies(table: RummyTable, own: Seat, cards: Cards) -> int:
 
 @inline
 def chance_of_pair(table: RummyTable, own: Seat, seat: int, rank: Cards) -> float:
-    """Each unseen card is taken to be in the seat's hand by itself, with the same chance."""
+    """Return the chance that a seat holds a pair, taking the unseen cards as independent."""
     wanted, deck = 2 - known_copies(table, seat, rank), table.rules.deck
     if wanted <= 0:
         return 1.0
@@ -102,7 +102,7 @@ def best_lay(table: RummyTable, own: Seat, rank_number: int) -> int:
 
 
 def best_wild_add(table: RummyTable, own: Seat) -> int:
-    """A set that can no longer become natural comes first, and otherwise the fewest cards."""
+    """Return the move that adds a wild card to a set that has one, or else to the smallest set."""
     card, chosen, least = extreme_card(table.rules, own.hand & WILD, 1), 0, 2**20
     if not (table.has_drawn and card):
         return moves.NO_MOVE

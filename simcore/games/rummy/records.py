@@ -30,7 +30,7 @@ class RummyHand(RecordedHand):
 
 
 def _read_all_moves(value: object) -> list[tuple[str, list[int]]]:
-    """The moves are a list of texts, or one text with all of them."""
+    """Read a hand's moves, which are a list of texts or one text with all of them."""
     texts = _BEFORE_A_VERB.split(value.strip()) if isinstance(value, str) else split_words(value)
     found = []
     for number, text in enumerate(texts, 1):

@@ -9,7 +9,8 @@ from simcore.engine.state import BySeat, Events, HandLog, HoldingBySeat, Rules, 
 
 MOST_PLAYERS = 4
 MOST_CARDS = 108
-# Every turn has a draw or a take, and a discard. Every other move, and every take, lays a card.
+# A hand has at most one draw, discard and laying move for each card. A take lays three cards, and
+# brings one more discard.
 MOST_MOVES = 3 * MOST_CARDS + MOST_CARDS // 3
 SET_SIZE = 3
 TWO, ACE = 2, 14  # as `rank_of` numbers them
@@ -88,7 +89,7 @@ class RummyLog(HandLog):
 
 
 def cards_of_rank(rank: int) -> Cards:
-    """Return the four cards of a rank from 2 to 14."""
+    """Return the four cards of one rank. Ranks run from 2 for the two to 14 for the ace."""
     return TWOS << rank - TWO
 
 

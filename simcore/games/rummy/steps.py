@@ -226,7 +226,7 @@ class RummySteps(State):
 
 
 def has_laid_wild_card(table: RummyTable, seat: int) -> bool:
-    """A two in the set of twos does not count."""
+    """Whether a seat has laid a wild card. A two in the set of twos does not count as one."""
     laid = NO_CARD
     for rank in range(TWO + 1, ACE + 1):
         laid |= table.sets[seat][rank].cards
