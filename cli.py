@@ -14,7 +14,7 @@ import click
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 DEFAULT_RULES = "spardame"
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED, BAD_INPUT, TOO_WEAK, INTERRUPTED = 1, 2, 3, 130
 
 
 def _options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -53,8 +53,18 @@ _recorded_rules = click.option(
     help="The rule file in Python that the games name, or rules for those that have none.")
 _others = click.option("--others", default="expert", metavar="SPEC", shell_complete=_STRATEGY,
                        show_default=True, help="How the other seats are taken to play.")
+_out = click.option("--out", type=click.Path(), metavar="DIR",
+                    help="Save the result and its report.")
+_threads = click.option("--threads", metavar="N", help="Default: the cores this process may use.")
+_fail_below = click.option("--fail-below", metavar="X",
+                           help="Exit with status 3 if the edge is clearly below X points a hand.")
+_own_strategies = _options(
+    click.option("--python", is_flag=True, help="Run strategy files as plain Python."),
+    click.option("--move-timeout", type=float, metavar="SECONDS",
+                 help="How long an exec: bot may think.  [default: 10]"),
+)
 _machine = _options(
-    click.option("--threads", metavar="N", help="Default: the cores this process may use."),
+    _threads,
     click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local:N processes."),
     click.option("--scalar", is_flag=True, help="Use no vector lanes; the result is the same."),
     click.option("--specialise", default="auto", metavar="always|never|auto",
@@ -66,7 +76,7 @@ _playing = _options(
     click.option("--games", metavar="N", help="Whole games, such as 5000 or 1M."),
     click.option("--hands", metavar="N", help="Single hands in place of games."),
     _seed,
-    click.option("--out", type=click.Path(), metavar="DIR", help="Save the result and its report."),
+    _out,
     click.option("--record", type=click.Path(), metavar="FILE",
                  help="Write every game, as .jsonl or .jsonl.gz."),
     click.option("--hands-table", type=click.Path(), metavar="FILE",
@@ -74,9 +84,7 @@ _playing = _options(
     click.option("--decisions-table", type=click.Path(), metavar="FILE",
                  help="Write a Parquet row for each decision, with its observation."),
     _force,
-    click.option("--python", is_flag=True, help="Run strategy files as plain Python."),
-    click.option("--move-timeout", type=float, metavar="SECONDS",
-                 help="How long an exec: bot may think.  [default: 10]"),
+    _own_strategies,
     click.option("--trainings", metavar="N",
                  help="Independent adaptations of a learned player.  [default: 1; compare: 3]"),
     _machine,
@@ -159,6 +167,7 @@ def compare(rules: tuple[str, ...], **options: Any) -> None:
     "--max-games", default="1M", metavar="N", help="Give up as undecided here.", show_default=True
 )
 @click.option("--explain", is_flag=True, help="Say at which kinds of decision A gains or loses.")
+@_fail_below
 @_playing
 def duel(**options: Any) -> None:
     """Find out which of two strategies is stronger.
@@ -168,6 +177,56 @@ def duel(**options: Any) -> None:
     Example: tricksim duel heuristic random --rules spades
     """
     _study("duel", options)
+
+
+@tricksim_command.command()
+@click.argument("source", nargs=-1, metavar="STRATEGY|RECORD...", shell_complete=_STRATEGY)
+@click.option(
+    "--rules",
+    metavar="RULES",
+    shell_complete=_RULES,
+    help="A preset or a rule file.  [default: a record's own, or spardame]",
+)
+@_set
+@click.option("--hands", metavar="N", help="The most hands to rate.  [default for a strategy: 200]")
+@click.option(
+    "--against", metavar="SPEC", shell_complete=_STRATEGY, help="Compare with another version."
+)
+@click.option(
+    "--margin",
+    metavar="X",
+    help="Versions within X points a hand are equal.  [default: 0.1 in Hearts]",
+)
+@_fail_below
+@click.option("--player", metavar="NAME", help="Rate only this player of the records.")
+@_options(_seed, _out, _force, _own_strategies, _threads, _json)
+def rate(**options: Any) -> None:
+    """Measure how strong a player is, from few hands.
+
+    A strategy plays alone among expert players. In records, each named player is rated.
+
+    Example: tricksim rate heuristic --rules hearts --hands 50
+    """
+    _study("rate", options)
+
+
+@tricksim_command.command()
+@click.argument("file", type=click.Path())
+@_rules
+@_set
+@click.option("--layout", metavar="wide|long|games|bids", help="Default: found from the file.")
+@click.option("--totals", is_flag=True, help="The numbers are running totals.")
+@click.option("--per-hand", is_flag=True, help="The numbers are each hand's scores.")
+@click.option("--tab", metavar="NAME", help="The tab of a workbook.  [default: the first]")
+@_options(_seed, _out, _force, _threads, _json)
+def scores(**options: Any) -> None:
+    """Read a score sheet, and say who is best and how much is luck.
+
+    FILE is a CSV file or an .xlsx workbook.
+
+    Example: tricksim scores sheet.csv --rules hearts --out club
+    """
+    _study("scores", options)
 
 
 @tricksim_command.command()
@@ -351,7 +410,7 @@ def advise(
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--seat", metavar="N", help="Only this seat, from 0.")
 @click.option("--hand", metavar="N", help="Only this hand, from 1.")
-@click.option("--game", metavar="N", help="Which game of the file.  [default: 1]")
+@click.option("--game", metavar="N|all", help="Which game of the file.  [default: 1]")
 @_recorded_rules
 @_others
 @click.option("--samples", default="1000", metavar="N", help="Deals to try.", show_default=True)
@@ -385,6 +444,7 @@ def review(as_json: bool, **options: Any) -> None:
 )
 @click.option("--seat", default="0", metavar="N", help="Yours, from 0.")
 @click.option("--record", type=click.Path(), metavar="FILE", help="Save the hands that are over.")
+@click.option("--name", default="you", metavar="NAME", help="Your name in the record.")
 @_options(_set, _seed, _force, _json)
 def play(as_json: bool, **options: Any) -> None:
     """Play a game yourself.
@@ -471,9 +531,10 @@ def _study(name: str, options: dict[str, Any]) -> None:
     for warning in outline(result.data).warnings:
         click.echo(f"Warning: {warning}", err=True)
     if folder := options.get("out") or options.get("folder"):
-        then = "finish it with `tricksim resume`" if status else "open report.html there"
+        can_resume = status and name != "rate"
+        then = "finish it with `tricksim resume`" if can_resume else "open report.html there"
         click.echo(f"Saved in {folder}; {then}.", err=True)
-    click.get_current_context().exit(status)
+    click.get_current_context().exit(status or TOO_WEAK * result.data.get("failed", False))
 
 
 @contextlib.contextmanager

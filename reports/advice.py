@@ -50,17 +50,25 @@ def costly(review: Json) -> list[Json]:
     return [each for each in review["decisions"] if (each["cost"]["low"] or 0) > 0]
 
 
-def occasion(decision: Json, review: Json) -> str:
-    family = family_of(review["rules"])
-    part = family.needs(family.positions, "a review").occasion(decision, review["rules"])
-    return f"hand {decision['hand']}, {part}, seat {decision['seat']}"
+def hand_name(decision: Json, result: Json) -> str:
+    """Name a decision's hand. Its game is left out if the result is about just one."""
+    game = (
+        [f"game {decision['game']}"]
+        if len(result.get("games", ())) != 1 and "game" in decision
+        else []
+    )
+    return ", ".join([*filter(None, [decision.get("file")]), *game, f"hand {decision['hand']}"])
+
+
+def occasion(decision: Json, result: Json) -> str:
+    family = family_of(result["rules"])
+    part = family.needs(family.positions, "a review").occasion(decision, result["rules"])
+    return f"{hand_name(decision, result)}, {part}, seat {decision['seat']}"
 
 
 def _verdict(decision: Json, review: Json) -> str:
-    is_card = decision["ask"] == "play"
-    when = (
-        occasion(decision, review) if is_card else "hand {hand}, seat {seat}".format_map(decision)
-    )
+    when = f"{hand_name(decision, review)}, seat {decision['seat']}"
+    when = occasion(decision, review) if decision["ask"] == "play" else when
     return (
         f"In {when} {_verbs(review, decision['ask'])[1]} {move_text(decision['move'])}, "
         f"where {move_text(decision['best'])} was better by {show(decision['cost'])} points."

@@ -67,8 +67,18 @@ def _of_duel(duel: Json) -> Iterator[str]:
     )
 
 
+def of_threshold(result: Json, subject: str) -> Iterator[str]:
+    """Say how the check of `--fail-below` came out, if there was one."""
+    if "failed" in result:
+        outcome = "is clearly" if result["failed"] else "is not clearly"
+        check = "fails" if result["failed"] else "passes"
+        least = f"{result['fail_below']:g} points a hand"
+        yield f"{subject} {outcome} below {least}, so the check {check}."
+
+
 def of_explained_duel(duel: Json) -> Iterator[str]:
     yield from _of_duel(duel)
+    yield from of_threshold(duel, "The edge")
     if "explanation" not in duel:
         return
     parts, kinds = duel["explanation"], family_of(duel["rules"]).notation.kinds

@@ -87,11 +87,12 @@ RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
     "strategies metrics counts distributions card suit_length differences skill summary alone "
     "looks ratings pairs parameters generations choices curve levels seats decisions "
-    "explanation ranking"
+    "explanation ranking players by_kind costliest changed scale problems"
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "
-    "curve heat_map skill convergence ladder pairs progress learning levels explanation trade_off"
+    "curve heat_map skill convergence ladder pairs progress learning levels explanation trade_off "
+    "players by_kind"
 )
 # Text that every such file of ours has.
 _MARKS = {

@@ -1,7 +1,7 @@
 """Whole games as text, with every hand shown: those of a record, and one in progress."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from simcore.engine.course import winning_sides
@@ -28,10 +28,13 @@ def show_games(
     if page:
         check_page(page, file, force)
     games = hands = doubtful = 0
-    shown = []
+    shown = {}
     for game in replay_file(file, rules):
-        if page and hands < _HANDS_ON_A_PAGE and game.hand_count:
-            shown.append(game)
+        is_on_page = page and hands < _HANDS_ON_A_PAGE and game.hand_count
+        if is_on_page:
+            shown[games + 1] = game
+        if is_on_page or as_json or not (only_check or page):
+            game.notice_guesses()
         games, hands = games + 1, hands + game.hand_count
         doubtful += game.has_assumed_scores
         if as_json:
@@ -59,7 +62,8 @@ def check_page(page: Path, record: Path, force: bool) -> None:
     check_writable(page, overwrite=force)
 
 
-def write_page(page: Path, games: Sequence[Replayed], verdicts: Sequence[Json] = ()) -> None:
+def write_page(page: Path, games: Mapping[int, Replayed], verdicts: Sequence[Json] = ()) -> None:
+    """Write a card table. The games go by their numbers in their file."""
     from reports.pages import card_table
 
     write_named_file(page, card_table(games, verdicts).encode(errors="replace"))

@@ -2,7 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from reports import advice, comparison_findings, findings, names, sheets, tables
+from reports import (
+    advice,
+    comparison_findings,
+    findings,
+    names,
+    ratings,
+    score_sheets,
+    sheets,
+    tables,
+)
 from reports.parts import all_runs_of, runs_of
 from reports.scorecards import scorecards
 from reports.sheet import Sheet
@@ -20,6 +29,7 @@ class Report:
     sheets: Callable[[Json], Iterable[Sheet]]
     tables: Callable[[Json], Tables]
     charts: tuple[str, ...] = ()  # functions in `reports.charts`, which is slow to import
+    is_about_bots = True  # whether its figures come from blocks of simulated games
 
     def __init__(self, result: Json) -> None:
         self.result = result
@@ -224,6 +234,39 @@ class _Review(Report):
         )
 
 
+class _Rating(Report):
+    findings = staticmethod(ratings.findings)
+    sheets, tables = staticmethod(ratings.sheets), staticmethod(ratings.tables)
+    charts, is_about_bots = ("players:of_rating",), False
+
+    def played(self) -> str:
+        hands = self.result["hands"]
+        if self.result["single_hands"]:
+            return self._timed(f"{counted(hands, 'single hand')} among expert players")
+        return self._timed(counted(hands, "recorded hand"))
+
+    def method(self) -> Iterator[str]:
+        return ratings.method(self.result)
+
+
+class _ScoreSheet(Report):
+    findings = staticmethod(score_sheets.findings)
+    sheets, tables = staticmethod(score_sheets.sheets), staticmethod(score_sheets.tables)
+    charts, is_about_bots = ("players:of_score_sheet",), False
+
+    def title(self) -> str:
+        return f"Your score sheet: {names.rules_in_words(self.result)}"
+
+    def played(self) -> str:
+        return score_sheets.reading(self.result)
+
+    def flaws(self) -> Iterable[str]:
+        return score_sheets.flaws(self.result)
+
+    def method(self) -> Iterator[str]:
+        return score_sheets.method(self.result)
+
+
 _REPORTS = {
     "run": _Run,
     "compare": _Comparison,
@@ -233,6 +276,8 @@ _REPORTS = {
     "train": _Training,
     "advice": _Advice,
     "review": _Review,
+    "rating": _Rating,
+    "scores": _ScoreSheet,
 }
 
 

@@ -71,10 +71,12 @@ def _rules(result: Json) -> Sheet:
 
 
 def _method(result: Json, report: Report) -> Iterator[str]:
-    yield (
-        "Each figure is followed by its 95% interval. A block is one sequence of deals, played "
-        "once in each seating, and the intervals come from the variance between blocks."
-    )
+    yield "Each figure is followed by its 95% interval."
+    if report.is_about_bots:
+        yield (
+            "A block is one sequence of deals, played once in each seating, and the intervals come "
+            "from the variance between blocks."
+        )
     yield from report.method()
     parts = (*runs_of(result), *result.get("pairs", ()))
     trainings = max((run.get("trainings", 0) for run in parts), default=0)
@@ -88,7 +90,6 @@ def _method(result: Json, report: Report) -> Iterator[str]:
             "The learned players adapted once. The intervals leave out the luck of that training, "
             "which --trainings measures."
         )
-    yield (
-        "The figures hold for the strategies that played; people may play otherwise. "
-        f"Made with tricksim {result['version']}."
-    )
+    if report.is_about_bots:
+        yield "The figures hold for the strategies that played; people may play otherwise."
+    yield f"Made with tricksim {result['version']}."

@@ -37,15 +37,18 @@ def fragment(outline: Outline) -> str:
     return _templates().get_template("notebook.html").render(outline=outline)
 
 
-def card_table(games: Sequence[Replayed], verdicts: Sequence[Json]) -> str:
+def card_table(games: Mapping[int, Replayed], verdicts: Sequence[Json]) -> str:
     template = _templates().get_template("card_table.html")
-    displays = [game.family.display for game in games] or [family_named(DEFAULT_GAME).display]
+    displays = [game.family.display for game in games.values()]
+    displays = displays or [family_named(DEFAULT_GAME).display]
     if len({each.script for each in displays}) > 1:
         raise InputError("these games need different card tables; give each game its own file")
     shown = []
-    for game in games:
+    for number, game in games.items():
         remarks = list(map(game.family.display.remark, game.record["hands"]))
-        shown.append({"record": game.record, "course": game.course, "remarks": remarks})
+        shown.append(
+            {"number": number, "record": game.record, "course": game.course, "remarks": remarks}
+        )
     script, step_names = displays[0].script.read_text("utf-8"), displays[0].step_names
     return template.render(games=shown, verdicts=verdicts, script=script, step_names=step_names)
 

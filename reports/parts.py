@@ -4,7 +4,7 @@ from simcore.engine.family import family_of
 from simcore.engine.statistics import Statistics
 from simcore.formats import Json
 
-_WITHOUT_GAMES_OF_THEIR_OWN = ("tune", "train", "advice", "review")
+_WITHOUT_GAMES_OF_THEIR_OWN = ("tune", "train", "advice", "review", "rating", "scores")
 
 
 def runs_of(result: Json) -> list[Json]:
@@ -18,7 +18,8 @@ def runs_of(result: Json) -> list[Json]:
 
 def all_runs_of(result: Json) -> list[Json]:
     """Return those parts at every level of play, if the result has several."""
-    tables = [level["comparison"] for level in result.get("levels", ())] or [result]
+    levels = result.get("levels", ()) if result["kind"] == "compare" else ()
+    tables = [level["comparison"] for level in levels] or [result]
     return [run for table in tables for run in runs_of(table)]
 
 

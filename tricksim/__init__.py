@@ -72,7 +72,9 @@ from tricksim._catalog import replay, rules, strategies
 from tricksim._environments import env, observation_fields, vector_env
 from tricksim._game import Game
 from tricksim._playing import resume
+from tricksim._rating import rate
 from tricksim._result import Interrupted, Result, load, report
+from tricksim._scores import scores
 from tricksim._studies import compare, duel, run, tournament, train, tune
 from tricksim._table import play
 
@@ -158,6 +160,7 @@ __all__ = [
     "random_card",
     "random_cards",
     "rank_of",
+    "rate",
     "replay",
     "report",
     "resume",
@@ -165,6 +168,7 @@ __all__ = [
     "rules",
     "rummy",
     "run",
+    "scores",
     "seat_of_play",
     "seat_to_left",
     "strategies",

@@ -2,7 +2,7 @@
 
 import itertools
 import pathlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from reports.advice import verdicts
@@ -14,14 +14,14 @@ from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError
 from simcore.fields import Fields, seat_reader
 from simcore.files import read_path
-from simcore.formats import FORMAT, VERSION, Json
+from simcore.formats import Json
 from simcore.keys import PYTHON
 from simcore.notices import notice
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.networks import Adapter
 from simcore.records.following import Record
 from simcore.records.reading import read_object, read_record, read_records, read_rules_field
-from simcore.records.replaying import Replayed, notice_unused_rules, uses_rules
+from simcore.records.replaying import Replayed, checked_games, notice_unused_rules, uses_rules
 from simcore.rules.ruleset import RuleSet, RulesSource, notice_idle_keys, read_rules, with_named
 from simcore.studies.advice import (
     REVIEW_SAMPLES,
@@ -32,7 +32,8 @@ from simcore.studies.advice import (
     read_position,
 )
 from simcore.studies.rating import LEARNED, Rater, positions_in, read_players
-from simcore.text import parse_count
+from simcore.studies.regret import costliest_first
+from simcore.text import as_name, parse_count
 from tricksim._options import (
     Count,
     Path,
@@ -42,7 +43,7 @@ from tricksim._options import (
     read_settings,
     read_strategies,
 )
-from tricksim._result import Result
+from tricksim._result import Result, heading
 
 _MOST_SAMPLES = 10**7
 
@@ -87,7 +88,7 @@ def advise(
     for_the_game = any(
         stated.get(name) not in (None, []) for name in positions_in(chosen).standing_fields
     )
-    result = _heading("advice", chosen, used_seed) | adviser.advise(
+    result = heading("advice", chosen, used_seed) | adviser.advise(
         found, deals, used_seed, for_the_game
     )
     for strategy in asked:
@@ -95,11 +96,6 @@ def advise(
         move, _ = AskedStrategy(strategy, chosen).answer(found, EMPTY_MEMORY)
         result |= {"player": strategy.name, "move": move}
     return Result(result)
-
-
-def _heading(kind: str, rules: RuleSet, seed: int) -> Json:
-    heading = {"format": FORMAT, "kind": kind, "version": VERSION, "seed": seed}
-    return heading | {"base": rules.base, "changes": rules.differences(), "rules": rules.values}
 
 
 def review(
@@ -117,49 +113,61 @@ def review(
 ) -> Result:
     """Judge every decision of a recorded game on what its seat could know, the costliest first.
 
-    `hand` and `game` count from 1. With `html`, the verdicts are also put on a card table.
+    `hand` and `game` count from 1, and `game` may also be "all". With `html`, the verdicts are also
+    put on a card table.
     """
     page = None if html is None else read_path(html, "--html")
-    named = named_rules(rules)
-    if isinstance(file, Mapping):
-        parse_count(game or 1, "--game", 1)
-        record, source = read_record(1, dict(file), named), pathlib.Path()
-    else:
-        source = read_path(file, "the record")
-        record = _one_game(source, game, named)
-    notice_unused_rules(named, uses_rules(record, named))
+    source = file if isinstance(file, Mapping) else read_path(file, "the record")
+    games = _chosen_games(source, game, named_rules(rules))
     if page:
-        check_page(page, source, force)
-    replayed, book = Replayed(record), record.rules.book
-    if not page:  # the page gives this notice itself
-        replayed.notice_guesses()
-    seats = range(book.players) if seat is None else [seat_reader(book.players)(seat)]
-    hands: Sequence[int] = range(1, len(record.hands) + 1)
-    if not hands:
+        check_page(page, pathlib.Path() if isinstance(source, Mapping) else source, force)
+    chosen = next(iter(games.values())).rules
+    players, longest = chosen.book.players, max(len(each.hands) for each in games.values())
+    seats = range(players) if seat is None else [seat_reader(players)(seat)]
+    if not longest:
         raise InputError("this game has no hand that is over, so there is nothing to review")
-    hands = hands if hand is None else [parse_count(hand, "--hand", len(hands))]
+    hands = range(1, longest + 1) if hand is None else [parse_count(hand, "--hand", longest)]
     deals, used_seed = parse_count(samples, "--samples", _MOST_SAMPLES), read_seed(seed)
     (assumed,) = read_strategies([others])
     with progress_bar() as show:
-        rater = Rater(record.rules, *read_players(assumed), Adapter(show=show))
+        rater = Rater(chosen, *read_players(assumed), Adapter(show=show))
         decisions: list[Json] = []
-        total = sum(1 for _ in decisions_in(record, seats, hands))
-        for state, move in decisions_in(record, seats, hands):
-            show(f"reviewing hand {state.table.hand_number + 1}", len(decisions) / total)
-            decisions.append(judge(rater, state, move, deals, used_seed))
-    decisions.sort(key=lambda decision: -decision["cost"]["value"])
-    result = _heading("review", record.rules, used_seed)
-    result |= {"others": assumed.name, "samples": deals, "decisions": decisions}
+        total = sum(1 for record in games.values() for _ in decisions_in(record, seats, hands))
+        for number, record in games.items():
+            for state, move in decisions_in(record, seats, hands):
+                show(f"reviewing game {number}", len(decisions) / total)
+                decisions.append({"game": number} | judge(rater, state, move, deals, used_seed))
+    result = heading("review", chosen, used_seed) | {"others": assumed.name, "samples": deals}
+    result |= {"games": list(games), "decisions": costliest_first(decisions)}
     if page:
-        write_page(page, [replayed], verdicts(result))
+        shown = {number: Replayed(record) for number, record in games.items() if record.hands}
+        write_page(page, shown, verdicts(result))
     return Result(result)
 
 
-def _one_game(path: pathlib.Path, number: int | str | None, named: RuleSet | None) -> Record:
-    wanted = 1 if number is None else parse_count(number, "--game", limits.GAMES)
-    found = list(itertools.islice(read_records(path, named), wanted - 1, wanted + (number is None)))
+def _chosen_games(
+    source: pathlib.Path | Mapping[str, Any], game: int | str | None, named: RuleSet | None
+) -> dict[int, Record]:
+    """Return the games to review, by their numbers in the file."""
+    if as_name(game) == "all":
+        return {where["game"]: record for where, record in checked_games([source], named)}
+    most = 1 if isinstance(source, Mapping) else limits.GAMES
+    wanted = parse_count(1 if game is None else game, "--game", most)
+    if isinstance(source, Mapping):
+        record = read_record(1, dict(source), named)
+    else:
+        record = _one_game(source, wanted, game is None, named)
+    notice_unused_rules(named, uses_rules(record, named))
+    Replayed(record).notice_guesses()
+    return {wanted: record}
+
+
+def _one_game(path: pathlib.Path, wanted: int, is_default: bool, named: RuleSet | None) -> Record:
+    found = list(itertools.islice(read_records(path, named), wanted - 1, wanted + is_default))
     if not found:
         raise InputError(f"{path} has fewer than {wanted:,} games; choose an earlier one")
     if len(found) > 1:
-        notice(f"{path} has several games, and the first is reviewed; --game chooses another.")
+        notice(
+            f"{path} has several games, and the first is reviewed; --game chooses another, or all."
+        )
     return found[0]

@@ -11,7 +11,7 @@ from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, TricksimError, brief
 from simcore.files import check_writable, read_path, write_named_file
 from simcore.players import sources
-from simcore.records.replaying import replay_file
+from simcore.records.replaying import Replayed, replay_file
 from simcore.rules.ruleset import RulesSource
 from simcore.user_code import loading
 from simcore.user_code.parameters import declared_parameters
@@ -70,4 +70,9 @@ def replay(file: Path, rules: RulesSource | None = None) -> Iterator[dict[str, A
     `rules` names the file in Python that they were played by, or rules for games that state none.
     """
     games = replay_file(read_path(file, "the record"), named_rules(rules))
-    return (game.record for game in games)
+    return map(_with_notice, games)
+
+
+def _with_notice(game: Replayed) -> dict[str, Any]:
+    game.notice_guesses()
+    return game.record

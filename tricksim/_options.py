@@ -24,7 +24,7 @@ from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, notice_idl
 from simcore.rules.syntax import parse_setting
 from simcore.runs.commands import gift_words
 from simcore.studies.study import Request
-from simcore.text import as_name, parse_count, whole_number
+from simcore.text import as_name, parse_count, plain_punctuation, whole_number
 from simcore.user_code import loading
 from simcore.user_code.parameters import declared_parameters
 
@@ -188,6 +188,32 @@ def read_length(games: Count | None, hands: Count | None) -> int | None:
     return None if games is None else parse_count(games, "--games", limits.GAMES)
 
 
+def read_points(value: float | str, name: str, least: float = -math.inf) -> float:
+    """Return a number of points a hand, which must lie above `least`."""
+    try:
+        number = float(plain_punctuation(str(value)))
+    except ValueError:
+        number = math.nan
+    if not least < number < math.inf:
+        above = f" above {least:g}" * math.isfinite(least)
+        raise InputError(f"{name} takes points a hand{above}, such as 0.5; not {brief(value)}")
+    return number
+
+
+def read_fail_below(value: float | str | None) -> float | None:
+    return None if value is None else read_points(value, "--fail-below")
+
+
+def read_player_options(
+    python: bool, timeout: float | None, strategies: Sequence[Strategy]
+) -> PlayerOptions:
+    if timeout is not None and not timeout > 0:
+        raise InputError(f"--move-timeout must be a number of seconds above 0, not {timeout}")
+    if timeout is not None and not any(strategy.command for strategy in strategies):
+        notice("--move-timeout has no effect, since it is only for exec: bots.")
+    return PlayerOptions(python, timeout or MOVE_TIMEOUT)
+
+
 def make_request(
     kind: str,
     variants: Sequence[RuleSet],
@@ -199,19 +225,16 @@ def make_request(
     check_names(options, Options)
     hands = options.get("hands")
     length = read_length(options.get("games"), hands)
-    timeout = options.get("move_timeout")
-    if timeout is not None and not timeout > 0:
-        raise InputError(f"--move-timeout must be a number of seconds above 0, not {timeout}")
-    players = PlayerOptions(options.get("python", False), timeout or MOVE_TIMEOUT)
+    players = read_player_options(
+        options.get("python", False), options.get("move_timeout"), strategies
+    )
     _notice_repeated_keys(read_settings(options.get("set")))
     playable = tuple(_playable(rules, hands is not None, len(variants) > 1) for rules in variants)
-    playable = tuple(_with_file(rules, players.python) for rules in playable)
+    playable = tuple(with_file(rules, players.python) for rules in playable)
     if hands is not None:
         _check_single_hands(variants, playable)
     notice_idle_keys(playable, ignored=SINGLE_HANDS if hands is not None else ())
     _notice_idle_parameters(strategies, playable)
-    if timeout is not None and not any(strategy.command for strategy in strategies):
-        notice("--move-timeout has no effect, since it is only for exec: bots.")
     trainings, given = _TRAININGS.get(kind, 1), options.get("trainings")
     if given is not None:
         trainings = parse_count(given, "--trainings", limits.TRAININGS)
@@ -265,7 +288,7 @@ def _playable(rules: RuleSet, single_hands: bool, is_variant: bool) -> RuleSet:
         raise InputError(f"{rules.name}: {error}" if is_variant else str(error)) from None
 
 
-def _with_file(rules: RuleSet, is_plain: bool) -> RuleSet:
+def with_file(rules: RuleSet, is_plain: bool) -> RuleSet:
     if PYTHON not in rules.values:
         return rules
     return replace(rules, file=replace(rules.named_file(), is_plain=is_plain))

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
@@ -13,6 +13,7 @@ from reports.progress import progress_bar
 from simcore import limits
 from simcore.errors import InputError, unknown
 from simcore.files import read_path
+from simcore.formats import Json
 from simcore.machine import shared, usable_cores
 from simcore.notices import notice
 from simcore.players.networks import Adapter
@@ -189,6 +190,42 @@ def _machines(options: MachineOptions) -> Iterator[tuple[StartPool, Adapter]]:
             start = stack.enter_context(cluster.connect(address))
         adapter = Adapter(size, stack.enter_context(progress_bar()))
         yield lambda experiment: start(experiment.equipped(adapter)), adapter
+
+
+@dataclass(frozen=True)
+class Session:
+    """What a command needs if it keeps no checkpoint: machines, and a folder for its result."""
+
+    adapter: Adapter
+    _start_pool: StartPool
+    _out: Path | None
+    _force: bool
+
+    def simulate(self, study: Study) -> Json:
+        progress, outputs = Progress(study.experiment.empty_tally()), OutputFiles(None)
+        StudyRunner(study, progress, self._start_pool, outputs, self.adapter).play()
+        if not progress.complete:
+            raise KeyboardInterrupt
+        return study.result(progress)
+
+    def finish(self, data: Json) -> Result:
+        if self._out:
+            folders.discard_study(self._out)
+            folders.write_study(self._out, data, None, True, self._force)
+        if not data["complete"]:
+            raise Interrupted(Result(data))
+        return Result(data)
+
+
+@contextlib.contextmanager
+def session(out: _options.Path | None, force: bool, threads: Count | None) -> Iterator[Session]:
+    folder = _path(out, "--out")
+    with (
+        folders.claim(folder, force) if folder else contextlib.nullcontext(),
+        _machines({"threads": threads}) as (start_pool, adapter),
+        _prints_diverted(),
+    ):
+        yield Session(adapter, start_pool, folder, force)
 
 
 def _finish(

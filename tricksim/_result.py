@@ -10,6 +10,8 @@ from reports.outline import outline
 from reports.terminal import as_text
 from simcore.errors import unknown
 from simcore.files import read_path
+from simcore.formats import FORMAT, VERSION, Json
+from simcore.rules.ruleset import RuleSet
 from tricksim._options import Path
 
 if TYPE_CHECKING:
@@ -73,6 +75,12 @@ class Result:
         from reports.pages import fragment
 
         return fragment(outline(self._whole))
+
+
+def heading(kind: str, rules: RuleSet, seed: int) -> Json:
+    """Return the first fields of a result that is about one rule set."""
+    start = {"format": FORMAT, "kind": kind, "version": VERSION, "seed": seed, "base": rules.base}
+    return start | {"changes": rules.differences(), "rules": rules.values} | rules.wording()
 
 
 class Interrupted(KeyboardInterrupt):

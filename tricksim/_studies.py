@@ -38,6 +38,7 @@ from tricksim._options import (
     TrainingOptions,
     check_names,
     make_request,
+    read_fail_below,
     read_fraction,
     read_length,
     read_settings,
@@ -139,11 +140,13 @@ def duel(
     margin: float | str = duels.MARGIN,
     max_games: Count = duels.MAX_GAMES,
     explain: bool = False,
+    fail_below: float | str | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """Is A stronger than B? It stops when it knows, unless `games` or `hands` fixes the length.
 
-    With `explain`, it also finds where A gains or loses.
+    With `explain`, it also finds where A gains or loses. With `fail_below`, the result's `failed`
+    says whether the whole interval of A's edge lies below that many points a hand.
     """
     chosen, pair = with_settings(rules, options.get("set")), read_strategies([a, b])
     settings = {
@@ -158,6 +161,9 @@ def duel(
     words += flagged("--margin", {settings["margin"]} - {duels.MARGIN}) + ["--explain"] * bool(
         explain
     )
+    if (least := read_fail_below(fail_below)) is not None:
+        settings["fail_below"] = least
+        words += flagged("--fail-below", [least])
     return play(make_request("duel", [chosen], pair, words, options, settings), options)
 
 

@@ -15,7 +15,7 @@ from reports import seat as shown
 from reports.progress import progress_bar
 from reports.terminal import is_terminal, say
 from simcore.engine.state import DEFAULT_PRESET
-from simcore.errors import InputError
+from simcore.errors import InputError, brief
 from simcore.fields import seat_reader
 from simcore.files import check_writable, is_stream, read_path, write_named_file
 from simcore.formats import Json
@@ -30,6 +30,7 @@ from simcore.text import as_name, printable
 from tricksim._advice import review
 from tricksim._game import Game
 from tricksim._options import Settings, Spec, Specs, listed_specs, read_strategies, seat_others
+from tricksim._rating import rate
 
 _HINT_SAMPLES = 1000
 
@@ -43,14 +44,20 @@ def play(
     seed: int | str | None = None,
     record: Path | None = None,
     force: bool = False,
+    name: str = "you",
 ) -> dict[str, Any]:
-    """Play at the terminal, with `players` in the other seats. Returns the game's record."""
+    """Play at the terminal, with `players` in the other seats. Returns the game's record.
+
+    The record has the person under `name`, by which `rate` finds that person's games.
+    """
     game = Game(rules, set=set, seed=seed)
     path = None if record is None else read_path(record, "--record")
     if path:
         check_writable(path, overwrite=force)
     strategies = read_strategies(players)
     check_can_play(strategies, game._stepper.family)
+    if not name.strip() or as_name(name) in (as_name(each.name) for each in strategies):
+        raise InputError(f"--name must tell you from the other players; not {brief(name)}")
     size = game.view().rules.players
     seated = list(zip([each.name for each in strategies], listed_specs(players), strict=True))
     own = seat_reader(size)(seat)
@@ -61,7 +68,7 @@ def play(
             adapter.equip(strategy, game._stepper.rules)
     # Hints and the review take the others for what they are, if they are learned players.
     others = next((each.name for each in strategies if sources.uses_network(each.origin)), LEARNED)
-    table = _Table(game, lineup, others, path)
+    table = _Table(game, lineup, others, path, name.strip())
     table.play()
     played = table.record()
     if path:
@@ -70,9 +77,15 @@ def play(
         raise KeyboardInterrupt
     python_file = rules if game._stepper.rules.file else None
     can_review = played["hands"] and game._stepper.family.positions
-    if can_review and (_ask("Review your play? (yes or no)") or "").lower() in ("y", "yes"):
+    if can_review and _agrees("Review your play?"):
         say(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
+    if can_review and _agrees("Rate your play?"):
+        say(rate(played, python_file, player=name, seed=game.seed))
     return played
+
+
+def _agrees(question: str) -> bool:
+    return (_ask(f"{question} (yes or no)") or "").lower() in ("y", "yes")
 
 
 def _ask(question: str) -> str | None:
@@ -93,8 +106,9 @@ class _Table:
         lineup: list[tuple[str, Spec] | None],
         others: str,
         path: pathlib.Path | None,
+        person: str,
     ) -> None:
-        self._game, self._others, self._path = game, others, path
+        self._game, self._others, self._path, self._person = game, others, path, person
         self._lineup = [each[0] if each else None for each in lineup]
         self._specs = [each[1] if each else None for each in lineup]
         self._rules = game._stepper.rules
@@ -105,7 +119,7 @@ class _Table:
         self._is_saved = self.was_interrupted = False
 
     def record(self) -> dict[str, Any]:
-        return self._game.record() | {"players": [spec or "you" for spec in self._lineup]}
+        return self._game.record() | {"players": [spec or self._person for spec in self._lineup]}
 
     def play(self) -> None:
         seated = zip(self._names, self._lineup, strict=True)

@@ -10,7 +10,9 @@ const at = { game: 0, hand: 0, step: 0 };
 
 const record = () => games[at.game].record;
 const hand = () => record().hands[at.hand];
-const verdictsHere = () => verdicts.filter((each) => placeOf(each).hand === at.hand && placeOf(each).step === at.step);
+const wholePlaceOf = (verdict) => ({ game: games.findIndex((game) => game.number === verdict.game), ...placeOf(verdict) });
+const isHere = (place) => Object.keys(at).every((part) => place[part] === at[part]);
+const verdictsHere = () => verdicts.filter((verdict) => isHere(wholePlaceOf(verdict)));
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -37,10 +39,8 @@ function endOfHand() {
   return `The hand scores ${hand().scores.join(", ")}.${outcome}`;
 }
 
-function fill(select, label, count, chosen) {
-  if (select.length !== count) {
-    select.replaceChildren(...Array.from({ length: count }, (_, n) => new Option(`${label} ${n + 1}`, n)));
-  }
+function fill(select, labels, chosen) {
+  if (select.length !== labels.length) select.replaceChildren(...labels.map((label, n) => new Option(label, n)));
   select.value = chosen;
 }
 
@@ -48,8 +48,8 @@ function draw() {
   const status = drawHand(byId("felt"));
   byId("status").textContent = `${record().rules.base}${games[at.game].remarks[at.hand]}. ${status}`;
   byId("verdict").textContent = verdictsHere().map((verdict) => verdict.text).join(" ");
-  fill(byId("game"), "Game", games.length, at.game);
-  fill(byId("hand"), "Hand", record().hands.length, at.hand);
+  fill(byId("game"), games.map((game) => `Game ${game.number}`), at.game);
+  fill(byId("hand"), record().hands.map((_, n) => `Hand ${n + 1}`), at.hand);
   Object.assign(byId("step"), { max: lastStep(), value: at.step });
 }
 
@@ -92,12 +92,12 @@ function start() {
   byId("verdicts")?.append(...verdicts.map((verdict) => {
     const button = element("button", "", verdict.text);
     button.onclick = () => {
-      go(placeOf(verdict));
+      go(wholePlaceOf(verdict));
       byId("status").scrollIntoView();
     };
     return element("li", "", button);
   }));
-  if (verdicts.length) Object.assign(at, placeOf(verdicts[0]));
+  if (verdicts.length) Object.assign(at, wholePlaceOf(verdicts[0]));
   byId("next").onclick = () => move(1);
   byId("back").onclick = () => move(-1);
   byId("step").oninput = (event) => go({ step: Number(event.target.value) });

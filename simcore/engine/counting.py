@@ -171,7 +171,7 @@ def _count_seats(game: CountedGame, histograms: Histograms, players: int) -> int
     return points
 
 
-def _lead(rules: Rules, totals: BySide, leader: int) -> int:
+def lead_of(rules: Rules, totals: BySide, leader: int) -> int:
     """Return how far a leading side is ahead of the next."""
     lead = NEVER
     for side in range(rules.sides):
@@ -183,7 +183,7 @@ def count_game(game: CountedGame, histograms: Histograms) -> None:
     table, rules, counters = game.state.table, game.state.table.rules, game.counters
     winners, hands = game.state.winners, table.hand_number + 1
     share = WHOLE_WIN // count_bits(winners)
-    margin = _lead(rules, table.totals, lowest_index(winners))
+    margin = lead_of(rules, table.totals, lowest_index(winners))
     counters.games += 1
     counters.hands += hands
     counters.ties += share != WHOLE_WIN
@@ -216,9 +216,14 @@ def _halfway_lead(game: CountedGame) -> tuple[int, int]:
     rules, hands = game.state.table.rules, game.state.table.hand_number + 1
     if hands == 1:
         return NOBODY, 0
-    halfway = game.history[hands // 2 - 1]
-    leader = lowest_index(leading_sides(rules, halfway, EVERY_SIDE))
-    lead = _lead(rules, halfway, leader)
+    return lead_and_band(rules, game.history[hands // 2 - 1])
+
+
+@inline
+def lead_and_band(rules: Rules, totals: BySide) -> tuple[int, int]:
+    """Return the side that leads alone, or else NOBODY, and the band of its lead."""
+    leader = lowest_index(leading_sides(rules, totals, EVERY_SIDE))
+    lead = lead_of(rules, totals, leader)
     return leader if lead else NOBODY, min((lead - 1) // rules.lead_band_width, LEAD_BANDS - 1)
 
 

@@ -149,6 +149,16 @@ def exponential(x: float) -> float:
     return power
 
 
+def logarithm(x: float) -> float:
+    """Return log(x) for 0 < x <= 1.4, the same to the last bit on every computer."""
+    doublings = 0
+    while x < 0.7:
+        x, doublings = 2 * x, doublings + 1
+    ratio = (x - 1) / (x + 1)
+    square = ratio * ratio
+    return 2 * ratio * (1 + square * (1 / 3 + square / 5)) - doublings * 0.6931471805599453
+
+
 @struct
 class Weighing(Struct):
     """A learned strategy's `weigh(view)` lists the moves of a decision here, and returns how many.

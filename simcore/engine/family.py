@@ -13,6 +13,7 @@ from simcore.engine.encoding import Learner
 from simcore.engine.keys import Keys
 from simcore.engine.notation import Display, Notation, Positions, Records
 from simcore.engine.observing import Observation
+from simcore.engine.score_checks import ScoreCheck
 from simcore.engine.state import DEFAULT_GAME, Rules
 from simcore.engine.statistics import Statistics
 from simcore.errors import InputError, unknown
@@ -66,6 +67,7 @@ class Family:
     statistics: Statistics
     records: Records
     display: Display
+    score_check: type[ScoreCheck] = ScoreCheck
     learner: Learner | None = None
     observation: Observation | None = None
     positions: Positions | None = None  # a game that has these also has a `search.Sampler`

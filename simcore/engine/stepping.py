@@ -33,12 +33,12 @@ def log_type(game: str) -> Any:
 
 
 class Stepper:
-    """It deals the `given_hands`, and after them as the first game of a run with this seed does.
+    """It deals the `given_hands`, and after them as this block of a run with this seed does.
 
     The rulebook must be linked, if its rules have a file in Python.
     """
 
-    def __init__(self, family: Family, book: Any, seed: int = 0) -> None:
+    def __init__(self, family: Family, book: Any, seed: int = 0, block: int = 0) -> None:
         self.family, self.book = family, book
         self.given_hands: list[Any] = []
         self.moves_recorded: dict[int, int] = {}  # by hand, where a record stops before its end
@@ -47,7 +47,7 @@ class Stepper:
         self._apply_move = self._entries["apply_move"]
         self._hold(family.layouts[Stepping]())
         self.state.table.rules = book
-        set_keys(self.state, derive_seed(seed, "deals"), derive_seed(seed, "choices"), 0, 0)
+        set_keys(self.state, derive_seed(seed, "deals"), derive_seed(seed, "choices"), block, 0)
         start_game(self.state)
 
     def _hold(self, stepping: Stepping) -> None:

@@ -16,6 +16,7 @@ from simcore.engine.notation import Answer
 from simcore.engine.state import MEMORY_SIZE, Rules, State, view_of
 from simcore.errors import AnswerError, InputError, StrategyError
 from simcore.players import sources
+from simcore.players.compiling import PlayerOptions
 from simcore.players.networks import Adapter
 from simcore.players.seating import SeatedPlayers, python_decider, seat_at_one_table
 from simcore.players.specs import Strategy, fallback_of
@@ -87,7 +88,9 @@ EMPTY_MEMORY = bytes(8 * MEMORY_SIZE)
 class AskedStrategy:
     """One strategy, ready to answer for any seat."""
 
-    def __init__(self, strategy: Strategy, rules: RuleSet) -> None:
+    def __init__(
+        self, strategy: Strategy, rules: RuleSet, options: PlayerOptions | None = None
+    ) -> None:
         strategy = Adapter().equip(strategy, rules)
         self._strategy, self._names = strategy, names_in(rules.book)
         self._asking, self._decisions = (
@@ -95,21 +98,34 @@ class AskedStrategy:
             rules.family.notation.decisions,
         )
         engine = kernel.unit(rules["game"])
-        self._seated = seat_at_one_table([strategy], rules, [engine])
+        self._seated = seat_at_one_table([strategy], rules, [engine], options)
         weakref.finalize(self, self._seated.close)
         self._players = [self._seated.player(strategy, n, rules) for n in range(rules.book.players)]
         self._ask = callables(engine, "the engine")["ask_player"]
 
     def answer(self, state: State, memory: SeatMemory) -> tuple[Answer, SeatMemory]:
         """Return the strategy's answer with this memory, and the memory that it leaves."""
-        asking: Any = self._asking()
-        asking.player, asking.state = self._players[state.to_move], state
-        if memory is not EMPTY_MEMORY:
-            ctypes.memmove(asking.memory, memory, len(memory))
+        asking = self._question(state, memory)
         answer = self._decisions[state.decision].name(self._next_move(asking), self._names)
         while isinstance(answer, list) and len(answer) < state.seats[state.to_move].count:
             answer += self._names.listed(self._next_move(asking))  # a pass may come in parts
         return answer, bytes(asking.memory)
+
+    def move(self, state: State, memory: SeatMemory = EMPTY_MEMORY) -> tuple[int, SeatMemory]:
+        """Return the strategy's next move as the engine takes it, and the memory that it leaves."""
+        asking = self._question(state, memory)
+        return self._next_move(asking), bytes(asking.memory)
+
+    def close(self) -> None:
+        """End the strategy's processes, if it is an outside bot."""
+        self._seated.close()
+
+    def _question(self, state: State, memory: SeatMemory) -> Any:
+        asking: Any = self._asking()
+        asking.player, asking.state = self._players[state.to_move], state
+        if memory is not EMPTY_MEMORY:
+            ctypes.memmove(asking.memory, memory, len(memory))
+        return asking
 
     def _next_move(self, asking: Asking) -> int:
         if self._ask(ctypes.addressof(asking), None) != GOES_ON:

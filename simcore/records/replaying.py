@@ -2,14 +2,15 @@
 
 import collections
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
-from simcore.errors import IllegalRecordError, brief
+from simcore.errors import IllegalRecordError, InputError, brief
 from simcore.formats import Json
 from simcore.notices import notice
 from simcore.records.following import Record, follow, start_of, write_record
-from simcore.records.reading import read_records
+from simcore.records.reading import read_record, read_records
 from simcore.rules.ruleset import RuleSet
 from simcore.text import listed
 
@@ -31,7 +32,6 @@ class Replayed:
     @functools.cached_property
     def record(self) -> Json:
         """Complete, and in the spelling that tricksim writes."""
-        self.notice_guesses()
         written = write_record(self._given.rules, self._given.players, self._logged)
         for hand, given in zip(written["hands"], self._given.hands, strict=True):
             hand.update(given.others)
@@ -62,6 +62,36 @@ def replay_file(path: Path, named: RuleSet | None = None) -> Iterator[Replayed]:
         except IllegalRecordError as error:
             raise IllegalRecordError(f"{path}: line {record.line}, {error}") from None
     notice_unused_rules(named, is_used)
+
+
+def checked_games(
+    sources: Iterable[Path | Mapping[str, Any]], named: RuleSet | None
+) -> Iterator[tuple[Json, Record]]:
+    """Yield each game of some files, with the fields that name it in a result.
+
+    The games must keep to their rules, and all must have the same rules.
+    """
+    first, sources = None, list(sources)
+    for place, source in enumerate(sources, 1):
+        is_file = isinstance(source, Path)
+        records = (
+            read_records(source, named)
+            if isinstance(source, Path)
+            else [read_record(place, dict(source), named)]
+        )
+        for number, record in enumerate(records, 1 if is_file else place):
+            line = f"{source}: " * is_file + f"line {record.line}"
+            if first is None:
+                first = record.rules
+                notice_unused_rules(named, uses_rules(record, named))
+            elif record.rules.values != first.values:
+                raise InputError(f"{line} has other rules than the first game; take each by itself")
+            try:
+                Replayed(record).notice_guesses()
+            except IllegalRecordError as error:
+                raise IllegalRecordError(f"{line}, {error}") from None
+            file = {"file": str(source)} if is_file and len(sources) > 1 else {}
+            yield file | {"game": number}, record
 
 
 def uses_rules(record: Record, named: RuleSet | None) -> bool:

@@ -229,6 +229,6 @@ def _link(text: str, file: RuleFile, _module: ModuleType) -> LinkedRules:
 class LinkedStepper(Stepper):
     """A game that Python moves by a rule set, with any rules in Python in place."""
 
-    def __init__(self, rules: RuleSet, seed: int = 0) -> None:
+    def __init__(self, rules: RuleSet, seed: int = 0, block: int = 0) -> None:
         self.rules, self._linked = rules, link(rules)
-        super().__init__(rules.family, self._linked.book, seed)
+        super().__init__(rules.family, self._linked.book, seed, block)

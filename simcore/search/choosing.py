@@ -135,18 +135,20 @@ class Rating(Struct):
 class Ratings(Struct):
     """What a searching strategy's `rate(view)` is asked and answers, as `view.ratings`."""
 
-    _writable = ("moves",)
+    _writable = ("moves", "hands")
 
     decision: int
     deals: int  # a lane's worth at most
     own_policy: int  # the address of a `Player` for the seat itself; 0 if it plays as the others
     count: int
     moves: Array[Rating]
+    hands: Array[int]  # with no moves to try, it gets the sampled cards by deal and then by seat
 
 
 def rate_moves(view: Any) -> int:
     """Try every move of `view.ratings` on one batch of deals. Returns whether any deal fits."""
     sampler, ratings, choices = local(like(view, Sampler)), view.ratings, local(Choices)
+    sampler.is_for_advice = True
     set_up(sampler, view, ratings.decision)
     state, own = sampler.state, sampler.lineup.players[view.seat]
     if ratings.own_policy:
@@ -157,6 +159,10 @@ def rate_moves(view: Any) -> int:
     list_choices(sampler, view, choices)
     if not sampler.sample_deals(view):
         return 0
+    for deal in range(0 if ratings.count else ratings.deals):
+        sampler.enter(view, deal)
+        for seat in range(view.rules.players):
+            ratings.hands[deal * view.rules.players + seat] = state.seats[seat].hand
     rivals, before = view.rules.sides - 1, standing_edge(sampler.known.table, view.side)
     for index in range(ratings.count):
         rating = ratings.moves[index]

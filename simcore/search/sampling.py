@@ -32,6 +32,7 @@ class Sampler(Struct):
     lineup: Lineup  # plays the play-outs
     known: State  # has no cards but the seat's own
     state: State  # shows how the last play-out ended
+    is_for_advice: bool  # whether the deals must follow the odds, and not only lead to good moves
     in_lanes: bool  # whether a move is played out on all the deals at once, which is much faster
 
     def only_move(self, view: Any, decision: int) -> int:

@@ -1,6 +1,7 @@
 """95% intervals from the variance between blocks."""
 
 import math
+from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
@@ -61,7 +62,7 @@ def mean(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
     reach = multiplier(size, anytime) * math.sqrt(variance(figure, tally))
     if reach == 0 and figure.cases < tally.blocks:  # a few cases that happen to agree prove nothing
         return without_interval(figure)
-    return {"value": value, "low": value - reach, "high": value + reach}
+    return around(value, reach)
 
 
 def margin_of_games(figure: Figure, tally: Tally) -> float | None:
@@ -108,7 +109,28 @@ def ratio_of_batches(totals: Integers, cases: Integers, is_rate: bool = False) -
     if is_rate:
         return _wilson(value, spread, size, multiplier(size))
     reach = multiplier(size) * math.sqrt(spread)
+    return around(value, reach)
+
+
+def mean_of_values(values: Sequence[float], looks: int = 1) -> Estimate:
+    """Return the mean of independent values. The interval holds at all of so many planned looks."""
+    size, value = len(values), math.fsum(values) / len(values)
+    if size < 2:
+        return {"value": value, "low": None, "high": None}
+    error = math.sqrt(math.fsum((each - value) ** 2 for each in values) / (size - 1) / size)
+    return around(value, -float(scipy.special.stdtrit(size - 1, ALPHA / 2 / looks)) * error)
+
+
+def around(value: float, reach: float) -> Estimate:
     return {"value": value, "low": value - reach, "high": value + reach}
+
+
+def lies_below(estimate: Estimate, level: float) -> bool:
+    return estimate["high"] is not None and estimate["high"] < level
+
+
+def lies_above(estimate: Estimate, level: float) -> bool:
+    return estimate["low"] is not None and estimate["low"] > level
 
 
 def rate_difference(figure: Figure, tally: Tally) -> Estimate:

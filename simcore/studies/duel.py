@@ -193,7 +193,15 @@ class Duel(Study):
         edge = max(abs(found["advantage"]["value"] or 0), counts.rules.unit_points)
         parts = (intervals.mean(each, counts.tally, True) for each in self._parts(counts).values())
         is_explained = all(intervals.half_width(part) <= edge * _PART_OF_EDGE for part in parts)
-        return self._anytime and judged != "undecided" and is_explained
+        is_known = judged == "equal" or (judged != "undecided" and self._is_tested(found))
+        return self._anytime and is_known and is_explained
+
+    def _is_tested(self, found: dict[str, Estimate]) -> bool:
+        """Whether the edge is known to lie on one side of `fail_below`, if that is given."""
+        least, edge = self.request.settings.get("fail_below"), found["advantage"]
+        return (
+            least is None or intervals.lies_below(edge, least) or intervals.lies_above(edge, least)
+        )
 
     def _parts(self, counts: ArmCounts) -> dict[str, Figure]:
         """Return the part of A's edge that comes from each kind of decision."""
@@ -223,6 +231,8 @@ class Duel(Study):
             heading = self.request.heading(progress.complete, progress.timing, *limit)
         duel = self._match.describe(counts, settings["margin"], self._anytime)
         duel |= self._explanation(counts) if self._kinds else {}
+        if (least := settings.get("fail_below")) is not None:
+            duel |= {"fail_below": least, "failed": intervals.lies_below(duel["advantage"], least)}
         return heading | duel | {"looks": progress.notes} | run.describe_play(counts)
 
 

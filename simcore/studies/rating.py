@@ -13,7 +13,7 @@ import numpy as np
 
 from simcore.cards.streams import derive_seed
 from simcore.compiler.primitives import FAILED, call
-from simcore.compiler.structs import offsets
+from simcore.compiler.structs import offsets, words_at
 from simcore.engine import kernel
 from simcore.engine.course import raise_kept
 from simcore.engine.lineup import take_seat
@@ -32,10 +32,11 @@ from simcore.search.choosing import FINE, Rating, Ratings
 from simcore.stats.intervals import Estimate, ratio_of_batches
 from simcore.stats.tally import Integers
 
-LEARNED = "expert"
+LEARNED, SEARCH = "expert", "search"
 # A race: up to so many deals, so many of the moves are tried.
 _STAGES = ((256, 24), (1024, 8), (math.inf, 4))
 _UNFAVOURED_KEPT = 6
+_PLAY_OUTS_UNSHARED = 256  # so few are not worth starting threads for
 
 _COLUMNS = {name: offset // 8 for name, offset in offsets(Rating, of=ctypes.c_int64)}
 
@@ -51,7 +52,7 @@ class Rater:
         self, rules: RuleSet, others: Strategy, own: Strategy | None, adapter: Adapter
     ) -> None:
         search = adapter.equip(
-            replace(read_strategy("search"), name=f"with {others.name}", policy=others), rules
+            replace(read_strategy(SEARCH), name=f"with {others.name}", policy=others), rules
         )
         own = own and adapter.equip(own, rules)
         self.rules, self._others, self.positions = rules, others, positions_in(rules)
@@ -60,7 +61,7 @@ class Rater:
         self._search = self._seated.player(search, 0, rules)
         self._own = own and self._seated.player(own, 0, rules)
         self._rate = (self._seated.compiled.addresses[search.origin, rules["game"]] or {})["rate"]
-        self._threads = 1 if link(rules).is_plain else adapter.threads
+        self.threads = 1 if link(rules).is_plain else adapter.threads
 
     def try_out(self, state: State, moves: list[int], seeds: list[int]) -> Integers:
         """Play a batch for each seed. The sums go by move, then by batch, then as in `Rating`."""
@@ -68,25 +69,34 @@ class Rater:
         sums[:, :, _COLUMNS["move"]] = moves
 
         def work(batches: range) -> None:
-            own = copy_of(state.seats[state.to_move])
-            take_seat(own, self._search)
             address = ctypes.addressof(self._own) if self._own else 0
             asked: Any = Ratings(
                 state.decision, self.positions.batch_size(state), address, len(moves)
             )
-            own.ratings_address = ctypes.addressof(asked)
             for batch in batches:
                 asked.moves = sums[batch].ctypes.data_as(ctypes.POINTER(Rating))
-                own.stream.state = seeds[batch]
-                self._check(call(self._rate, state.table, own))
+                self._ask(state, asked, seeds[batch])
 
-        with ThreadPoolExecutor(self._threads) as pool:
-            list(
-                pool.map(work, (range(n, len(seeds), self._threads) for n in range(self._threads)))
-            )
+        if len(seeds) * len(moves) * self.positions.batch_size(state) <= _PLAY_OUTS_UNSHARED:
+            work(range(len(seeds)))
+        else:
+            with ThreadPoolExecutor(self.threads) as pool:
+                shares = (range(n, len(seeds), self.threads) for n in range(self.threads))
+                list(pool.map(work, shares))
         return sums.swapaxes(0, 1)
 
-    def _check(self, outcome: int) -> None:
+    def sampled_hands(self, state: State, seed: int) -> Integers:
+        """Return the cards of one batch of sampled deals, by deal and then by seat."""
+        hands = np.zeros((self.positions.batch_size(state), self.rules.book.players), np.int64)
+        asked: Any = Ratings(state.decision, len(hands), hands=words_at(hands.ctypes.data))
+        self._ask(state, asked, seed)
+        return hands
+
+    def _ask(self, state: State, asked: Ratings, seed: int) -> None:
+        own = copy_of(state.seats[state.to_move])
+        take_seat(own, self._search)
+        own.ratings_address, own.stream.state = ctypes.addressof(asked), seed
+        outcome = call(self._rate, state.table, own)
         if outcome == FAILED:
             raise_kept()
             raise StrategyError(
@@ -178,5 +188,9 @@ def is_weakened(learned: Strategy) -> bool:
 
 
 def at_level(learned: Strategy, level: str) -> Strategy:
-    values = {**learned.values, "strength": LEVELS[level], "slips": 0.0}
-    return replace(learned, name=f"{learned.name} as {level}", values=values)
+    return replace(at_strength(learned, LEVELS[level]), name=f"{learned.name} as {level}")
+
+
+def at_strength(learned: Strategy, strength: float) -> Strategy:
+    values = {**learned.values, "strength": strength, "slips": 0.0}
+    return replace(learned, name=f"{learned.name} at strength {strength:g}", values=values)

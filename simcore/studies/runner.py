@@ -43,7 +43,7 @@ class StudyRunner:
         interrupted = threading.Event()
         self._try_to_save()  # before any compiling, so that a study stopped there can be resumed
         while not (self.progress.complete or interrupted.is_set()):
-            with _caught_signals(interrupted):
+            with caught_signals(interrupted):
                 self.study.prepare(Resources(self.adapter, self.folder, interrupted))
             if interrupted.is_set():
                 break
@@ -58,7 +58,7 @@ class StudyRunner:
             )
             with (
                 contextlib.closing(self.start_pool(experiment)) as pool,
-                _caught_signals(interrupted),
+                caught_signals(interrupted),
             ):
                 try:
                     if self._play_stage(pool, experiment, interrupted):
@@ -140,13 +140,14 @@ def _waiting(pool: WorkerPool, experiment: Experiment) -> str:
 
 
 @contextlib.contextmanager
-def _caught_signals(interrupted: threading.Event) -> Iterator[None]:
-    """Only note the signal, so that a tally is never left half added."""
+def caught_signals(given: threading.Event | None = None) -> Iterator[threading.Event]:
+    """Only note Ctrl-C or SIGTERM in an event, so that a tally is never left half added."""
+    interrupted = given or threading.Event()
     is_main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
     before = {number: signal.signal(number, lambda *_: interrupted.set()) for number in numbers}
     try:
-        yield
+        yield interrupted
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

@@ -258,7 +258,9 @@ class TrickNotation(Notation):
 
     def cards_in_view(self, view: TrickView) -> dict[str, Sequence[object]]:
         on_table = [card for _, card in _plays_since(view, view.play_count - view.position)]
-        return super().cards_in_view(view) | {"on the table": on_table}
+        bids = bids_in_view(view)
+        shown = ["-" if bid is None else bid for bid in bids] * any(b is not None for b in bids)
+        return super().cards_in_view(view) | {"on the table": on_table, "bids": shown}
 
     def rule_position(self, hook: int, view: Any, arguments: Sequence[int]) -> list[str]:
         if hook in (SCORE, IS_OVER):

@@ -33,7 +33,7 @@ from simcore.search.sampling import (
     play_out_in_steps,
     weigh,
 )
-from simcore.tricks import codes, sampling
+from simcore.tricks import codes, inference, sampling
 from simcore.tricks.bidding import may_bid
 from simcore.tricks.kit import unseen
 from simcore.tricks.lanes import (
@@ -60,7 +60,7 @@ _DRAW_CAUTION = 8
 
 
 class TrickSampler(Sampler):
-    facts: sampling.Inference
+    facts: inference.Inference
     deal: sampling.SampledDeal
     seeds: ByLane
     hands: BySeatAndLane
@@ -126,8 +126,9 @@ def _gather(sampler: TrickSampler, view: TrickView) -> None:
     copy(known.face_up, known.table.shown)
     if sampler.lineup.players[0].weigh:
         copy(sampler.state, known)
-        sampling.recall_decisions(view, sampler.state, sampler.facts)
-    sampling.gather_facts(view, known.table, known.decision, sampler.facts)
+        inference.recall_decisions(view, sampler.state, sampler.facts)
+    sampler.facts.is_for_advice = sampler.is_for_advice
+    inference.gather_facts(view, known.table, known.decision, sampler.facts)
 
 
 def _add_weighed(state: TrickState, policy: Player, habit: int, choices: Choices) -> None:

@@ -3,6 +3,7 @@
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
 from simcore.games.hearts import features, keys, notation, routine, search, state, statistics, steps
+from simcore.games.hearts.score_check import HeartsScoreCheck
 from simcore.tricks.display import TrickDisplay
 from simcore.tricks.lane_games import TrickLaneEngine
 from simcore.tricks.observing import OBSERVATION, TrickObservations
@@ -24,6 +25,7 @@ FAMILY = Family(
     statistics=_STATISTICS,
     records=notation.HeartsRecords(),
     display=TrickDisplay(),
+    score_check=HeartsScoreCheck,
     learner=features.LEARNER,
     observation=OBSERVATION,
     positions=notation.HeartsPositions(_NOTATION, _STATISTICS),

@@ -3,6 +3,7 @@
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
 from simcore.games.oh_hell import features, keys, notation, routine, statistics, steps
+from simcore.games.oh_hell.score_check import OhHellScoreCheck
 from simcore.tricks.bidding import BiddingEvents
 from simcore.tricks.statistics import BiddingHistograms, BiddingRivalCounters, TrickSeatCounters
 from simcore.tricks.view import TrickSeat
@@ -21,6 +22,7 @@ FAMILY = Family(
     statistics=_STATISTICS,
     records=notation.OhHellRecords(),
     display=notation.OhHellDisplay(),
+    score_check=OhHellScoreCheck,
     learner=features.LEARNER,
     observation=notation.OBSERVATION,
     positions=notation.OhHellPositions(_NOTATION, _STATISTICS),

@@ -20,7 +20,7 @@ from simcore.games.oh_hell.steps import MOST_CARDS, OhHellRules, OhHellTable
 from simcore.tricks.bidding import may_bid, turn_of
 from simcore.tricks.codes import NO_BID
 from simcore.tricks.features import BIDDING, LEADING, TRICK_FEATURES, TrickFeatures
-from simcore.tricks.sampling import BiddingInference
+from simcore.tricks.inference import BiddingInference
 from simcore.tricks.searching import TrickSampler
 from simcore.tricks.view import TrickSeat, TrickView
 

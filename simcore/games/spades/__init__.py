@@ -3,6 +3,7 @@
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
 from simcore.games.spades import features, keys, notation, routine, search, state, statistics, steps
+from simcore.games.spades.score_check import SpadesScoreCheck
 from simcore.tricks.display import TrickDisplay
 from simcore.tricks.lane_games import TrickLaneEngine
 from simcore.tricks.observing import OBSERVATION
@@ -24,6 +25,7 @@ FAMILY = Family(
     statistics=_STATISTICS,
     records=notation.SpadesRecords(),
     display=TrickDisplay(),
+    score_check=SpadesScoreCheck,
     learner=features.LEARNER,
     observation=OBSERVATION,
     positions=notation.SpadesPositions(_NOTATION, _STATISTICS),

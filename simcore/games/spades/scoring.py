@@ -36,7 +36,7 @@ def contract_points(rules: SpadesRules, contract: int, tricks: int) -> int:
 
 
 @inline
-def _score_side(table: SpadesTable, side: int, has_extras: bool) -> tuple[int, int, int]:
+def score_side(table: SpadesTable, side: int, has_extras: bool) -> tuple[int, int, int]:
     """Return a side's score for the hand, the bags it took, and how many bag penalties it paid."""
     rules, contract, tricks = table.rules, table.contracts[side], contract_tricks(table, side)
     score, nil_points = contract_points(rules, contract, tricks), 0
@@ -86,7 +86,7 @@ def _score(state: SpadesState, has_extras: bool) -> None:
     table, rules = state.table, state.table.rules
     gained = scratch(_Bags).gained
     for side in range(rules.sides):
-        state.scores[side], bags, penalties = _score_side(table, side, has_extras)
+        state.scores[side], bags, penalties = score_side(table, side, has_extras)
         gained[side] = bags - penalties * rules.bag_limit
         state.events.bags += bags
         state.events.bag_penalties += penalties

@@ -31,8 +31,8 @@ from simcore.games.spades.state import BID_MIRROR, BID_WHIZ
 from simcore.games.spades.steps import SpadesSteps, exchange_size, is_misdeal
 from simcore.tricks import codes
 from simcore.tricks.bidding import is_nil
+from simcore.tricks.inference import BiddingInference
 from simcore.tricks.kit import partner
-from simcore.tricks.sampling import BiddingInference
 from simcore.tricks.searching import LaneSampler
 from simcore.tricks.view import TrickRules, TrickTable, TrickView
 

@@ -1,0 +1,28 @@
+"""Which scores a hand of Oh Hell can give, for checking a score sheet."""
+
+import functools
+
+from simcore.engine.score_checks import Contracts, Numbers, ScoreCheck, Verdict, impossible
+from simcore.games.oh_hell.steps import score_of
+
+
+class OhHellScoreCheck(ScoreCheck):
+    """It does not know the size of a hand, since a sheet may lack some hands."""
+
+    has_bids = True
+
+    def _judge(self, scores: Numbers, contracts: Contracts) -> Verdict:
+        if not contracts:
+            return Verdict() if self._scores.issuperset(scores) else impossible(scores)
+        for score, (bid, tricks) in zip(scores, contracts, strict=True):
+            if score != score_of(self.book, bid, tricks):
+                return Verdict(f"a bid of {bid} with {tricks} tricks cannot score {score}")
+        tricks_bid, size = (sum(column) for column in zip(*contracts, strict=True))
+        made = sum(bid == tricks for bid, tricks in contracts)
+        counts = {"bids_made": made, "tricks_bid": tricks_bid, "overbid_hands": tricks_bid > size}
+        return Verdict(counts=counts)
+
+    @functools.cached_property
+    def _scores(self) -> set[int]:
+        numbers = range(self.book.hand_size + 1)
+        return {score_of(self.book, bid, tricks) for bid in numbers for tricks in numbers}

@@ -1,0 +1,1 @@
+"""Score sheets as people keep them, in CSV files and workbooks."""

@@ -1,0 +1,143 @@
+"""Strategies that play alone among `expert`, and the comparison of two of them on the same deals.
+
+The comparison goes by the real scores. Regret would understate a fault, since it has `expert` play
+on after each move, and `expert` repairs some of the damage.
+"""
+
+import heapq
+import itertools
+import time
+from dataclasses import dataclass
+
+from simcore.engine.state import NO_DECISION, copy_of, edge
+from simcore.formats import Json
+from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
+from simcore.players.compiling import PlayerOptions
+from simcore.players.specs import Strategy
+from simcore.rules.linking import LinkedStepper
+from simcore.rules.ruleset import RuleSet
+from simcore.stats import intervals
+from simcore.stats.intervals import Estimate
+from simcore.studies.regret import Fork, Regrets, SeatHand, costliest_first
+
+MARGIN = 0.1  # in the rules' units, of which a point in Hearts is one
+# The hands after which a comparison may stop. Few looks keep its interval narrow.
+_LOOKS = (100, 250, 500, 1000, 1500, 3000, 6000)
+MOST_HANDS = 2 * _LOOKS[-1]
+_FEWEST_FOR_EQUAL = 1000  # in fewer hands, a rare but costly difference may not have come up
+_CHANGES_KEPT, _CHANGE_DEALS = 40, 256
+
+
+class LonePlayer:
+    """A strategy that plays single hands, with `expert` in every other seat."""
+
+    def __init__(
+        self,
+        strategy: Strategy,
+        expert: Strategy,
+        rules: RuleSet,
+        seed: int,
+        options: PlayerOptions,
+    ) -> None:
+        self.name, self._rules, self._seed = strategy.name, rules, seed
+        self._own = AskedStrategy(strategy, rules, options)
+        self._others = AskedStrategy(expert, rules)
+        self._seconds, self._moves = 0.0, 0
+        self._seats_taken: set[int] = set()
+
+    def play(self, number: int) -> tuple[SeatHand, float]:
+        """Play one deal of the seed. Returns the strategy's decisions and its side's edge."""
+        stepper, book = LinkedStepper(self._rules, self._seed, number), self._rules.book
+        state, memory, decisions = stepper.state, EMPTY_MEMORY, []
+        state.cycle_start, seat = number, number // book.cycle_length % book.players
+        stepper.start_hand()
+        while state.decision != NO_DECISION:
+            if state.to_move == seat:
+                started = time.perf_counter()
+                move, memory = self._own.move(state, memory)
+                self._note_time(seat, time.perf_counter() - started)
+                decisions.append((copy_of(state), move))
+            else:
+                move, _ = self._others.move(state)
+            stepper.apply(move)
+        hand = SeatHand(self.name, number, {"hand": number + 1}, decisions)
+        return hand, edge(book, state.scores, book.side_of[seat])
+
+    def _note_time(self, seat: int, seconds: float) -> None:
+        """The first move at a seat is not timed, since an outside bot's program starts then."""
+        if seat in self._seats_taken:
+            self._seconds, self._moves = self._seconds + seconds, self._moves + 1
+        self._seats_taken.add(seat)
+
+    @property
+    def ms_per_move(self) -> float | None:
+        return 1000 * self._seconds / self._moves if self._moves else None
+
+    def close(self) -> None:
+        self._own.close()
+
+
+@dataclass(frozen=True)
+class _Change:
+    fork: Fork
+    gain: float  # of the first strategy, in the hand's real scores
+
+
+class Comparison:
+    """What the first of two strategies gains on the second, hand by hand.
+
+    It has enough hands once the gain is clearly above or below `level`, or within the margin of 0.
+    """
+
+    def __init__(self, most_hands: int, margin: float, level: float) -> None:
+        self._margin, self._level = margin, level
+        looks = itertools.chain(_LOOKS, (MOST_HANDS << n for n in itertools.count()))
+        self._looks = [*itertools.takewhile(lambda hands: hands < most_hands, looks), most_hands]
+        self._gains: list[float] = []
+        self._changes: list[_Change] = []
+        self._changed_hands = 0
+
+    def add(self, first: tuple[SeatHand, float], second: tuple[SeatHand, float]) -> None:
+        (hand, own_edge), (other_hand, other_edge) = first, second
+        self._gains.append(own_edge - other_edge)
+        for (state, move), (_, other) in zip(hand.decisions, other_hand.decisions, strict=False):
+            if move != other:
+                self._changed_hands += 1
+                changes = [*self._changes, _Change(Fork(hand, state, move, other), self._gains[-1])]
+                self._changes = heapq.nlargest(_CHANGES_KEPT, changes, lambda each: abs(each.gain))
+                break
+
+    def has_enough(self) -> bool:
+        if len(self._gains) not in self._looks:
+            return False
+        gain, level = self._difference(), self._level
+        is_clear = intervals.lies_above(gain, level) or intervals.lies_below(gain, level)
+        return is_clear or self._is_equal(gain)
+
+    def _difference(self) -> Estimate:
+        return intervals.mean_of_values(self._gains, len(self._looks))
+
+    def _is_equal(self, gain: Estimate) -> bool:
+        margin, has_hands = self._margin, len(self._gains) >= _FEWEST_FOR_EQUAL
+        is_within = intervals.lies_above(gain, -margin) and intervals.lies_below(gain, margin)
+        return has_hands and is_within
+
+    def describe(self, regrets: Regrets) -> Json:
+        gain = self._difference()
+        verdict = "equal" if self._is_equal(gain) else "undecided"
+        if intervals.lies_above(gain, 0) or intervals.lies_below(gain, 0):
+            verdict = "a" if intervals.lies_above(gain, 0) else "b"
+        changes = [
+            each
+            for each in self._changes
+            if regrets.can_measure(each.fork.state, each.fork.move, each.fork.other)
+        ]
+        measured = regrets.measure([each.fork for each in changes], _CHANGE_DEALS, "other")
+        rows = (row | {"real_gain": each.gain} for row, each in zip(measured, changes, strict=True))
+        return {
+            "difference": gain,
+            "verdict": verdict,
+            "margin": self._margin,
+            "changed_hands": self._changed_hands,
+            "changed": costliest_first(rows),
+        }
