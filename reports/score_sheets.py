@@ -111,11 +111,7 @@ def _player_row(player: Json) -> list[str]:
 
 def sheets(result: Json) -> Iterator[Sheet]:
     players, problems, levels = result["players"], result["problems"], result["levels"]
-    rows = [
-        [p["name"], f"{p['games']:,}", f"{round(p['wins'], 2):,g}", show(p["edge"], signed=True)]
-        + ["yes" if p["clear"] else "no"]
-        for p in players[:_PLAYERS_SHOWN]
-    ]
+    rows = list(map(_player_row, players[:_PLAYERS_SHOWN]))
     edge = f"Edge, points a {result['edge_per']}"
     note = "The edge is how much better a player does than the others. A shared win counts in part."
     title = f"Players{_part_shown(players, _PLAYERS_SHOWN)}"

@@ -118,8 +118,12 @@ class _GameReader:
         """Whether the numbers fit the rules better as running totals than as the hands' scores."""
         tried = lines[:_LINES_TRIED]
         as_scores, as_totals = (self.games(tried, each) for each in (False, True))
-        if self._flaws(as_scores) != self._flaws(as_totals):
-            return self._flaws(as_totals) < self._flaws(as_scores)
+        doubts = [
+            (self._flaws(games), sum(not game.is_over for game in games))
+            for games in (as_scores, as_totals)
+        ]
+        if doubts[0] != doubts[1]:
+            return doubts[1] < doubts[0]
         if found.is_named_total or as_scores == as_totals:
             return found.is_named_total
         by_totals = [len(game.totals) > 1 and game.is_over for game in as_totals]
@@ -222,7 +226,7 @@ class _GameReader:
         """Return the rows that start a game after an empty row, in a sheet of the hands' scores.
 
         An empty row may also be a stray one. Empty rows part the games only if most of the parts
-        end where a game does. Parts that make just one game together are still joined.
+        end where a game does. Parts that are no whole game, but make one together, are joined.
         """
         starts = [
             n for n, line in enumerate(lines) if line.follows_gap and line.starts_game is None
@@ -231,9 +235,11 @@ class _GameReader:
             return set()
         cuts = sorted({0, *starts, len(lines)})
         ends = [self._end_of_game(lines, start) for start in cuts[:-1]]
-        whole = sum(end == stop for end, stop in zip(ends, cuts[1:], strict=True))
+        whole = {
+            start for start, end, stop in zip(cuts, ends, cuts[1:], strict=False) if end == stop
+        }
         overrun = sum(end < stop for end, stop in zip(ends, cuts[1:], strict=True))
-        if whole <= overrun and not (whole == 0 == overrun and _are_long(cuts)):
+        if len(whole) <= overrun and (overrun or not _are_long(cuts)):
             if tell:
                 notice(
                     "The empty rows do not fit the ends of games, so the target parts the games."
@@ -241,7 +247,7 @@ class _GameReader:
             return set()
         rows, joined_until, stops = set(), 0, set(cuts)
         for start, end in zip(cuts, ends, strict=False):
-            if start >= joined_until:
+            if start >= joined_until or start in whole:
                 rows.add(lines[start].row)
                 joined_until = end if end in stops else 0
         return rows

@@ -135,6 +135,9 @@ class Regrets:
             suspects = [*account.suspects, (loss, fork)]
             account.suspects = heapq.nlargest(_SUSPECTS, suspects, key=lambda each: each[0])
 
+    def edge_of(self, player: str) -> Estimate:
+        return self._accounts[player].edge(self._accounts[player].losses)
+
     def players(self) -> list[Json]:
         """Return the rating of each player, in the order in which they first played."""
         return list(map(self._describe, self._accounts.values()))
@@ -180,7 +183,7 @@ class Regrets:
         return {
             "name": account.name,
             "hands": sum(account.seats.values()),
-            "edge": account.edge(kinds),
+            "edge": self.edge_of(account.name),
             "by_kind": {kind: account.edge([kind]) for kind in kinds},
             "costliest": costliest_first(faults)[:_COSTLIEST],
         }

@@ -110,11 +110,11 @@ class Comparison:
     def has_enough(self) -> bool:
         if len(self._gains) not in self._looks:
             return False
-        gain, level = self._difference(), self._level
+        gain, level = self.difference(), self._level
         is_clear = intervals.lies_above(gain, level) or intervals.lies_below(gain, level)
         return is_clear or self._is_equal(gain)
 
-    def _difference(self) -> Estimate:
+    def difference(self) -> Estimate:
         return intervals.mean_of_values(self._gains, len(self._looks))
 
     def _is_equal(self, gain: Estimate) -> bool:
@@ -123,7 +123,7 @@ class Comparison:
         return has_hands and is_within
 
     def describe(self, regrets: Regrets) -> Json:
-        gain = self._difference()
+        gain = self.difference()
         verdict = "equal" if self._is_equal(gain) else "undecided"
         if intervals.lies_above(gain, 0) or intervals.lies_below(gain, 0):
             verdict = "a" if intervals.lies_above(gain, 0) else "b"

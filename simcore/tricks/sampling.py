@@ -9,6 +9,7 @@ from simcore.compiler.primitives import (
     copy,
     count_bits,
     each_bit,
+    extract_bits,
     lowest_index,
     nth_bit,
     scratch,
@@ -26,6 +27,9 @@ from simcore.tricks.inference import (
 from simcore.tricks.view import TrickView
 
 _GROUPS = 2**MOST_HOLDERS
+# With so few hidden cards, advice works out the fit of each possible hand only once. Steps are then
+# so cheap that the chain can take many more, and it needs them to find the few deals that fit well.
+_FEW_CARDS, _MORE_STEPS = 9, 25
 
 
 @struct
@@ -36,6 +40,20 @@ class SampledDeal(Struct):
     # For each group of holders: the cards that any may hold, and how many more than they need.
     reach: Annotated[Array[Cards], _GROUPS]
     slack: Annotated[Array[int], _GROUPS]
+    known_costs: Annotated[Array[Annotated[Array[float], 2**_FEW_CARDS]], MOST_HOLDERS]
+
+
+def _is_small_ending(facts: Inference) -> bool:
+    return facts.is_for_advice and count(facts.pool[0]) <= _FEW_CARDS
+
+
+def _cost(view: TrickView, facts: Inference, deal: SampledDeal, holder: int, cards: Cards) -> float:
+    if not _is_small_ending(facts):
+        return negative_log_likelihood(view, facts, holder, cards)
+    known, place = deal.known_costs[holder], extract_bits(cards, facts.pool[0])
+    if known[place] == 0:
+        known[place] = negative_log_likelihood(view, facts, holder, cards)
+    return known[place]
 
 
 def start_deal(view: TrickView, facts: Inference, deal: SampledDeal) -> bool:
@@ -94,7 +112,7 @@ def metropolis_steps(view: TrickView, facts: Inference, deal: SampledDeal, steps
     for holder in range(facts.holders):
         holders |= (facts.room[holder] > 0) << holder
     size = count_bits(holders)
-    for step in range(steps * (size > 1)):
+    for step in range(steps * (size > 1) * (_MORE_STEPS if _is_small_ending(facts) else 1)):
         if facts.is_for_advice and size > 2 and step % 4 == 0:
             _hand_round(view, facts, deal, holders)
         a = _random_holder(view, holders)
@@ -109,8 +127,8 @@ def metropolis_steps(view: TrickView, facts: Inference, deal: SampledDeal, steps
         new_b = (held[a] | held[b]) ^ new_a
         if new_a == held[a]:
             continue
-        for_a = negative_log_likelihood(view, facts, a, new_a | others[a])
-        for_b = negative_log_likelihood(view, facts, b, new_b | others[b])
+        for_a = _cost(view, facts, deal, a, new_a | others[a])
+        for_b = _cost(view, facts, deal, b, new_b | others[b])
         if _accepts(view, facts, for_a + for_b - deal.costs[a] - deal.costs[b]):
             held[a], held[b], deal.costs[a], deal.costs[b] = new_a, new_b, for_a, for_b
 
@@ -153,7 +171,7 @@ def _hand_round(view: TrickView, facts: Inference, deal: SampledDeal, holders: i
     for bit in each_bit(ring):
         holder = lowest_index(bit)
         cards = proposal.held[holder] | others[holder]
-        proposal.costs[holder] = negative_log_likelihood(view, facts, holder, cards)
+        proposal.costs[holder] = _cost(view, facts, deal, holder, cards)
         added_cost += proposal.costs[holder] - deal.costs[holder]
     if _accepts(view, facts, added_cost):
         for bit in each_bit(ring):

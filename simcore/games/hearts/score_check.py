@@ -30,7 +30,9 @@ class HeartsScoreCheck(ScoreCheck):
             return super()._judge(scores, contracts)
         readings = {rest for each in self._before_extras(scores) for rest in _less(each, bonuses)}
         if any(map(self._is_share_of_points, readings)):
-            return Verdict(counts={"moons": 0, "suns": 0})
+            # Between two sides, a moon that lacks a needed card scores as a moon does.
+            hides_moons = book.sides == 2 and book.moon_needs
+            return Verdict(counts={} if hides_moons else {"moons": 0, "suns": 0})
         for has_sun in range(1 + book.sun):
             if any(self._is_moon(points, book.moon_points << has_sun) for points in readings):
                 return Verdict(counts={"moons": 1, "suns": has_sun})
