@@ -140,6 +140,7 @@ def run(**options: Any) -> None:
     help="Find the variant nearest to this, such as hands_per_game=8 or skill=max.",
 )
 @click.option("--levels", is_flag=True, help="Compare among novice, casual and expert players.")
+@click.option("--each", is_flag=True, help="Say which of several changed keys did what.")
 @_lineup
 @_playing
 def compare(rules: tuple[str, ...], **options: Any) -> None:
@@ -227,6 +228,23 @@ def scores(**options: Any) -> None:
     Example: tricksim scores sheet.csv --rules hearts --out club
     """
     _study("scores", options)
+
+
+@tricksim_command.command()
+@click.argument("rules", default=DEFAULT_RULES, shell_complete=_RULES)
+@_set
+@click.option(
+    "--versus", metavar="RULES", shell_complete=_RULES, help="Say what changes from these rules."
+)
+@_options(_seed, _out, _force, _threads, _json)
+def guide(**options: Any) -> None:
+    """Write one page on how to play these rules.
+
+    It has a card to bid or pass by, and the habits that are worth most.
+
+    Example: tricksim guide spades-plain --out card
+    """
+    _study("guide", options)
 
 
 @tricksim_command.command()

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from reports.numbers import show
+from reports.numbers import rounded, show
 from reports.parts import statistics_of
 from simcore.engine.family import family_of
 from simcore.formats import Json
+from simcore.stats.intervals import lies_above
 from simcore.stats.metrics import RATE
 from simcore.text import counted
 
 _CLOSE_MOVES_NAMED = 3
+_LEAST_GAP = 0.02  # between two chances, for that to be a reason
 
 
 def move_text(move: object) -> str:
@@ -22,7 +24,7 @@ def _verbs(result: Json, ask: str) -> tuple[str, str]:
 
 
 def findings(result: Json) -> Iterator[str]:
-    (best, *others), for_the_game = result["choices"], result.get("ranked_by") == "win_chance"
+    (best, *others), for_the_game = considered(result), result.get("ranked_by") == "win_chance"
     verb = _verbs(result, result["ask"])[0]
     behind = "win_chance_behind" if for_the_game else "behind"
     finalists = (each for each in others if each["samples"] == best["samples"])
@@ -32,6 +34,7 @@ def findings(result: Json) -> Iterator[str]:
     if for_the_game:
         gain = f"the best chance to win the game, {show(best['win_chance'], RATE)}"
     yield f"{verb} {move_text(best['move'])}, for {gain}.{doubt * bool(close)}"
+    yield from _reason_for_advice(result, behind)
     for name, (least, warning) in statistics_of(result).gambles.items():
         chance = best.get("chances", {}).get(name)
         if chance and chance["value"] >= least:
@@ -43,6 +46,52 @@ def findings(result: Json) -> Iterator[str]:
         )
     if "player" in result:
         yield f"{result['player']} would {verb.lower()} {move_text(result['move'])}."
+
+
+def considered(advice: Json) -> list[Json]:
+    """Return the choices that somebody might make. Earlier advice does not say which those are."""
+    return [each for each in advice["choices"] if each.get("considered", True)]
+
+
+def _reason_for_advice(advice: Json, behind: str) -> Iterator[str]:
+    """Set the best move beside the first that is clearly worse for a reason."""
+    best, *others = considered(advice)
+    worse = [each for each in others if lies_above(each[behind], 0)]
+    for other in worse[:_CLOSE_MOVES_NAMED]:
+        moves = [(each["move"], each.get("chances", {})) for each in (best, other)]
+        if text := _reason(advice, *moves):
+            yield text
+            return
+    if worse and lies_above(worse[0]["behind"], 0):
+        gap = show(worse[0]["behind"])
+        yield f"No one chance explains it, but {move_text(worse[0]['move'])} is {gap} points worse."
+
+
+def reason_for(decision: Json, result: Json, other: str = "best") -> str:
+    """Say why the other move of a judged decision is better, if a chance shows that."""
+    chances = decision.get("chances", {})
+    return _reason(result, *((decision[key], chances.get(key, {})) for key in (other, "move")))
+
+
+def _reason(result: Json, better: tuple[object, Json], worse: tuple[object, Json]) -> str:
+    """Each move comes with its chances. Tell of the one that speaks most for the better move."""
+    weightiest, text = 0.0, ""
+    for name, (clause, points) in statistics_of(result).chance_reasons.items():
+        if name in better[1] and name in worse[1]:
+            (likely, high), (unlikely, low) = (
+                (move, chances[name])
+                for move, chances in ((better, worse) if points > 0 else (worse, better))
+            )
+            gap = high["value"] - low["value"]
+            if gap >= _LEAST_GAP and high["low"] > low["high"] and gap * abs(points) > weightiest:
+                more, less = (rounded(each["value"], RATE) for each in (high, low))
+                less = f"only {less}" if low["value"] else "never"
+                weightiest = gap * abs(points)
+                text = (
+                    f"With {move_text(likely)} {clause} {more} of the time, and with "
+                    f"{move_text(unlikely)} {less}."
+                )
+    return text
 
 
 def costly(review: Json) -> list[Json]:
@@ -71,8 +120,9 @@ def _verdict(decision: Json, review: Json) -> str:
     when = occasion(decision, review) if decision["ask"] == "play" else when
     return (
         f"In {when} {_verbs(review, decision['ask'])[1]} {move_text(decision['move'])}, "
-        f"where {move_text(decision['best'])} was better by {show(decision['cost'])} points."
-    )
+        f"where {move_text(decision['best'])} was better by {show(decision['cost'])} points. "
+        f"{reason_for(decision, review)}"
+    ).strip()
 
 
 def review_findings(review: Json) -> Iterator[str]:

@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from reports.guides import PROGRAM
 from reports.outline import outline
 from simcore.engine.family import families
 from simcore.errors import InputError
@@ -87,7 +88,8 @@ RESULT, STARTING_HANDS = "result.json", "starting_hands.json"
 _TABLES = (
     "strategies metrics counts distributions card suit_length differences skill summary alone "
     "looks ratings pairs parameters generations choices curve levels seats decisions "
-    "explanation ranking players by_kind costliest changed scale problems"
+    "explanation ranking players by_kind costliest changed scale problems lines habits "
+    "habit_changes each"
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "
@@ -112,7 +114,7 @@ def _saved_files() -> set[str]:
         tables += [*own, *(f"{name}_by_strategy" for name in each.breakdowns)]
         charts += own
     drawings = (f"{name}.{kind}" for name in charts for kind in ("png", "svg"))
-    pages = "report.html", "report.md"
+    pages = "report.html", "report.md", PROGRAM
     return {RESULT, STARTING_HANDS, *pages, *(f"{name}.csv" for name in tables), *drawings}
 
 
@@ -219,6 +221,9 @@ def _report(result: Json, kind: str) -> dict[str, bytes]:
     for name, chart in drawn.items():
         files |= {f"{name}.png": chart.png, f"{name}.svg": chart.svg}
     text = (pages.markdown_report if kind == "md" else pages.html_report)(outline(result), drawn)
+    if result["kind"] == "guide":
+        text = text if kind == "md" else pages.guide_page(outline(result), result)
+        files |= {PROGRAM: result["program"].encode()} if result["card"] else {}
     files[f"report.{kind}"] = text.encode(errors="replace")
     assert files.keys() <= _saved_files(), "`claim` must know every file that can be overwritten"
     return files

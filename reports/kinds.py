@@ -1,11 +1,14 @@
 """What a report says about each kind of result. A new kind of study gets one class here."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from reports import (
     advice,
     comparison_findings,
+    each_key,
     findings,
+    guides,
     names,
     ratings,
     score_sheets,
@@ -69,6 +72,11 @@ class Report:
         return f"{text}; seed {self.result['seed']}, {self.result['timing']['seconds']:.1f} s."
 
 
+def _joined(*parts: Callable[[Json], Iterable[Any]]) -> Any:
+    """Return a report's function that gives the items of these functions in turn."""
+    return staticmethod(lambda result: (item for part in parts for item in part(result)))
+
+
 def _seated(result: Json) -> list[str]:
     return list(dict.fromkeys(entry["name"] for entry in runs_of(result)[0]["strategies"]))
 
@@ -96,8 +104,9 @@ class _Run(Report):
 
 
 class _Comparison(Report):
-    findings = staticmethod(comparison_findings.findings)
-    sheets, tables = staticmethod(sheets.of_comparison), staticmethod(tables.of_comparison)
+    findings = _joined(comparison_findings.findings, each_key.findings, guides.of_comparison)
+    sheets = _joined(each_key.sheets, guides.sheets_of_comparison, sheets.of_comparison)
+    tables = _joined(tables.of_comparison, each_key.tables, guides.tables_of_comparison)
     charts = ("comparisons:of_comparison",)
 
     def title(self) -> str:
@@ -137,6 +146,11 @@ class _Comparison(Report):
             "differences. An effect is called clear only after Holm's correction over the table."
         )
         yield from _close_finishes(runs_of(self.result))
+        if "each" in self.result:
+            yield (
+                "Each changed rule was also played alone on the first variant, and left out of the "
+                "second. The two effects differ where rules work together."
+            )
         if "ranking" in self.result:
             yield (
                 "The variants played ever longer rounds, and each has the figures of its last. The "
@@ -145,8 +159,9 @@ class _Comparison(Report):
 
 
 class _Duel(Report):
-    findings = staticmethod(findings.of_explained_duel)
-    sheets, tables = staticmethod(sheets.of_duel), staticmethod(tables.of_duel)
+    findings = _joined(findings.of_explained_duel, guides.of_duel)
+    sheets = _joined(sheets.of_explanation, guides.sheets_of_duel, sheets.of_duel)
+    tables = _joined(tables.of_duel, guides.tables_of_duel)
     charts = ("strength:of_duel", "play:of_scores")
 
     def flaws(self) -> Iterable[str]:
@@ -172,6 +187,8 @@ class _Duel(Report):
                 "At such a seat each strategy sees only the decisions that it makes, and the two "
                 "share view.memory."
             )
+        if self.result.get("habits"):
+            yield "The weaker player's habits are judged by expert, on hands of their own."
 
 
 class _Tournament(Report):
@@ -267,6 +284,21 @@ class _ScoreSheet(Report):
         return score_sheets.method(self.result)
 
 
+class _Guide(Report):
+    findings = staticmethod(guides.findings)
+    sheets, tables = staticmethod(guides.sheets), staticmethod(guides.tables)
+    is_about_bots = False
+
+    def title(self) -> str:
+        return f"How to play {names.rules_in_words(self.result)}"
+
+    def played(self) -> str:
+        return self._timed(f"Measured on {counted(self.result['hands'], 'hand')} of expert players")
+
+    def method(self) -> Iterator[str]:
+        return guides.method(self.result)
+
+
 _REPORTS = {
     "run": _Run,
     "compare": _Comparison,
@@ -278,6 +310,7 @@ _REPORTS = {
     "review": _Review,
     "rating": _Rating,
     "scores": _ScoreSheet,
+    "guide": _Guide,
 }
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
+from reports.guides import page_parts
 from reports.outline import Outline
 from reports.sheet import Sheet
 from simcore.engine.family import family_named
@@ -30,6 +31,10 @@ def _templates() -> jinja2.Environment:
 def html_report(outline: Outline, charts: "Mapping[str, Rendered]") -> str:
     images = [(chart.title, base64.b64encode(chart.svg).decode()) for chart in charts.values()]
     return _templates().get_template("report.html").render(outline=outline, images=images)
+
+
+def guide_page(outline: Outline, guide: Json) -> str:
+    return _templates().get_template("guide.html").render(outline=outline, **page_parts(guide))
 
 
 def fragment(outline: Outline) -> str:

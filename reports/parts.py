@@ -4,7 +4,7 @@ from simcore.engine.family import family_of
 from simcore.engine.statistics import Statistics
 from simcore.formats import Json
 
-_WITHOUT_GAMES_OF_THEIR_OWN = ("tune", "train", "advice", "review", "rating", "scores")
+_WITHOUT_GAMES_OF_THEIR_OWN = ("tune", "train", "advice", "review", "rating", "scores", "guide")
 
 
 def runs_of(result: Json) -> list[Json]:

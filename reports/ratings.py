@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from reports import names
-from reports.advice import move_text, occasion
+from reports import guides, names
+from reports.advice import move_text, occasion, reason_for
 from reports.findings import of_threshold
 from reports.numbers import magnitude, show
 from reports.sheet import Sheet
-from reports.tables import Tables
+from reports.tables import Tables, flat_decision
 from simcore.engine.family import family_of
 from simcore.engine.routine import LEVELS, PLAYS_LIKE
 from simcore.formats import Json
 from simcore.stats.intervals import FEW_BLOCKS, lies_above, lies_below
-from simcore.text import counted, listed
+from simcore.text import capitalised, counted, listed
 
 _PLAYERS_TOLD, _KINDS_TOLD, _CHANGES_SHOWN = 6, 2, 5
 
@@ -65,11 +65,12 @@ def _of_player(player: Json, result: Json) -> Iterator[str]:
         kinds, worst = family_of(result["rules"]).notation.kinds, sorted(losses.items(), key=_value)
         parts = [f"{kinds[kind].words} ({magnitude(part)})" for kind, part in worst[:_KINDS_TOLD]]
         yield f"The loss is largest {listed(parts)}."
+    yield from guides.costly_habit_sentence(name, player["habits"])
 
 
 def _subject(name: str) -> str:
-    """`play` records the person as "you", unless a name is given."""
-    return "Your play" if name == "you" else name
+    """`play` records the person as "you", and a seat with no name goes by its number."""
+    return "Your play" if name == "you" else name.replace("seat ", "Seat ")
 
 
 def _value(part: tuple[str, Json]) -> float:
@@ -118,6 +119,7 @@ def sheets(result: Json) -> Iterator[Sheet]:
     for each in players:
         title = f"The costliest decisions of {each['name']}"
         is_detail = len(players) > 1
+        yield guides.costly_habits_sheet(each["name"], each["habits"], is_detail)
         yield _forks(title, each["costliest"], result, ("Move", "Expert's move", "best"), is_detail)
     levels = (step for step in reversed(result["scale"]) if step["level"])
     rows = [[step["level"], show(step["edge"], signed=True)] for step in levels]
@@ -147,7 +149,7 @@ def _forks(
     rows = [
         [
             occasion(f, result),
-            f["cards"],
+            f"{capitalised(f['cards'])}. {reason_for(f, result, other)}".strip(),
             move_text(f["move"]),
             move_text(f[other]),
             show(f["cost"]),
@@ -160,16 +162,13 @@ def _forks(
 def tables(result: Json) -> Tables:
     for player in result["players"]:
         name = {"name": player["name"]}
-        yield "players", [{k: v for k, v in player.items() if k not in ("by_kind", "costliest")}]
+        lists = "by_kind", "costliest", "habits"
+        yield "players", [{key: each for key, each in player.items() if key not in lists}]
+        yield "habits", [name | guides.flat_habit(each) for each in player["habits"]]
         yield "by_kind", [name | {"kind": k, "edge": v} for k, v in player["by_kind"].items()]
-        yield "costliest", [name | _flat(each) for each in player["costliest"]]
-    yield "changed", list(map(_flat, result.get("changed", ())))
+        yield "costliest", [name | flat_decision(each) for each in player["costliest"]]
+    yield "changed", list(map(flat_decision, result.get("changed", ())))
     yield "scale", result["scale"]
-
-
-def _flat(fork: Json) -> Json:
-    moves = {key: move_text(fork[key]) for key in ("move", "best", "other") if key in fork}
-    return {key: each for key, each in fork.items() if key != "position"} | moves
 
 
 def method(result: Json) -> Iterator[str]:

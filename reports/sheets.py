@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from reports import names
-from reports.advice import costly, move_text, occasion
+from reports.advice import considered, costly, move_text, occasion, reason_for
 from reports.comparison_findings import effect_label, in_words
 from reports.numbers import NOT_PLAYED, show
 from reports.parts import statistics_of
@@ -130,12 +130,15 @@ def _duel_cells(duel: Json) -> list[str]:
     return [show(duel["win_share"], RATE), *edges]
 
 
-def of_duel(duel: Json) -> Iterator[Sheet]:
+def of_explanation(duel: Json) -> Iterator[Sheet]:
     rows = [
         [kind, show(part, signed=True), "yes" if kind in duel["clear_kinds"] else "no"]
         for kind, part in duel.get("explanation", {}).items()
     ]
     yield Sheet(f"Where {duel['a']} gains", ["Decision", "Points a hand", "Clear"], rows)
+
+
+def of_duel(duel: Json) -> Iterator[Sheet]:
     yield _strategies("For one seat, over all seatings", duel["strategies"], duel)
     yield _strategies("One of these against the rival at every other side", duel["alone"], duel)
     yield _table_metrics([duel], ["Estimate"], is_detail=True)
@@ -169,7 +172,7 @@ def of_training(result: Json) -> Iterator[Sheet]:
 
 def of_advice(result: Json) -> Iterator[Sheet]:
     choices, for_the_game = result["choices"], result.get("ranked_by") == "win_chance"
-    shown = choices[:_CHOICES_SHOWN]
+    shown = considered(result)[:_CHOICES_SHOWN]
     headings = _chance_headings(result, shown)
     behind = "win_chance_behind" if for_the_game else "behind"
     rows = [
@@ -209,11 +212,10 @@ def of_review(result: Json) -> Iterator[Sheet]:
     rows = []
     for each in faults[:_CHOICES_SHOWN]:
         moves = move_text(each["move"]), move_text(each["best"])
-        rows.append([occasion(each, result), *moves, show(each["cost"])])
+        rows.append([occasion(each, result), *moves, reason_for(each, result), show(each["cost"])])
     part = f" ({len(rows)} of {len(faults)}; --json has all)" * (len(rows) < len(faults))
-    yield Sheet(
-        f"The costliest decisions{part}", ["When", "Move", "Better", "Cost in points"], rows, 3
-    )
+    header = ["When", "Move", "Better", "Why", "Cost in points"]
+    yield Sheet(f"The costliest decisions{part}", header, rows, 4)
 
 
 def _seats(run: Json, title: str) -> Iterator[Sheet]:

@@ -21,7 +21,13 @@ def of_advice(result: Json) -> Tables:
 
 def of_review(result: Json) -> Tables:
     for each in result["decisions"]:
-        yield "decisions", [each | {key: move_text(each[key]) for key in ("move", "best")}]
+        yield "decisions", [flat_decision(each)]
+
+
+def flat_decision(decision: Json) -> Json:
+    """Return a judged decision with its moves as text, and without what is no single value."""
+    moves = {key: move_text(decision[key]) for key in ("move", "best", "other") if key in decision}
+    return {k: each for k, each in decision.items() if k not in ("position", "chances")} | moves
 
 
 def of_tournament(result: Json) -> Tables:

@@ -69,7 +69,7 @@ class Terminal:
     "rules", [("spardame", "--set", "target=20"), ("spades", "--set", "max_hands=2")]
 )
 def test_a_whole_game_with_slips_a_hint_and_an_undo(rules):
-    terminal = Terminal(*rules, "--seat", 2, "-p", "casual:adapt=0")
+    terminal = Terminal(*rules, "--seat", 2, "-p", "casual:adapt=0", "--name", "Ann")
     first = terminal.prompt
     for slip in ("zz", "14", "\udcff\x07", "AS AS AS AS"):
         assert ("Not that" in terminal.type(slip), terminal.prompt) == (True, first)
@@ -85,10 +85,10 @@ def test_a_whole_game_with_slips_a_hint_and_an_undo(rules):
         terminal.move()
     assert "The game is over" in terminal.said
     assert b"\x1b[91m" in terminal.screen  # hearts are red
-    assert "decisions" in terminal.type("y")
+    assert re.search(r"(?s)decisions.*Ann loses", terminal.type("y"))
     assert terminal.process.wait() == 0
     (game,) = tricksim.replay("game.jsonl")
-    assert (game["players"].index("you"), bool(game["winners"])) == (2, True)
+    assert (game["players"].index("Ann"), bool(game["winners"])) == (2, True)
 
 
 def test_ctrl_c_keeps_the_hands_that_are_over():

@@ -71,6 +71,7 @@ from tricksim._advice import advise, review
 from tricksim._catalog import replay, rules, strategies
 from tricksim._environments import env, observation_fields, vector_env
 from tricksim._game import Game
+from tricksim._guide import guide
 from tricksim._playing import resume
 from tricksim._rating import rate
 from tricksim._result import Interrupted, Result, load, report
@@ -130,6 +131,7 @@ __all__ = [
     "each",
     "env",
     "first",
+    "guide",
     "highest",
     "highest_cards",
     "inline",

@@ -34,3 +34,9 @@ def score(table: Any, side: int, points: int) -> int:
 #
 # def is_over(table, over):  # whether the game ends; `over` is what the keys say
 #     return over or table.hand_number == 7
+#
+# def has_lost(table, side):  # whether the side is out; table.earlier[0] is the hand before
+#     return table.earlier[0].scores[side] >= 26 and table.tricks[side] >= 10
+#
+# def carry_bags(table, side, bags):  # in Spades, the bags that the side takes to the next hand
+#     return 0 if bags < table.bags[side] else bags

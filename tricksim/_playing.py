@@ -251,6 +251,9 @@ def _finish(
             study, progress, start_pool, outputs, adapter, manifest, save if saved else None, *paths
         ).play()
     result = Result(study.result(progress), study.starting_hands(progress))
+    if progress.complete:
+        with _prints_diverted():
+            study.add_habits(result.data, adapter)
     if saved:
         folders.write_study(saved[0], result.data, result._starting_hands, progress.complete, force)
     if not progress.complete:

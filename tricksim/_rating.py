@@ -34,7 +34,6 @@ from tricksim._playing import Session, session
 from tricksim._result import Result, heading
 
 HANDS = 200
-_HANDS_AT_ONCE = 10  # their moves are rated side by side
 _RECORD_ENDINGS, _SHEET_ENDINGS = (".json", ".jsonl", ".gz"), (".csv", ".xlsx")
 
 
@@ -170,7 +169,7 @@ def _rate_strategies(
             # A comparison may take thousands of hands, and regret is slow to measure.
             unrated += [hand for hand, _ in outcomes if not comparison or played < HANDS]
             played += 1
-            if played % _HANDS_AT_ONCE == 0:
+            if played % versions.HANDS_AT_ONCE == 0:
                 rating.regrets.add(unrated)
                 unrated = []
             adapter.show(f"rating: {played:,} hands", None if comparison else played / length)
@@ -193,7 +192,7 @@ def _rate_records(
     rating, rated = _Rating(first[1].rules, running, seed), 0
     hands = itertools.islice(seat_hands_in(itertools.chain([first], games), name), length)
     with caught_signals() as interrupted:
-        while group := list(itertools.islice(hands, _HANDS_AT_ONCE)):
+        while group := list(itertools.islice(hands, versions.HANDS_AT_ONCE)):
             rating.regrets.add([seat for hand in group for seat in hand])
             rated += len(group)
             running.adapter.show(f"rating: {rated:,} hands", length and rated / length)

@@ -26,6 +26,7 @@ from simcore.runs.experiment import SEATINGS
 from simcore.studies import duel as duels
 from simcore.studies import selection, wants
 from simcore.studies import tune as tuning
+from simcore.studies.each_key import plan_each
 from simcore.studies.rating import is_weakened
 from simcore.studies.train import HANDS, PLAYER_FILE
 from simcore.text import as_name, parse_count
@@ -83,6 +84,7 @@ def compare(
     vary: Mapping[str, Sequence[Any]] | Sequence[str] | None = None,
     skill: Specs | None = None,
     levels: bool = False,
+    each: bool = False,
     want: Mapping[str, float | str] | Sequence[str] | None = None,
     seating: str = "rotate",
     precision: float | str | None = None,
@@ -92,6 +94,7 @@ def compare(
 
     `players` is heuristic unless you name others, and with `levels` it is expert.
     With `want`, such as {"hands_per_game": 8, "skill": "max"}, it also finds the best variant.
+    With `each`, it tells apart the effects of the keys in which two rule sets differ.
     """
     named: list[Any] = list(rules) if isinstance(rules, list | tuple) else [rules]
     starts = [with_settings(source, options.get("set")) for source in named]
@@ -101,11 +104,11 @@ def compare(
             notice(f"--set {key} has no effect, since --vary names that key too.")
     variants = _variants(starts, axes)
     lineup = read_strategies(_DEFAULT_PLAYER if players is None else players)
-    if levels and {each.name for each in lineup} == {_DEFAULT_PLAYER}:
+    if levels and {one.name for one in lineup} == {_DEFAULT_PLAYER}:
         if players is not None:
             notice(f"-p {_DEFAULT_PLAYER} has no effect, since --levels seats learned players.")
         lineup = read_strategies(_LEARNED_PLAYER)
-    named_players = flagged("-p", (each.name for each in lineup))
+    named_players = flagged("-p", (one.name for one in lineup))
     if levels:
         lineup = _levels_of(lineup)
     wishes = _read_wishes(want)
@@ -122,7 +125,12 @@ def compare(
     if levels:
         settings["levels"] = list(LEVELS)
         words.append("--levels")
-    words += ["--skill", ",".join(each.name for each in rivals)] * bool(rivals)
+    if each:
+        if wishes or len(variants) != 2:
+            raise InputError("--each takes just two rule sets, and cannot go with --want")
+        variants, settings["each"] = plan_each(*variants)
+        words.append("--each")
+    words += ["--skill", ",".join(one.name for one in rivals)] * bool(rivals)
     words += flagged("--want", (f"{figure}={goal}" for figure, goal in wishes))
     if wishes and options.get("games") is None and options.get("hands") is None:
         options["games"] = selection.GAMES

@@ -77,15 +77,11 @@ def play(
         raise KeyboardInterrupt
     python_file = rules if game._stepper.rules.file else None
     can_review = played["hands"] and game._stepper.family.positions
-    if can_review and _agrees("Review your play?"):
+    question = "Review your play? You also get your rating. (yes or no)"
+    if can_review and (_ask(question) or "").lower() in ("y", "yes"):
         say(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
-    if can_review and _agrees("Rate your play?"):
-        say(rate(played, python_file, player=name, seed=game.seed))
+        say(f"\n{rate(played, python_file, player=name, seed=game.seed)}")
     return played
-
-
-def _agrees(question: str) -> bool:
-    return (_ask(f"{question} (yes or no)") or "").lower() in ("y", "yes")
 
 
 def _ask(question: str) -> str | None:

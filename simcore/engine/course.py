@@ -19,6 +19,9 @@ from simcore.compiler.primitives import (
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.lineup import HaltError
 from simcore.engine.state import (
+    CARRY_BAGS,
+    EARLIER_HANDS,
+    HAS_LOST,
     HOOKS,
     IS_OVER,
     NEVER,
@@ -79,11 +82,13 @@ def ask_seat_hook(table: Table, own: Seat, hook: int, offered: Cards) -> int:
 
 
 @inline
-def _ask_at_the_end(table: Table, hook: int, side: int, by_the_keys: int) -> int:
+def _ask_at_the_end(
+    table: Table, hook: int, side: int, by_the_keys: int, low: int, high: int
+) -> int:
     hooks, end = record_at(table.rules.hooks_address, Hooks), local(HandEnd)
     end.asked_side, end.by_the_keys, end.params_address = side, by_the_keys, hooks.params_address
     answer = call(hooks.functions[hook], table, end)
-    if not -MOST_SCORE <= answer <= MOST_SCORE:
+    if not low <= answer <= high:
         give_up(table, hook, end)
     return answer
 
@@ -92,16 +97,51 @@ def _ask_at_the_end(table: Table, hook: int, side: int, by_the_keys: int) -> int
 def ask_for_scores(state: State) -> None:
     """Let the rule file change the hand's scores, before they are added to the totals."""
     for side in range(state.table.rules.sides):
-        score = _ask_at_the_end(state.table, SCORE, side, state.scores[side])
+        score = _ask_at_the_end(
+            state.table, SCORE, side, state.scores[side], -MOST_SCORE, MOST_SCORE
+        )
         state.events.python[SCORE] += score != state.scores[side]
         state.scores[side] = score
 
 
 @out_of_line
 def ask_if_over(state: State, by_the_keys: bool) -> bool:
-    is_over = _ask_at_the_end(state.table, IS_OVER, 0, by_the_keys) != 0
+    is_over = _ask_at_the_end(state.table, IS_OVER, 0, by_the_keys, -MOST_SCORE, MOST_SCORE) != 0
     state.events.python[IS_OVER] += is_over != by_the_keys
     return is_over
+
+
+@out_of_line
+def ask_for_bags(state: State, side: int, by_the_keys: int, limit: int) -> int:
+    """Return the bags that the rule file lets a side carry to the next hand."""
+    bags = _ask_at_the_end(
+        state.table, CARRY_BAGS, side, by_the_keys, 0, min(limit - 1, MOST_SCORE)
+    )
+    state.events.python[CARRY_BAGS] += bags != by_the_keys
+    return bags
+
+
+@out_of_line
+def _ask_who_has_lost(state: State) -> None:
+    """End the game if the rule file puts a side out. If it puts all out, the totals decide."""
+    sides, out = state.table.rules.sides, 0
+    for side in range(sides):
+        out |= (
+            _ask_at_the_end(state.table, HAS_LOST, side, 0, -MOST_SCORE, MOST_SCORE) != 0
+        ) << side
+    if out and not state.contenders:
+        state.events.python[HAS_LOST] += 1
+        state.contenders = (1 << sides) - 1 & ~out or (1 << sides) - 1
+
+
+@out_of_line
+def _remember_hand(state: State) -> None:
+    table = state.table
+    for place in range(EARLIER_HANDS - 1, 0, -1):
+        copy(table.earlier[place], table.earlier[place - 1])
+    copy(table.earlier[0].scores, state.scores)
+    table.note_outcome(table.earlier[0])
+    table.earlier_hands = min(table.earlier_hands + 1, EARLIER_HANDS)
 
 
 _kept = threading.local()
@@ -131,7 +171,9 @@ def start_game(state: State) -> None:
     """Reset the totals and draw the first dealer. The rules and the keys must be in place."""
     table, rules = state.table, state.table.rules
     clear(table.totals)
-    table.hand_number = state.winners = 0
+    if table.earlier_hands:
+        clear(table.earlier)
+    table.hand_number = table.earlier_hands = state.winners = 0
     state.shuffle.state = derive(state.deal_key, _FIRST_DEALER)
     table.dealer = draw_below(state.shuffle, rules.players)
     for seat in range(rules.players):
@@ -172,6 +214,8 @@ def log_hand(state: State, log: HandLog) -> None:
 def name_winners(state: State) -> None:
     """Name the winners if the hand that has just been scored ends the game."""
     table, rules = state.table, state.table.rules
+    if rules.has_hook[HAS_LOST]:
+        _ask_who_has_lost(state)
     is_last_hand = table.hand_number + 1 == rules.max_hands
     ends, contenders = state.contenders != 0 or is_decided(table), state.contenders or EVERY_SIDE
     state.contenders = 0
@@ -179,6 +223,8 @@ def name_winners(state: State) -> None:
         ends = ask_if_over(state, ends or is_last_hand) and (ends or not is_last_hand)
     if ends or is_last_hand:
         state.winners, state.is_capped = leading_sides(rules, table.totals, contenders), not ends
+    if rules.has_python:
+        _remember_hand(state)
 
 
 def is_decided(table: Table) -> bool:

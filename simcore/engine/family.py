@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 from simcore.compiler.structs import Layouts, Struct, fields
 from simcore.compiler.units import Unit
 from simcore.engine.encoding import Learner
+from simcore.engine.guides import Guide
 from simcore.engine.keys import Keys
 from simcore.engine.notation import Display, Notation, Positions, Records
 from simcore.engine.observing import Observation
@@ -71,6 +72,7 @@ class Family:
     learner: Learner | None = None
     observation: Observation | None = None
     positions: Positions | None = None  # a game that has these also has a `search.Sampler`
+    guide: Guide | None = None
     lanes: LaneEngine | None = None
 
     @property

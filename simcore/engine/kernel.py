@@ -4,13 +4,13 @@ import functools
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from simcore.compiler.primitives import copy, inline, out_of_line
+from simcore.compiler.primitives import copy, inline, local, out_of_line
 from simcore.compiler.structs import Array, Struct
 from simcore.compiler.units import Entry, Unit
 from simcore.engine import counting
 from simcore.engine.course import log_hand, pass_the_deal, set_keys, start_game, start_hand
 from simcore.engine.family import family_named
-from simcore.engine.lineup import HaltError, Player, answer, take_seat
+from simcore.engine.lineup import HaltError, Lineup, Player, answer, make_move, take_seat
 from simcore.engine.state import MEMORY_SIZE, NO_DECISION, HandLog, State
 
 
@@ -167,6 +167,17 @@ def ask_player(asking: Asking) -> int:
     return GOES_ON if state.apply(asking.move) else ILLEGAL
 
 
+def play_out(asking: Asking) -> int:
+    """Make `move` in the copy, and let the player make every later move of the hand."""
+    state, lineup = asking.state, local(Lineup)
+    for seat in range(state.table.rules.players):
+        copy(lineup.players[seat], asking.player)
+        take_seat(state.seats[seat], asking.player)
+    make_move(state, lineup, asking.move)
+    lineup.play_hand(state)
+    return HAND_OVER
+
+
 def game_unit(factory: str, game: str, arguments: Mapping[Any, type[Struct]]) -> Unit:
     """Return these functions as a unit for one game. Each comes with the struct that it takes.
 
@@ -179,6 +190,6 @@ def game_unit(factory: str, game: str, arguments: Mapping[Any, type[Struct]]) ->
 
 @functools.cache
 def unit(game: str) -> Unit:
-    arguments: dict[Any, type[Struct]] = {play_games: Job, ask_player: Asking}
+    arguments: dict[Any, type[Struct]] = {play_games: Job, ask_player: Asking, play_out: Asking}
     arguments |= dict.fromkeys((apply_move, deal_hand, open_given_hand), Stepping)
     return game_unit(f"{__name__}:unit", game, arguments)

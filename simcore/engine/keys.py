@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from simcore.compiler.structs import fields
-from simcore.engine.state import HOOKS, IS_OVER, MAX_HANDS, NEVER, SCORE, Rules
+from simcore.engine.state import END_HOOKS, HAS_LOST, HOOKS, IS_OVER, MAX_HANDS, NEVER, SCORE, Rules
 from simcore.errors import InputError
 from simcore.keys import (
     MOST_POINTS,
@@ -52,7 +52,7 @@ class Keys:
 
     declared: Mapping[str, Key] = COMMON_KEYS
     lowest_wins = False
-    hooks: Collection[int] = (SCORE, IS_OVER)  # the functions that a rule file in Python may have
+    hooks: Collection[int] = (SCORE, IS_OVER, HAS_LOST)  # those that a rule file may have
 
     def conflicts(self, rules: Values) -> Iterator[str]:
         """Say why the rule set cannot be played. Only the first reason is asked for."""
@@ -87,6 +87,8 @@ class Keys:
             book.side_of[seat] = seat % book.sides
         for hook, name in enumerate(HOOKS):
             book.has_hook[hook] = name in python_functions(rules)
+        book.has_python = any(book.has_hook[:])
+        book.asks_at_the_end = any(book.has_hook[hook] for hook in END_HOOKS)
         book.play_on = rules["tie"] == "play_on"
         book.target, book.floor = number_or(rules["target"], NEVER), -NEVER
         self.fill(rules, book)

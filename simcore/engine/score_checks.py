@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from simcore.engine.state import IS_OVER, SCORE
+from simcore.engine.state import HAS_LOST, IS_OVER, SCORE
 from simcore.text import listed
 
 Numbers: TypeAlias = tuple[int, ...]  # by side
@@ -48,7 +48,7 @@ class ScoreCheck:
     @property
     def has_unseen_endings(self) -> bool:
         """Whether a game can end for a reason that its totals do not show."""
-        return bool(self.book.has_hook[IS_OVER])
+        return bool(self.book.has_hook[IS_OVER] or self.book.has_hook[HAS_LOST])
 
 
 def impossible(scores: Numbers) -> Verdict:

@@ -19,8 +19,11 @@ NO_DECISION = -1  # nobody is to move, as when a hand is over
 DEFAULT_GAME, DEFAULT_PRESET = "hearts", "spardame"
 
 # The functions that a rule file in Python may have. The engine calls them as hooks.
-HOOKS = ("allow_cards", "allow_pass", "allow_bid", "redeal", "score", "is_over")
-ALLOW_CARDS, ALLOW_PASS, ALLOW_BID, REDEAL, SCORE, IS_OVER = range(len(HOOKS))
+_SEAT_HOOKS = ("allow_cards", "allow_pass", "allow_bid", "redeal")
+HOOKS = (*_SEAT_HOOKS, "score", "is_over", "has_lost", "carry_bags")
+ALLOW_CARDS, ALLOW_PASS, ALLOW_BID, REDEAL = range(len(_SEAT_HOOKS))
+END_HOOKS = SCORE, IS_OVER, HAS_LOST, CARRY_BAGS = range(len(_SEAT_HOOKS), len(HOOKS))
+EARLIER_HANDS = 4  # a rule in Python can look so many hands back
 
 BySeat = Annotated[Array[int], MAX_SEATS]
 BySide = BySeat
@@ -50,6 +53,8 @@ class Rules(Struct):
     close_margin: int  # a game that is won by no more than this ends close
     lead_band_width: int  # in points, for the statistics of the lead at halfway
     has_hook: Annotated[Array[bool], len(HOOKS)]
+    has_python: bool  # whether it has any hook
+    asks_at_the_end: bool  # whether it has one that is called when a hand is over
     hooks_address: int  # it is set only in a rulebook that is linked to its Python
 
 
@@ -70,13 +75,25 @@ class Seat(Struct):
     memory: Annotated[Array[int], MEMORY_SIZE]
 
 
+class Outcome(Struct):
+    """How an earlier hand of the game went."""
+
+    scores: BySide
+
+
 class Table(Struct):
     """What every player knows."""
 
     dealer: int
     hand_number: int
     totals: BySide
+    # These are kept only under rules in Python. The last hand comes first.
+    earlier_hands: int
+    earlier: Annotated[Structs[Outcome], EARLIER_HANDS]
     rules: Rules
+
+    def note_outcome(self, outcome: Any) -> None:
+        """Fill in the game's own fields of the outcome of a hand that is over."""
 
     def next_dealer(self) -> int:
         return seat_after(self.dealer, 1, self.rules.players)

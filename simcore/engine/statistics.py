@@ -33,6 +33,8 @@ _CHANGED_BY_HOOK = (
     "Misdeals",
     "Scores changed",
     "Endings changed",
+    "Games lost",
+    "Bags changed",
 )
 
 
@@ -201,6 +203,8 @@ class Statistics:
     starting_hand_breakdowns: Mapping[str, Breakdown] = {}
     seat_figures: Mapping[str, tuple[str, str]] = {}  # of `SeatCounters`: a heading and a clause
     chances: Mapping[str, str] = {}  # the heading of each chance that `note_chances` counts
+    # For each chance, a clause that tells of it, and about what it is worth to the seat in points.
+    chance_reasons: Mapping[str, tuple[str, float]] = {}
     gambles: Mapping[str, tuple[float, str]] = {}  # from what chance advice warns, and how
 
     def largest_score(self, book: Any) -> int:

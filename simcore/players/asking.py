@@ -9,11 +9,12 @@ from simcore.compiler.loader import callables
 from simcore.compiler.primitives import FAILED
 from simcore.engine import kernel
 from simcore.engine.course import raise_kept
+from simcore.engine.encoding import Weighing
 from simcore.engine.family import family_in
 from simcore.engine.kernel import GOES_ON, Asking
 from simcore.engine.lineup import DEFER
 from simcore.engine.notation import Answer
-from simcore.engine.state import MEMORY_SIZE, Rules, State, view_of
+from simcore.engine.state import MEMORY_SIZE, Rules, State, copy_of, view_of
 from simcore.errors import AnswerError, InputError, StrategyError
 from simcore.players import sources
 from simcore.players.compiling import PlayerOptions
@@ -21,6 +22,7 @@ from simcore.players.networks import Adapter
 from simcore.players.seating import SeatedPlayers, python_decider, seat_at_one_table
 from simcore.players.specs import Strategy, fallback_of
 from simcore.rules.ruleset import RuleSet
+from simcore.search.sampling import weigh
 from simcore.user_code.loading import describe_exception
 
 
@@ -102,6 +104,7 @@ class AskedStrategy:
         weakref.finalize(self, self._seated.close)
         self._players = [self._seated.player(strategy, n, rules) for n in range(rules.book.players)]
         self._ask = callables(engine, "the engine")["ask_player"]
+        self._play_out = callables(engine, "the engine")["play_out"]
 
     def answer(self, state: State, memory: SeatMemory) -> tuple[Answer, SeatMemory]:
         """Return the strategy's answer with this memory, and the memory that it leaves."""
@@ -115,6 +118,22 @@ class AskedStrategy:
         """Return the strategy's next move as the engine takes it, and the memory that it leaves."""
         asking = self._question(state, memory)
         return self._next_move(asking), bytes(asking.memory)
+
+    def hand_after(self, state: State, move: int) -> State:
+        """Return the end of the hand, if this move is made and the strategy then has every seat."""
+        asking = self._question(state, EMPTY_MEMORY)
+        asking.move = move
+        if self._play_out(ctypes.addressof(asking), None) == FAILED:
+            raise_kept()
+            raise StrategyError(f"{self._strategy.name} failed in a play-out")
+        ending: State = asking.state
+        return ending
+
+    def gaps(self, state: State) -> dict[int, float]:
+        """Return how far a learned strategy finds each move behind its best, as a log of odds."""
+        own, weighing = copy_of(state.seats[state.to_move]), Weighing()
+        weigh(self._players[state.to_move], state.table, own, state.decision, weighing)
+        return {weighing.moves[n]: weighing.scores.of[n] for n in range(weighing.count)}
 
     def close(self) -> None:
         """End the strategy's processes, if it is an outside bot."""

@@ -20,7 +20,19 @@ from simcore.compiler.structs import Struct, fields
 from simcore.compiler.units import Entry, ReadOnly, Unit
 from simcore.engine.course import MOST_REDEALS, MOST_SCORE, ZERO_BID_BIT, HandEnd, Hooks, keep_fault
 from simcore.engine.family import family_in, family_named, lower
-from simcore.engine.state import ALLOW_BID, HOOKS, IS_OVER, REDEAL, SCORE, Rules, Seat, Table
+from simcore.engine.state import (
+    ALLOW_BID,
+    CARRY_BAGS,
+    END_HOOKS,
+    HAS_LOST,
+    HOOKS,
+    IS_OVER,
+    REDEAL,
+    SCORE,
+    Rules,
+    Seat,
+    Table,
+)
 from simcore.engine.stepping import Stepper
 from simcore.errors import InputError, RuleError, brief
 from simcore.formats import Json
@@ -64,10 +76,15 @@ def _explain(hook: int, function: Callable[..., Any], ask: Callable[[Any], int],
 def _what_is_wrong(hook: int, answer: Any, view: Any) -> str | None:
     is_truth, is_whole = isinstance(answer, bool | np.bool_), isinstance(answer, int | np.integer)
     returned = f"returned {brief(answer)} ({type(answer).__name__})"
-    if hook in (ALLOW_BID, REDEAL, IS_OVER):
+    if hook in (ALLOW_BID, REDEAL, IS_OVER, HAS_LOST):
         return None if is_truth or is_whole else f"{returned}, which is not True or False"
     if is_truth or not is_whole:
-        return f"{returned}, which is not {'a whole number' if hook == SCORE else 'a set of cards'}"
+        due = "a whole number" if hook in END_HOOKS else "a set of cards"
+        return f"{returned}, which is not {due}"
+    if hook == CARRY_BAGS:
+        most = min(view.rules.bag_limit - 1, MOST_SCORE)
+        out_of_range = f"returned {brief(answer)}, but a side carries 0 to {most:,} bags"
+        return None if 0 <= answer <= most else out_of_range
     if hook == SCORE:
         too_large = f"returned {brief(answer)}, but a score is at most ±{MOST_SCORE:,}"
         return too_large if abs(answer) > MOST_SCORE else None
@@ -97,7 +114,7 @@ def _fault(hook: int, deed: str, view: Any, arguments: tuple[int, ...]) -> RuleE
     parts = family_in(view).notation.rule_position(hook, view, arguments)
     if hook == SCORE:
         parts.insert(0, f"side {view.asked_side} scores {view.by_the_keys} by the keys")
-    if hook in (SCORE, IS_OVER):
+    if hook in END_HOOKS:
         position = "; ".join([hand, *parts, f"totals {joined(view.totals[: view.rules.sides])}"])
     else:
         position = f"{hand}, {'; '.join(parts)}"
@@ -115,7 +132,7 @@ def _view_of(hook: int, game: str) -> type[Struct]:
         (f"_{name}" if name in Seat._writable else name, kind)
         for name, kind in fields(layouts[Seat]).items()
     ]
-    second = HandEnd if hook in (SCORE, IS_OVER) else type("Seat", (Struct,), {"_fields_": seat})
+    second = HandEnd if hook in END_HOOKS else type("Seat", (Struct,), {"_fields_": seat})
     return layouts[type("RuleView", (Struct,), {"_parts": (Table, second)})]
 
 
@@ -141,7 +158,10 @@ def _adapter(hook: int, function: Callable[..., Any]) -> Callable[[Any], int]:
     def for_end(table: Any) -> int:
         return 1 if function(table, table.by_the_keys != 0) | 0 else 0
 
-    return (for_cards, for_cards, for_bids, for_deal, for_score, for_end)[hook]
+    def for_loss(table: Any) -> int:
+        return 1 if function(table, table.asked_side) | 0 else 0
+
+    return (for_cards, for_cards, for_bids, for_deal, for_score, for_end, for_loss, for_score)[hook]
 
 
 def unit(path: str, game: str) -> Unit:

@@ -22,6 +22,8 @@ ARGUMENTS = {
     "redeal": "view",
     "score": "table, side, points",
     "is_over": "table, over",
+    "has_lost": "table, side",
+    "carry_bags": "table, side, bags",
 }
 _CLOSE = 0.8  # difflib's ratio
 

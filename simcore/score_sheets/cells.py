@@ -154,9 +154,15 @@ def _below_header(columns: list[Column]) -> Cells:
     numeric = [each for each in columns if Column("", *_from(each, start)).is_numeric]
 
     def headings(row: int) -> list[str]:
-        return [each.texts[row] for each in numeric if each.texts[row]]
+        return [
+            each.texts[row] for each in numeric if each.texts[row] and each.numbers[row] is None
+        ]
 
-    header = max(range(start), key=lambda n: (len(headings(n)), len({*headings(n)}), n), default=0)
+    def suitability(row: int) -> tuple[int, ...]:
+        filled = sum(bool(each.texts[row]) for each in columns)
+        return len(headings(row)), len({*headings(row)}), filled
+
+    header = max(range(start), key=suitability, default=0)
     if not (start and headings(header)):
         raise InputError("it has no header; add a first row with the players' names")
     names = [each.texts[header] for each in columns]

@@ -221,6 +221,8 @@ class LayoutReader:
             )
         has_bids = bool(bidders) and self._check.has_bids and layout in (None, BIDS)
         columns = {n: each.column for n, each in scores.items() if n in bidders or not has_bids}
+        if not columns:
+            raise InputError("no column holds scores; head them with the players' names or `score`")
         columns = self._without_spare_columns(columns)
         lines, used = self._wide_lines(columns, self._rows), list(columns.values())
         if has_bids:
@@ -294,7 +296,8 @@ class LayoutReader:
         restarts = [hand == 1 and last not in (None, 0) for last, hand in itertools.pairwise(hands)]
         has_dates = not any(restarts) and len(set(dates)) <= len(dates) / 2
         for n, restart in enumerate(restarts, 1):
-            if games[n] != games[n - 1] or restart or (has_dates and dates[n] != dates[n - 1]):
+            is_new_date = has_dates and dates[n - 1] not in (None, dates[n])
+            if games[n - 1] not in (None, games[n]) or restart or is_new_date:
                 lines[n].starts_game = True
             elif games[n] is not None or (hands[n] is not None and any(restarts)):
                 lines[n].starts_game = False

@@ -118,7 +118,12 @@ def mean_of_values(values: Sequence[float], looks: int = 1) -> Estimate:
     if size < 2:
         return {"value": value, "low": None, "high": None}
     error = math.sqrt(math.fsum((each - value) ** 2 for each in values) / (size - 1) / size)
-    return around(value, -float(scipy.special.stdtrit(size - 1, ALPHA / 2 / looks)) * error)
+    return around(value, widening(size, looks) * multiplier(size) * error)
+
+
+def widening(size: float, picks: int) -> float:
+    """Return how much wider an interval must be to hold for all of so many picks (Bonferroni)."""
+    return -float(scipy.special.stdtrit(max(size - 1, 1), ALPHA / 2 / picks)) / multiplier(size)
 
 
 def around(value: float, reach: float) -> Estimate:

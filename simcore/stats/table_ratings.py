@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from simcore.stats.intervals import ALPHA, Estimate, around
+from simcore.stats.intervals import Estimate, around, multiplier, widening
 
 _POWER = 0.8  # the chance that the games which are asked for settle a lead
 
@@ -68,7 +68,8 @@ class TableRatings:
         return self._errors_for(len(self.skills))
 
     def _errors_for(self, picks: int) -> float:
-        return -float(scipy.special.stdtrit(self.degrees_of_freedom, ALPHA / 2 / picks))
+        size = self.degrees_of_freedom + 1
+        return multiplier(size) * widening(size, picks)
 
 
 def rate_tables(players: int, seated: Any, results: Any) -> TableRatings:

@@ -18,6 +18,7 @@ from simcore.stats import intervals
 from simcore.studies.rating import LEARNED, Rater, Trials, at_level, positions_in, read_players
 
 SAMPLES = 4000
+_ALWAYS_CONSIDERED = 3  # of the best bids or passes; any others only if `expert` thinks of them
 _SECOND_OPINION_MOVES, _SECOND_OPINION_DEALS = 4, 256
 
 
@@ -48,7 +49,11 @@ class Adviser:
         stand_ins, trials = self._rater.positions.moves(state), Trials(self._rater, state, seed)
         ranked = trials.race(list(dict.fromkeys(stand_ins.values())), samples, measure)
         rated = {move: trials.estimates(move) for move in ranked}
-        for move, figures in rated.items():
+        is_card = self._rules.family.notation.decisions[state.decision].is_card
+        for place, (move, figures) in enumerate(rated.items()):
+            figures["considered"] = (
+                is_card or place < _ALWAYS_CONSIDERED or trials.is_favoured(move)
+            )
             figures["behind"] = trials.behind(move, ranked[0], "edge")
             figures["win_chance_behind"] = trials.behind(move, ranked[0], "wins")
             figures["samples"] = trials.samples(move)
@@ -113,6 +118,7 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Jso
     race, fresh = (Trials(rater, state, derive_seed(seed, f"{part} {place}")) for part in "ab")
     best = race.race(moves, samples // 2, "lead")[0] if len(moves) > 1 else own
     cost = win_cost = intervals.exactly(0.0)
+    chances = {}
     if best != own:
         fresh.extend([own, best], samples)
         costs = fresh.behind(own, best, "lead"), fresh.behind(own, best, "wins")
@@ -121,6 +127,7 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Jso
             best = own
         else:
             cost, win_cost = costs
+            chances = {"move": fresh.chances(own), "best": fresh.chances(best)}
     return {
         "hand": table.hand_number + 1,
         "seat": state.to_move,
@@ -130,4 +137,5 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Jso
         "best": decision.name(move if best == own else best, names),
         "cost": cost,
         "win_cost": win_cost,
+        "chances": chances,
     }

@@ -5,8 +5,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from simcore.cards.streams import derive_seed
 from simcore.engine.family import families
 from simcore.formats import Json
+from simcore.players import sources
+from simcore.players.networks import Adapter
 from simcore.runs.experiment import lineup_arm
 from simcore.stats import intervals
 from simcore.stats.figures import Figure, block_variance
@@ -14,8 +17,11 @@ from simcore.stats.intervals import Estimate
 from simcore.stats.metrics import POINTS, RATE, Metric
 from simcore.stats.tally import Tally
 from simcore.studies.duel import SKILL_METRICS, Match
+from simcore.studies.habits import Survey, Surveyor, changes_between
 from simcore.studies.run import describe_run, is_precise, strategy_figures, table_figures
 from simcore.studies.study import Progress, Request, Study
+
+_HABIT_HANDS = 1200  # under each variant
 
 
 def find_metric(scope: str, name: str) -> Metric:
@@ -47,7 +53,8 @@ class _Effect:
 class Compare(Study):
     """Each table plays every variant. There is one table, or with `levels` one for each level.
 
-    With `skill`, the last two strategies duel under each variant, in arms of their own.
+    With `skill`, the last two strategies duel under each variant, in arms of their own. With
+    `each`, the variants after the first two serve only to tell the changed keys apart.
     """
 
     def __init__(self, request: Request, comparisons: int = 1) -> None:
@@ -73,9 +80,13 @@ class Compare(Study):
         arms = [replace(arm, first_training=n * request.trainings) for arm, n in repeated]
         starts = range(0, len(arms), len(variants))
         self._tables, self._duels = starts[: len(tables)], starts[-1]
-        super().__init__(
-            request, arms, [(start + n, start) for start in starts for n in range(1, len(variants))]
-        )
+        self._each: list[Json] = request.settings.get("each", [])
+        self._shown = variants[:2] if self._each else variants
+        pairs = dict.fromkeys((n, 0) for n in range(1, len(variants)))
+        for entry in self._each:
+            places = sorted({1, entry["alone"], entry["without"]}, reverse=True)
+            pairs |= dict.fromkeys(itertools.combinations(places, 2))
+        super().__init__(request, arms, [(s + a, s + b) for s in starts for a, b in pairs])
 
     def look(self, progress: Progress) -> bool:
         arms = (self.counts(progress.tally, n) for n in range(self._tables.stop))
@@ -83,7 +94,7 @@ class Compare(Study):
 
     def result(self, progress: Progress) -> Json:
         """Holm's correction runs over all levels at once. The strongest level stands for them."""
-        others = range(1, len(self.request.variants))
+        others = range(1, len(self._shown))
         places = itertools.product(self._tables, others)
         effects = [each for table, n in places for each in self._effects(progress.tally, table, n)]
         judged = [effect for effect in effects if effect.matters]
@@ -107,7 +118,7 @@ class Compare(Study):
         tally, heading, variants = progress.tally, self.heading(progress), []
         of_the_whole = ("command", "timing", "ignored_rules")
         shared = {key: value for key, value in heading.items() if key not in of_the_whole}
-        for number, rules in enumerate(self.request.variants):
+        for number, rules in enumerate(self._shown):
             run = describe_run(self.counts(tally, table + number), self.request.settings["seating"])
             variant: Json = {"label": rules.name, "run": shared | {"kind": "run"} | run}
             own = [effect for effect in effects if effect.variant == number]
@@ -118,7 +129,54 @@ class Compare(Study):
             variants.append(variant)
         ranked = _ranked([effect for effect in effects if effect.matters])
         grid = self.request.settings["grid"]
-        return heading | {"grid": grid, "effects": ranked, "variants": variants}
+        each = {"each": self._each_key(tally, table)} if self._each else {}
+        return heading | {"grid": grid, "effects": ranked, "variants": variants} | each
+
+    def _each_key(self, tally: Tally, table: int) -> list[Json]:
+        """Return each change's effect alone, and what the last variant loses without it."""
+        entries, tests = [], []
+        for plan in self._each:
+            numbers = 0, 1, plan["alone"], plan["without"]
+            baseline, target, alone, without = (self._figures(tally, table, n) for n in numbers)
+            clear: Json = {"alone": [], "left_out": [], "together": []}
+            entry: Json = {"key": plan["key"], "keys": plan["keys"], "alone": {}, "left_out": {}}
+            for key in (key for key in baseline if key[0] != "strategy"):
+                parts = {
+                    "alone": alone[key] - baseline[key],
+                    "left_out": target[key] - without[key],
+                }
+                parts["together"] = parts["left_out"] - parts["alone"]
+                for part, figure in parts.items():
+                    effect = intervals.mean(figure, tally)
+                    entry.get(part, {})[key[2]] = effect
+                    if figure.value:
+                        p_value = intervals.p_value(effect, intervals.sample_size(figure, tally))
+                        tests.append((p_value, clear[part], key[2]))
+            entries.append(entry | {"clear": clear})
+        verdicts = intervals.holm([p_value for p_value, _, _ in tests])
+        for _, names, name in itertools.compress(tests, verdicts):
+            names.append(name)
+        return [entry | {"matters": any(entry["clear"].values())} for entry in entries]
+
+    def add_habits(self, result: Json, adapter: Adapter) -> None:
+        """Say how the play of a player that has adapted differs from the first variant's."""
+        start, family = self._tables[-1], self._shown[0].family
+        arms = self.experiment.arms[start : start + len(self._shown)]
+        entrants = enumerate(arms[0].entrants)
+        learned = next((n for n, each in entrants if sources.uses_network(each.origin)), None)
+        is_one_game = all(arm.rules.family is family for arm in arms)
+        if learned is None or not (arms[0].trainings and family.guide and is_one_game):
+            return
+        habits = family.guide.habits(*(arm.rules.book for arm in arms))
+        hands = min(result["variants"][0]["run"]["hands"], _HABIT_HANDS) // arms[0].trainings
+        surveys: list[list[Survey]] = []
+        for arm in replace(self.experiment, arms=arms).equipped(adapter).arms:
+            adapter.show("watching how play has changed", len(surveys) / len(arms))
+            surveyors = (Surveyor(arm.rules, each[learned], habits) for each in arm.trained)
+            seeds = (derive_seed(self.request.seed, f"habits {n}") for n in itertools.count())
+            surveys.append([each.survey(next(seeds), hands, {}) for each in surveyors])
+        for variant, own in zip(result["variants"][1:], surveys[1:], strict=True):
+            variant["habit_changes"] = changes_between(surveys[0], own)
 
     def _figures(self, tally: Tally, table: int, number: int) -> dict[FigureKey, Figure]:
         counts = self.counts(tally, table + number)

@@ -9,6 +9,7 @@ from simcore.cards.streams import derive_seed
 from simcore.engine.counting import WHOLE_WIN
 from simcore.engine.statistics import FELT_SHARE
 from simcore.formats import FORMAT, Json
+from simcore.players.networks import Adapter
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Arm, ArmCounts
@@ -19,6 +20,7 @@ from simcore.stats.metrics import POINTS, RATE, Metric, Quality
 from simcore.stats.ratings import ELO_SCALE, Pairing, finite_share, fit_ratings
 from simcore.studies import run
 from simcore.studies.study import Progress, Request, Study
+from simcore.studies.versions import costly_habits
 from simcore.text import listed
 
 SKILL_METRICS = {
@@ -36,6 +38,7 @@ SKILL_METRICS = {
 ADDING_UP = "exchange"  # names the method of explaining, since stored duels may have an earlier one
 MARGIN = 0.01
 MAX_GAMES = 1_000_000
+_HABIT_HANDS = 200
 _PART_OF_EDGE = 0.1  # how well each part must be known before an explained duel stops
 
 
@@ -234,6 +237,14 @@ class Duel(Study):
         if (least := settings.get("fail_below")) is not None:
             duel |= {"fail_below": least, "failed": intervals.lies_below(duel["advantage"], least)}
         return heading | duel | {"looks": progress.notes} | run.describe_play(counts)
+
+    def add_habits(self, result: Json, adapter: Adapter) -> None:
+        request, rules = self.request, self.request.variants[0]
+        if self._kinds and rules.family.guide:
+            weaker = self._match.a if result["advantage"]["value"] < 0 else self._match.b
+            hands, seed = min(result["hands"], _HABIT_HANDS), derive_seed(request.seed, "habits")
+            habits = costly_habits(weaker, rules, hands, seed, request.options, adapter)
+            result |= {"weaker": weaker.name, "habits": habits}
 
 
 class Tournament(Study):

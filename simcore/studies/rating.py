@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from simcore.cards.notation import names_in
 from simcore.cards.streams import derive_seed
 from simcore.compiler.primitives import FAILED, call
 from simcore.compiler.structs import offsets, words_at
@@ -19,7 +20,7 @@ from simcore.engine.course import raise_kept
 from simcore.engine.lineup import take_seat
 from simcore.engine.notation import Positions
 from simcore.engine.routine import LEVELS
-from simcore.engine.state import State, copy_of
+from simcore.engine.state import State, copy_of, view_of
 from simcore.errors import InputError, StrategyError
 from simcore.formats import Json
 from simcore.players import sources
@@ -31,6 +32,7 @@ from simcore.rules.ruleset import RuleSet
 from simcore.search.choosing import FINE, Rating, Ratings
 from simcore.stats.intervals import Estimate, ratio_of_batches
 from simcore.stats.tally import Integers
+from simcore.text import joined
 
 LEARNED, SEARCH = "expert", "search"
 # A race: up to so many deals, so many of the moves are tried.
@@ -131,7 +133,7 @@ class Trials:
 
         self.extend(moves, 0)
         # The first few deals say little, so the policy has a say in which moves go on.
-        favoured = [move for move in moves if self._sums[move][0, _COLUMNS["is_favoured"]]]
+        favoured = list(filter(self.is_favoured, moves))
         others = sorted(set(moves) - set(favoured), key=lambda move: (rank(move), move))
         running = favoured[: _STAGES[0][1] - _UNFAVOURED_KEPT] + others
         for deals, most in _STAGES:
@@ -168,10 +170,38 @@ class Trials:
         points = {name: self._mean(sums, name) for name in ("points", "edge")}
         return points | {"win_chance": wins, "chances": chances}
 
+    def chances(self, move: int) -> Json:
+        return dict(self.estimates(move)["chances"])
+
+    def is_favoured(self, move: int) -> bool:
+        """Whether the seat's own policy finds the move worth a thought."""
+        return bool(self._sums[move][0, _COLUMNS["is_favoured"]])
+
     def behind(self, move: int, best: int, measure: str) -> Estimate:
         """Return how far a move is behind the best, on the deals that both met."""
         ours = self._sums[move]
         return self._mean(self._sums[best][: len(ours)] - ours, measure)
+
+
+def cards_in_view(rules: RuleSet, state: State) -> str:
+    """Return what the seat to move holds and sees, in one line."""
+    lists = rules.family.notation.cards_in_view(view_of(state)).items()
+    return "; ".join(f"{label}: {joined(items)}" for label, items in lists if items)
+
+
+def describe_fork(rules: RuleSet, state: State, move: int, other: int, other_name: str) -> Json:
+    """Return a position with two moves. `position` is in the form that `advise` reads."""
+    notation, names = rules.family.notation, names_in(rules.book)
+    decision = notation.decisions[state.decision]
+    return {
+        "seat": state.to_move,
+        "ask": decision.ask,
+        "cards_played": positions_in(rules).place(state)[0],
+        "cards": cards_in_view(rules, state),
+        "position": notation.question(view_of(state), state.decision),
+        "move": decision.name(move, names),
+        other_name: decision.name(other, names),
+    }
 
 
 def read_players(others: Strategy) -> tuple[Strategy, Strategy | None]:

@@ -7,15 +7,14 @@ a rating needs far fewer hands than a duel does.
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from simcore.cards.notation import names_in
 from simcore.cards.streams import derive_seed
-from simcore.engine.state import State, copy_of, view_of
+from simcore.engine.state import State, copy_of
 from simcore.errors import InputError, unknown
 from simcore.formats import Json
 from simcore.players.asking import AskedStrategy
@@ -27,11 +26,12 @@ from simcore.search.choosing import FINE
 from simcore.stats import intervals
 from simcore.stats.intervals import Estimate
 from simcore.studies.rating import Rater, Trials
-from simcore.text import as_name, joined
+from simcore.text import as_name
 
 _DEALS = 128  # for each move that differs from expert's
 # The moves that seem costliest are measured again on fresh deals, since the pick flatters them.
 _SUSPECTS, _FRESH_DEALS, _COSTLIEST = 10, 512, 5
+_HABITS = 3
 # The sampled deals follow the true odds only roughly, which biases a rating. An interval allows for
 # a bias of this share of the edge. `benchmarks/ratings.py` measures the bias.
 _BIAS_SHARE = 0.05
@@ -98,24 +98,44 @@ class _Account:
     seats: dict[int, int] = field(default_factory=lambda: defaultdict(int))  # by hand
     losses: dict[str, dict[int, int]] = field(default_factory=dict)  # by kind, then by hand
     suspects: list[tuple[float, Fork]] = field(default_factory=list)
+    # By situation and expert's way: the losses by hand, and the costliest fork with its loss.
+    habit_losses: dict[tuple[int, int], dict[int, int]] = field(default_factory=dict)
+    habit_examples: dict[tuple[int, int], tuple[float, Fork]] = field(default_factory=dict)
 
-    def edge(self, kinds: Iterable[str]) -> Estimate:
-        """Return the points a hand that the player gained in decisions of these kinds."""
-        parts = [self.losses[kind] for kind in kinds]
-        gains = np.array([-sum(part.get(hand, 0) for part in parts) for hand in self.seats])
+    def note(self, fork: Fork, loss: float, kind: str, habits: Iterable[tuple[int, int]]) -> None:
+        parts, number = round(FINE * loss), fork.hand.number
+        self.losses[kind][number] += parts
+        suspects = [*self.suspects, (loss, fork)]
+        self.suspects = heapq.nlargest(_SUSPECTS, suspects, key=lambda each: each[0])
+        for habit in habits:
+            self.habit_losses.setdefault(habit, defaultdict(int))[number] += parts
+            if habit not in self.habit_examples or loss > self.habit_examples[habit][0]:
+                self.habit_examples[habit] = loss, fork
+
+    def per_hand(self, parts: Collection[dict[int, int]], sign: int, picks: int = 1) -> Estimate:
+        """Return the sum of these losses a hand, times the sign.
+
+        The interval holds even if the sum is the largest of so many `picks`.
+        """
+        sums = np.array([sign * sum(part.get(hand, 0) for part in parts) for hand in self.seats])
         seats = FINE * np.array(list(self.seats.values()))
         if len(seats) < 2:
-            return intervals.mean_of_values(gains / seats)
-        sampled = intervals.ratio_of_batches(gains, seats)
-        value = sampled["value"] or 0.0
-        reach = math.hypot(intervals.half_width(sampled), _BIAS_SHARE * value)
+            return intervals.mean_of_values((sums / seats).tolist())
+        sampled = intervals.ratio_of_batches(sums, seats)
+        value, widening = sampled["value"] or 0.0, intervals.widening(len(seats), picks)
+        reach = math.hypot(widening * intervals.half_width(sampled), _BIAS_SHARE * value)
         return intervals.around(value, reach)
 
 
 class Regrets:
     """Rates players under one rule set, as their hands come in. `expert` has its network."""
 
-    def __init__(self, rules: RuleSet, expert: Strategy, seed: int, threads: int) -> None:
+    def __init__(
+        self, rules: RuleSet, expert: Strategy, seed: int, threads: int, is_rough: bool = False
+    ) -> None:
+        """A rough rating takes a quarter of the deals, which is enough to find costly habits."""
+        self._deals = _DEALS // 4 if is_rough else _DEALS
+        self._habits = rules.family.guide and rules.family.guide.habits(rules.book)
         self._rules, self._seed, self._notation = rules, seed, rules.family.notation
         self._rater = Rater(rules, expert, None, Adapter(threads))
         self._expert = AskedStrategy(expert, rules)
@@ -123,7 +143,7 @@ class Regrets:
 
     def add(self, hands: Sequence[SeatHand]) -> None:
         forks = [fork for hand in hands for fork in self._forks(hand)]
-        costs = self._costs(forks, _DEALS, "rating")
+        costs = [cost for cost, _ in self._try_out(forks, self._deals, "rating")]
         for hand in hands:
             account = self._accounts.setdefault(hand.player, _Account(hand.player))
             account.seats[hand.number] += 1
@@ -131,12 +151,28 @@ class Regrets:
                 account.losses.setdefault(self._kind(state), defaultdict(int))
         for fork, cost in zip(forks, costs, strict=True):
             account, loss = self._accounts[fork.hand.player], cost["value"] or 0.0
-            account.losses[self._kind(fork.state)][fork.hand.number] += round(FINE * loss)
-            suspects = [*account.suspects, (loss, fork)]
-            account.suspects = heapq.nlargest(_SUSPECTS, suspects, key=lambda each: each[0])
+            account.note(fork, loss, self._kind(fork.state), self._habits_broken(fork))
 
     def edge_of(self, player: str) -> Estimate:
-        return self._accounts[player].edge(self._accounts[player].losses)
+        account = self._accounts[player]
+        return account.per_hand(account.losses.values(), -1)
+
+    def habits_of(self, player: str) -> list[Json]:
+        """Return those of expert's habits that it costs the player most to break."""
+        if not self._habits:
+            return []
+        account = self._accounts[player]
+        picks = len(account.habit_losses)
+        habits = [
+            self._habits.describe(*habit)
+            | {
+                "cost": account.per_hand([losses], 1, picks),
+                "example": self._describe_fork(account.habit_examples[habit][1], "best"),
+            }
+            for habit, losses in account.habit_losses.items()
+            if sum(losses.values()) > 0
+        ]
+        return costliest_first(habits)[:_HABITS]
 
     def players(self) -> list[Json]:
         """Return the rating of each player, in the order in which they first played."""
@@ -144,8 +180,19 @@ class Regrets:
 
     def measure(self, forks: Sequence[Fork], deals: int, other_name: str) -> list[Json]:
         """Describe each fork with what its move cost against the other, on fresh deals."""
-        costs = zip(forks, self._costs(forks, deals, "fresh"), strict=True)
-        return [self._describe_fork(fork, other_name) | {"cost": cost} for fork, cost in costs]
+        return [
+            self._describe_fork(fork, other_name)
+            | {
+                "cost": cost,
+                "chances": {
+                    "move": trials.chances(fork.move),
+                    other_name: trials.chances(fork.other),
+                },
+            }
+            for fork, (cost, trials) in zip(
+                forks, self._try_out(forks, deals, "fresh"), strict=True
+            )
+        ]
 
     def can_measure(self, state: State, *moves: int) -> bool:
         """Whether all are whole moves. A pass of both copies of a card comes in two parts."""
@@ -160,14 +207,26 @@ class Regrets:
                 if {move, usual} <= stand_ins.keys() and stand_ins[move] != stand_ins[usual]:
                     yield Fork(hand, state, move, usual)
 
-    def _costs(self, forks: Sequence[Fork], deals: int, purpose: str) -> list[Estimate]:
-        def cost(fork: Fork) -> Estimate:
+    def _habits_broken(self, fork: Fork) -> Iterator[tuple[int, int]]:
+        """Yield each situation in which the two moves go different ways, with expert's way."""
+        if habits := self._habits:
+            for split in habits.splits(fork.state):
+                own, usual = (habits.way_of(fork.state, split, m) for m in (fork.move, fork.other))
+                if own is not None and usual is not None and own != usual:
+                    yield split.situation, usual
+
+    def _try_out(
+        self, forks: Sequence[Fork], deals: int, purpose: str
+    ) -> list[tuple[Estimate, Trials]]:
+        """Return what each fork's move costs, with the trials that show it."""
+
+        def cost(fork: Fork) -> tuple[Estimate, Trials]:
             state = fork.state
             place = fork.hand.number, state.to_move, state.decision
             name = f"{purpose} {place} {self._rater.positions.place(state)}"
             trials = Trials(self._rater, state, derive_seed(self._seed, name))
             trials.extend([fork.move, fork.other], deals)
-            return trials.behind(fork.move, fork.other, "lead")
+            return trials.behind(fork.move, fork.other, "lead"), trials
 
         with ThreadPoolExecutor(self._rater.threads) as pool:
             return list(pool.map(cost, forks))
@@ -184,23 +243,14 @@ class Regrets:
             "name": account.name,
             "hands": sum(account.seats.values()),
             "edge": self.edge_of(account.name),
-            "by_kind": {kind: account.edge([kind]) for kind in kinds},
+            "by_kind": {kind: account.per_hand([account.losses[kind]], -1) for kind in kinds},
+            "habits": self.habits_of(account.name),
             "costliest": costliest_first(faults)[:_COSTLIEST],
         }
 
     def _describe_fork(self, fork: Fork, other_name: str) -> Json:
-        state, view, names = fork.state, view_of(fork.state), names_in(self._rules.book)
-        decision, cards = self._notation.decisions[state.decision], self._notation.cards_in_view
-        return fork.hand.where | {
-            "seat": state.to_move,
-            "ask": decision.ask,
-            "kind": self._kind(state),
-            "cards_played": self._rater.positions.place(state)[0],
-            "cards": "; ".join(f"{n}: {joined(each)}" for n, each in cards(view).items() if each),
-            "position": self._notation.question(view, state.decision),
-            "move": decision.name(fork.move, names),
-            other_name: decision.name(fork.other, names),
-        }
+        described = describe_fork(self._rules, fork.state, fork.move, fork.other, other_name)
+        return fork.hand.where | {"kind": self._kind(fork.state)} | described
 
 
 def costliest_first(decisions: Iterable[Json]) -> list[Json]:

@@ -212,5 +212,9 @@ class Study(ABC):
     @abstractmethod
     def result(self, progress: Progress) -> Json: ...
 
+    def add_habits(self, result: Json, adapter: Adapter) -> None:
+        """Add what takes hands of its own to the result of a study that is complete."""
+        return
+
     def starting_hands(self, progress: Progress) -> Json | None:
         return None

@@ -4,6 +4,7 @@ The comparison goes by the real scores. Regret would understate a fault, since i
 on after each move, and `expert` repairs some of the damage.
 """
 
+import contextlib
 import heapq
 import itertools
 import time
@@ -13,13 +14,16 @@ from simcore.engine.state import NO_DECISION, copy_of, edge
 from simcore.formats import Json
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.compiling import PlayerOptions
-from simcore.players.specs import Strategy
+from simcore.players.networks import Adapter
+from simcore.players.specs import Strategy, read_strategy
 from simcore.rules.linking import LinkedStepper
-from simcore.rules.ruleset import RuleSet
+from simcore.rules.ruleset import SINGLE_HANDS, RuleSet
 from simcore.stats import intervals
 from simcore.stats.intervals import Estimate
+from simcore.studies.rating import LEARNED
 from simcore.studies.regret import Fork, Regrets, SeatHand, costliest_first
 
+HANDS_AT_ONCE = 10  # their moves are rated side by side
 MARGIN = 0.1  # in the rules' units, of which a point in Hearts is one
 # The hands after which a comparison may stop. Few looks keep its interval narrow.
 _LOOKS = (100, 250, 500, 1000, 1500, 3000, 6000)
@@ -75,6 +79,27 @@ class LonePlayer:
 
     def close(self) -> None:
         self._own.close()
+
+
+def costly_habits(
+    strategy: Strategy,
+    rules: RuleSet,
+    hands: int,
+    seed: int,
+    options: PlayerOptions,
+    adapter: Adapter,
+) -> list[Json]:
+    """Return the habits that cost a strategy most, from so many hands among `expert`."""
+    own, expert = (adapter.equip(each, rules) for each in (strategy, read_strategy(LEARNED)))
+    single = rules.changed(SINGLE_HANDS.items()).checked()
+    regrets = Regrets(single, expert, seed, adapter.threads, is_rough=True)
+    with contextlib.closing(LonePlayer(own, expert, single, seed, options)) as player:
+        for start in range(0, hands, HANDS_AT_ONCE):
+            regrets.add(
+                [player.play(n)[0] for n in range(start, min(start + HANDS_AT_ONCE, hands))]
+            )
+            adapter.show("looking for costly habits", start / hands)
+    return regrets.habits_of(player.name)
 
 
 @dataclass(frozen=True)

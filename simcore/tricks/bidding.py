@@ -3,17 +3,24 @@
 from typing import Any
 
 from simcore.cards.sets import NO_CARD, last, narrow
-from simcore.compiler.primitives import inline, lowest_index, out_of_line, where
+from simcore.compiler.primitives import copy, inline, lowest_index, out_of_line, where
 from simcore.engine.course import ZERO_BID_BIT, ask_seat_hook
 from simcore.engine.state import ALLOW_BID, NO_DECISION, ask, seat_after
 from simcore.tricks.codes import BID, BLIND_NIL, BLIND_SIX, NIL, NIL_TRICKS_CONTRACT, NO_BID
-from simcore.tricks.view import TrickEvents, TrickSeat, TrickTable, TrickView
+from simcore.tricks.view import TrickEvents, TrickOutcome, TrickSeat, TrickTable, TrickView
 
 
 class BiddingTable(TrickTable):
     def set_legal_bids(self, own: TrickSeat) -> None:
         """Set the bids that the usual rules allow. There is no number if `max_bid` is the lower."""
         own.min_bid, own.max_bid, own.barred_bids = 0, self.hand_size, 0
+
+    def note_outcome(self, outcome: TrickOutcome) -> None:
+        copy(outcome.tricks, self.tricks)
+        copy(outcome.bids, self.bids)
+        copy(outcome.contracts, self.contracts)
+        for side in range(self.rules.sides):
+            outcome.contract_tricks[side] = contract_tricks(self, side)
 
 
 class BiddingEvents(TrickEvents):

@@ -9,7 +9,7 @@ from typing import Any
 from simcore.cards.notation import CardNames, names_in, names_of, suit_word
 from simcore.cards.sets import CLUBS, NO_CARD, Card, Cards, count, first
 from simcore.engine.notation import Decision, DecisionKind, Notation, QuestionWriter
-from simcore.engine.state import ALLOW_BID, ALLOW_CARDS, ALLOW_PASS, IS_OVER, SCORE
+from simcore.engine.state import ALLOW_BID, ALLOW_CARDS, ALLOW_PASS, END_HOOKS
 from simcore.errors import InputError, unknown
 from simcore.formats import Json
 from simcore.keys import Values
@@ -263,7 +263,7 @@ class TrickNotation(Notation):
         return super().cards_in_view(view) | {"on the table": on_table, "bids": shown}
 
     def rule_position(self, hook: int, view: Any, arguments: Sequence[int]) -> list[str]:
-        if hook in (SCORE, IS_OVER):
+        if hook in END_HOOKS:
             return [f"tricks {joined(view.tricks[: view.rules.players])}"]
         offered = view.legal if hook in (ALLOW_CARDS, ALLOW_PASS) else NO_CARD
         lists = {"holding": view.hand, "on the table": view.trick, "offered": offered}

@@ -9,11 +9,10 @@ from simcore.engine.state import (
     ALLOW_BID,
     ALLOW_CARDS,
     ALLOW_PASS,
+    CARRY_BAGS,
     HOOKS,
-    IS_OVER,
     NEVER,
     REDEAL,
-    SCORE,
 )
 from simcore.errors import InputError
 from simcore.keys import (
@@ -112,7 +111,7 @@ def at_most_a_hand(rules: Values, deck: Deck, key: str) -> Iterator[str]:
 
 
 class TrickKeys(Keys):
-    hooks: Collection[int] = range(len(HOOKS))
+    hooks: Collection[int] = set(range(len(HOOKS))) - {CARRY_BAGS}
 
     def deck_of(self, rules: Values) -> Deck:
         raise NotImplementedError
@@ -147,7 +146,7 @@ class TrickKeys(Keys):
         book.acts_after_cards |= book.must_beat or book.must_trump or has_hook[ALLOW_CARDS]
         book.acts_after_cards |= bool(book.forced_discards)
         book.unlike_cards |= book.forced_discards
-        if has_hook[ALLOW_CARDS] or has_hook[SCORE] or has_hook[IS_OVER]:
+        if has_hook[ALLOW_CARDS] or book.asks_at_the_end:
             book.unlike_cards = book.deck
             book.plays_in_lanes = False  # the lanes keep too little of a table to show it to Python
         if book.narrows_passes or book.acts_after_cards or max(pass_cycle(book)) >= SCATTER:

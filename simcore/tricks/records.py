@@ -11,7 +11,6 @@ import numpy as np
 from simcore.cards.notation import as_holding, names_in, names_of
 from simcore.cards.sets import Card, each, first
 from simcore.engine.notation import RecordedHand, Records
-from simcore.engine.state import IS_OVER, SCORE
 from simcore.engine.stepping import Stepper
 from simcore.errors import IllegalRecordError, InputError, brief, unknown
 from simcore.fields import Fields, seat_reader
@@ -281,7 +280,7 @@ class TrickRecords(Records):
 
     def _has_settled_score(self, hand: TrickHand, stepper: Stepper) -> bool:
         """Whether every way to play on gives the same result."""
-        has_hook = stepper.book.has_hook[SCORE] or stepper.book.has_hook[IS_OVER]
+        has_hook = stepper.book.asks_at_the_end
         pending = [stepper.copy()]
         outcomes: set[object] = set()
         for _ in range(_MOST_POSITIONS_TRIED):

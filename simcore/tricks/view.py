@@ -7,14 +7,17 @@ play them all. A field that a game does not use stays at zero.
 from typing import TYPE_CHECKING, Annotated, Any
 
 from simcore.cards.sets import NO_CARD, Card, Cards, Holding, count
+from simcore.compiler.primitives import copy
 from simcore.compiler.rows import Int32
 from simcore.compiler.structs import Array, Struct, Structs, struct
 from simcore.engine.state import (
+    EARLIER_HANDS,
     MAX_SEATS,
     BySeat,
     BySide,
     Events,
     HoldingBySeat,
+    Outcome,
     Rules,
     Seat,
     State,
@@ -123,6 +126,13 @@ class TrickSeat(Seat):
     barred_bids: Int32  # a bit for each number between the lowest and the highest that is not legal
 
 
+class TrickOutcome(Outcome):
+    tricks: BySeat
+    bids: BySeat
+    contracts: BySide
+    contract_tricks: BySide  # those that counted toward each contract
+
+
 class HandShape(Struct):
     """The size and the trumps of this hand. A game that changes them declares them as fields.
 
@@ -179,7 +189,11 @@ class TrickTable(HandShape, Table):
     # The game
     bags: BySide
     sets: BySide  # counted only under `set_limit`
+    earlier: Annotated[Structs[TrickOutcome], EARLIER_HANDS]
     rules: TrickRules
+
+    def note_outcome(self, outcome: TrickOutcome) -> None:
+        copy(outcome.tricks, self.tricks)
 
     def next_dealer(self) -> int:
         to_the_left = seat_after(self.dealer, 1, self.rules.players)

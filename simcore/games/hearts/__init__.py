@@ -3,6 +3,7 @@
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
 from simcore.games.hearts import features, keys, notation, routine, search, state, statistics, steps
+from simcore.games.hearts.guide import GUIDE
 from simcore.games.hearts.score_check import HeartsScoreCheck
 from simcore.tricks.display import TrickDisplay
 from simcore.tricks.lane_games import TrickLaneEngine
@@ -29,5 +30,6 @@ FAMILY = Family(
     learner=features.LEARNER,
     observation=OBSERVATION,
     positions=notation.HeartsPositions(_NOTATION, _STATISTICS),
+    guide=GUIDE,
     lanes=TrickLaneEngine(passes_in_lanes=True, kitty_size=0),
 )

@@ -131,6 +131,13 @@ _TABLE_METRICS = {
         lambda rules: rules["doubler"] != NONE),
 }
 
+_CHANCE_REASONS = {
+    "takes_queen": ("you take the queen", -13),
+    "no_points": ("you take no points", 3),
+    "moon": ("you shoot the moon", 26),
+    "rival_moon": ("a rival shoots the moon", -17),
+}
+
 # From so high a chance of a moon, a move counts as a try for it.
 _GAMBLES = {"moon": (0.15, "This is a try for the moon, which comes off in {} of the deals.")}
 
@@ -161,6 +168,7 @@ class HeartsStatistics(TrickStatistics):
     starting_hand_outcome = "points"
     starting_hand_breakdowns = _STARTING_HAND_BREAKDOWNS
     chances = CHANCES
+    chance_reasons = _CHANCE_REASONS
     gambles = _GAMBLES
 
     def own_counters(self, book: TrickRules, starting_hands: bool) -> list[str]:

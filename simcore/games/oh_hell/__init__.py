@@ -3,6 +3,7 @@
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
 from simcore.games.oh_hell import features, keys, notation, routine, statistics, steps
+from simcore.games.oh_hell.guide import GUIDE
 from simcore.games.oh_hell.score_check import OhHellScoreCheck
 from simcore.tricks.bidding import BiddingEvents
 from simcore.tricks.statistics import BiddingHistograms, BiddingRivalCounters, TrickSeatCounters
@@ -26,4 +27,5 @@ FAMILY = Family(
     learner=features.LEARNER,
     observation=notation.OBSERVATION,
     positions=notation.OhHellPositions(_NOTATION, _STATISTICS),
+    guide=GUIDE,
 )

@@ -98,6 +98,7 @@ class OhHellStatistics(tricks.BiddingStatistics):
     own_breakdowns: Mapping[str, Breakdown] = _BREAKDOWNS
     own_counts: Mapping[str, str] = {name: name for name in ("bids_made", "overbid_hands")}
     chances: Mapping[str, str] = {"made": "Bid made"}
+    chance_reasons: Mapping[str, tuple[str, float]] = {"made": ("you make your bid", 10)}
 
     def own_counters(self, book: Any, starting_hands: bool) -> list[str]:
         sizes = counter_grid("sizes", range(1, book.hand_size + 1))

@@ -3,6 +3,7 @@
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
 from simcore.games.spades import features, keys, notation, routine, search, state, statistics, steps
+from simcore.games.spades.guide import GUIDE
 from simcore.games.spades.score_check import SpadesScoreCheck
 from simcore.tricks.display import TrickDisplay
 from simcore.tricks.lane_games import TrickLaneEngine
@@ -29,5 +30,6 @@ FAMILY = Family(
     learner=features.LEARNER,
     observation=OBSERVATION,
     positions=notation.SpadesPositions(_NOTATION, _STATISTICS),
+    guide=GUIDE,
     lanes=TrickLaneEngine(passes_in_lanes=False),
 )

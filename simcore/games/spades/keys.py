@@ -6,7 +6,7 @@ from typing import Any
 from simcore.cards.notation import BY_HIGH_DEUCES, names_in
 from simcore.cards.sets import NO_CARD, SPADES, Cards, only_if
 from simcore.engine.keys import number_or
-from simcore.engine.state import MAX_HANDS, NEVER, SCORE
+from simcore.engine.state import HOOKS, MAX_HANDS, NEVER
 from simcore.games.spades.scoring import TRICK_POINTS
 from simcore.games.spades.state import SpadesRules
 from simcore.keys import (
@@ -172,7 +172,7 @@ def _high_deuces(rules: Values) -> int:
 
 
 class SpadesKeys(TrickKeys):
-    declared = TABLE_KEYS | _OWN_KEYS
+    declared, hooks = TABLE_KEYS | _OWN_KEYS, range(len(HOOKS))
 
     def deck_of(self, rules: Values) -> Deck:
         odd_cards = ("2H", *REMOVED_FIRST[1:]) if rules["diamond_deuce"] else REMOVED_FIRST
@@ -232,7 +232,7 @@ class SpadesKeys(TrickKeys):
         book.overtrick_limit = number_or(rules["overtrick_limit"], NEVER)
         book.set_limit = number_or(rules["set_limit"], NEVER)
         book.has_boston, book.boston_wins = rules["boston"] != NONE, rules["boston"] == "win"
-        book.scores_extras = book.has_boston or book.first_hand_bids_itself or book.has_hook[SCORE]
+        book.scores_extras = book.has_boston or book.first_hand_bids_itself or book.asks_at_the_end
         book.scores_extras |= min(book.overtrick_limit, book.set_limit) != NEVER
         book.floor = number_or(rules["floor"], -NEVER)
         book.unit_points = TRICK_POINTS

@@ -5,8 +5,8 @@ from collections import defaultdict
 from simcore.compiler.primitives import inline, out_of_line, scratch, where
 from simcore.compiler.structs import Struct, struct
 from simcore.engine.counting import Chances, note_case
-from simcore.engine.course import ask_for_scores
-from simcore.engine.state import NEVER, SCORE, BySide
+from simcore.engine.course import ask_for_bags, ask_for_scores
+from simcore.engine.state import CARRY_BAGS, NEVER, SCORE, BySide
 from simcore.games.spades.state import SET_BID, SET_SHORT, SpadesRules, SpadesState, SpadesTable
 from simcore.tricks.bidding import contract_tricks, is_nil, is_unbid
 from simcore.tricks.codes import BLIND_SIX, NIL, NIL_TRICKS_BAGS
@@ -94,6 +94,9 @@ def _score(state: SpadesState, has_extras: bool) -> None:
             _carry_over(state, side, gained[side])
     if has_extras:
         _score_extras(state)
+        for side in range(rules.sides if rules.has_hook[CARRY_BAGS] else 0):
+            held = table.bags[side]
+            gained[side] = ask_for_bags(state, side, held + gained[side], rules.bag_limit) - held
         if rules.has_hook[SCORE]:
             ask_for_scores(state)
         for side in range(rules.sides):

@@ -114,6 +114,13 @@ def _outcome_of_bid(table: SpadesTable, seat: int, side: int, taken: int) -> tup
 
 _SURE = 0.75  # a bid that is made so often gains half its value on average
 _USUAL_NIL = 0.3  # of all bids
+_CHANCE_REASONS = {
+    "set": ("your side is set", -100),
+    "nil_made": ("you make your nil", 200),
+    "partner_nil_made": ("your partner's nil is made", 200),
+    "rival_set": ("a rival is set", 100),
+    "rival_nil_made": ("a rival's nil is made", -200),
+}
 _FIXES = {
     "blind_nil": "An exchange of just one card makes it a real gamble: set blind_exchange to 1.",
     "blind_six": "Try a higher blind contract.",
@@ -230,6 +237,7 @@ class SpadesStatistics(BiddingStatistics):
     starting_hand_outcome = "tricks"
     starting_hand_breakdowns = _STARTING_HAND_BREAKDOWNS
     chances = CHANCES
+    chance_reasons = _CHANCE_REASONS
     gambles = GAMBLES
 
     def own_counters(self, book: TrickRules, starting_hands: bool) -> list[str]:

@@ -1,0 +1,87 @@
+"""Which rule is behind each finding of a comparison with `--each`."""
+
+from collections.abc import Iterator
+
+from reports import names, qualities
+from reports.numbers import NOT_PLAYED, magnitude, show
+from reports.qualities import FELT, SLIGHT, Change
+from reports.sheet import Sheet
+from reports.tables import Tables
+from simcore.formats import Json
+from simcore.text import capitalised, listed
+
+_FINDINGS_EXPLAINED = 3
+_LEAST_PART = 0.2  # of a change, for a rule to be named as a cause
+
+
+def _rule(entry: Json, result: Json) -> str:
+    """Return a change in the rules' own words, with its key."""
+    said = names.said(result["variants"][1]["run"], entry["keys"])
+    return f"{listed(said)} ({entry['key']})" if said else f"{entry['key']} is dropped"
+
+
+def _explained(result: Json) -> list[Change]:
+    """Return the findings that people would feel, or else the clear ones."""
+    changes = [each for each in qualities.changes(result) if each.column.scope != "strategy"]
+    felt, slight = ([c for c in changes if c.verdict == verdict] for verdict in (FELT, SLIGHT))
+    return (felt or slight)[:_FINDINGS_EXPLAINED]
+
+
+def findings(result: Json) -> Iterator[str]:
+    if "each" not in result:
+        return
+    for change in _explained(result):
+        yield " ".join(_causes(change, result))
+    if idle := [each["key"] for each in result["each"] if not each["matters"]]:
+        yield f"No clear change comes from {listed(idle, 'or')}."
+
+
+def _causes(change: Change, result: Json) -> Iterator[str]:
+    name, unit, topic = change.column.name, change.column.metric.unit, change.column.quality.topic
+    whole = abs(change.after["value"] - change.before["value"])
+
+    def size(entry: Json) -> float:
+        clear = (part for part in ("alone", "left_out") if name in entry["clear"][part])
+        return max((abs(entry[part][name]["value"]) for part in clear), default=0.0)
+
+    causes = sorted((e for e in result["each"] if size(e) >= _LEAST_PART * whole), key=size)[::-1]
+    if not causes:
+        yield f"No single rule is clearly behind the change in {topic}."
+        return
+    count = "one rule" if len(causes) == 1 else f"{len(causes)} rules"
+    yield f"The change in {topic} comes from {count}: {listed([_rule(e, result) for e in causes])}."
+    for entry in (each for each in causes if name in each["clear"]["together"]):
+        alone, with_others = entry["alone"][name], entry["left_out"][name]
+        if abs(alone["value"] - with_others["value"]) >= _LEAST_PART * whole:
+            yield (
+                f"The rules work together here: {entry['key']} {_effect(alone, unit)} by itself, "
+                f"but {_effect(with_others, unit)} beside the other changes."
+            )
+            break
+
+
+def _effect(difference: Json, unit: str) -> str:
+    return f"{'takes off' if difference['value'] < 0 else 'adds'} {magnitude(difference, unit)}"
+
+
+def sheets(result: Json) -> Iterator[Sheet]:
+    for change in _explained(result) if "each" in result else ():
+        name, rows, marked = change.column.name, [], set()
+        for row, entry in enumerate(result["each"]):
+            rows.append([capitalised(_rule(entry, result))])
+            for place, part in enumerate(("alone", "left_out"), 1):
+                found = entry[part].get(name)
+                rows[-1].append(
+                    show(found, change.column.metric.unit, True) if found else NOT_PLAYED
+                )
+                marked |= {(row, place)} if name in entry["clear"][part] else set()
+        title = f"What each rule changes: {change.column.quality.heading.lower()}"
+        header = ["Rule", "By itself", "Beside the other changes"]
+        yield Sheet(title, header, rows, marked=frozenset(marked), note="A marked change is clear.")
+
+
+def tables(result: Json) -> Tables:
+    for entry in result.get("each", ()):
+        for name in (name for name in entry["alone"] if name in entry["left_out"]):
+            effects = {part: entry[part][name] for part in ("alone", "left_out")}
+            yield "each", [{"key": entry["key"], "metric": name, **effects}]
