@@ -48,7 +48,7 @@ def findings(guide: Json) -> Iterator[str]:
 def change_clause(change: Json) -> str:
     after, before = rounded_pair(change["after"]["value"], change["before"]["value"], RATE)
     habit = f"{change['situation']}, {change['choice']}"
-    return f"{habit} more often ({after} of the time, up from {before})"
+    return f"{habit} ({after} of the time, up from {before})"
 
 
 def changes_sheet(title: str, changes: Sequence[Json]) -> Sheet:

@@ -8,6 +8,8 @@ import pytest
 
 import tricksim
 from benchmarks.twins import TWINS
+from simcore.records.replaying import replay_file
+from simcore.rules.ruleset import read_rules
 from tests.helpers import ROOT, cli, cli_json, recorded, untimed, write
 
 pytestmark = pytest.mark.usefixtures("without_charts")
@@ -179,3 +181,43 @@ def test_a_file_that_is_amiss(code, status, message):
 
 def test_an_unknown_key_points_to_rules_in_python():
     assert "tricksim rules --new" in cli("run", "--set", "last_trick=10").stderr
+
+
+@pytest.mark.parametrize("python", [False, True])
+def test_two_sets_in_a_row_lose_and_bags_go_back_to_zero(python):
+    """The scores are worked out here from the bids and the tricks alone."""
+    rules = ROOT / "examples" / "two_sets.py"
+    records = recorded(
+        rules,
+        ["bold", "cautious"],
+        games=40,
+        python=python,
+        set={"nil": "none", "blind_nil": "none"},
+    )
+    lost_by_sets = dropped_bags = 0
+    for record, game in zip(
+        records, replay_file(Path("games.jsonl"), read_rules(rules)), strict=True
+    ):
+        bags, in_a_row = [0, 0], [0, 0]
+        for hand, course in zip(record["hands"], game.course, strict=True):
+            assert max(in_a_row) < 2
+            for side in (0, 1):
+                bid = sum(hand["bids"][side::2])
+                over = sum(seat % 2 == side for seat in course["trick_winners"]) - bid
+                in_a_row[side] = (in_a_row[side] + 1) * (over < 0)
+                bags[side] += max(over, 0)
+                penalty, dropped_bags = 100 * (bags[side] >= 10), dropped_bags + (bags[side] > 10)
+                bags[side] *= not penalty
+                assert hand["scores"][side] == (
+                    -10 * bid if over < 0 else 10 * bid + over - penalty
+                )
+        if in_a_row.count(2) == 1:
+            lost_by_sets += 1
+            assert record["winners"] == [1 - in_a_row.index(2)]
+    assert (lost_by_sets > 3, dropped_bags > 3) == (True, True)
+
+
+def test_bags_beyond_the_limit_are_refused():
+    source = "RULES = {'base': 'spades'}\ndef carry_bags(table, side, bags):\n    return 10\n"
+    with pytest.raises(tricksim.RuleError, match="returned 10, but a side carries 0 to 9 bags"):
+        tricksim.run(write("bags.py", source), games=1, python=True)

@@ -25,7 +25,7 @@ from simcore.rules.ruleset import RuleSet
 from simcore.search.choosing import FINE
 from simcore.stats import intervals
 from simcore.stats.intervals import Estimate
-from simcore.studies.rating import Rater, Trials
+from simcore.studies.rating import Rater, Trials, describe_fork
 from simcore.text import as_name
 
 _DEALS = 128  # for each move that differs from expert's

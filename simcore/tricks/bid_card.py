@@ -104,7 +104,7 @@ def card_words(book: Any) -> dict[str, str]:
     word, names = trump_word(book), names_in(book).of
     trumps = [card_in_words(names[card]) for card in each(book.deck & SPADES)][::-1]
     trumps = [name.replace("spade", word) for name in trumps + trumps[-1:] * 8]
-    short = [name if " 2 " in name else name.removesuffix(f" of {word}s") for name in trumps]
+    short = [name if " two " in name else name.removesuffix(f" of {word}s") for name in trumps]
     places = {"second": 1, "third": 2, "fifth": 4, "eighth": 7}
     return {"trump": word, "first": trumps[0]} | {name: short[n] for name, n in places.items()}
 

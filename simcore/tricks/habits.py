@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from simcore.cards.sets import NO_CARD, SUITS, Card, Cards, above, below, count, each, last, lowest
+from simcore.cards.sets import NO_CARD, SUITS, Card, Cards, above, below, count, each, lowest
 from simcore.engine.course import ZERO_BID_BIT
 from simcore.engine.guides import Habits, Split
 from simcore.engine.state import NOBODY, State, copy_of
@@ -62,10 +62,18 @@ class Facts:
                 suits |= self.table.voids[seat]
         return suits
 
-    def stand_ins(self, cards: Cards) -> Cards:
-        """Return the lowest card of each run of equal cards that has one of these in it."""
-        distinct = play.distinct_cards(self.table, self.legal, self.out | self.trick)
-        return sum({last(distinct & (card | below(card))) for card in each(cards)})
+
+def _runs_of_equals(table: Any, own: Any) -> list[Cards]:
+    """Return the legal cards in runs, each of cards that nothing in play tells apart."""
+    if own.legal & own.legal - 1 == 0:
+        return [own.legal]
+    others = play.unseen_by(table, own) | table.trick
+    runs, lowest_cards = [], play.distinct_cards(table, own.legal, others)
+    for card in each(own.legal):
+        if card & lowest_cards:
+            runs.append(card)
+        runs[-1] |= card
+    return runs
 
 
 class TrickHabits(Habits):
@@ -79,21 +87,16 @@ class TrickHabits(Habits):
 
     def splits(self, state: Any) -> Iterator[Split]:
         table, own, decision = state.table, state.seats[state.to_move], state.decision
-        if decision == PLAY and play.only_card(table, own):
-            return
-        if decision not in (PLAY, PASS, BID):
+        runs = _runs_of_equals(table, own) if decision == PLAY else []
+        if len(runs) == 1 or decision not in (PLAY, PASS, BID):
             return
         facts = self.facts(table, own, decision, self)
         for place, situation in self._by_kind[_KINDS[table.kind_of(own, decision)]]:
             if not (first := situation.first(facts) & facts.legal):
                 continue
             among = facts.legal & situation.among(facts) if situation.among else facts.legal
-            first, second = first & among, among & ~first
-            if decision == PLAY and first and second:
-                distinct_first = facts.stand_ins(first)
-                equals = (card for card in each(second) if facts.stand_ins(card) & distinct_first)
-                first |= sum(equals)
-                second &= ~first
+            first = among & (sum(run for run in runs if run & first & among) or first)
+            second = among & ~first
             is_too_many = situation.takes_all and count(first) > own.count
             if (
                 first

@@ -6,22 +6,34 @@ from typing import Any
 import numpy as np
 
 from simcore.cards.sets import Card, Cards, highest
-from simcore.engine.guides import CARD_LINES, Case, Guide, GuideCard, words_of, write_program
+from simcore.engine.guides import (
+    CARD_LINES,
+    CardTerm,
+    Case,
+    Guide,
+    GuideCard,
+    words_of,
+    write_program,
+)
 from simcore.games.hearts.habits import HeartsHabits
-from simcore.games.hearts.pass_terms import TERMS
+from simcore.games.hearts.pass_terms import KEEPING, TERMS
 from simcore.games.hearts.state import HeartsRules
 from simcore.tricks.codes import PASS
 
 _LEAST_GAIN = 0.004  # in the share of expert's cards that the card passes, for a line to be added
 
 _BODY = """def pass_cards(view: View) -> Cards:
-    chosen = NO_CARD
-    for cards in (
-{}        view.legal,
-    ):
-        chosen |= highest_cards(cards & view.legal & ~chosen, view.count - count(chosen))
-    return chosen
+    chosen, free = NO_CARD, view.legal
+{}    chosen |= highest_cards(free & ~chosen, view.count - count(chosen))
+    return chosen | highest_cards(view.legal & ~chosen, view.count - count(chosen))
 """
+
+
+def _code_of(term: CardTerm) -> str:
+    if term in KEEPING:
+        return f"    free &= ~{term.__name__}(view)\n"
+    cards = f"{term.__name__}(view) & free & ~chosen"
+    return f"    chosen |= highest_cards({cards}, view.count - count(chosen))\n"
 
 
 def _from_the_top(cards: Cards, size: int) -> list[Card]:
@@ -34,22 +46,29 @@ def _from_the_top(cards: Cards, size: int) -> list[Card]:
 
 
 class _Passes:
-    """The cases as arrays, by case and then by card from the highest down."""
+    """The cases as arrays, by card from the highest down and then by case."""
 
     def __init__(self, book: HeartsRules, cases: Sequence[Case]) -> None:
-        cards = np.array([_from_the_top(case.view.legal, book.hand_size) for case in cases])
-        self._is_held, self._sizes = cards != 0, np.array([[case.view.count] for case in cases])
-        self._is_passed = cards & np.array([[case.move] for case in cases]) != 0
-        self._in_term = [cards & np.array([[term(c.view)] for c in cases]) != 0 for term in TERMS]
+        by_case = [_from_the_top(case.view.legal, book.hand_size) for case in cases]
+        cards = np.ascontiguousarray(np.transpose(by_case))
+        self._is_held, self._sizes = cards != 0, np.array([c.view.count for c in cases], np.int8)
+        self._is_passed = cards & np.array([case.move for case in cases]) != 0
+        self._in_term = [cards & np.array([term(c.view) for c in cases]) != 0 for term in TERMS]
 
     def agreement(self, order: Sequence[int]) -> float:
         """Return the share of expert's cards that a card with these lines passes too."""
         left, hits = self._is_held, 0
         room: Any = self._sizes
-        for cards in (*(self._in_term[term] for term in order), self._is_held):
-            offered = cards & left
-            taken = offered & (offered.cumsum(axis=1, dtype=np.int8) <= room)
-            left, room = left & ~taken, room - taken.sum(axis=1, keepdims=True)
+        lines = [(TERMS[term] in KEEPING, self._in_term[term]) for term in order]
+        for is_kept, cards in (*lines, (False, self._is_held)):
+            if is_kept:
+                left = left & ~cards
+                continue
+            taken = cards & left
+            for row in taken:
+                row &= room > 0
+                room = room - row
+            left = left & ~taken
             hits += int(np.count_nonzero(taken & self._is_passed))
         return hits / int(self._sizes.sum())
 
@@ -67,7 +86,7 @@ def _fit_card(book: HeartsRules, cases: Sequence[Case]) -> GuideCard:
         order = best
     terms = [TERMS[term] for term in order]
     lines = [f"{words_of(term, {})}." for term in terms] + ["Any other cards."]
-    body = _BODY.format("".join(f"        {term.__name__}(view),\n" for term in terms))
+    body = _BODY.format("".join(map(_code_of, terms)))
     program = write_program(terms, body, ("Cards", "NO_CARD", "count", "highest_cards"), {})
     note = (
         "Go down the list until you have enough cards, and judge each line by your hand as it was "

@@ -89,7 +89,7 @@ class HeartsFacts(Facts):
 
 _PASS, _LEAD_IT = ("pass it", "keep it"), ("lead it", "lead another card")
 _LEAD_SUIT, _TAKE = ("lead that suit", "lead another suit"), ("take the trick", "duck")
-_DISCARD = ("discard it", "discard another card")
+_DISCARD = ("discard it", "keep it")
 
 # fmt: off
 _SITUATIONS = (
@@ -143,45 +143,47 @@ _SITUATIONS = (
     Situation("follow", "last to play to a trick with no points", _TAKE,
               lambda f: only_if(f.is_last and not (f.points or f.is_first_trick),
                                 f.winners & ~f.queen & ~HEARTS)),
-    Situation("follow", "able to win the first round of clubs or diamonds with others still to "
+    Situation("follow", "when you can win the first round of clubs or diamonds with others "
+              "still to "
               "play", _TAKE,
               lambda f: only_if(f.is_clean and f.is_first_round and not f.is_last, f.winners)),
-    Situation("follow", "able to win a later round of a suit with others still to play", _TAKE,
+    Situation("follow", "when you can win a later round of a suit with others still to play", _TAKE,
               lambda f: only_if(f.is_clean and not f.is_last and f.played & f.suit_led,
                                 f.winners & ~f.queen)),
-    Situation("follow", "able to win a trick that has points", _TAKE,
+    Situation("follow", "when you can win a trick that has points", _TAKE,
               lambda f: only_if(f.points, f.winners)),
     Situation("follow", "ducking a trick",
               ("play your highest card that loses", "play a lower one"),
               lambda f: last(f.ducks), lambda f: f.ducks),
-    Situation("follow", "unable to duck with others still to play",
+    Situation("follow", "when you cannot duck with others still to play",
               ("play your lowest card", "play a higher one"),
               lambda f: only_if(not (f.ducks or f.is_last or f.is_first_trick), first(f.legal))),
-    Situation("follow", "able to play {queen} under a higher card", ("play it", "keep it"),
+    Situation("follow", "when you can play {queen} under a higher card", ("play it", "keep it"),
               lambda f: f.ducks & f.queen),
     Situation("follow", "last to play with a card above {queen}, which is still out",
               ("play that card", "play a lower one"), lambda f: only_if(f.is_last, f.over_queen)),
-    Situation("follow", "able to beat a rival who has all the points so far, four cards or more",
+    Situation("follow", "when you can beat a rival who has all the points so far, four cards or "
+              "more",
               _TAKE,
               lambda f: f.winners and f.is_moon_threatened and f.winners),
-    Situation("follow", "able to take a trick with {prize} in it", _TAKE,
+    Situation("follow", "when you can take a trick with {prize} in it", _TAKE,
               lambda f: only_if(f.trick & f.prize, f.winners)),
-    Situation("follow", "able to play {prize} under a higher card", ("play it", "keep it"),
+    Situation("follow", "when you can play {prize} under a higher card", ("play it", "keep it"),
               lambda f: f.ducks & f.prize),
     Situation("follow", "following suit with a card above {prize}, which is still out",
               ("play that card", "play a lower one"), lambda f: f.over_prize),
-    Situation("discard", "able to discard {queen}", _DISCARD, lambda f: f.queen),
-    Situation("discard", "able to discard a card above {queen}, which is still out", _DISCARD,
+    Situation("discard", "when you can discard {queen}", _DISCARD, lambda f: f.queen),
+    Situation("discard", "when you can discard a card above {queen}, which is still out", _DISCARD,
               lambda f: f.over_queen),
-    Situation("discard", "able to discard a heart above the jack", _DISCARD,
+    Situation("discard", "when you can discard a heart above the jack", _DISCARD,
               lambda f: only_if(not f.legal & f.queen, _HIGH_HEARTS)),
-    Situation("discard", "able to discard your last card of a suit", _DISCARD,
+    Situation("discard", "when you can discard your last card of a suit", _DISCARD,
               lambda f: only_if(not f.legal & f.queen, f.suits_of_length(1, 1))),
     Situation("discard", "discarding to a rival who has all the points so far, four cards or more",
               ("discard your highest card", "discard a lower one"),
               lambda f: f.is_moon_threatened and highest(f.legal)),
-    Situation("discard", "able to discard {prize}", _DISCARD, lambda f: f.prize),
-    Situation("discard", "able to discard a card above {prize}, which is still out", _DISCARD,
+    Situation("discard", "when you can discard {prize}", _DISCARD, lambda f: f.prize),
+    Situation("discard", "when you can discard a card above {prize}, which is still out", _DISCARD,
               lambda f: f.over_prize),
 )
 # fmt: on

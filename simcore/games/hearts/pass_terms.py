@@ -1,4 +1,4 @@
-"""The lines that a passing card may have. Each returns the cards that it would pass.
+"""The lines that a passing card may have. Each returns the cards that it would pass, or keep.
 
 A docstring has the line's words. The functions are copied into `guide.py` as they stand, so they
 use only names that `tricksim` offers.
@@ -11,8 +11,10 @@ from simcore.cards.sets import (
     HEARTS,
     JACKS,
     KINGS,
+    NO_CARD,
     QUEENS,
     SPADES,
+    SUITS,
     TENS,
     TWOS,
     Cards,
@@ -152,11 +154,40 @@ def outside_spades(view: View) -> Cards:
     return CLUBS | DIAMONDS | HEARTS
 
 
+def kept_jack(view: View) -> Cards:
+    """In the lines below, skip the jack of diamonds."""
+    return JACKS & DIAMONDS
+
+
+def kept_diamonds(view: View) -> Cards:
+    """In the lines below, skip diamonds from the jack up."""
+    return from_rank(DIAMONDS, JACKS)
+
+
+def kept_spades(view: View) -> Cards:
+    """In the lines below, skip spades under the queen."""
+    return below(QUEENS & SPADES)
+
+
+def kept_hearts(view: View) -> Cards:
+    """In the lines below, skip hearts under the 6."""
+    return below((TWOS & HEARTS) << 4)
+
+
+def kept_long_suits(view: View) -> Cards:
+    """In the lines below, skip any suit of five or more cards."""
+    cards = NO_CARD
+    for suit in SUITS:
+        cards |= only_if(count(view.hand & suit) >= 5, suit)
+    return cards
+
+
+KEEPING = kept_jack, kept_diamonds, kept_spades, kept_hearts, kept_long_suits
 # fmt: off
 TERMS = (
     bare_queen, thin_queen, queen, bare_top_spades, thin_top_spades, top_spades, single_minor,
     two_card_minor, three_card_minor, unguarded_hearts, unguarded_minors, ace_of_hearts,
     high_hearts, middle_hearts, best_heart, high_diamonds, high_clubs, two_of_clubs,
-    jack_of_diamonds, clubs_and_hearts, outside_spades,
+    jack_of_diamonds, clubs_and_hearts, outside_spades, *KEEPING,
 )
 # fmt: on

@@ -23,10 +23,10 @@ _SITUATIONS = (
     Situation("lead", "on lead when you need just one more trick",
               ("lead the highest card left in a suit", "lead a lower card"),
               lambda f: f.needed == 1 and f.top_cards),
-    Situation("follow", "able to win early when you need just one more trick",
+    Situation("follow", "when you can win early and need just one more trick",
               ("take the trick", "duck"),
               lambda f: only_if(f.needed == 1 and count(f.hand) >= 4, f.winners)),
-    Situation("follow", "able to win when you already have too many tricks",
+    Situation("follow", "when you can win but already have too many tricks",
               ("take the trick", "duck"), lambda f: only_if(f.needed < 0, f.winners)),
 )
 # fmt: on
