@@ -21,7 +21,7 @@ from simcore.stats.intervals import lies_below, mean_of_values
 from simcore.studies.regret import Regrets
 from simcore.studies.versions import MARGIN, Comparison, LonePlayer
 
-FIRST_SEED = 2027
+FIRST_SEED = 3027
 QUEEN_KEEPER, NOISY = (str(Path(__file__).with_name(f"{n}.py")) for n in ("queen_keeper", "noisy"))
 PLAYERS = {
     "hearts": "expert:slips=0.5 casual heuristic shooter novice low high search",

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reports import names
 from reports.advice import move_text
-from reports.numbers import magnitude, rounded, rounded_pair, show
+from reports.numbers import magnitude, rounded_pair, show
 from reports.sheet import Sheet
 from reports.tables import Tables
 from simcore.formats import Json
@@ -17,18 +17,20 @@ from simcore.text import capitalised, counted
 PROGRAM = "guide.py"
 _CHANGES_TITLE, _EXAMPLES_TITLE = "What to do differently", "The card at work"
 _CHANGES_SHOWN, _VARIANTS_TOLD = 5, 3
+_HABITS_BESIDE_CHANGES = 6  # more would not fit on the page
 
 
 def shown_habits(guide: Json) -> list[Json]:
     """Return the picked habits whose worth held on fresh deals."""
-    return [each for each in guide["habits"] if each["picked"] and lies_above(each["worth"], 0)]
+    held = [each for each in guide["habits"] if each["picked"] and lies_above(each["worth"], 0)]
+    return held[: _HABITS_BESIDE_CHANGES if guide.get("habit_changes") else None]
 
 
 def findings(guide: Json) -> Iterator[str]:
     if "versus" in guide:
         usual, changes = names.rules_in_words(guide["versus"]), guide["habit_changes"]
         if changes:
-            yield f"The largest change from {usual}: {change_clause(changes[0])}."
+            yield f"The largest change from {usual} is to do this more often: {_change(changes[0])}."
         else:
             yield f"No habit clearly changes from {usual}."
     if guide["card"]:
@@ -45,7 +47,7 @@ def findings(guide: Json) -> Iterator[str]:
         )
 
 
-def change_clause(change: Json) -> str:
+def _change(change: Json) -> str:
     after, before = rounded_pair(change["after"]["value"], change["before"]["value"], RATE)
     habit = f"{change['situation']}, {change['choice']}"
     return f"{habit} ({after} of the time, up from {before})"
@@ -97,7 +99,7 @@ def page_parts(guide: Json) -> Json:
     """Return what the guide's own page needs beside the outline."""
 
     def figures(habit: Json) -> str:
-        rate, frequency = (rounded(habit[key]["value"], RATE) for key in ("rate", "frequency"))
+        rate, frequency = (show(habit[key], RATE) for key in ("rate", "frequency"))
         return (
             f"It is worth {show(habit['worth'])} points each time. It comes up in {frequency} of "
             f"hands, and expert does it {rate} of the time."
@@ -157,7 +159,8 @@ def _changed_variants(comparison: Json) -> Iterator[tuple[str, list[Json]]]:
 def of_comparison(comparison: Json) -> Iterator[str]:
     for when, changes in itertools.islice(_changed_variants(comparison), _VARIANTS_TOLD):
         if changes:
-            yield f"{capitalised(when)}, the players learned this: {change_clause(changes[0])}."
+            learned = f"the players learned to do this more often: {_change(changes[0])}"
+            yield f"{capitalised(when)}, {learned}."
         else:
             yield f"{capitalised(when)}, none of the players' habits clearly changed."
 

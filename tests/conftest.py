@@ -44,6 +44,28 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+# What a command simulates on the side gives its figures their precision. A little shows that it works.
+SMALL_SAMPLES = {
+    "simcore.studies.compare._HABIT_HANDS": 6,
+    "simcore.studies.duel._HABIT_HANDS": 4,
+    "simcore.studies.guide._CARD_HANDS": 40,
+    "simcore.studies.guide._MEASURING_HANDS": 30,
+    "simcore.studies.guide._PICKING_HANDS": 20,
+    "simcore.studies.levels._SCALE_HANDS": 1200,
+    "simcore.studies.levels._TABLE_GAMES": 4,
+    "simcore.studies.regret._DEALS": 64,
+    "simcore.studies.regret._FRESH_DEALS": 64,
+    "simcore.studies.versions._CHANGE_DEALS": 64,
+    "tricksim._guide._COST_HANDS": 200,
+}
+
+
+@pytest.fixture(autouse=True)
+def with_small_samples(monkeypatch):
+    for name, size in SMALL_SAMPLES.items():
+        monkeypatch.setattr(name, size)
+
+
 @pytest.fixture
 def without_charts(monkeypatch):
     """They take most of the time of a small saved study."""

@@ -57,6 +57,8 @@ def run_command(line):
         "--only-game",
     } & set(words):
         words += ["--games", "28"]
+    if words[0] == "rate":
+        words += ["--hands", "4"]
     if words[0] in ("advise", "review"):
         words += ["--samples", "64"]
     if "--cluster" in words:  # a real scheduler is tried in test_long_runs.py
@@ -75,7 +77,9 @@ def test_a_page(page):
         assert (page.parent / link).exists(), link
     for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if (named := re.match(r"# ([\w.]+\.(?:py|toml))\n", code)) or (
-            named := re.search(r"`(\w+\.json)`[^`]*```json\n" + re.escape(code), text)
+            named := re.search(
+                r"`(\w+\.(?:json|csv))`[^`]*```(?:json|csv)\n" + re.escape(code), text
+            )
         ):
             write(named[1], code)
         elif language == "python":
@@ -90,6 +94,7 @@ def test_a_page(page):
 
 def test_the_example_of_every_help():
     run_command("tricksim run --games 28 --out out --record games.jsonl")
+    write("sheet.csv", "Ann,Bo,Cy,Di\n13,13,0,0\n")
     for command in (tricksim_command, *tricksim_command.commands.values()):
         (example,) = re.findall(r"Example: (.*)", command.help)
         run_command(example)

@@ -132,13 +132,22 @@ def test_a_record_is_shown_and_judged(game):
     if not family(game).positions:
         assert is_refused(*review)
         assert is_refused("run", game, "-p", "master")
+        assert is_refused("rate", "games.jsonl")
         return
+    assert cli_json("rate", "games.jsonl")["players"][0]["name"] == "heuristic"
     assert cli_json(*review)["decisions"]
     assert len(recorded(game, ["master:samples=32", "search:samples=32"], hands=2)) == 2
     playing = tricksim.Game.from_record(record, moves=9)
     asked = family(game).notation.question(playing.view(), playing._state.decision)
     advice = tricksim.advise(asked, rules=game, samples=64, seed=1)
     assert sorted(choice["move"] for choice in advice.data["choices"]) == sorted(playing.legal)
+
+
+def test_a_guide_is_written(game):
+    if family(game).guide:
+        assert cli_json("guide", game, "--seed", 1)["card"]
+    else:
+        assert is_refused("guide", game)
 
 
 def test_a_person_plays_at_the_terminal(game, monkeypatch):

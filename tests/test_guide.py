@@ -22,9 +22,16 @@ RANK_WORDS = {"king": "K", "queen": "Q", "jack": "J", "ten": "T", "seven": "7"}
 
 
 @pytest.fixture(autouse=True)
-def in_small(monkeypatch, without_adapting):
-    for name, hands in (("_CARD_HANDS", 300), ("_PICKING_HANDS", 60), ("_MEASURING_HANDS", 150)):
-        monkeypatch.setattr(f"simcore.studies.guide.{name}", hands)
+def with_fair_samples(monkeypatch, without_adapting):
+    sizes = {
+        "guide._CARD_HANDS": 300,
+        "guide._PICKING_HANDS": 60,
+        "guide._MEASURING_HANDS": 150,
+        "duel._HABIT_HANDS": 56,
+        "compare._HABIT_HANDS": 300,
+    }
+    for name, hands in sizes.items():
+        monkeypatch.setattr(f"simcore.studies.{name}", hands)
     monkeypatch.setattr("tricksim._guide._COST_HANDS", 2000)
 
 
@@ -192,8 +199,8 @@ def test_a_game_has_many_situations(game):
         ("hearts", {"hand": "Q952.AK83.J4.K92"}, "only one or two clubs or", ("JD 4D", "-4D")),
         (
             "hearts",
-            {"hand": "K43.AK83.J4.K92", "plays": "2C 3C AC 5C AS", "pass": "none", "seat": 3},
-            "ducking a trick",
+            {"hand": "K43.AK83.J42.K9", "plays": "2C 3C AC 5C AS", "pass": "none"},
+            "Ducking a trick",
             ("KS", "3S"),
         ),
         (
@@ -219,24 +226,23 @@ def test_a_player_is_held_to_each_way(rules, position, situation, ways):
         assert all((each.lstrip("-") in text) != each.startswith("-") for each in wanted.split())
 
 
-def test_a_duel_and_a_rating_name_the_costly_habit(monkeypatch):
-    monkeypatch.setattr("simcore.studies.regret._DEALS", 64)
+def test_a_duel_and_a_rating_name_the_costly_habit():
     duel = tricksim.duel("low", "heuristic", "hearts", hands=56, explain=True, seed=1)
     assert (duel.weaker, len(duel.data["habits"])) == ("low", 3)
     assert "The habits that cost low most" in str(duel)
-    monkeypatch.setattr("simcore.studies.levels._SCALE_HANDS", 400)
     (player,) = tricksim.rate(QUEEN_KEEPER, "hearts", hands=100, seed=1).data["players"]
     habits = {each["words"]: each["example"] for each in player["habits"]}
     assert habits["When you can discard the queen of spades, discard it."]["best"] == "QS"
 
 
-def test_a_comparison_says_how_play_has_changed():
+def test_a_comparison_says_how_play_has_changed(monkeypatch):
     """The shipped weights for the jack stand in for an adaptation."""
+    monkeypatch.setattr("simcore.players.networks.is_trained_for", lambda *_: False)
     result = tricksim.compare(
         "hearts", "expert", vary=["points.JD=0,-10"], games=40, trainings=1, seed=1
     )
     assert "jack of diamonds" in result.data["variants"][1]["habit_changes"][0]["words"]
-    assert "the players learned this" in " ".join(str(result).split())
+    assert "the players learned to do this more often" in " ".join(str(result).split())
     assert (
         "habit_changes" not in tricksim.compare(vary=["moon=add,none"], games=4).data["variants"][1]
     )

@@ -190,7 +190,7 @@ def test_two_sets_in_a_row_lose_and_bags_go_back_to_zero(python):
     records = recorded(
         rules,
         ["bold", "cautious"],
-        games=40,
+        games=100,
         python=python,
         set={"nil": "none", "blind_nil": "none"},
     )

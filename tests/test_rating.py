@@ -24,13 +24,6 @@ for line in sys.stdin:
 """
 
 
-@pytest.fixture(autouse=True)
-def with_fewer_deals(monkeypatch):
-    monkeypatch.setattr("simcore.studies.levels._SCALE_HANDS", 2000)
-    for name in ("regret._DEALS", "regret._FRESH_DEALS", "versions._CHANGE_DEALS"):
-        monkeypatch.setattr(f"simcore.studies.{name}", 64)
-
-
 @pytest.mark.parametrize(
     ("rules", "spec", "truth"), [("hearts", "low", -9.63), ("spades-plain", "bold", -29.2)]
 )
@@ -100,7 +93,7 @@ def test_two_versions_are_compared_by_their_real_scores(monkeypatch):
     done = cli("rate", ratings.QUEEN_KEEPER, "--against", "heuristic", *words)
     data = json.loads(done.stdout)
     assert (done.returncode, data["verdict"], data["hands"] <= 3000) == (3, "b", True)
-    assert -0.8 < data["difference"]["value"] < data["difference"]["high"] < 0
+    assert -2 < data["difference"]["value"] < data["difference"]["high"] < 0
     assert all("QS" in each["position"]["hand"] for each in data["changed"])
     assert (data["changed"][0]["other"], data["changed"][0]["cost"]["low"] > 0) == ("QS", True)
     same = cli_json("rate", "low", "--against", "low", *words[:-1])

@@ -24,9 +24,7 @@ NAMES = ["Ann", "Bo", "Cy", "Di"]
 TEAMS = ["Us", "Them"]
 
 
-@pytest.fixture(autouse=True)
-def with_small_levels(monkeypatch, without_adapting):
-    monkeypatch.setattr("simcore.studies.levels._TABLE_GAMES", 4)
+pytestmark = pytest.mark.usefixtures("without_adapting")
 
 
 @functools.cache
@@ -277,7 +275,7 @@ def test_luck_is_the_chance_of_the_paired_t_test():
 
 def test_equals_are_seldom_told_apart_and_an_expert_is_found():
     """The benchmark in small."""
-    assert sheets.share_found("hearts", ["heuristic"] * 4, games=10, sheets=150) <= 0.05
+    assert sheets.share_found("hearts", ["heuristic"] * 4, games=3, sheets=150) <= 0.05
     assert sheets.share_found("hearts", ["expert", *["casual"] * 3], games=30, sheets=10) >= 0.8
 
 

@@ -252,6 +252,10 @@ class Positions:
         """Return the chances, and perhaps "wins", that are certain once this move is made."""
         return set()
 
+    def flattery(self, state: Any) -> float:
+        """Return by how many points the sampled deals flatter a move that is not `expert`'s."""
+        return 0.0
+
     def place(self, state: Any) -> tuple[int, ...]:
         """Return numbers that tell a seat's decisions of one kind in a hand apart.
 

@@ -32,9 +32,6 @@ _DEALS = 128  # for each move that differs from expert's
 # The moves that seem costliest are measured again on fresh deals, since the pick flatters them.
 _SUSPECTS, _FRESH_DEALS, _COSTLIEST = 10, 512, 5
 _HABITS = 3
-# The sampled deals follow the true odds only roughly, which biases a rating. An interval allows for
-# a bias of this share of the edge. `benchmarks/ratings.py` measures the bias.
-_BIAS_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -90,11 +87,21 @@ def _decisions_by_hand_and_seat(record: Record) -> dict[tuple[int, int], list[tu
     return decisions
 
 
+def _likely_bias(edge: float, unit: float) -> float:
+    """Return the bias that an interval allows for, since the sampled deals are not exact.
+
+    It is 5% of a small edge, and 10% of an edge of ten points in Hearts. `benchmarks/ratings.py`
+    measures the bias.
+    """
+    return abs(edge) * (0.05 + 0.005 * abs(edge) / unit)
+
+
 @dataclass
 class _Account:
     """What one player's moves have lost so far. Losses are in fine parts of a point."""
 
     name: str
+    unit: float  # of the rules, in points
     seats: dict[int, int] = field(default_factory=lambda: defaultdict(int))  # by hand
     losses: dict[str, dict[int, int]] = field(default_factory=dict)  # by kind, then by hand
     suspects: list[tuple[float, Fork]] = field(default_factory=list)
@@ -123,7 +130,7 @@ class _Account:
             return intervals.mean_of_values((sums / seats).tolist())
         sampled = intervals.ratio_of_batches(sums, seats)
         value, widening = sampled["value"] or 0.0, intervals.widening(len(seats), picks)
-        reach = math.hypot(widening * intervals.half_width(sampled), _BIAS_SHARE * value)
+        reach = math.hypot(widening * intervals.half_width(sampled), _likely_bias(value, self.unit))
         return intervals.around(value, reach)
 
 
@@ -145,12 +152,15 @@ class Regrets:
         forks = [fork for hand in hands for fork in self._forks(hand)]
         costs = [cost for cost, _ in self._try_out(forks, self._deals, "rating")]
         for hand in hands:
-            account = self._accounts.setdefault(hand.player, _Account(hand.player))
+            account = self._accounts.setdefault(
+                hand.player, _Account(hand.player, self._rules.book.unit_points)
+            )
             account.seats[hand.number] += 1
             for state, _ in hand.decisions:
                 account.losses.setdefault(self._kind(state), defaultdict(int))
         for fork, cost in zip(forks, costs, strict=True):
             account, loss = self._accounts[fork.hand.player], cost["value"] or 0.0
+            loss += self._rater.positions.flattery(fork.state)
             account.note(fork, loss, self._kind(fork.state), self._habits_broken(fork))
 
     def edge_of(self, player: str) -> Estimate:

@@ -258,9 +258,9 @@ class TrickNotation(Notation):
 
     def cards_in_view(self, view: TrickView) -> dict[str, Sequence[object]]:
         on_table = [card for _, card in _plays_since(view, view.play_count - view.position)]
-        bids = bids_in_view(view)
+        bids = bids_in_view(view)[view.seat + 1 :] + bids_in_view(view)[: view.seat + 1]
         shown = ["-" if bid is None else bid for bid in bids] * any(b is not None for b in bids)
-        return super().cards_in_view(view) | {"on the table": on_table, "bids": shown}
+        return super().cards_in_view(view) | {"on the table": on_table, "bids from the left": shown}
 
     def rule_position(self, hook: int, view: Any, arguments: Sequence[int]) -> list[str]:
         if hook in END_HOOKS:

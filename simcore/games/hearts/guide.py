@@ -66,7 +66,7 @@ class _Passes:
                 continue
             taken = cards & left
             for row in taken:
-                row &= room > 0
+                row[:] &= room > 0
                 room = room - row
             left = left & ~taken
             hits += int(np.count_nonzero(taken & self._is_passed))

@@ -17,6 +17,8 @@ from simcore.tricks.positions import TrickPositions
 from simcore.tricks.records import TrickHand, TrickRecords
 from simcore.tricks.view import TrickRules, TrickView, tricks_taken
 
+_FLATTERY = 0.055  # measured with `benchmarks/ratings.py`
+
 
 class HeartsNotation(TrickNotation):
     possible = (PLAY, PASS)
@@ -120,6 +122,11 @@ class HeartsPositions(TrickPositions):
     def check(self, state: HeartsSteps) -> None:
         if state.kitty.cards and state.table.kitty_winner != state.to_move:
             raise InputError("only its winner sees the kitty, and this seat has not won it")
+
+    def flattery(self, state: HeartsSteps) -> float:
+        """The sampled deals ignore what a pass tells of the hands, while `expert` plays by it."""
+        is_after_pass = state.decision == PLAY and state.table.pass_way
+        return _FLATTERY * state.table.rules.unit_points if is_after_pass else 0.0
 
     def settled_chances(self, state: HeartsSteps, seat: int) -> set[str]:
         table, rules, taken = state.table, state.table.rules, state.table.taken[seat]
