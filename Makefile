@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow test-windows test-arm lint docs findings weights
+.PHONY: demo test test-slow test-windows test-arm test-generic lint docs findings weights
 
 demo: .venv/installed
 	$(BIN)/tricksim run spardame -p heuristic -p random --games 100k --seed 1
@@ -14,6 +14,9 @@ test test-slow: .venv/installed-dev
 test-windows test-arm: test-%: .venv/installed-dev
 	tests/other_systems/set_up_$*.sh
 	$(BIN)/pytest -q tests/other_systems/checks.py -k test_$*
+
+test-generic: .venv/installed-dev
+	$(BIN)/pytest -q tests/other_systems/checks.py -k test_generic
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -30,7 +30,8 @@ def findings(guide: Json) -> Iterator[str]:
     if "versus" in guide:
         usual, changes = names.rules_in_words(guide["versus"]), guide["habit_changes"]
         if changes:
-            yield f"The largest change from {usual} is to do this more often: {_change(changes[0])}."
+            change = _change(changes[0])
+            yield f"The largest change from {usual} is to do this more often: {change}."
         else:
             yield f"No habit clearly changes from {usual}."
     if guide["card"]:

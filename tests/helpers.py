@@ -23,6 +23,8 @@ ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("tricksim"))
 PRESETS = list(preset_descriptions())
 TRICK_PRESETS = [name for name in PRESETS if "play" in read_rules(name).asks]
+# Code without pdep and wide vectors, and with every index of the engine checked.
+GENERIC = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1", "TRICKSIM_CACHE": "cache"}
 BUILT_IN = ["random", "low", "high", "heuristic", "search:samples=32"]
 LEARNED = ["casual:adapt=0", "search:samples=32,policy=expert:adapt=0"]
 

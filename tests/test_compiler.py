@@ -20,7 +20,15 @@ from simcore.compiler.rows import Float32, Int16, Int32
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.compiler.units import Entry, Unit
 from simcore.files import cache_folder
-from tests.helpers import ROOT, cli_json, cli_process, start, untimed, write
+from tests.helpers import (
+    GENERIC,
+    ROOT,
+    cli_json,
+    cli_process,
+    start,
+    untimed,
+    write,
+)
 
 Row = Annotated[Array[int], 32]
 
@@ -246,25 +254,7 @@ def test_numbas_private_names_are_in_one_file_and_still_there():
 
 
 @pytest.mark.slow
-def test_another_processor_and_bounds_checks_give_the_same_games_and_weights():
-    """Without pdep and wide vectors, and with every index of the engine checked."""
-    program = """if True:
-        import hashlib, sys, tricksim
-        from pathlib import Path
-        for rules in ("spardame", "cancellation-hearts", {"base": "spades-jjd", "decks": 2}, "spades-2p"):
-            for spec in ("search:samples=32", "search:samples=32,policy=expert:adapt=0"):
-                result = tricksim.run(rules, [spec, "casual:adapt=200"], hands=2, seed=3)
-                print(result.data["distributions"])
-        result = tricksim.run("spardame", ["random", "casual:adapt=0"], games=20, seed=3, specialise="always")
-        print(result.data["timing"]["specialised_games"] == 20 or sys.exit(1), result.data["distributions"])
-        for rules in ("hearts", "spades"):
-            out = Path(sys.argv[1], rules)
-            tricksim.train(rules, out=out, start="scratch", hands=600, seed=1)
-            print(hashlib.sha256((out / "player.npz").read_bytes()).hexdigest())
-    """
-    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1", "TRICKSIM_CACHE": "cache"}
-    ours, generic = (
-        subprocess.check_output([sys.executable, "-c", program, out], env=os.environ | env)
-        for out, env in (("ours", {}), ("generic", plain))
-    )
-    assert (len(ours.splitlines()), generic) == (11, ours)
+def test_another_processor_and_bounds_checks_give_the_same_games():
+    """`make test-generic` does the same for search, training and specialised engines."""
+    words = "run", "cancellation-hearts", "-p", "casual:adapt=0", "--games", 20, "--seed", 3
+    assert untimed(cli_json(*words, env=GENERIC)) == untimed(cli_json(*words))

@@ -1,6 +1,6 @@
-"""The command under Wine and under qemu gives this machine's results.
+"""The command under Wine, under qemu and for a plain processor gives this machine's results.
 
-`make test-windows` and `make test-arm` set those systems up and run these checks.
+`make test-windows`, `make test-arm` and `make test-generic` run these checks.
 """
 
 import json
@@ -9,6 +9,7 @@ import pty
 import re
 import select
 import subprocess
+import sys
 import termios
 import time
 from pathlib import Path
@@ -16,7 +17,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.helpers import ROOT, cli_json, wait_until, write
+from tests.helpers import GENERIC, ROOT, cli_json, wait_until, write
 
 WINE = str(ROOT / "build/windows/wine")
 WINDOWS_PYTHON = f"Z:{ROOT}/build/windows/venv/Scripts/python.exe"
@@ -211,3 +212,25 @@ def test_windows_keeps_the_result_after_ctrl_c():
     assert console.finish() == 130, console.text
     assert "Unfinished" in console.text
     assert json.loads(Path("out/result.json").read_text())["games"] > 0
+
+
+def test_generic_code_with_bounds_checks_gives_the_same_games_and_weights():
+    program = """if True:
+        import hashlib, sys, tricksim
+        from pathlib import Path
+        for rules in ("spardame", "cancellation-hearts", {"base": "spades-jjd", "decks": 2}, "spades-2p"):
+            for spec in ("search:samples=32", "search:samples=32,policy=expert:adapt=0"):
+                result = tricksim.run(rules, [spec, "casual:adapt=200"], hands=2, seed=3)
+                print(result.data["distributions"])
+        result = tricksim.run("spardame", ["random", "casual:adapt=0"], games=20, seed=3, specialise="always")
+        print(result.data["timing"]["specialised_games"] == 20 or sys.exit(1), result.data["distributions"])
+        for rules in ("hearts", "spades"):
+            out = Path(sys.argv[1], rules)
+            tricksim.train(rules, out=out, start="scratch", hands=600, seed=1)
+            print(hashlib.sha256((out / "player.npz").read_bytes()).hexdigest())
+    """
+    ours, generic = (
+        subprocess.check_output([sys.executable, "-c", program, out], env=os.environ | env)
+        for out, env in (("ours", {}), ("generic", GENERIC))
+    )
+    assert (len(ours.splitlines()), generic) == (11, ours)
