@@ -44,7 +44,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-# What a command simulates on the side gives its figures their precision. A little shows that it works.
+# These sizes only give a report its precision, so tests use small ones.
 SMALL_SAMPLES = {
     "simcore.studies.compare._HABIT_HANDS": 6,
     "simcore.studies.duel._HABIT_HANDS": 4,
@@ -57,6 +57,7 @@ SMALL_SAMPLES = {
     "simcore.studies.regret._FRESH_DEALS": 64,
     "simcore.studies.versions._CHANGE_DEALS": 64,
     "tricksim._guide._COST_HANDS": 200,
+    "reports.charts._DOTS_PER_INCH": 50,
 }
 
 

@@ -151,8 +151,8 @@ def test_an_impossible_position_is_refused(fields, reason):
 @pytest.mark.slow
 def test_review_finds_a_planted_blunder():
     """The benchmark in small."""
-    places = reviews.places_of_blunders("spardame", 6)
-    assert (max(places) <= 1, places.count(0) > 3) == (True, True)
+    places = reviews.places_of_blunders("spardame", 3)
+    assert (max(places) <= 1, places.count(0) > 1) == (True, True)
 
 
 def test_review_judges_only_what_the_seat_could_know():

@@ -30,6 +30,8 @@ from tests.helpers import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 Row = Annotated[Array[int], 32]
 
 
@@ -253,7 +255,6 @@ def test_numbas_private_names_are_in_one_file_and_still_there():
     assert done.returncode == 0, f"a name in numba_internals.py has moved in numba:\n{done.stderr}"
 
 
-@pytest.mark.slow
 def test_another_processor_and_bounds_checks_give_the_same_games():
     """`make test-generic` does the same for search, training and specialised engines."""
     words = "run", "cancellation-hearts", "-p", "casual:adapt=0", "--games", 20, "--seed", 3

@@ -13,7 +13,7 @@ from cli import tricksim_command
 from simcore.players import networks
 from tests.helpers import ROOT, cli, cli_process, write
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The docs' lengths give their figures; a few games show that the command works.

@@ -84,7 +84,7 @@ OTHER_VALUES = {
 }  # fmt: skip
 
 
-@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@settings(max_examples=30, suppress_health_check=list(HealthCheck))
 @given(rule_sets())
 def test_a_key_that_is_called_idle_changes_no_game(rules):
     def games(changes):

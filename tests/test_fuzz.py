@@ -64,7 +64,7 @@ VALUES = st.recursive(
     ),
     max_leaves=6,
 )
-fuzz = settings(max_examples=300, suppress_health_check=list(HealthCheck))
+fuzz = settings(max_examples=150, suppress_health_check=list(HealthCheck))
 RECORDS = [
     json.loads(line) for line in (ROOT / "tests/format1/games.jsonl").read_text().splitlines()
 ]

@@ -16,6 +16,8 @@ from simcore.learning.network import WIDE, score_moves
 from simcore.learning.weights import from_bytes, untrained
 from tests.helpers import cli, cli_json, start, untimed, wait_until, write
 
+pytestmark = pytest.mark.slow
+
 
 def encoded(rules, moves):
     game, encoding = tricksim.Game(rules, seed=1), Encoding()
@@ -86,7 +88,6 @@ def test_it_learns_to_beat_a_fixed_rival(without_charts):
 TRAIN = ("train", "spades", "--hands", 2000, "--seed", 1, "--out")
 
 
-@pytest.mark.slow
 def test_one_seed_gives_one_player_on_any_threads_and_after_a_kill(without_charts):
     results = [cli_json(*TRAIN, "out", "--force", "--threads", 1)]
     players = [Path("out/player.npz").read_bytes()]

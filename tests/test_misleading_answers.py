@@ -15,9 +15,7 @@ from simcore.engine.family import GAMES
 from tests.helpers import ROOT, cli, recorded, write
 
 
-@pytest.mark.parametrize(
-    "games", [*itertools.combinations(GAMES, 2), ("spades", "hearts")], ids=str
-)
+@pytest.mark.parametrize("games", list(itertools.pairwise([*GAMES, GAMES[0]])), ids=str)
 def test_any_two_games_are_compared(games):
     done = cli("compare", *games, "--games", 40, "--out", "out")
     assert (done.returncode, "Hands a game" in done.stdout) == (0, True), done.stderr

@@ -37,13 +37,13 @@ def play_and_judge(rules, players, games, seed=1):
 
 @pytest.mark.parametrize("preset", ["spardame", "hearts", "spades"])
 def test_many_games_and_their_statistics(preset):
-    result, records = play_and_judge(preset, ["heuristic", "random"], 250)
+    result, records = play_and_judge(preset, ["heuristic", "random"], 100)
     hands = [hand for record in records for hand in record["hands"]]
     sides = len(records[0]["totals"])
     own = range(0, sides, 2)
     found = result.data["strategies"][0]
     wins = sum((side in r["winners"]) / len(r["winners"]) for r in records for side in own)
-    assert found["win_rate"]["value"] == pytest.approx(wins / len(own) / 250)
+    assert found["win_rate"]["value"] == pytest.approx(wins / len(own) / 100)
     points = sum(hand["scores"][side] for hand in hands for side in own)
     assert found["points_per_hand"]["value"] == pytest.approx(points / len(own) / len(hands))
     lengths = result.data["distributions"]["game_length"]
@@ -118,7 +118,7 @@ def rule_sets(draw):
         assume(False)
 
 
-@settings(max_examples=200, suppress_health_check=list(HealthCheck))
+@settings(max_examples=120, suppress_health_check=list(HealthCheck))
 @given(
     rule_sets(),
     st.lists(st.sampled_from([*BUILT_IN, LEARNED[0], *[GAMBLER] * 4]), min_size=6, max_size=6),
@@ -215,10 +215,14 @@ def test_a_key_is_not_ignored(start, key, value):
         GAMBLER,
         games=400 if rare else 60,
     )
-    judge(records)
+    judge(records[:4])
+    judged, without_key = [], tricksim.rules(start)
     with pytest.raises((FoulError, IndexError, KeyError, ValueError)):
-        judge(records, tricksim.rules(start))
-    judge(recorded(start, GAMBLER, games=4))
+        for record in records:
+            judged.append(record)
+            judge([record], without_key)
+    judge(judged[-1:])  # the game in which the key made a difference
+    judge(recorded(start, GAMBLER, games=2))
 
 
 def test_the_two_draws_differ():

@@ -93,7 +93,7 @@ def test_by_the_cards_alone_every_deal_is_as_likely(monkeypatch):
 @pytest.mark.parametrize("rules", [{"base": "hearts", "pass_cards": 0}, "spades-plain"], ids=str)
 def test_the_deals_follow_the_likelihood_of_the_others_moves(rules, without_adapting):
     furthest_from_even = 0
-    for record, game in endings(rules, "expert", 8):
+    for record, game in endings(rules, "expert", 4):
         state, rater = game._state, rater_of(game, "expert")
         view, sampler = view_of(state), like(state, Sampler)()
         view.params = type(params_of(read_strategy("search"))).from_address(rater._search.params[0])

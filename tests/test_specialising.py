@@ -13,7 +13,7 @@ from simcore.runs import specialiser
 from simcore.runs.worker import Worker
 from tests.helpers import ROOT, cli, cli_json, untimed, wait_until, write
 
-pytestmark = pytest.mark.usefixtures("without_charts")
+pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 
 USERS = """import tricksim as ts
 PARAMETERS = {"long": ts.Parameter(3, 0, 13)}

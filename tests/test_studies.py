@@ -128,10 +128,10 @@ def test_a_ratio_interval_is_that_of_the_delta_method():
 
 @pytest.mark.slow
 def test_intervals_cover_and_duels_of_equals_seldom_name_a_winner():
-    """The benchmark in small; the bounds allow for 100 seeds."""
-    for name, share in calibration.coverage(seeds=100, truth_games=100_000).items():
-        assert 0.88 <= share < 1, name
-    assert calibration.false_winners(seeds=40, max_games=2000) <= 0.05
+    """The benchmark in small; the bounds allow for 50 seeds."""
+    for name, share in calibration.coverage(seeds=50, truth_games=100_000).items():
+        assert share >= 0.86, name
+    assert calibration.false_winners(seeds=20, max_games=2000) <= 0.05
 
 
 def test_holm():

@@ -24,7 +24,7 @@ from simcore.runs.commands import command_line, flagged, rule_words
 from simcore.stats.intervals import lies_below
 from simcore.studies import versions
 from simcore.studies.levels import StrengthScale, place_on_scale
-from simcore.studies.rating import LEARNED, positions_in
+from simcore.studies.rating import LEARNED, at_level, positions_in
 from simcore.studies.regret import Regrets, seat_hands_in
 from simcore.studies.runner import caught_signals
 from simcore.text import parse_count
@@ -104,6 +104,14 @@ def rate(
         return running.finish(result)
 
 
+def rate_person(record: Json, rules: RuleSet, name: str, learned: Strategy, seed: int) -> Result:
+    """Rate one player of a game against this learned player, at its full strength."""
+    started, games = time.perf_counter(), checked_games([record], rules)
+    with session(None, False, None) as running:
+        result = _rate_records(games, name, None, running, seed, at_level(learned, LEARNED))
+    return Result(result | {"timing": {"seconds": time.perf_counter() - started}})
+
+
 def _are_records(sources: list[Any]) -> bool:
     def ends_in(source: Any, endings: tuple[str, ...]) -> bool:
         text = os.fspath(source).lower() if isinstance(source, str | os.PathLike) else ""
@@ -127,10 +135,12 @@ def _as_record(source: Any) -> Any:
 class _Rating:
     """The parts of a rating that are the same for strategies and for records."""
 
-    def __init__(self, rules: RuleSet, running: Session, seed: int) -> None:
+    def __init__(
+        self, rules: RuleSet, running: Session, seed: int, expert: Strategy | None = None
+    ) -> None:
         positions_in(rules)  # refuses a game that cannot be rated, before any adapting
         self._rules, self._seed, self._running = rules, seed, running
-        self.expert = running.adapter.equip(read_strategy(LEARNED), rules)
+        self.expert = running.adapter.equip(expert or read_strategy(LEARNED), rules)
         self.regrets = Regrets(rules, self.expert, seed, running.adapter.threads)
 
     def result(self, hands: int, is_complete: bool) -> Json:
@@ -187,9 +197,10 @@ def _rate_records(
     length: int | None,
     running: Session,
     seed: int,
+    expert: Strategy | None = None,
 ) -> Json:
     first = next(games)
-    rating, rated = _Rating(first[1].rules, running, seed), 0
+    rating, rated = _Rating(first[1].rules, running, seed, expert), 0
     hands = itertools.islice(seat_hands_in(itertools.chain([first], games), name), length)
     with caught_signals() as interrupted:
         while group := list(itertools.islice(hands, versions.HANDS_AT_ONCE)):

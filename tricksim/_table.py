@@ -30,7 +30,7 @@ from simcore.text import as_name, printable
 from tricksim._advice import review
 from tricksim._game import Game
 from tricksim._options import Settings, Spec, Specs, listed_specs, read_strategies, seat_others
-from tricksim._rating import rate
+from tricksim._rating import rate_person
 
 _HINT_SAMPLES = 1000
 
@@ -66,7 +66,7 @@ def play(
         adapter = Adapter(show=show)
         for strategy in strategies:  # so that any adapting is done now, with a progress bar
             adapter.equip(strategy, game._stepper.rules)
-    # Hints and the review take the others for what they are, if they are learned players.
+    # Hints, the review and the rating take the others for what they are, if they are learned players.
     others = next((each.name for each in strategies if sources.uses_network(each.origin)), LEARNED)
     table = _Table(game, lineup, others, path, name.strip())
     table.play()
@@ -80,7 +80,8 @@ def play(
     question = "Review your play? You also get your rating. (yes or no)"
     if can_review and (_ask(question) or "").lower() in ("y", "yes"):
         say(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
-        say(f"\n{rate(played, python_file, player=name, seed=game.seed)}")
+        rating = rate_person(played, game._stepper.rules, name, read_strategy(others), game.seed)
+        say(f"\n{rating}")
     return played
 
 

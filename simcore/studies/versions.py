@@ -8,13 +8,13 @@ import contextlib
 import heapq
 import itertools
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simcore.engine.state import NO_DECISION, copy_of, edge
 from simcore.formats import Json
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.compiling import PlayerOptions
-from simcore.players.networks import Adapter
+from simcore.players.networks import Adapter, must_adapt, starting_weights
 from simcore.players.specs import Strategy, read_strategy
 from simcore.rules.linking import LinkedStepper
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet
@@ -89,8 +89,14 @@ def costly_habits(
     options: PlayerOptions,
     adapter: Adapter,
 ) -> list[Json]:
-    """Return the habits that cost a strategy most, from so many hands among `expert`."""
-    own, expert = (adapter.equip(each, rules) for each in (strategy, read_strategy(LEARNED)))
+    """Return the habits that cost a strategy most, from so many hands among `expert`.
+
+    That `expert` adapts only if the strategy does, since adapting takes longer than most duels.
+    """
+    own, expert = adapter.equip(strategy, rules), read_strategy(LEARNED)
+    if not must_adapt([strategy], rules):
+        expert = replace(expert, network=starting_weights(expert, rules))
+    expert = adapter.equip(expert, rules)
     single = rules.changed(SINGLE_HANDS.items()).checked()
     regrets = Regrets(single, expert, seed, adapter.threads, is_rough=True)
     with contextlib.closing(LonePlayer(own, expert, single, seed, options)) as player:
