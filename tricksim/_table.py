@@ -66,7 +66,7 @@ def play(
         adapter = Adapter(show=show)
         for strategy in strategies:  # so that any adapting is done now, with a progress bar
             adapter.equip(strategy, game._stepper.rules)
-    # Hints, the review and the rating take the others for what they are, if they are learned players.
+    # Hints, the review and the rating go by the others, if they are learned players.
     others = next((each.name for each in strategies if sources.uses_network(each.origin)), LEARNED)
     table = _Table(game, lineup, others, path, name.strip())
     table.play()
