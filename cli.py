@@ -6,7 +6,7 @@ import os
 import runpy
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import click
@@ -43,42 +43,48 @@ _RULES, _STRATEGY = _completer("rules"), _completer("strategy")
 
 # fmt: off
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
-_set = click.option("--set", multiple=True, metavar="KEY=VALUE", help="Change a rule.")
+_set = click.option("--set", multiple=True, metavar="KEY=VALUE",
+                    help="Change a rule. You can give this several times.")
 _force = click.option("--force", is_flag=True, help="Overwrite what is already there.")
-_seed = click.option("--seed", metavar="N", help="Drawn and printed if left out.")
+_seed = click.option("--seed", metavar="N",
+                     help="The same seed gives the same result.  [default: a new one]")
 _rules = click.option("--rules", default=DEFAULT_RULES, metavar="RULES", shell_complete=_RULES,
                       help="A preset or a rule file.  [default: spardame]")
 _recorded_rules = click.option(
     "--rules", metavar="RULES", shell_complete=_RULES,
-    help="The rule file in Python that the games name, or rules for those that have none.")
+    help="The Python rule file that the games were played by, or the rules for games that state "
+         "none.")
 _others = click.option("--others", default="expert", metavar="SPEC", shell_complete=_STRATEGY,
-                       show_default=True, help="How the other seats are taken to play.")
+                       show_default=True, help="The strategy that the others are assumed to play.")
 _out = click.option("--out", type=click.Path(), metavar="DIR",
-                    help="Save the result and its report.")
-_threads = click.option("--threads", metavar="N", help="Default: the cores this process may use.")
+                    help="Save the result and its report in this folder.")
+_threads = click.option("--threads", metavar="N",
+                        help="How many threads play.  [default: one for each core]")
 _fail_below = click.option("--fail-below", metavar="X",
                            help="Exit with status 3 if the edge is clearly below X points a hand.")
 _own_strategies = _options(
     click.option("--python", is_flag=True, help="Run strategy files as plain Python."),
     click.option("--move-timeout", type=float, metavar="SECONDS",
-                 help="How long an exec: bot may think.  [default: 10]"),
+                 help="How long an exec: bot may take for a move.  [default: 10]"),
 )
 _machine = _options(
     _threads,
-    click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local:N processes."),
-    click.option("--scalar", is_flag=True, help="Use no vector lanes; the result is the same."),
+    click.option("--cluster", metavar="ADDRESS",
+                 help="Play on the Dask cluster at this address, or with local:N in N processes."),
+    click.option("--scalar", is_flag=True,
+                 help="Play one game at a time, without vector instructions."),
     click.option("--specialise", default="auto", metavar="always|never|auto",
                  help="Compile an engine for these rules and players.  [default: for a long run]"),
     _json,
 )
 _playing = _options(
     _set,
-    click.option("--games", metavar="N", help="Whole games, such as 5000 or 1M."),
-    click.option("--hands", metavar="N", help="Single hands in place of games."),
+    click.option("--games", metavar="N", help="Play this many whole games, such as 5000 or 1M."),
+    click.option("--hands", metavar="N", help="Play this many single hands instead of games."),
     _seed,
     _out,
     click.option("--record", type=click.Path(), metavar="FILE",
-                 help="Write every game, as .jsonl or .jsonl.gz."),
+                 help="Write every game to this .jsonl or .jsonl.gz file."),
     click.option("--hands-table", type=click.Path(), metavar="FILE",
                  help="Write a Parquet row for each hand and side."),
     click.option("--decisions-table", type=click.Path(), metavar="FILE",
@@ -86,24 +92,72 @@ _playing = _options(
     _force,
     _own_strategies,
     click.option("--trainings", metavar="N",
-                 help="Independent adaptations of a learned player.  [default: 1; compare: 3]"),
+                 help="How many separate times a learned player adapts to new rules.  [default: "
+                      "1, and 3 in compare]"),
     _machine,
 )
 _lineup = _options(
     click.option("-p", "--player", "players", multiple=True, metavar="SPEC",
                  shell_complete=_STRATEGY,
-                 help="A name, name:key=value, file.py, player.npz or exec:COMMAND. The list is "
-                      "repeated round the table.  [default: heuristic]"),
+                 help="A strategy to seat: a name, name:key=value, file.py, player.npz or "
+                      "exec:COMMAND. The list is repeated round the table.  [default: heuristic]"),
     click.option("--seating", default="rotate", metavar="rotate|all|fixed",
-                 help="Play each deal in every rotation, in every order, or once."),
+                 help="Play each deal with the players in every rotation, in every order, or "
+                      "once."),
     click.option("--give", multiple=True, metavar="SEAT:CARDS",
-                 help="With --hands: that seat is always dealt these cards."),
+                 help="Always deal these cards to this seat. It needs --hands."),
     click.option("--precision", metavar="X", help="Play until every win rate is known to ±X."),
 )
+
+_COMMAND_SECTIONS = {
+    "Simulate games": "run compare",
+    "Ask about your own table": "scores rate guide advise review replay play",
+    "Measure and improve a strategy": "duel tournament tune train",
+    "Saved studies": "resume report",
+    "Look things up, or start a file": "rules strategies",
+}
+# The options that are particular to a command come first, and then these.
+_OPTION_SECTIONS = {
+    "Rules": "rules set",
+    "How much to play": "games hands precision max_games samples trainings seed",
+    "Output": "out record html page hands_table decisions_table force as_json",
+    "Your own strategies": "python move_timeout",
+    "Speed (these change no result)": "threads cluster scalar specialise",
+}
 # fmt: on
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+def _write_sections(
+    formatter: click.HelpFormatter, sections: Mapping[str, str], rows: Mapping[str, tuple[str, str]]
+) -> None:
+    for title, names in sections.items():
+        if listed := [rows[name] for name in names.split() if name in rows]:
+            with formatter.section(title):
+                formatter.write_dl(listed)
+
+
+class _SectionedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
+        records = ((each.name, each.get_help_record(ctx)) for each in options)
+        rows = {name: record for name, record in records if name and record}
+        common = " ".join(_OPTION_SECTIONS.values()).split()
+        own = " ".join(name for name in rows if name not in common)
+        _write_sections(formatter, {"Options": own} | _OPTION_SECTIONS, rows)
+
+
+class _SectionedGroup(click.Group):
+    command_class = _SectionedCommand
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = {name: (name, each.get_short_help_str(80)) for name, each in self.commands.items()}
+        _write_sections(formatter, _COMMAND_SECTIONS, rows)
+
+
+@click.group(
+    cls=_SectionedGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="tricksim", message="%(prog)s %(version)s")
 def tricksim_command() -> None:
     """Simulate card games such as Spar Dame and Spades: compare house rules and measure strategies.
@@ -120,7 +174,7 @@ def tricksim_command() -> None:
 def run(**options: Any) -> None:
     """Play games and report what happens.
 
-    RULES is a preset or a TOML file. With no length, it plays for about five seconds.
+    RULES is a preset or a rule file. Without --games or --hands, the run takes five seconds.
 
     Example: tricksim run spades -p heuristic -p random --games 10k
     """
@@ -130,17 +184,24 @@ def run(**options: Any) -> None:
 @tricksim_command.command()
 @click.argument("rules", nargs=-1, shell_complete=_RULES)
 @click.option(
-    "--vary", multiple=True, metavar="KEY=V1,V2", help="Values to try; several make a grid."
+    "--vary",
+    multiple=True,
+    metavar="KEY=V1,V2",
+    help="Try these values of a rule. With several --vary, every combination is tried.",
 )
-@click.option("--skill", metavar="A,B", help="Also measure how much A beats B under each variant.")
+@click.option(
+    "--skill",
+    metavar="A,B",
+    help="Also measure how often strategy A beats strategy B under each variant.",
+)
 @click.option(
     "--want",
     multiple=True,
     metavar="FIGURE=GOAL",
-    help="Find the variant nearest to this, such as hands_per_game=8 or skill=max.",
+    help="Find the variant that comes nearest to a goal, such as hands_per_game=8 or skill=max.",
 )
 @click.option("--levels", is_flag=True, help="Compare among novice, casual and expert players.")
-@click.option("--each", is_flag=True, help="Say which of several changed keys did what.")
+@click.option("--each", is_flag=True, help="Measure each changed rule by itself too.")
 @_lineup
 @_playing
 def compare(rules: tuple[str, ...], **options: Any) -> None:
@@ -161,11 +222,15 @@ def compare(rules: tuple[str, ...], **options: Any) -> None:
     "--margin",
     default="0.01",
     metavar="X",
-    help="A share this near a half is equal.",
+    help="Call the two equal if A's share of the wins is within X of a half.",
     show_default=True,
 )
 @click.option(
-    "--max-games", default="1M", metavar="N", help="Give up as undecided here.", show_default=True
+    "--max-games",
+    default="1M",
+    metavar="N",
+    help="Stop as undecided after this many games.",
+    show_default=True,
 )
 @click.option("--explain", is_flag=True, help="Say at which kinds of decision A gains or loses.")
 @_fail_below
@@ -173,7 +238,7 @@ def compare(rules: tuple[str, ...], **options: Any) -> None:
 def duel(**options: Any) -> None:
     """Find out which of two strategies is stronger.
 
-    It stops when it knows, unless --games or --hands fixes the length.
+    The duel stops as soon as the answer is clear, unless --games or --hands sets its length.
 
     Example: tricksim duel heuristic random --rules spades
     """
@@ -191,12 +256,15 @@ def duel(**options: Any) -> None:
 @_set
 @click.option("--hands", metavar="N", help="The most hands to rate.  [default for a strategy: 200]")
 @click.option(
-    "--against", metavar="SPEC", shell_complete=_STRATEGY, help="Compare with another version."
+    "--against",
+    metavar="SPEC",
+    shell_complete=_STRATEGY,
+    help="Compare the strategy with this other version.",
 )
 @click.option(
     "--margin",
     metavar="X",
-    help="Versions within X points a hand are equal.  [default: 0.1 in Hearts]",
+    help="Call two versions equal if they are within X points a hand.  [default: 0.1 in Hearts]",
 )
 @_fail_below
 @click.option("--player", metavar="NAME", help="Rate only this player of the records.")
@@ -215,7 +283,11 @@ def rate(**options: Any) -> None:
 @click.argument("file", type=click.Path())
 @_rules
 @_set
-@click.option("--layout", metavar="wide|long|games|bids", help="Default: found from the file.")
+@click.option(
+    "--layout",
+    metavar="wide|long|games|bids",
+    help="The sheet's layout.  [default: found from its headings]",
+)
 @click.option("--totals", is_flag=True, help="The numbers are running totals.")
 @click.option("--per-hand", is_flag=True, help="The numbers are each hand's scores.")
 @click.option("--tab", metavar="NAME", help="The tab of a workbook.  [default: the first]")
@@ -234,7 +306,10 @@ def scores(**options: Any) -> None:
 @click.argument("rules", default=DEFAULT_RULES, shell_complete=_RULES)
 @_set
 @click.option(
-    "--versus", metavar="RULES", shell_complete=_RULES, help="Say what changes from these rules."
+    "--versus",
+    metavar="RULES",
+    shell_complete=_RULES,
+    help="Say what to do differently than under these rules.",
 )
 @_options(_seed, _out, _force, _threads, _json)
 def guide(**options: Any) -> None:
@@ -265,10 +340,17 @@ def tournament(**options: Any) -> None:
 @click.argument("strategy", shell_complete=_STRATEGY)
 @_rules
 @click.option(
-    "--against", metavar="SPEC", shell_complete=_STRATEGY, help="Default: the untuned strategy."
+    "--against",
+    metavar="SPEC",
+    shell_complete=_STRATEGY,
+    help="The rival to beat.  [default: the untuned strategy]",
 )
 @click.option(
-    "--generations", default="20", metavar="N", help="Rounds of search.", show_default=True
+    "--generations",
+    default="20",
+    metavar="N",
+    help="How many rounds of candidates to try.",
+    show_default=True,
 )
 @click.option("--only", multiple=True, metavar="NAME,NAME", help="Tune these parameters alone.")
 @_playing
@@ -285,9 +367,13 @@ def tune(**options: Any) -> None:
 @tricksim_command.command()
 @click.argument("rules", nargs=-1, shell_complete=_RULES)
 @click.option(
-    "--out", type=click.Path(), required=True, metavar="DIR", help="Gets player.npz and a report."
+    "--out",
+    type=click.Path(),
+    required=True,
+    metavar="DIR",
+    help="Save player.npz and a report in this folder.",
 )
-@click.option("--hands", metavar="N", help="Of self-play.  [default: 1M]")
+@click.option("--hands", metavar="N", help="Train for this many hands.  [default: 1M]")
 @click.option(
     "--from",
     "start",
@@ -295,14 +381,14 @@ def tune(**options: Any) -> None:
     metavar="SPEC",
     shell_complete=_STRATEGY,
     show_default=True,
-    help="A learned player to start from, or scratch.",
+    help="The learned player to start from, or the word scratch to start from nothing.",
 )
 @click.option(
     "--against", metavar="SPEC", shell_complete=_STRATEGY, help="Learn to beat this rival."
 )
 @_options(_set, _seed, _force, _machine)
 def train(rules: tuple[str, ...], **options: Any) -> None:
-    """Learn a player for a rule set, or several, by self-play.
+    """Train a player for one or more rule sets by self-play.
 
     Example: tricksim train hearts --set points.JD=-10 --hands 500k --out jack
     """
@@ -311,9 +397,11 @@ def train(rules: tuple[str, ...], **options: Any) -> None:
 
 @tricksim_command.command()
 @click.argument("folder", type=click.Path(), metavar="DIR")
-@click.option("--games", metavar="N", help="Extend it to this many games in all.")
-@click.option("--hands", metavar="N", help="The same for a study of single hands.")
-@click.option("--trust", is_flag=True, help="Run the strategies that another's checkpoint names.")
+@click.option("--games", metavar="N", help="Extend the study to this many games in all.")
+@click.option("--hands", metavar="N", help="Extend a study of single hands to this many in all.")
+@click.option(
+    "--trust", is_flag=True, help="Run the files and commands of a study that somebody else saved."
+)
 @_machine
 def resume(**options: Any) -> None:
     """Finish or extend a study that was run with --out.
@@ -325,10 +413,10 @@ def resume(**options: Any) -> None:
 
 @tricksim_command.command()
 @click.argument("folder", type=click.Path(), metavar="DIR")
-@click.option("--format", default="html", metavar="html|md", help="A page, or Markdown.")
+@click.option("--format", default="html", metavar="html|md", help="Write a web page, or Markdown.")
 @_force
 def report(folder: str, format: str, force: bool) -> None:
-    """Make a saved result's tables, charts and report again.
+    """Write the tables, charts and report of a saved result again.
 
     Example: tricksim report out --format md
     """
@@ -340,13 +428,13 @@ def report(folder: str, format: str, force: bool) -> None:
 @tricksim_command.command()
 @click.argument("file", type=click.Path(allow_dash=True))
 @_recorded_rules
-@click.option("--check", is_flag=True, help="Only check.")
+@click.option("--check", is_flag=True, help="Check the games without printing them.")
 @click.option(
     "--html",
     "page",
     type=click.Path(),
     metavar="PAGE",
-    help="Write a page to step through.",
+    help="Write a web page on which you can step through the games.",
 )
 @_force
 @_json
@@ -376,27 +464,45 @@ def replay(
     "--hand", metavar="CARDS", help="The cards you hold now, or by suit: AKQ4.643.A64.AK5."
 )
 @click.option("--plays", metavar="CARDS", help="Every card played in this hand, in order.")
-@click.option("--ask", metavar="pass|blind|bid|draw|play", help="Default: what the rest implies.")
-@click.option("--seat", metavar="N", help="Yours, from 0.")
+@click.option(
+    "--ask",
+    metavar="pass|blind|bid|draw|play",
+    help="The decision to rate.  [default: worked out from the other options]",
+)
+@click.option("--seat", metavar="N", help="Your seat, counted from 0.")
 @click.option("--dealer", metavar="N", help="The dealer's seat.")
 @click.option(
-    "--pass", "pass", metavar="DIRECTION", help="left, right, across, scatter, mixer or none."
+    "--pass",
+    "pass",
+    metavar="DIRECTION",
+    help="Where this hand's pass goes: left, right, across, scatter, mixer or none.",
 )
 @click.option("--passed", metavar="CARDS", help="The cards you gave.")
 @click.option("--received", metavar="CARDS", help="The cards you got.")
-@click.option("--bids", metavar="BIDS", help="By seat, with - for none yet.")
-@click.option("--totals", metavar="SCORES", help="By side.")
-@click.option("--bags", metavar="COUNTS", help="By side.")
-@click.option("--sets", metavar="COUNTS", help="By side, under a set_limit.")
-@click.option("--kitty", metavar="CARDS", help="If you have won it.")
+@click.option("--bids", metavar="BIDS", help="Each seat's bid, with - for a seat that has not bid.")
+@click.option("--totals", metavar="SCORES", help="Each side's total before this hand.")
+@click.option("--bags", metavar="COUNTS", help="Each side's bags before this hand.")
+@click.option(
+    "--sets", metavar="COUNTS", help="How often each side has been set, under a set_limit."
+)
+@click.option("--kitty", metavar="CARDS", help="The kitty's cards, if you have won it.")
 @click.option("--turned", metavar="CARD", help="The card that was turned up for trumps.")
 @click.option("--trumps", metavar="SUIT", help="This hand's trumps, or none.")
-@click.option("--hand-number", metavar="N", help="From 0.")
+@click.option("--hand-number", metavar="N", help="The hand's number in the game, counted from 0.")
 @_others
 @click.option(
-    "--player", metavar="SPEC", shell_complete=_STRATEGY, help="Also show this one's move."
+    "--player",
+    metavar="SPEC",
+    shell_complete=_STRATEGY,
+    help="Also show what this strategy would do.",
 )
-@click.option("--samples", default="4000", metavar="N", help="Deals to try.", show_default=True)
+@click.option(
+    "--samples",
+    default="4000",
+    metavar="N",
+    help="How many possible deals to play out.",
+    show_default=True,
+)
 @_seed
 @_json
 def advise(
@@ -426,13 +532,24 @@ def advise(
 
 @tricksim_command.command()
 @click.argument("file", type=click.Path(allow_dash=True))
-@click.option("--seat", metavar="N", help="Only this seat, from 0.")
-@click.option("--hand", metavar="N", help="Only this hand, from 1.")
-@click.option("--game", metavar="N|all", help="Which game of the file.  [default: 1]")
+@click.option("--seat", metavar="N", help="Review only this seat, counted from 0.")
+@click.option("--hand", metavar="N", help="Review only this hand, counted from 1.")
+@click.option("--game", metavar="N|all", help="Review this game of the file, or all.  [default: 1]")
 @_recorded_rules
 @_others
-@click.option("--samples", default="1000", metavar="N", help="Deals to try.", show_default=True)
-@click.option("--html", type=click.Path(), metavar="PAGE", help="Put the verdicts on a card table.")
+@click.option(
+    "--samples",
+    default="1000",
+    metavar="N",
+    help="How many possible deals to play out.",
+    show_default=True,
+)
+@click.option(
+    "--html",
+    type=click.Path(),
+    metavar="PAGE",
+    help="Write a web page with the verdicts on a card table.",
+)
 @_options(_seed, _force, _json)
 def review(as_json: bool, **options: Any) -> None:
     """Find the costliest decisions of a recorded game.
@@ -458,10 +575,12 @@ def review(as_json: bool, **options: Any) -> None:
     default=["casual"],
     metavar="SPEC",
     shell_complete=_STRATEGY,
-    help="The others, from your left round.  [default: casual]",
+    help="One strategy for all the others, or one for each seat from your left.  [default: casual]",
 )
-@click.option("--seat", default="0", metavar="N", help="Yours, from 0.")
-@click.option("--record", type=click.Path(), metavar="FILE", help="Save the hands that are over.")
+@click.option("--seat", default="0", metavar="N", help="Your seat, counted from 0.")
+@click.option(
+    "--record", type=click.Path(), metavar="FILE", help="Save the finished hands in this file."
+)
 @click.option("--name", default="you", metavar="NAME", help="Your name in the record.")
 @_options(_set, _seed, _force, _json)
 def play(as_json: bool, **options: Any) -> None:
@@ -482,7 +601,7 @@ def play(as_json: bool, **options: Any) -> None:
 @tricksim_command.command()
 @click.argument("rules", required=False, shell_complete=_RULES)
 @_set
-@click.option("--new", metavar="NAME", help="Write NAME.py, a rule in Python to start from.")
+@click.option("--new", metavar="NAME", help="Write NAME.py, a Python rule file for you to edit.")
 @_json
 def rules(rules: str | None, set: tuple[str, ...], new: str | None, as_json: bool) -> None:
     """List the presets, or print a rule set as a file to edit.
@@ -508,7 +627,7 @@ def rules(rules: str | None, set: tuple[str, ...], new: str | None, as_json: boo
 
 @tricksim_command.command()
 @click.argument("name", required=False, shell_complete=_STRATEGY)
-@click.option("--new", metavar="NAME", help="Write NAME.py, a strategy to start from.")
+@click.option("--new", metavar="NAME", help="Write NAME.py, a strategy for you to edit.")
 @_json
 def strategies(name: str | None, new: str | None, as_json: bool) -> None:
     """List the strategies, or the parameters of the one named.

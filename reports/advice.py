@@ -126,12 +126,14 @@ def _verdict(decision: Json, review: Json) -> str:
 
 
 def review_findings(review: Json) -> Iterator[str]:
-    faults, total = costly(review), counted(len(review["decisions"]), "decision")
-    if not faults:
-        yield f"Of {total}, none clearly cost anything."
-        return
-    yield _verdict(faults[0], review)
-    yield f"Of {total}, {len(faults)} clearly cost something."
+    yield from (_verdict(costliest, review) for costliest in costly(review)[:1])
+    yield review_summary(review)
+
+
+def review_summary(review: Json) -> str:
+    faults, total = len(costly(review)), counted(len(review["decisions"]), "decision")
+    verdict = f"{faults} clearly cost something" if faults else "none clearly cost anything"
+    return f"Of {total}, {verdict}."
 
 
 def verdicts(review: Json) -> list[Json]:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from reports import names, qualities
 from reports.numbers import magnitude, show
 from reports.parts import statistics_of
+from simcore.cards.notation import card_in_words
 from simcore.engine.family import family_of
 from simcore.engine.keys import sides_of
 from simcore.formats import Json
 from simcore.stats.metrics import RATE
 from simcore.text import capitalised, counted, joined, listed
+
+_WORTH_SAYING = 0.0005  # a smaller figure stands only in the tables
 
 
 def of_run(run: Json) -> Iterator[str]:
@@ -28,6 +31,7 @@ def of_run(run: Json) -> Iterator[str]:
         )
     felt = [each for each in qualities.felt_metrics(run) if each.applies({"run": run})]
     felt = [each for each in felt if each.name != "first_dealer_win_rate"]  # a flaw gets a warning
+    felt = [each for each in felt if run["metrics"][each.name]["value"] >= _WORTH_SAYING]
     clauses = [each.clause(show(run["metrics"][each.name], each.metric.unit)) for each in felt]
     if run["single_hands"] and not others:
         clauses.insert(0, f"a side scores {show(best['points_per_hand'])} points a hand")
@@ -35,6 +39,24 @@ def of_run(run: Json) -> Iterator[str]:
         clauses[0] = f"among {names.table_of(run)}, {clauses[0]}"
     if clauses:
         yield " ".join(f"{capitalised(clause)}." for clause in clauses)
+    yield from _of_starting_hands(run)
+
+
+def _of_starting_hands(run: Json) -> Iterator[str]:
+    """Name the dealt cards whose holders do most and least, if they clearly differ."""
+    outcome = statistics_of(run).starting_hand_outcome
+    cards = run.get("starting_hands", {}).get("card", ())
+    known = [row for row in cards if row[outcome]["low"] is not None]
+    if not known:
+        return
+    most, least = (pick(known, key=lambda row: row[outcome]["value"]) for pick in (max, min))
+    if most[outcome]["low"] > least[outcome]["high"]:
+        yield (
+            f"The deal matters: a player who is dealt {card_in_words(most['card'])} takes "
+            f"{show(most[outcome])} {outcome} a hand, and one who is dealt "
+            f"{card_in_words(least['card'])} takes {show(least[outcome])}. No other cards are "
+            "further apart."
+        )
 
 
 def _of_gifts(run: Json) -> Iterator[str]:
@@ -51,7 +73,7 @@ def _of_gifts(run: Json) -> Iterator[str]:
         )
 
 
-def _of_duel(duel: Json) -> Iterator[str]:
+def _of_duel(duel: Json, single_hands: bool) -> Iterator[str]:
     a, b = duel["a"], duel["b"]
     yield {
         "a": f"{a} is stronger than {b}.",
@@ -60,11 +82,12 @@ def _of_duel(duel: Json) -> Iterator[str]:
         "undecided": f"It is undecided whether {a} or {b} is stronger.",
     }[duel["verdict"]]
     edge = "better" if duel["advantage"]["value"] >= 0 else "worse"
-    yield (
-        f"{a} takes {show(duel['win_share'], RATE)} of the wins, "
-        f"does {magnitude(duel['advantage'])} points a hand {edge}, "
-        f"and rates {show(duel['elo'], signed=True)} Elo."
-    )
+    deeds = [
+        f"takes {show(duel['win_share'], RATE)} of the wins",
+        f"does {magnitude(duel['advantage'])} points a hand {edge}",
+        *[f"rates {show(duel['elo'], signed=True)} Elo"] * (not single_hands),
+    ]
+    yield f"{a} {listed(deeds)}."
 
 
 def of_threshold(result: Json, subject: str) -> Iterator[str]:
@@ -77,7 +100,7 @@ def of_threshold(result: Json, subject: str) -> Iterator[str]:
 
 
 def of_explained_duel(duel: Json) -> Iterator[str]:
-    yield from _of_duel(duel)
+    yield from _of_duel(duel, duel["single_hands"])
     yield from of_threshold(duel, "The edge")
     if "explanation" not in duel:
         return
@@ -94,14 +117,17 @@ def of_explained_duel(duel: Json) -> Iterator[str]:
 
 def of_tournament(result: Json) -> Iterator[str]:
     first, second = result["ratings"][:2]
-    yield (
-        f"{first['name']} rates highest, at {show(first['elo'], signed=True)} Elo, ahead of "
-        f"{second['name']} at {show(second['elo'], signed=True)}."
-    )
-    names = {first["name"], second["name"]}
-    yield "Head to head, " + next(
-        _of_duel(next(p for p in result["pairs"] if {p["a"], p["b"]} == names))
-    ).replace("It is", "it is", 1)
+    leaders = {first["name"], second["name"]}
+    pair = next(each for each in result["pairs"] if {each["a"], each["b"]} == leaders)
+    ratings = [
+        f"{each['name']} at {show(each['elo'], signed=True)} Elo" for each in (first, second)
+    ]
+    if pair.get(pair["verdict"]) == first["name"]:
+        yield f"The highest rating is that of {ratings[0]}, ahead of {ratings[1]}."
+    else:
+        yield f"The two highest ratings are those of {listed(ratings)}."
+    verdict = next(_of_duel(pair, result["single_hands"]))
+    yield f"Head to head, {verdict.replace('It is', 'it is', 1)}"
 
 
 def of_tuning(result: Json) -> Iterator[str]:
@@ -131,4 +157,4 @@ def of_training(result: Json) -> Iterator[str]:
         f"{show(before['win_share'], RATE)} and {show(before['advantage'], signed=True)}."
     )
     if result["player"]:
-        yield f"Seat it with -p and the path of {result['player']}."
+        yield f"The trained player is in the file {result['player']}."

@@ -1,7 +1,7 @@
 """Whole games as text, with every hand shown: those of a record, and one in progress."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from simcore.engine.course import winning_sides
@@ -62,11 +62,11 @@ def check_page(page: Path, record: Path, force: bool) -> None:
     check_writable(page, overwrite=force)
 
 
-def write_page(page: Path, games: Mapping[int, Replayed], verdicts: Sequence[Json] = ()) -> None:
+def write_page(page: Path, games: Mapping[int, Replayed], review: Json | None = None) -> None:
     """Write a card table. The games go by their numbers in their file."""
     from reports.pages import card_table
 
-    write_named_file(page, card_table(games, verdicts).encode(errors="replace"))
+    write_named_file(page, card_table(games, review).encode(errors="replace"))
 
 
 def game_text(game: Replayed) -> str:

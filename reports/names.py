@@ -20,10 +20,10 @@ MOST_CLAUSES = 3
 
 
 def rules_title(run: Json) -> str:
-    return run.get("title") or _title_of(run["base"])
+    return run.get("title") or title_of(run["base"])
 
 
-def _title_of(name: str) -> str:
+def title_of(name: str) -> str:
     return preset_title(name) if name in preset_descriptions() else name
 
 
@@ -34,6 +34,11 @@ def changed_keys(run: Json) -> list[str]:
 
 def said(run: Json, keys: Sequence[str]) -> list[str]:
     return clauses(run["rules"], keys, run.get("parameter_words", {}))
+
+
+def changes_in_words(run: Json) -> list[str]:
+    """Return a clause for each rule that differs from the preset."""
+    return said(run, changed_keys(run))
 
 
 def rules_in_words(run: Json) -> str:
@@ -93,7 +98,7 @@ def _name_of(variant: Json, is_grid: bool, differing: list[str]) -> VariantName:
     typed = [as_name(setting.partition("=")[0].partition(".")[0]) for setting in settings]
     keys = list(dict.fromkeys(key for head in typed for key in _keys_under(head, run, differing)))
     title = "" if is_grid else run.get("title")
-    return VariantName(title or _title_of(start if keys else label), tuple(said(run, keys)))
+    return VariantName(title or title_of(start if keys else label), tuple(said(run, keys)))
 
 
 def _keys_under(head: str, run: Json, differing: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ from simcore.stats.intervals import half_width
 from simcore.stats.metrics import RATE
 
 UNKNOWN = "n/a"
+NO_INTERVAL = " (no interval)"
 NOT_PLAYED = "-"  # these rules have no such thing
 _MOST_DECIMALS = 8
 _MOSTLY_TRAINING = 1.5  # times the margin that the games alone would give
@@ -30,7 +31,7 @@ def show(estimate: Mapping[str, Any], unit: str = "", signed: bool = False) -> s
     value = estimate["value"] * scale
     plain = _fixed(value, 2, signed and value != 0).rstrip("0").rstrip(".") + mark
     if estimate["low"] is None:
-        return f"{plain} (no interval)"
+        return plain + NO_INTERVAL
     low, high = estimate["low"] * scale, estimate["high"] * scale
     reach = max(high - value, value - low)
     if reach <= 0:
@@ -98,6 +99,6 @@ def what_narrows(margin: float, margin_of_games: float, wanted: float) -> str:
     `margin_of_games` is the margin that the interval would have without the luck of training.
     """
     if margin_of_games < wanted <= margin:
-        return "more trainings (--trainings)"
+        return "more trainings of the learned players"
     is_mixed = margin > _MOSTLY_TRAINING * margin_of_games
-    return "more games and more trainings (--trainings)" if is_mixed else "more games"
+    return "more games and more trainings of the learned players" if is_mixed else "more games"

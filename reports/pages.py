@@ -3,11 +3,13 @@
 import base64
 import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import jinja2
+import markupsafe
 
+from reports import advice, names
 from reports.guides import page_parts
 from reports.outline import Outline
 from reports.sheet import Sheet
@@ -16,7 +18,8 @@ from simcore.engine.state import DEFAULT_GAME
 from simcore.errors import InputError
 from simcore.formats import Json
 from simcore.records.replaying import Replayed
-from simcore.text import printable
+from simcore.rules.ruleset import preset_title
+from simcore.text import listed, printable
 
 if TYPE_CHECKING:
     from reports.charts import Rendered
@@ -25,12 +28,20 @@ if TYPE_CHECKING:
 @functools.cache
 def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("reports")
-    return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    found = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    found.filters["whole_figures"] = _with_whole_figures
+    found.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    return found
+
+
+def _with_whole_figures(text: str) -> markupsafe.Markup:
+    """Return the text as HTML in which no line breaks between a figure and its margin."""
+    whole = r'<span style="white-space: nowrap">\g<0></span>'
+    return markupsafe.Markup(re.sub(r"\S+ ± \S+", whole, markupsafe.escape(text)))
 
 
 def html_report(outline: Outline, charts: "Mapping[str, Rendered]") -> str:
-    images = [(chart.title, base64.b64encode(chart.svg).decode()) for chart in charts.values()]
-    return _templates().get_template("report.html").render(outline=outline, images=images)
+    return _templates().get_template("report.html").render(outline=outline, charts=charts.values())
 
 
 def guide_page(outline: Outline, guide: Json) -> str:
@@ -42,20 +53,34 @@ def fragment(outline: Outline) -> str:
     return _templates().get_template("notebook.html").render(outline=outline)
 
 
-def card_table(games: Mapping[int, Replayed], verdicts: Sequence[Json]) -> str:
+def card_table(games: Mapping[int, Replayed], review: Json | None) -> str:
     template = _templates().get_template("card_table.html")
     displays = [game.family.display for game in games.values()]
     displays = displays or [family_named(DEFAULT_GAME).display]
     if len({each.script for each in displays}) > 1:
         raise InputError("these games need different card tables; give each game its own file")
-    shown = []
-    for number, game in games.items():
-        remarks = list(map(game.family.display.remark, game.record["hands"]))
-        shown.append(
-            {"number": number, "record": game.record, "course": game.course, "remarks": remarks}
-        )
-    script, step_names = displays[0].script.read_text("utf-8"), displays[0].step_names
-    return template.render(games=shown, verdicts=verdicts, script=script, step_names=step_names)
+    return template.render(
+        games=[_on_the_table(number, game) for number, game in games.items()],
+        verdicts=advice.verdicts(review) if review else [],
+        summary=advice.review_summary(review) if review else "",
+        script=displays[0].script.read_text("utf-8"),
+        step_names=displays[0].step_names,
+    )
+
+
+def _on_the_table(number: int, game: Replayed) -> Json:
+    rules = game.rules
+    described = {"base": rules.base, "changes": rules.differences(), "rules": rules.values}
+    changes = names.changes_in_words(described | rules.wording())
+    but = f", but {listed(changes)}" if changes else ""
+    return {
+        "number": number,
+        "record": game.record,
+        "course": game.course,
+        "scoring": game.scoring(),
+        "remarks": list(map(game.family.display.remark, game.record["hands"])),
+        "rules": f"The rules are those of {preset_title(rules.base)}{but}.",
+    }
 
 
 def _escaped(text: str) -> str:
@@ -77,9 +102,9 @@ def _table(sheet: Sheet) -> str:
 def markdown_report(outline: Outline, charts: "Mapping[str, Rendered]") -> str:
     parts = [f"# {_escaped(outline.title)}", *map(_escaped, [*outline.findings, outline.played])]
     parts += [f"> **Warning:** {_escaped(warning)}" for warning in outline.warnings]
-    parts += map(_table, outline.scorecards)
+    parts += map(_table, outline.scorecards + outline.before_charts)
     parts += [f"![{_escaped(chart.title)}]({name}.png)" for name, chart in charts.items()]
-    parts += map(_table, outline.sheets)
+    parts += map(_table, outline.after_charts)
     command = printable(outline.command).replace("\n", "\n    ")
     parts += ["## Method", _escaped(" ".join(outline.method)), _table(outline.rules)]
     parts += ["To repeat it:", f"    {command}"] if command else []

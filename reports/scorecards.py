@@ -33,14 +33,10 @@ def _scorecard(result: Json, labels: list[str]) -> Sheet:
     rows = [list(row) for row in zip([*labels, "Margin of error"], *cells, strict=True)]
     felt = (each for each in qualities.changes(result) if each.verdict == FELT)
     marked = frozenset((each.variant, 1 + columns.index(each.column)) for each in felt)
-    note = "A marked figure differs from the first row's clearly, and by enough to notice." * bool(
-        marked
-    )
-    if all(column.scope == "table" for column in columns):
-        note += " The option --skill adds how often the better player wins."
+    note = "A marked figure differs from the first row's clearly, and by enough to notice."
     title = f"Scorecard, among {names.table_of(variants[0]['run'])}"
     header = ["Rules", *(column.quality.heading for column in columns)]
-    return Sheet(title, header, rows, marked=marked, note=note.strip())
+    return Sheet(title, header, rows, marked=marked, note=note if marked else "")
 
 
 def _levels(result: Json, labels: list[str]) -> Sheet:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 class Sheet:
     """The first `text_columns` are words and the rest figures. The terminal leaves details out.
 
-    The `marked` cells, by row and column, stand out, and `note` says why.
+    A page has the details after its charts, except for the prominent ones. The `marked` cells, by
+    row and column, stand out, and `note` says why.
     """
 
     title: str
@@ -17,3 +18,4 @@ class Sheet:
     is_detail: bool = False
     marked: frozenset[tuple[int, int]] = frozenset()
     note: str = ""
+    is_prominent: bool = False

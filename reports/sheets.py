@@ -28,6 +28,8 @@ def _that_matter(metrics: Mapping[str, Metric], rules: Json, known: Json) -> dic
 
 def _strategies(title: str, entries: list[Json], run: Json) -> Sheet:
     metrics = _that_matter(statistics_of(run).strategy_metrics, run["rules"], run["strategies"][0])
+    if len(run["strategies"]) == 1:  # a lone strategy wins an even share by construction
+        del metrics["win_rate"]
     rows = []
     for entry in entries:
         figures = (show(entry[name], metric.unit) for name, metric in metrics.items())
@@ -69,7 +71,9 @@ def _breakdowns(run: Json, owner: Json | None = None) -> Iterator[Sheet]:
                 header.insert(1, "Times")
                 for line, row in zip(cells, rows, strict=True):
                     line.insert(1, f"{row['cases']:,}")
-            yield Sheet(breakdown.title + whose, header, cells, is_detail=True)
+            sheet = Sheet(breakdown.title + whose, header, cells, is_detail=True)
+            is_prominent = name in statistics.own_breakdowns and not owner
+            yield replace(sheet, note=breakdown.note, is_prominent=is_prominent)
 
 
 def of_run(run: Json) -> Iterator[Sheet]:
@@ -84,20 +88,14 @@ def of_comparison(result: Json) -> Iterator[Sheet]:
     runs = [each["run"] for each in variants]
     for label, run in zip(labels, runs, strict=True):
         yield from _seats(run, f"By seat: {label}")
-    rows = []
-    for label, run in zip(labels, runs, strict=True):
-        for entry in run["strategies"]:
-            figures = show(entry["win_rate"], RATE), show(entry["points_per_hand"])
-            rows.append([label, names.player(entry["name"]), *figures])
-    header = ["Variant", "Strategy", "Win rate", "Points a hand"]
-    yield Sheet("Strategies", header, rows, 2, is_detail=len(runs[0]["strategies"]) == 1)
+    yield _strategies_by_variant(runs, labels)
     if "skill" in variants[0]:
         title = "Skill: {} against {}".format(
             *(names.player(variants[0]["skill"][k]) for k in "ab")
         )
-        skills = (_duel_cells(each["skill"]) for each in variants)
+        skills = (_duel_cells(each["skill"], runs[0]) for each in variants)
         rows = [[label, *cells] for label, cells in zip(labels, skills, strict=True)]
-        yield Sheet(title, ["Variant", *_DUEL_HEADER], rows, is_detail="ranking" in result)
+        yield Sheet(title, ["Variant", *_duel_header(runs[0])], rows, is_detail="ranking" in result)
     for start in range(0, len(runs), _VARIANTS_SIDE_BY_SIDE):
         group = slice(start, start + _VARIANTS_SIDE_BY_SIDE)
         sheet = _table_metrics(
@@ -122,12 +120,24 @@ def of_comparison(result: Json) -> Iterator[Sheet]:
     yield Sheet("All differences from the first variant", header, rows, 2, is_detail=True)
 
 
-_DUEL_HEADER = ["Share of wins", "Edge, points a hand", "Elo"]
+def _strategies_by_variant(runs: list[Json], labels: list[str]) -> Sheet:
+    """A lone strategy has no row, since the table's figures say all about it."""
+    rows = []
+    for label, run in zip(labels, runs, strict=True):
+        for entry in run["strategies"] if len(run["strategies"]) > 1 else ():
+            figures = show(entry["win_rate"], RATE), show(entry["points_per_hand"])
+            rows.append([label, names.player(entry["name"]), *figures])
+    return Sheet("Strategies", ["Variant", "Strategy", "Win rate", "Points a hand"], rows, 2)
 
 
-def _duel_cells(duel: Json) -> list[str]:
+def _duel_header(run: Json) -> list[str]:
+    """Elo is left out for single hands, since it cannot be compared with an Elo for games."""
+    return ["Share of wins", "Edge, points a hand", *["Elo"] * (not run.get("single_hands"))]
+
+
+def _duel_cells(duel: Json, run: Json) -> list[str]:
     edges = (show(duel[key], signed=True) for key in ("advantage", "elo"))
-    return [show(duel["win_share"], RATE), *edges]
+    return [show(duel["win_share"], RATE), *edges][: len(_duel_header(run))]
 
 
 def of_explanation(duel: Json) -> Iterator[Sheet]:
@@ -139,8 +149,8 @@ def of_explanation(duel: Json) -> Iterator[Sheet]:
 
 
 def of_duel(duel: Json) -> Iterator[Sheet]:
-    yield _strategies("For one seat, over all seatings", duel["strategies"], duel)
-    yield _strategies("One of these against the rival at every other side", duel["alone"], duel)
+    yield _strategies("The average seat, over all seatings", duel["strategies"], duel)
+    yield _strategies("One side of this strategy, and its rival at all others", duel["alone"], duel)
     yield _table_metrics([duel], ["Estimate"], is_detail=True)
     owners = [each for each in duel["strategies"] if "breakdowns" in each] or [None]
     sheets = (sheet for owner in owners for sheet in _breakdowns(duel, owner))
@@ -149,9 +159,10 @@ def of_duel(duel: Json) -> Iterator[Sheet]:
 
 def of_tournament(result: Json) -> Iterator[Sheet]:
     rows = [[entry["name"], show(entry["elo"], signed=True)] for entry in result["ratings"]]
-    yield Sheet("Ratings", ["Strategy", "Elo"], rows)
-    rows = [[pair["a"], pair["b"], *_duel_cells(pair)] for pair in result["pairs"]]
-    yield Sheet("Pairs, from A's side", ["A", "B", *_DUEL_HEADER], rows, 2)
+    note = "These ratings count won hands, so they lie much closer than ratings for whole games."
+    yield Sheet("Ratings", ["Strategy", "Elo"], rows, note=note if result["single_hands"] else "")
+    rows = [[pair["a"], pair["b"], *_duel_cells(pair, result)] for pair in result["pairs"]]
+    yield Sheet("Each pair, as A sees it", ["A", "B", *_duel_header(result)], rows, 2)
 
 
 def of_tuning(result: Json) -> Iterator[Sheet]:
@@ -166,8 +177,8 @@ def of_tuning(result: Json) -> Iterator[Sheet]:
 
 
 def of_training(result: Json) -> Iterator[Sheet]:
-    rows = [[f"{point['hands']:,}", *_duel_cells(point)] for point in result["curve"]]
-    yield Sheet(f"Against {result['against']}", ["Hands trained", *_DUEL_HEADER], rows)
+    rows = [[f"{point['hands']:,}", *_duel_cells(point, result)] for point in result["curve"]]
+    yield Sheet(f"Against {result['against']}", ["Hands trained", *_duel_header(result)], rows)
 
 
 def of_advice(result: Json) -> Iterator[Sheet]:
@@ -185,7 +196,7 @@ def of_advice(result: Json) -> Iterator[Sheet]:
         ]
         for each in shown
     ]
-    part = f" ({len(rows)} of {len(choices):,}; --json has all)" * (len(rows) < len(choices))
+    part = f" ({len(rows)} of {len(choices):,}; the JSON has all)" * (len(rows) < len(choices))
     header = ["Choice", *["Wins the game"] * for_the_game, "Own points", "Edge", "Behind the best"]
     yield Sheet(f"Choices, best first{part}", header, rows)
     rows = [
@@ -213,7 +224,7 @@ def of_review(result: Json) -> Iterator[Sheet]:
     for each in faults[:_CHOICES_SHOWN]:
         moves = move_text(each["move"]), move_text(each["best"])
         rows.append([occasion(each, result), *moves, reason_for(each, result), show(each["cost"])])
-    part = f" ({len(rows)} of {len(faults)}; --json has all)" * (len(rows) < len(faults))
+    part = f" ({len(rows)} of {len(faults)}; the JSON has all)" * (len(rows) < len(faults))
     header = ["When", "Move", "Better", "Why", "Cost in points"]
     yield Sheet(f"The costliest decisions{part}", header, rows, 4)
 

@@ -18,6 +18,7 @@ from simcore.text import printable
 _PIPED_WIDTH = 160
 _PROSE_WIDTH = 100
 _HEADING_WIDTH = 9
+_UNBROKEN_MARGIN = "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}"
 _RULED = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
@@ -39,7 +40,8 @@ def _width() -> int:
 def _paragraphs(*texts: str) -> str:
     width = min(_width(), _PROSE_WIDTH)
     wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
-    return "\n".join(wrapper.fill(printable(text)) for text in texts)
+    whole = (printable(text).replace(" ± ", _UNBROKEN_MARGIN) for text in texts)
+    return "\n".join(map(wrapper.fill, whole)).replace(_UNBROKEN_MARGIN, " ± ")
 
 
 def sheet_text(sheet: Sheet) -> str:

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import filelock
 import hypothesis
@@ -77,3 +78,20 @@ def without_charts(monkeypatch):
 def without_adapting(monkeypatch):
     """Advice under new rules would first take a minute to learn them."""
     monkeypatch.setattr("simcore.players.networks.adapted", lambda weights, *_: weights)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    )
+    if not program:
+        pytest.skip("needs Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-background-networking"]
+        )

@@ -125,3 +125,21 @@ def choice(spec="heuristic", rules="spardame", **fields):
 
 
 RULE_KEYS = list(dict.fromkeys(key for game in GAMES for key in family_named(game).rule_keys))
+
+
+def visit(browser, path):
+    """Yields the page at desktop and at phone width, and then checks that all was quiet."""
+    for width in (1280, 360):
+        page, trouble = browser.new_page(viewport={"width": width, "height": 800}), []
+        page.on("console", lambda message, found=trouble: found.append(message.text))
+        page.on("pageerror", lambda error, found=trouble: found.append(str(error)))
+        page.on(
+            "request",
+            lambda r, found=trouble: r.url.startswith(("file:", "data:")) or found.append(r.url),
+        )
+        page.goto(Path(path).absolute().as_uri())
+        yield page
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        assert not trouble
+        page.close()

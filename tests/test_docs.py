@@ -100,6 +100,15 @@ def test_the_example_of_every_help():
         run_command(example)
 
 
+def test_help_lists_every_command_and_has_the_options_for_speed_last():
+    listed = re.findall(r"^  (\w+)  ", cli("--help").stdout, re.MULTILINE)
+    assert sorted(listed) == sorted(tricksim_command.commands)
+    options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", cli("run", "--help").stdout, re.MULTILINE)
+    assert options[0] == "--player"
+    assert options[-4:] == ["--threads", "--cluster", "--scalar", "--specialise"]
+    assert len(options) == len(tricksim_command.commands["run"].params)  # --help in place of RULES
+
+
 def test_help_imports_nothing_heavy():
     program = "import sys, cli; print({'numpy', 'numba', 'pandas', 'tricksim'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

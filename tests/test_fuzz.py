@@ -131,6 +131,8 @@ def test_cards_counts_and_specs(attempt, text):
 
 @fuzz
 @given(base=st.sampled_from(["hearts", "spades"]), texts=st.lists(SETTINGS, min_size=1, max_size=3))
+@example(base="hearts", texts=["moon=none"])
+@example(base="hearts", texts=["moon"])
 def test_settings_variations_and_files(attempt, base, texts):
     with attempt("settings"):
         assert read_rules(base).changed(map(parse_setting, texts)).checked().book.hand_size > 0

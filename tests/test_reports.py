@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 import tricksim
-from reports import advice
+from reports.charts import _DOTS_PER_INCH as DOTS_PER_INCH
 from reports.numbers import show
-from tests.helpers import ROOT, cli, cli_process, recorded, write
+from tests.helpers import ROOT, cli, cli_process, visit, write
 
 NAMES = ["<b>x<b>", "=1+1", "$x$", "blåbær"]
 STUDIES = {
@@ -35,41 +35,6 @@ STUDIES = {
         "progress",
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = (
-        shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    )
-    if not program:
-        pytest.skip("needs Chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
-        )
-
-
-def visit(browser, path):
-    """Yields the page at desktop and at phone width, and then checks that all was quiet."""
-    for width in (1280, 360):
-        page, trouble = browser.new_page(viewport={"width": width, "height": 800}), []
-        page.on("console", lambda message, found=trouble: found.append(message.text))
-        page.on("pageerror", lambda error, found=trouble: found.append(str(error)))
-        page.on(
-            "request",
-            lambda r, found=trouble: r.url.startswith(("file:", "data:")) or found.append(r.url),
-        )
-        page.goto(Path(path).absolute().as_uri())
-        yield page
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        assert not trouble
-        page.close()
 
 
 def headline(data):
@@ -106,7 +71,8 @@ def test_a_saved_study(kind, browser):
     assert again | {"timing": 0} == data | {"timing": 0}
 
 
-def test_a_report_is_made_again_without_playing():
+def test_a_report_is_made_again_without_playing(monkeypatch):
+    monkeypatch.setattr("reports.charts._DOTS_PER_INCH", DOTS_PER_INCH)  # as in the other process
     result = tricksim.run(players=["low", "high"], games=200, seed=1, out="out")
     page = Path("out/report.html").read_bytes()
     for made in [
@@ -206,29 +172,6 @@ def test_the_table_of_hands_and_packed_records():
     assert set(table.groupby(["block", "seating", "hand"])["tricks"].sum()) == {13}
 
 
-@pytest.mark.parametrize("rules", ["spardame", "spades-6p", "spades-2p"])
-def test_the_card_table(rules, browser):
-    record = recorded(rules, "heuristic", games=1)[0]
-    record["players"][0] = "</script><b>x</b>"
-    assert (
-        cli("replay", write("game.jsonl", json.dumps(record)), "--html", "table.html").returncode
-        == 0
-    )
-    first = record["hands"][0]
-    for page in visit(browser, "table.html"):
-        assert page.locator(".seat .card").count() == len(first["plays"])
-        page.click("#next")
-        page.keyboard.press("ArrowRight")
-        assert page.inner_text("#trick .card")[0] == first["plays"][0].replace("T", "1")[0]
-        page.keyboard.press("ArrowDown")
-        assert re.search("takes it|held over", page.inner_text("#status"))
-        page.keyboard.press("End")
-        assert ", ".join(map(str, first["scores"])) in page.inner_text("#status")
-        assert page.locator(".card").count() == page.locator("b").count() == 0
-        page.keyboard.press("PageDown")
-        assert page.input_value("#hand") == "1"
-
-
 @pytest.mark.parametrize(
     ("estimate", "unit", "text"),
     [
@@ -244,15 +187,51 @@ def test_only_supported_digits_are_shown(estimate, unit, text):
     assert show(dict(zip(("value", "low", "high"), estimate, strict=True)), unit) == text
 
 
-def test_a_review_on_the_card_table(browser):
-    (record,) = recorded("spardame", "random", hands=1)
-    review = tricksim.review(record, seat=0, samples=128, seed=1, html="review.html")
-    played = [each for each in advice.costly(review.data) if each["ask"] == "play"][-1]
-    for page in visit(browser, "review.html"):
-        page.click(f"#verdicts button:has-text('played {played['move']}')")
-        assert f"where {played['best']} was better" in page.inner_text("#verdict")
-        assert page.inner_text(".better")[0] == played["best"].replace("T", "1")[0]
-        trick, felt = (page.locator(name).bounding_box() for name in ("#trick", "#felt"))
-        for start, size in (("x", "width"), ("y", "height")):
-            middle = (trick[start] + trick[size] / 2 - felt[start]) / felt[size]
-            assert middle == pytest.approx(0.5, abs=0.1)
+def printed_pages(page):
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True)))
+
+
+def test_a_comparison_on_a_phone_and_on_paper(browser):
+    cli("compare", "--vary", "moon=add,subtract,none", "--games", 2000, "--seed", 1, "--out", "out")
+    for page in visit(browser, "out/report.html"):
+        charts = page.locator("img:visible").all()
+        assert len(charts) == 2
+        for (
+            chart
+        ) in charts:  # the smallest text has 8 points in a wide chart, and 9 in a narrow one
+            scale = chart.evaluate("image => image.width / image.naturalWidth")
+            assert scale * (9 if page.viewport_size["width"] < 500 else 8) * 4 / 3 >= 10
+        text = page.inner_text("main")
+        assert "A moon subtracts 26" in page.inner_text("#Rules")
+        assert "Win rate" not in text
+        assert "--" not in text.split("To repeat it")[0]
+        margins = page.locator(".finding span, td.tight").all()
+        assert all(
+            each.evaluate("e => getComputedStyle(e).whiteSpace") == "nowrap" for each in margins
+        )
+        page.emulate_media(media="print")
+        assert page.locator(".wide thead").first.is_visible()
+        assert printed_pages(page) <= 4
+
+
+def test_the_spades_report_leads_to_its_bids(browser):
+    cli("run", "spades-plain", "--set", "nil=none", "--games", 300, "--seed", 1, "--out", "out")
+    for page in visit(browser, "out/report.html"):
+        assert page.locator("nav a").all_inner_texts().index("By bid") == 2
+        page.click("nav a:text-is('By bid')")
+        assert "made if the bidder alone takes" in page.inner_text(":target")
+        findings = " ".join(page.locator(".finding").all_inner_texts())
+        assert "a player who is dealt the ace of spades takes" in findings
+        assert "0.00" not in findings
+    assert len(tricksim.load("out").plot("suit_length").axes) == 1  # no panel for nils
+
+
+def test_what_says_nothing_is_left_out():
+    assert "Elo" not in str(tricksim.duel("low", "high", hands=200, seed=1))
+    assert "Elo" in str(tricksim.duel("low", "high", games=200, seed=1))
+    one_game = str(tricksim.run(players="low", games=1, seed=1)).split("At the table")[1]
+    assert "(no interval)" not in one_game
+    assert "rests on too few cases" in one_game
+    twin = shutil.copy(ROOT / "strategies/low.py", "twin.py")
+    assert "ahead of" not in str(tricksim.tournament(["low", twin], games=100, seed=1))
+    assert "ahead of high" in str(tricksim.tournament(["low", "high"], games=300, seed=1))

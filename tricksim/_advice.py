@@ -5,7 +5,6 @@ import pathlib
 from collections.abc import Mapping
 from typing import Any
 
-from reports.advice import verdicts
 from reports.games import check_page, write_page
 from reports.progress import progress_bar
 from simcore import limits
@@ -141,7 +140,7 @@ def review(
     result |= {"games": list(games), "decisions": costliest_first(decisions)}
     if page:
         shown = {number: Replayed(record) for number, record in games.items() if record.hands}
-        write_page(page, shown, verdicts(result))
+        write_page(page, shown, result)
     return Result(result)
 
 

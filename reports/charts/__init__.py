@@ -12,7 +12,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from reports.charts.style import STYLE
+from reports.charts.style import STYLE, make_narrow
 from reports.kinds import report_of
 from reports.parts import has_games
 from simcore.machine import shared
@@ -25,6 +25,7 @@ class Rendered:
     title: str
     png: bytes
     svg: bytes
+    narrow_svg: bytes  # for a phone
 
 
 def charts(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
@@ -54,11 +55,16 @@ def _styled(draw: Callable[[], Figure]) -> Figure:
 
 
 def render(draw: Callable[[], Figure]) -> Rendered:
-    figure, png, svg = draw(), io.BytesIO(), io.BytesIO()
+    figure, png = draw(), io.BytesIO()
     with _our_style():
         figure.savefig(png, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
         figure.set_layout_engine("none")  # it is laid out already
-        figure.savefig(
-            svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        )
-    return Rendered(str(figure.get_label()), png.getvalue(), svg.getvalue())
+        svg = _as_svg(figure)
+        make_narrow(figure)
+        return Rendered(str(figure.get_label()), png.getvalue(), svg, _as_svg(figure))
+
+
+def _as_svg(figure: Figure) -> bytes:
+    svg, metadata = io.BytesIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    figure.savefig(svg, format="svg", metadata=metadata)
+    return svg.getvalue()

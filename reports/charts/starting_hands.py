@@ -65,6 +65,7 @@ def _lengths(found: Json, outcome: str, breakdowns: Mapping[str, Breakdown]) -> 
         return [row for row in found[name] if row["cases"] >= _FEWEST_CASES]
 
     title = "What the shape of a dealt hand is worth"
+    breakdowns = {name: each for name, each in breakdowns.items() if common(name)}
     figure, (left, *others) = style.canvas(title, columns=1 + len(breakdowns))
     _by_suit(
         figure, left, [(row["suit"], row["length"], row[outcome]) for row in common("suit_length")]

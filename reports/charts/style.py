@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from reports.kinds import report_of
@@ -40,7 +41,9 @@ STYLE: Any = {
     "text.parse_math": False,
     "text.usetex": False,
 }
-_WIDTH = 6.8
+_WIDTH, _NARROW_WIDTH = 6.8, 3.9  # in inches
+_NARROW_FONT = 9  # in points, which are 11 pixels on a screen of 360
+_LONGEST_TICK = 15  # characters in one line, on a phone
 _MOST_BINS = 60
 
 
@@ -68,6 +71,39 @@ def canvas(
         short(title, 66), x=0.012, ha="left", fontsize=11.5, fontweight="bold", color=INK
     )
     return figure, list(figure.subplots(rows, columns, squeeze=False, **more).flat)
+
+
+def make_narrow(figure: Figure) -> None:
+    """Lay a finished chart out again for a phone, with its long texts in shorter lines."""
+    figure.set_size_inches(_NARROW_WIDTH, 1.15 * figure.get_figheight() + 0.3)
+    figure.set_layout_engine("constrained")
+    _wrap(figure.texts[0], 38)  # the title
+    columns = max(axes.get_gridspec().ncols for axes in figure.axes if axes.get_gridspec())  # type: ignore[union-attr]
+    for axes in figure.axes:
+        axes.set_title(short(_one_line(axes.get_title("left")), 30 // columns, 4), loc="left")
+        _wrap(axes.xaxis.label, 32 // columns)
+        for axis in (axes.yaxis, *(each.yaxis for each in axes.child_axes)):
+            names = [_one_line(each.get_text()) for each in axis.get_ticklabels()]
+            if any(len(name) > _LONGEST_TICK for name in names):
+                wrapped = [short(name, _LONGEST_TICK, 4) for name in names]
+                axis.set_ticks(axis.get_ticklocs(), wrapped, size=_NARROW_FONT)
+        if isinstance(axes.xaxis.get_major_locator(), MaxNLocator):
+            axes.locator_params(axis="x", nbins=4 // columns)
+        elif sum(len(each.get_text()) for each in axes.get_xticklabels()) > 32 // columns:
+            axes.tick_params(axis="x", labelrotation=90)
+        axes.tick_params(labelsize=_NARROW_FONT)
+    for old in list(figure.legends):
+        old.remove()
+        labels = [_one_line(text.get_text()) for text in old.texts]
+        legend(figure, old.legend_handles, labels, 4 if max(map(len, labels)) < 9 else 1)
+
+
+def _one_line(text: str) -> str:
+    return text.replace("\n", " ")
+
+
+def _wrap(text: Text, width: int) -> None:
+    text.set_text(short(_one_line(text.get_text()), width, 4))
 
 
 def bounds(estimates: Sequence[Mapping[str, Any]]) -> Any:
@@ -120,9 +156,9 @@ def points_with_intervals(
     return axes.errorbar(places, values, margins, color=colour, **options)
 
 
-def legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> None:
-    """Below the chart, which grows to make room."""
-    columns = 2 if max(map(len, labels)) > 14 else 4
+def legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str], columns: int = 0) -> None:
+    """Put a legend below the chart, which grows to make room."""
+    columns = columns or (2 if max(map(len, labels)) > 14 else 4)
     texts = [short(label, 38) for label in labels]
     lines = math.ceil(len(texts) / columns) * max(text.count("\n") + 1 for text in texts)
     figure.set_figheight(figure.get_figheight() + 0.19 * lines)

@@ -1,7 +1,11 @@
 "use strict";
-// What the card table has in every game. The game's own script follows this one, and defines
-// lastStep(), largeStep(direction) and drawHand(felt), which returns the status in words.
-// A game that can be reviewed also defines placeOf(verdict).
+// What the card table has in every game. The game's own script follows this one, and defines:
+//   lastStep()             the number of the hand's last step
+//   largeStep(direction)   how many steps it is to the next or the previous trick or turn
+//   firstStepOf(number)    the step at which the trick or turn of this number begins
+//   meaningOfMarks()       what the yellow cards stand for at this step
+//   drawHand(felt)         draws the step, and returns what happens in it as a sentence
+//   placeOf(verdict)       the hand and step of a review's verdict, if the game can be reviewed
 const byId = (id) => document.getElementById(id);
 const games = JSON.parse(byId("games").textContent);
 const verdicts = JSON.parse(byId("review").textContent);
@@ -10,9 +14,21 @@ const at = { game: 0, hand: 0, step: 0 };
 
 const record = () => games[at.game].record;
 const hand = () => record().hands[at.hand];
-const wholePlaceOf = (verdict) => ({ game: games.findIndex((game) => game.number === verdict.game), ...placeOf(verdict) });
+const course = () => games[at.game].course[at.hand];
+const scoring = () => games[at.game].scoring[at.hand];
+const isOver = () => at.step === lastStep();
+const placeOfGame = (number) => Math.max(games.findIndex((game) => game.number === number), 0);
+const wholePlaceOf = (verdict) => ({ game: placeOfGame(verdict.game), ...placeOf(verdict) });
 const isHere = (place) => Object.keys(at).every((part) => place[part] === at[part]);
 const verdictsHere = () => verdicts.filter((verdict) => isHere(wholePlaceOf(verdict)));
+const listed = (items) => new Intl.ListFormat("en-GB").format(items.map(String));
+const counted = (number, noun) => `${number} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
+
+// Totals and bags change when the hand is over. Until then, those after the hand before count.
+const standing = (part) => games[at.game][part][at.hand - !isOver()];
+const totalOf = (side) => standing("course")?.totals[side] ?? 0;
+const seatsOf = (side) => [...hand().deal.keys()].filter((seat) => seat % hand().scores.length === side);
+const nameOf = (seats) => `Seat${seats.length > 1 ? "s" : ""} ${listed(seats)}`;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -21,10 +37,23 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function cardElement(name, marked, better) {
-  const text = name[1] in SYMBOLS ? name[0].replace("T", "10") + SYMBOLS[name[1]] : name;
-  const red = "DH".includes(name[1]) ? " red" : "";
-  return element("span", `card${red}${marked ? " marked" : ""}${better ? " better" : ""}`, text);
+// `marks` has a list of cards for each CSS class. A card that is held twice but listed once is marked once.
+function cardElements(cards, marks = {}) {
+  const copies = (list, card) => list.filter((other) => other === card).length;
+  return cards.map((card, index) => {
+    const later = copies(cards.slice(index + 1), card);
+    const classes = Object.keys(marks).filter((name) => later < copies(marks[name], card));
+    const texts = card[1] in SYMBOLS ? [card[0].replace("T", "10"), SYMBOLS[card[1]]] : [...card];
+    if ("DH".includes(card[1])) classes.push("red");
+    return element("span", ["card", ...classes].join(" "), ...texts.map((text) => element("span", "", text)));
+  });
+}
+
+function seatElement(seat, isToMove, facts, ...children) {
+  return element("section", isToMove ? "seat turn" : "seat",
+    element("strong", "", `Seat ${seat} ${record().players?.[seat] ?? ""}`),
+    element("small", "", [seat === hand().dealer && "dealer", ...facts].filter(Boolean).join(" · ")),
+    ...children);
 }
 
 function without(cards, removed) {
@@ -34,9 +63,27 @@ function without(cards, removed) {
 }
 
 function endOfHand() {
-  const isEnd = at.hand === record().hands.length - 1 && record().winners.length;
-  const outcome = isEnd ? ` Side ${record().winners.join(" and ")} wins the game.` : "";
-  return `The hand scores ${hand().scores.join(", ")}.${outcome}`;
+  const winners = at.hand === record().hands.length - 1 ? record().winners.flatMap(seatsOf) : [];
+  return `The hand is over.${winners.length ? ` ${nameOf(winners.sort())} won the game.` : ""}`;
+}
+
+function scoreLine(score, side) {
+  const expected = (games[at.game].course[at.hand - 1]?.totals[side] ?? 0) + score;
+  const reset = expected === totalOf(side) ? "" : `, which is reset to ${totalOf(side)}`;
+  return `${nameOf(seatsOf(side))} ${scoring().outcomes[side]}. That scores ${score}, for a total of ${expected}${reset}.`;
+}
+
+function legend() {
+  const meanings = {
+    turn: "the seat that moves",
+    marked: meaningOfMarks(),
+    better: "the better move",
+    "face-up": "a card that lies face up",
+    cancelled: "cards that cancel each other",
+  };
+  return Object.entries(meanings)
+    .filter(([name]) => byId("felt").querySelector(`.${name}`))
+    .map(([name, meaning]) => element("li", "", element("span", `swatch ${name}`), meaning));
 }
 
 function fill(select, labels, chosen) {
@@ -45,12 +92,32 @@ function fill(select, labels, chosen) {
 }
 
 function draw() {
-  const status = drawHand(byId("felt"));
-  byId("status").textContent = `${record().rules.base}${games[at.game].remarks[at.hand]}. ${status}`;
+  const remark = games[at.game].remarks[at.hand];
+  byId("status").textContent = `Hand ${at.hand + 1}${remark}. ${drawHand(byId("felt"))}`;
   byId("verdict").textContent = verdictsHere().map((verdict) => verdict.text).join(" ");
+  byId("scores").replaceChildren(...(isOver() ? hand().scores : []).map((...both) => element("li", "", scoreLine(...both))));
+  byId("legend").replaceChildren(...legend());
+  byId("rules").textContent = games[at.game].rules;
   fill(byId("game"), games.map((game) => `Game ${game.number}`), at.game);
   fill(byId("hand"), record().hands.map((_, n) => `Hand ${n + 1}`), at.hand);
   Object.assign(byId("step"), { max: lastStep(), value: at.step });
+}
+
+// Browsers limit how often the address may change, so it waits until a held key is let go.
+let addressTimer;
+function writeAddress() {
+  const address = `#game=${games[at.game].number}&hand=${at.hand + 1}&step=${at.step}`;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", address), 100);
+}
+
+// In place of a step, a link may name a trick or a turn, as in #game=3&hand=4&trick=5.
+function readAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const number = (name) => Math.trunc(Number(fields.get(name))) || 0;
+  go({ game: placeOfGame(number("game")), hand: number("hand") - 1, step: number("step") });
+  const part = number("trick") || number("turn");
+  if (part) go({ step: firstStepOf(part) });
 }
 
 function go(change) {
@@ -58,10 +125,13 @@ function go(change) {
   at.hand = Math.min(Math.max(at.hand, 0), record().hands.length - 1);
   at.step = Math.min(Math.max(at.step, 0), lastStep());
   draw();
+  writeAddress();
 }
 
+const hasNextHand = () => at.hand + 1 < record().hands.length;
+
 function move(steps) {
-  if (steps > 0 && at.step === lastStep() && at.hand + 1 < record().hands.length) {
+  if (steps > 0 && isOver() && hasNextHand()) {
     go({ hand: at.hand + 1, step: 0 });
   } else if (steps < 0 && at.step === 0 && at.hand > 0) {
     go({ hand: at.hand - 1, step: Infinity });
@@ -75,15 +145,23 @@ const KEYS = {
   ArrowLeft: () => move(-1),
   ArrowDown: () => move(largeStep(1)),
   ArrowUp: () => move(largeStep(-1)),
-  PageDown: () => go({ hand: at.hand + 1, step: 0 }),
+  PageDown: () => go(hasNextHand() ? { hand: at.hand + 1, step: 0 } : { step: Infinity }),
   PageUp: () => go({ hand: at.hand - 1, step: 0 }),
   Home: () => go({ step: 0 }),
   End: () => go({ step: Infinity }),
 };
 
+// A selector that is used with the mouse gives the keys back to the table. One that is reached
+// with the Tab key keeps them, so that it can be used without a mouse.
+function watchSelector(select, choose) {
+  select.onchange = () => choose(Number(select.value));
+  select.onkeyup = (event) => select.classList.toggle("has-keys", event.key === "Tab" || select.matches(".has-keys"));
+  select.onblur = select.onpointerdown = () => select.classList.remove("has-keys");
+}
+
 function start() {
   document.addEventListener("keydown", (event) => {
-    const isChoosing = event.target.tagName === "SELECT" && /Up|Down/.test(event.key);
+    const isChoosing = event.target.matches(".has-keys") && /ArrowUp|ArrowDown/.test(event.key);
     if (event.key in KEYS && !isChoosing && !(event.altKey || event.ctrlKey || event.metaKey)) {
       event.preventDefault();
       KEYS[event.key]();
@@ -93,15 +171,17 @@ function start() {
     const button = element("button", "", verdict.text);
     button.onclick = () => {
       go(wholePlaceOf(verdict));
-      byId("status").scrollIntoView();
+      scrollTo(0, 0);
     };
     return element("li", "", button);
   }));
-  if (verdicts.length) Object.assign(at, wholePlaceOf(verdicts[0]));
   byId("next").onclick = () => move(1);
   byId("back").onclick = () => move(-1);
   byId("step").oninput = (event) => go({ step: Number(event.target.value) });
-  byId("hand").onchange = (event) => go({ hand: Number(event.target.value), step: 0 });
-  byId("game").onchange = (event) => go({ game: Number(event.target.value), hand: 0, step: 0 });
-  if (games.length) draw();
+  watchSelector(byId("hand"), (hand) => go({ hand, step: 0 }));
+  watchSelector(byId("game"), (game) => go({ game, hand: 0, step: 0 }));
+  if (!games.length) return;
+  addEventListener("hashchange", readAddress);
+  if (verdicts.length && !location.hash) go(wholePlaceOf(verdicts[0]));
+  else readAddress();
 }

@@ -195,6 +195,14 @@ class Display:
         """Return what `hand_lines` and the script need to know of a hand, besides its record."""
         return {}
 
+    def scoring(self, logged: Json, book: Any) -> Json:
+        """Return what the script needs to explain a hand's scores. A game may add fields."""
+        return {"outcomes": [self.outcome(logged, book, side) for side in range(book.sides)]}
+
+    def outcome(self, logged: Json, book: Any, side: int) -> str:
+        """Say what a side's score came from, in words that continue "Seats 0 and 2"."""
+        raise NotImplementedError
+
     def hand_lines(self, hand: Json, course: Json) -> Iterator[str]:
         """Show a recorded hand. The first line continues "Hand 1: seat 0 deals"."""
         raise NotImplementedError

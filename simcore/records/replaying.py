@@ -20,7 +20,7 @@ class Replayed:
 
     def __init__(self, given: Record) -> None:
         self.line, self.hand_count, self.family = given.line, len(given.hands), given.rules.family
-        self._given, self._stepper = given, start_of(given)
+        self.rules, self._given, self._stepper = given.rules, given, start_of(given)
         collections.deque(follow(given, self._stepper), maxlen=0)
         self.has_assumed_scores = any(h.is_assumed and not h.scores for h in given.hands)
 
@@ -43,6 +43,10 @@ class Replayed:
         book, display = self._given.rules.book, self.family.display
         totals = (hand["totals"][: book.sides] for hand in self._logged)
         return [display.course(hand, book) | {"totals": next(totals)} for hand in self._logged]
+
+    def scoring(self) -> list[Json]:
+        """Return what each hand's scores came from, for the card table."""
+        return [self.family.display.scoring(hand, self.rules.book) for hand in self._logged]
 
     @functools.cached_property
     def _logged(self) -> list[Json]:

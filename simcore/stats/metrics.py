@@ -57,7 +57,7 @@ class Metric:
 class Breakdown:
     """Results split by something. `columns` has the heading and the unit of each estimate.
 
-    With `axes`, the labels of a chart's two axes, it also gets a chart.
+    With `axes`, the labels of a chart's two axes, it also gets a chart. `note` explains the table.
     """
 
     title: str
@@ -66,6 +66,7 @@ class Breakdown:
     row_name: Callable[[Json], object]
     columns: Mapping[str, tuple[str, str]]
     axes: tuple[str, str] | None = None
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,29 @@ const PLACES = {
   2: ["s", "n"], 3: ["s", "w", "e"], 4: ["s", "w", "n", "e"],
   5: ["s", "w", "nw", "ne", "e"], 6: ["s", "sw", "nw", "n", "ne", "se"],
 };
-// Step 0 shows the deal, step 1 the hands after any passing, and each later step one more card.
-const FIRST_CARD = 2;
-const lastStep = () => hand().plays.length + FIRST_CARD;
+// Step 0 shows the deal, and the last step the scores. In between, each trick has one step with an
+// empty table, and then one step for each card.
+const stepsInTrick = (game = games[at.game]) => game.record.rules.players + 1;
+const firstStepOf = (trick) => 1 + (trick - 1) * stepsInTrick();
+const lastStep = () => 1 + hand().plays.length + Math.ceil(hand().plays.length / record().rules.players);
 
 // A verdict is shown while its decision is still to be made.
-const placeOf = (verdict) => ({ hand: verdict.hand - 1, step: verdict.ask === "play" ? verdict.cards_played + 1 : 0 });
+function placeOf(verdict) {
+  const players = stepsInTrick(games[placeOfGame(verdict.game)]) - 1;
+  const step = 1 + verdict.cards_played + Math.floor(verdict.cards_played / players);
+  return { hand: verdict.hand - 1, step: verdict.ask === "play" ? step : 0 };
+}
+
+// The large steps stop at the full tricks.
+function largeStep(direction) {
+  const tricks = direction < 0 ? Math.ceil(at.step / stepsInTrick()) : Math.floor(at.step / stepsInTrick());
+  return (tricks + direction) * stepsInTrick() - at.step;
+}
+
+function meaningOfMarks() {
+  if (at.step && verdictsHere().length) return "the card that was played";
+  return at.step ? "a card that was received" : "a card that is passed";
+}
 
 function order(name) {
   const { high_deuce, diamond_deuce } = record().rules;
@@ -27,78 +44,86 @@ function received(seat) {
   return hand().passes?.[(seat - steps + players) % players] ?? [];
 }
 
+// A face-up card stays face up when it is passed.
+function faceUp(seat) {
+  const shown = hand().face_up ?? [];
+  const passedUp = shown.flatMap((cards, giver) => cards.filter((card) => hand().passes?.[giver].includes(card)));
+  return [...(shown[seat] ?? []), ...(at.step ? received(seat).filter((card) => passedUp.includes(card)) : [])];
+}
+
 function position() {
   const { players } = record().rules;
-  const course = games[at.game].course[at.hand];
-  const count = Math.min(Math.max(at.step - 1, 0), hand().plays.length);
-  const seatOf = (index) => (course.leaders[Math.floor(index / players)] + index) % players;
+  const trick = Math.floor(Math.max(at.step - 1, 0) / stepsInTrick());
+  const count = Math.min(Math.max(at.step - 1 - trick, 0), hand().plays.length);
+  const seatOf = (index) => (course().leaders[Math.floor(index / players)] + index) % players;
   const plays = hand().plays.slice(0, count).map((card, index) => ({ card, seat: seatOf(index) }));
-  const tricks = Array(players).fill(0);
+  const [tricks, tricksOver] = [Array(players).fill(0), Math.floor(count / players)];
   let held = 0;
-  for (const winner of course.trick_winners.slice(0, Math.floor(count / players))) {
+  for (const winner of course().trick_winners.slice(0, tricksOver)) {
     held += 1;
     if (winner >= 0) [tricks[winner], held] = [tricks[winner] + held, 0];
   }
-  const trick = Math.max(Math.ceil(count / players) - 1, 0);
-  const turn = at.step > 0 && count < hand().plays.length ? seatOf(count) : -1;
-  return { course, plays, tricks, trick, turn, onTable: plays.slice(trick * players) };
+  const onTable = isOver() ? [] : plays.slice(trick * players);
+  const isAsked = at.step > 0 && count < hand().plays.length && onTable.length < players;
+  return { plays, tricks, tricksOver, trick, onTable, turn: isAsked ? seatOf(count) : -1 };
 }
 
-function seatElement(seat, now) {
-  const { players } = record().rules;
+function seatFacts(seat, now) {
   const side = seat % hand().scores.length;
+  const partners = seatsOf(side).filter((other) => other !== seat);
+  const { bids, points, bags } = scoring();
+  return [
+    partners.length && `with ${nameOf(partners).toLowerCase()}`,
+    bids?.[seat],
+    at.step && counted(now.tricks[seat], "trick"),
+    at.step && points && counted(points[now.tricksOver][seat], "point"),
+    `total ${totalOf(side)}`,
+    bags && counted(standing("scoring")?.bags[side] ?? 0, "bag"),
+  ];
+}
+
+function drawSeat(seat, now) {
   const given = hand().passes?.[seat] ?? [];
   const played = now.plays.filter((play) => play.seat === seat).map((play) => play.card);
   const dealt = hand().deal[seat];
   const cards = at.step ? without([...dealt, ...received(seat)], [...given, ...played]) : [...dealt];
   const judged = verdictsHere().filter((verdict) => verdict.seat === seat);
-  const better = judged.flatMap((verdict) => verdict.best);
-  const marked = at.step && judged.length ? [judged[0].move] : [given, received(seat)][at.step] ?? [];
-  const isOver = at.step === lastStep();
-  const totals = games[at.game].course[at.hand - !isOver]?.totals;
-  const facts = [
-    seat === hand().dealer && "dealer",
-    hand().bids && `bid ${String(hand().bids[seat]).replace("_", " ")}`,
-    `tricks ${now.tricks[seat]}`,
-    isOver && `score ${hand().scores[side]}`,
-    `total ${totals?.[side] ?? 0}`,
-  ];
+  const isPlayJudged = at.step && verdictsHere().length;
+  const marks = {
+    marked: isPlayJudged ? judged.map((verdict) => verdict.move) : [given, received(seat)][at.step] ?? [],
+    better: judged.flatMap((verdict) => verdict.best),
+    "face-up": faceUp(seat),
+  };
   cards.sort((a, b) => order(a) - order(b));
-  const made = element("section", seat === now.turn ? "seat turn" : "seat",
-    element("strong", "", `Seat ${seat} ${record().players?.[seat] ?? ""}`),
-    element("small", "", facts.filter(Boolean).join(" · ")),
-    element("div", "cards", ...cards.map((card) => cardElement(card, marked.includes(card), better.includes(card)))));
-  made.style.gridArea = PLACES[players][seat];
+  const row = element("div", "cards", ...cardElements(cards, marks));
+  const made = seatElement(seat, seat === now.turn, seatFacts(seat, now), row);
+  made.style.gridArea = PLACES[record().rules.players][seat];
   return made;
 }
 
 function status(now) {
-  const { players } = record().rules;
   if (at.step === 0) {
     const ways = { scatter: "one to each other player", mixer: "into the mixer" };
     const way = ways[hand().pass] ?? hand().pass ?? "between partners";
     const kitty = hand().kitty ? ` The kitty is ${hand().kitty.join(" ")}.` : "";
-    return `The deal.${kitty}${hand().passes ? ` The marked cards go ${way}.` : ""}`;
+    return `The deal.${kitty}${hand().passes ? ` The yellow cards go ${way}.` : ""}`;
   }
-  if (at.step === 1) return `Seat ${now.turn} leads.`;
-  if (at.step === lastStep()) return endOfHand();
-  const winner = now.course.trick_winners[now.trick];
+  if (isOver()) return endOfHand();
+  const winner = course().trick_winners[now.trick];
   const end = winner < 0 ? "it is held over" : `seat ${winner} takes it`;
-  const next = now.turn < 0 ? "the rest cannot change the score" : `seat ${now.turn} to play`;
-  return `Trick ${now.trick + 1}: ${now.onTable.length < players ? next : end}.`;
-}
-
-function largeStep(direction) {
-  const { players } = record().rules;
-  return direction < 0 ? -players : players - (at.step + players - 1) % players;
+  const move = `seat ${now.turn} to ${now.onTable.length ? "play" : "lead"}`;
+  const next = now.turn < 0 ? "the rest cannot change the score" : move;
+  return `Trick ${now.trick + 1}: ${now.onTable.length < record().rules.players ? next : end}.`;
 }
 
 function drawHand(felt) {
   const now = position();
-  const shown = at.step === lastStep() ? [] : now.onTable;
-  const trick = element("div", "", ...shown.map((play) =>
-    element("div", "", cardElement(play.card), `seat ${play.seat}`)));
+  const cards = now.onTable.map((play) => play.card);
+  const twins = cards.filter((card, index) => cards.indexOf(card) !== index);
+  const marks = { cancelled: record().rules.identical === "cancel" ? twins : [] };
+  const trick = element("div", "", ...now.onTable.map((play) =>
+    element("div", "", ...cardElements([play.card], marks), `seat ${play.seat}`)));
   trick.id = "trick";
-  felt.replaceChildren(trick, ...hand().deal.map((_, seat) => seatElement(seat, now)));
+  felt.replaceChildren(trick, ...hand().deal.map((_, seat) => drawSeat(seat, now)));
   return status(now);
 }

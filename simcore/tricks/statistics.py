@@ -171,7 +171,7 @@ TRICKS_BID = Metric(
 LIMITED_BIDS = Metric(
     "Hands whose last bid is limited", RATE, lambda c: c["limited_bids"] / hands_bid(c),
     "the last bid is limited {} (more|less) often", lambda rules: rules["uneven_bids"])
-_BY_BID = Breakdown(
+BY_BID = Breakdown(
     "By bid", "Bid", _bids, lambda row: str(row["bid"]).replace("_", " "),
     {"made": ("Made", RATE), "tricks": ("Tricks taken", NUMBER)})
 _TRICKS_BY_BID = CrossTable(
@@ -181,7 +181,6 @@ _TRICKS_BY_BID = CrossTable(
 
 
 class BiddingStatistics(TrickStatistics):
-    own_breakdowns: Mapping[str, Breakdown] = {"bid": _BY_BID}
     cross_tables: Mapping[str, CrossTable] = {"bid_tricks": _TRICKS_BY_BID}
 
     def own_counters(self, book: TrickRules, starting_hands: bool) -> list[str]:

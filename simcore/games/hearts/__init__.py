@@ -3,9 +3,9 @@
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
 from simcore.games.hearts import features, keys, notation, routine, search, state, statistics, steps
+from simcore.games.hearts.display import HeartsDisplay
 from simcore.games.hearts.guide import GUIDE
 from simcore.games.hearts.score_check import HeartsScoreCheck
-from simcore.tricks.display import TrickDisplay
 from simcore.tricks.lane_games import TrickLaneEngine
 from simcore.tricks.observing import OBSERVATION, TrickObservations
 from simcore.tricks.statistics import TrickSeatCounters
@@ -25,7 +25,7 @@ FAMILY = Family(
     notation=_NOTATION,
     statistics=_STATISTICS,
     records=notation.HeartsRecords(),
-    display=TrickDisplay(),
+    display=HeartsDisplay(),
     score_check=HeartsScoreCheck,
     learner=features.LEARNER,
     observation=OBSERVATION,

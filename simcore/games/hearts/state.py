@@ -53,3 +53,5 @@ class HeartsState(TrickState):
 class HeartsLog(TrickLog):
     mixed: HoldingBySeat
     kitty: Holding
+    kitty_winner: int
+    shooter: int  # the side that shot the moon, or NOBODY

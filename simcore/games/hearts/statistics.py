@@ -59,21 +59,15 @@ class HeartsGame(TrickGame):
             for seat in range(state.shooter, rules.players, rules.sides):
                 self.counters.entrants[self.lineup.players[seat].entrant].moons += 1
 
-    def count_by_rival(
-        self,
-    ) -> None:
+    def count_by_rival(self) -> None:
         state, rules = self.state, self.state.table.rules
         for seat in range(rules.players):
-            side, passes = (
-                rules.side_of[seat],
-                self.counters.rivals[counting.rival_at(self, seat)].passes,
-            )
+            side = rules.side_of[seat]
+            passes = self.counters.rivals[counting.rival_at(self, seat)].passes
             moons = state.events.moons if state.shooter == side else 0
             counting.note_case(passes[state.table.pass_way], moons, state.scores[side])
 
-    def count_starting_hands(
-        self,
-    ) -> None:
+    def count_starting_hands(self) -> None:
         state, rules = self.state, self.state.table.rules
         for seat in range(rules.players):
             dealt, points = state.dealt[seat], state.scores[rules.side_of[seat]]

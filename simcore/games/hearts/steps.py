@@ -42,10 +42,10 @@ class HeartsSteps(HeartsState, TrickSteps):
         log_tricks(self, log)
         copy(log.kitty, self.kitty)
         copy(log.mixed, self.mixed)
+        log.kitty_winner = self.table.kitty_winner
+        log.shooter = self.shooter if self.events.moons else NOBODY
 
-    def open_phases(
-        self,
-    ) -> None:
+    def open_phases(self) -> None:
         dealing.pick_up(self)
         if self.table.rules.kitty_size:
             _lay_kitty(self)

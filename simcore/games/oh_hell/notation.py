@@ -109,6 +109,13 @@ class OhHellRecords(TrickRecords):
 class OhHellDisplay(TrickDisplay):
     typing_help = "Type a card as QS or 10H, and a bid as a number."
 
+    def scoring(self, logged: Json, book: Any) -> Json:
+        bids = [f"bid {bid}" for bid in logged["bids"][: book.players]]
+        return super().scoring(logged, book) | {"bids": bids}
+
+    def outcome(self, logged: Json, book: Any, side: int) -> str:
+        return f"bid {logged['bids'][side]} and took {counted(logged['tricks'][side], 'trick')}"
+
     def remark(self, fields: Json) -> str:
         if turned := fields.get("turned"):
             return f", {turned} is turned, so {cards.SUIT_WORDS[turned[1]]} are trumps"

@@ -1,6 +1,7 @@
 """What is counted after a hand of Oh Hell, and the figures that reports make of it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from simcore.compiler.structs import Array, Structs
@@ -88,7 +89,8 @@ _MADE_RATE = Metric(
 _BY_SIZE = Breakdown(
     "By the size of the hand", "Cards", _by_size, lambda row: row["hand_size"],
     {"made": ("Bids made", RATE), "points_per_hand": ("Points a hand", POINTS)})
-_BREAKDOWNS = {**tricks.BiddingStatistics.own_breakdowns, "hand_size": _BY_SIZE}
+_MADE = "A bid is made if the bidder takes exactly that many tricks."
+_BREAKDOWNS = {"bid": replace(tricks.BY_BID, note=_MADE), "hand_size": _BY_SIZE}
 # fmt: on
 
 

@@ -1,8 +1,9 @@
 // A hand of the rummy on the card table. Step 0 shows the deal, and each later step one more move.
 const RANK_ORDER = "3456789TJQKA2LB";
 
-const course = () => games[at.game].course[at.hand];
 const lastStep = () => hand().moves.length + 1;
+const firstStepOf = (turn) => course().steps.findIndex((step) => step.turn === turn) + 1 || lastStep();
+const meaningOfMarks = () => "a card of the last move";
 const byRank = (a, b) => RANK_ORDER.indexOf(a[0]) - RANK_ORDER.indexOf(b[0]) || a.localeCompare(b);
 
 function largeStep(direction) {
@@ -26,34 +27,18 @@ function position() {
     else (now.sets[seat][rank] ??= []).push(...cards);
     if (verb === "take") now.pile = [];
   }
-  return at.step === lastStep() ? { ...now, last: undefined } : now;
+  return isOver() ? { ...now, last: undefined } : now;
 }
 
-// The cards of the last move are marked, each of them once.
-function cardElements(cards, marked) {
-  return cards.map((card, index) => {
-    const copiesAfter = cards.slice(index + 1).filter((other) => other === card).length;
-    return cardElement(card, copiesAfter < marked.filter((other) => other === card).length);
-  });
-}
-
-function seatElement(seat, now) {
+function drawSeat(seat, now) {
   const last = now.last?.seat === seat ? now.last : { gets: [], cards: [] };
-  const isOver = at.step === lastStep();
-  const facts = [
-    seat === hand().dealer && "dealer",
-    isOver && `laid ${course().laid_points[seat]}, held ${course().held_points[seat]}, score ${hand().scores[seat]}`,
-    `total ${games[at.game].course[at.hand - !isOver]?.totals[seat] ?? 0}`,
-  ];
   const sets = Object.entries(now.sets[seat]).map(([rank, cards]) => {
     const isAddedTo = Number(rank) === last.rank && last.verb !== "discard";
-    return element("div", "group", ...cardElements(cards, isAddedTo ? last.cards : []));
+    return element("div", "group", ...cardElements(cards, { marked: isAddedTo ? last.cards : [] }));
   });
   const gained = last.verb === "take" ? last.gets.slice(0, -1) : last.gets;
-  return element("section", last.verb ? "seat turn" : "seat",
-    element("strong", "", `Seat ${seat} ${record().players?.[seat] ?? ""}`),
-    element("small", "", facts.filter(Boolean).join(" · ")),
-    element("div", "cards", ...cardElements([...now.hands[seat]].sort(byRank), gained)),
+  return seatElement(seat, last.verb, [`total ${totalOf(seat)}`],
+    element("div", "cards", ...cardElements([...now.hands[seat]].sort(byRank), { marked: gained })),
     element("small", "", sets.length ? "Laid" : "Nothing laid"),
     element("div", "cards", ...sets));
 }
@@ -73,8 +58,8 @@ function drawHand(felt) {
   const now = position();
   const pile = element("section", "pile",
     element("strong", "", `The pile, with its top card last · ${now.stock} in the stock`),
-    element("div", "cards", ...cardElements(now.pile, now.last?.verb === "discard" ? now.last.cards : [])));
+    element("div", "cards", ...cardElements(now.pile, { marked: now.last?.verb === "discard" ? now.last.cards : [] })));
   felt.className = "in-rows";
-  felt.replaceChildren(pile, ...hand().deal.map((_, seat) => seatElement(seat, now)));
+  felt.replaceChildren(pile, ...hand().deal.map((_, seat) => drawSeat(seat, now)));
   return status(now);
 }

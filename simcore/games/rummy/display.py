@@ -62,6 +62,11 @@ class RummyDisplay(Display):
         points = {name: logged[name][: book.players] for name in ("laid_points", "held_points")}
         return {"steps": steps, "held": held, **points}
 
+    def outcome(self, logged: Json, book: RummyRules, side: int) -> str:
+        laid, held = logged["laid_points"][side], logged["held_points"][side]
+        ending = f"still held {held}" if any(logged["held"][side]) else "went out"
+        return f"laid {counted(laid, 'point')} and {ending}"
+
     def hand_lines(self, hand: Json, course: Json) -> Iterator[str]:
         yield f", {hand['stock'][0]} is turned up"
         for seat, cards in enumerate(hand["deal"]):

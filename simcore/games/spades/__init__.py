@@ -3,17 +3,16 @@
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
 from simcore.games.spades import features, keys, notation, routine, search, state, statistics, steps
+from simcore.games.spades.display import SpadesDisplay
 from simcore.games.spades.guide import GUIDE
 from simcore.games.spades.score_check import SpadesScoreCheck
-from simcore.tricks.display import TrickDisplay
 from simcore.tricks.lane_games import TrickLaneEngine
 from simcore.tricks.observing import OBSERVATION
 from simcore.tricks.statistics import BiddingHistograms, BiddingRivalCounters, TrickSeatCounters
-from simcore.tricks.steps import TrickLog
 from simcore.tricks.view import TrickSeat
 
 _MODULES = state, steps, statistics, notation, features, routine, search
-_LIBRARY = TrickSeat, TrickLog, TrickSeatCounters, BiddingRivalCounters, BiddingHistograms
+_LIBRARY = TrickSeat, TrickSeatCounters, BiddingRivalCounters, BiddingHistograms
 LAYOUTS = Layouts(f"{__name__}:LAYOUTS", *_MODULES, *_LIBRARY)
 _NOTATION, _STATISTICS = notation.SpadesNotation(), statistics.SpadesStatistics()
 FAMILY = Family(
@@ -25,7 +24,7 @@ FAMILY = Family(
     notation=_NOTATION,
     statistics=_STATISTICS,
     records=notation.SpadesRecords(),
-    display=TrickDisplay(),
+    display=SpadesDisplay(),
     score_check=SpadesScoreCheck,
     learner=features.LEARNER,
     observation=OBSERVATION,

@@ -90,6 +90,7 @@ def _score(state: SpadesState, has_extras: bool) -> None:
         gained[side] = bags - penalties * rules.bag_limit
         state.events.bags += bags
         state.events.bag_penalties += penalties
+        state.bag_penalties[side] = penalties
         if not has_extras:
             _carry_over(state, side, gained[side])
     if has_extras:

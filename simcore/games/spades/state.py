@@ -2,9 +2,10 @@
 
 from simcore.cards.sets import SPADES, Card, Cards, count
 from simcore.compiler.primitives import inline
-from simcore.engine.state import seat_after
+from simcore.engine.state import BySide, seat_after
 from simcore.tricks.bidding import BiddingEvents, BiddingTable, is_last_bidder
 from simcore.tricks.codes import NIL
+from simcore.tricks.steps import TrickLog
 from simcore.tricks.view import TrickRules, TrickSeat, TrickState
 
 BID_FREE, BID_MIRROR, BID_WHIZ, BID_SUICIDE = range(4)
@@ -70,3 +71,9 @@ class SpadesState(TrickState):
     events: SpadesEvents
     stock: Cards  # the cards that are still to be drawn, when two play
     second_card: Card  # the one under the card that is on offer
+    bag_penalties: BySide  # how many each side paid in the hand that was scored last
+
+
+class SpadesLog(TrickLog):
+    bags: BySide  # after the hand
+    bag_penalties: BySide

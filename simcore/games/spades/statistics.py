@@ -1,6 +1,7 @@
 """What is counted after a hand of Spades, and the figures that reports make of it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Any
 
 from simcore.cards.notation import names_in
@@ -21,6 +22,7 @@ from simcore.stats.metrics import NUMBER, RATE, Breakdown, Metric, Rows, case_ro
 from simcore.tricks.bidding import contract_tricks, is_nil, is_unbid
 from simcore.tricks.codes import BLIND_NIL, BLIND_SIX, LOWEST_BID, NIL
 from simcore.tricks.statistics import (
+    BY_BID,
     LIMITED_BIDS,
     TABLE_KEY_METRICS,
     TRICKS_BID,
@@ -75,18 +77,14 @@ class SpadesGame(TrickGame):
                 entrant.nils_made += is_nil(bid) & made
                 count_bid(counters, histograms, bid, made, tricks)
 
-    def count_by_rival(
-        self,
-    ) -> None:
+    def count_by_rival(self) -> None:
         table = self.state.table
         for seat in range(0 if is_unbid(table) else table.rules.players):
             side, bids = table.rules.side_of[seat], self.counters.rivals[rival_at(self, seat)].bids
             made, tricks = _outcome_of_bid(table, seat, side, contract_tricks(table, side))
             note_case(bids[table.bids[seat] - LOWEST_BID], made, tricks)
 
-    def count_starting_hands(
-        self,
-    ) -> None:
+    def count_starting_hands(self) -> None:
         table = self.state.table
         for seat in range(table.rules.players):
             count_starting_hand(self.counters, self.state.dealt[seat], table.tricks[seat])
@@ -222,6 +220,12 @@ _STRATEGY_METRICS = {
         "makes its nils {} (more|less) often", offered_bids),
 }
 
+_MADE = (
+    "A nil is made if its bidder takes no trick. Any other bid is made if the bidder alone takes "
+    "at least that many tricks, so a side can make its contract although one partner falls short. "
+    "A bid for the whole side is made if the side's contract is.")
+_BREAKDOWNS = {"bid": replace(BY_BID, note=_MADE)}
+
 _STARTING_HAND_BREAKDOWNS = {
     "nil_by_highest_spade": Breakdown(
         "Nil by highest spade", "Spade", _nils, lambda row: row["highest_spade"],
@@ -233,6 +237,7 @@ _STARTING_HAND_BREAKDOWNS = {
 class SpadesStatistics(BiddingStatistics):
     own_table_metrics = _TABLE_METRICS | TABLE_KEY_METRICS
     own_strategy_metrics = _STRATEGY_METRICS
+    own_breakdowns = _BREAKDOWNS
     own_counts = _REPORTED_COUNTS
     starting_hand_outcome = "tricks"
     starting_hand_breakdowns = _STARTING_HAND_BREAKDOWNS

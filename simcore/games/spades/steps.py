@@ -5,17 +5,23 @@ Each phase has a function that asks its next question, or else starts the next p
 
 from simcore.cards.sets import NO_CARD, Card, Cards, only_if
 from simcore.cards.streams import draw_card
-from simcore.compiler.primitives import clear, inline, out_of_line, pack_numbers
+from simcore.compiler.primitives import clear, copy, inline, out_of_line, pack_numbers
 from simcore.engine.counting import Chances
 from simcore.engine.state import ALLOW_BID, NO_DECISION, ask, seat_after
 from simcore.games.spades import scoring
 from simcore.games.spades.scoring import count_chances
-from simcore.games.spades.state import SpadesEvents, SpadesRules, SpadesState, SpadesTable
+from simcore.games.spades.state import (
+    SpadesEvents,
+    SpadesLog,
+    SpadesRules,
+    SpadesState,
+    SpadesTable,
+)
 from simcore.tricks import bidding, codes
 from simcore.tricks.dealing import ask_for_cards, deal_all, hand_over, pick_up, set_aside
 from simcore.tricks.lanes import TOTAL_LIMIT, BySeatAndLane, LaneTable, Standings
 from simcore.tricks.play import is_legal_card
-from simcore.tricks.steps import TrickSteps, clear_cards
+from simcore.tricks.steps import TrickSteps, clear_cards, log_tricks
 from simcore.tricks.view import TrickSeat, TrickTable
 
 
@@ -38,9 +44,12 @@ class SpadesSteps(SpadesState, TrickSteps):
     def note_chances(self, seat: int, chances: Chances) -> None:
         count_chances(self.table, seat, chances)
 
-    def deal_once(
-        self,
-    ) -> None:
+    def log_hand(self, log: SpadesLog) -> None:
+        log_tricks(self, log)
+        copy(log.bags, self.table.bags)
+        copy(log.bag_penalties, self.bag_penalties)
+
+    def deal_once(self) -> None:
         if self.table.rules.deal == codes.DEAL_ALL:
             deal_all(self)
         else:
