@@ -7,26 +7,29 @@ import numpy as np
 import pytest
 
 import tricksim
-from simcore.compiler.primitives import like
+from simcore.compiler.primitives import address_of
 from simcore.compiler.structs import aligned
-from simcore.engine.encoding import MOST_MOVES, Encoding, Features, Scores
+from simcore.engine.encoding import MOST_MOVES, Encoding, Scores, Weighing, list_decision
 from simcore.learning import gradients
-from simcore.learning.adapting import shipped
-from simcore.learning.network import WIDE, score_moves
+from simcore.learning.adapting import nearest_shipped
+from simcore.learning.network import WIDE, weigh_moves
 from simcore.learning.weights import from_bytes, untrained
+from simcore.rules.ruleset import read_rules
 from tests.helpers import cli, cli_json, start, untimed, wait_until, write
 
 pytestmark = pytest.mark.slow
 
 
-def encoded(rules, moves):
-    game, encoding = tricksim.Game(rules, seed=1), Encoding()
+def position(rules, moves):
+    game = tricksim.Game(rules, seed=1)
     for _ in range(moves):
         game.apply(game.move_of("low"))
-    state = game._state
-    like(state, Features)().encode(
-        state.table, state.seats[state.to_move], state.decision, encoding
-    )
+    return game._state
+
+
+def encoded(rules, moves):
+    state, encoding = position(rules, moves), Encoding()
+    list_decision(state.table, state.seats[state.to_move], state.decision, encoding)
     return encoding
 
 
@@ -60,13 +63,15 @@ def test_the_gradient_is_the_slope_of_the_scores(rules, moves):
     assert (sums[0] - sums[1]) / 2 == pytest.approx(expected, abs=0.05 * usual)
 
 
-def test_whole_numbers_give_the_scores_that_floats_do():
-    learned, encoding, scores = from_bytes(shipped("hearts")[0]), encoded("hearts", 8), Scores()
-    model = aligned(gradients.Model)
+@pytest.mark.parametrize(("game", "moves"), [("hearts", 0), ("hearts", 8), ("mille", 1)])
+def test_whole_numbers_give_the_scores_that_floats_do(game, moves):
+    learned, state = from_bytes(nearest_shipped(read_rules(game))), position(game, moves)
+    model, weighing = aligned(gradients.Model), Weighing(decision=state.decision)
     matrix(model.weights)[:] = learned.actor
-    score_moves(learned.network, encoding, scores)
-    expected = float_scores(model, encoding)[0]
-    assert scores.of[: len(expected)] == pytest.approx(list(expected), abs=0.02 * expected.std())
+    state.seats[state.to_move].ratings_address = address_of(weighing)
+    count = weigh_moves(learned.network, state.table, state.seats[state.to_move])
+    expected = float_scores(model, encoded(game, moves))[0]
+    assert weighing.scores.of[:count] == pytest.approx(list(expected), abs=0.02 * expected.std())
 
 
 @pytest.mark.parametrize("rules", ["hearts", "spades-solo"])

@@ -5,14 +5,14 @@ is a row of the network's first layer, and an encoding lists the rows to add up.
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Protocol, TypeAlias
 
 import numpy as np
 
-from simcore.compiler.primitives import inline, like, local, scratch
+from simcore.compiler.primitives import address_of, inline, like, local, record_at, scratch
 from simcore.compiler.rows import Int16
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.engine.state import MAX_SEATS, NEVER, Rules, State, Table, seat_after
+from simcore.engine.state import MAX_SEATS, NEVER, Rules, Seat, State, Table, seat_after
 
 # A decision is in one of these contexts, each of which has its own upper layers. A game names them
 # as it likes, but three are special to the learner.
@@ -64,14 +64,67 @@ class Encoding(Struct):
     moves: Annotated[Array[int], MOST_MOVES]
 
 
+class Writer(Protocol):
+    """What a game tells a decision's features to: first the position's, and then each move's.
+
+    A writer is a local struct, which the compiler keeps in registers.
+    """
+
+    def add_row(self, row: int) -> None: ...
+
+    def end_position(self, context: int) -> None: ...
+
+    def start_suit(self) -> None:
+        """The rows from here to the next move are shared by all moves up to the next suit."""
+
+    def start_move(self, move: int) -> None: ...
+
+    def end_move(self) -> None: ...
+
+    def is_full(self) -> bool:
+        """Whether there is no room for another move."""
+
+
 @struct
-class RowCount(Struct):
-    """How many rows are noted. It stands apart from them, so that it can stay in a register."""
+class RowLister(Struct):
+    """The writer for training, which lists the rows in an `Encoding`."""
 
-    rows: int
+    address: int  # of the encoding
+    row_count: int
 
+    @inline
+    def encoding(self) -> Encoding:
+        return record_at(self.address, Encoding)
 
-Writer: TypeAlias = tuple[Encoding, RowCount]
+    @inline
+    def add_row(self, row: int) -> None:
+        self.encoding().rows[self.row_count] = row
+        self.row_count += 1
+
+    @inline
+    def end_position(self, context: int) -> None:
+        encoding = self.encoding()
+        encoding.context, encoding.position_end, encoding.move_count = context, self.row_count, 0
+
+    @inline
+    def start_suit(self) -> None:
+        """The encoding shows a new suit by the rows that come before a move."""
+
+    @inline
+    def start_move(self, move: int) -> None:
+        encoding = self.encoding()
+        encoding.moves[encoding.move_count] = move
+        encoding.suit_ends[encoding.move_count] = self.row_count
+
+    @inline
+    def end_move(self) -> None:
+        encoding = self.encoding()
+        encoding.ends[encoding.move_count] = self.row_count
+        encoding.move_count += 1
+
+    @inline
+    def is_full(self) -> bool:
+        return self.encoding().move_count >= MOST_MOVES
 
 
 @inline
@@ -82,27 +135,7 @@ def note(writer: Writer, feature: Feature, a: int, b: int, c: int) -> None:
     """
     first, a_size, b_size, c_size = feature
     cell = (min(a, a_size - 1) * b_size + min(b, b_size - 1)) * c_size + min(c, c_size - 1)
-    writer[0].rows[writer[1].rows] = first + cell
-    writer[1].rows += 1
-
-
-@inline
-def end_position(writer: Writer, context: int) -> None:
-    writer[0].context, writer[0].position_end, writer[0].move_count = context, writer[1].rows, 0
-
-
-@inline
-def start_move(writer: Writer, move: int) -> None:
-    """Begin a move. The rows since the last move are shared by all moves of its suit."""
-    encoding = writer[0]
-    encoding.moves[encoding.move_count] = move
-    encoding.suit_ends[encoding.move_count] = writer[1].rows
-
-
-@inline
-def end_move(writer: Writer) -> None:
-    writer[0].ends[writer[0].move_count] = writer[1].rows
-    writer[0].move_count += 1
+    writer.add_row(first + cell)
 
 
 # 0, 1, 2, 3, then two steps to each doubling.
@@ -256,7 +289,7 @@ def _note_standing(writer: Writer, table: Table, side: int, hands_left: int) -> 
 class Features(Struct):
     """What a game tells a learner. A subclass may keep what it works out in fields of its own."""
 
-    def encode(self, table: Any, own: Any, decision: int, encoding: Encoding) -> None:
+    def encode(self, table: Any, own: Any, decision: int, writer: Writer) -> None:
         """Encode a decision and its moves, from the table and the seat's own cards alone."""
         raise NotImplementedError
 
@@ -279,24 +312,37 @@ class Features(Struct):
         raise NotImplementedError
 
 
-def encode_hidden(state: State, encoding: Encoding) -> None:
+def list_decision(table: Table, own: Seat, decision: int, encoding: Encoding) -> None:
+    writer = local(RowLister)
+    writer.address = address_of(encoding)
+    scratch(like(table, Features)).encode(table, own, decision, writer)
+
+
+def list_hidden(state: State, encoding: Encoding) -> None:
     """Put the hidden cards in place of an encoded decision's moves, as one move for the critic."""
-    writer = encoding, local(RowCount)
-    writer[1].rows, encoding.move_count = encoding.position_end, 0
-    start_move(writer, 0)
+    writer = local(RowLister)
+    writer.address, writer.row_count = address_of(encoding), encoding.position_end
+    encoding.move_count = 0
+    writer.start_move(0)
     scratch(like(state, Features)).note_hidden(writer, state)
-    end_move(writer)
+    writer.end_move()
 
 
-def encode_standing(table: Table, encoding: Encoding) -> None:
+def list_standing(table: Table, encoding: Encoding) -> None:
+    writer = local(RowLister)
+    writer.address = address_of(encoding)
+    encode_standing(table, writer)
+
+
+@inline
+def encode_standing(table: Table, writer: Writer) -> None:
     """Encode the game between two hands. A softmax over the sides gives their chances to win."""
-    writer = encoding, local(RowCount)
-    end_position(writer, STANDING)
+    writer.end_position(STANDING)
     for side in range(table.rules.sides):
-        start_move(writer, side)
+        writer.start_move(side)
         _note_standing(writer, table, side, table.rules.max_hands - table.hand_number)
         scratch(like(table, Features)).note_standing(writer, table, side)
-        end_move(writer)
+        writer.end_move()
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any
 from simcore.cards.streams import draw_below
 from simcore.compiler.primitives import like, out_of_line, scratch
 from simcore.compiler.structs import Struct
-from simcore.engine.encoding import Encoding, Scores
+from simcore.engine.encoding import Weighing
 from simcore.engine.state import Seat, Table
 
 BLUNDER = -1000  # the liking for a move that no person makes, whatever the network says of it
@@ -46,17 +46,16 @@ class Routine(Struct):
 
 
 @out_of_line
-def favour_routine(
-    table: Table, own: Seat, decision: int, encoding: Encoding, scores: Scores, strength: float
-) -> None:
+def favour_routine(table: Table, own: Seat, weighing: Weighing, strength: float) -> None:
     """Raise the score of the routine's move by the margin, and rule the blunders out."""
     routine, inexperience = scratch(like(table, Routine)), max(1 - strength / CASUAL, 0.0)
+    decision, scores = weighing.decision, weighing.scores
     novice, casual = routine.margins(table, own)
     margin = casual * min((1 - strength) / (1 - CASUAL), 1.0) + (novice - casual) * inexperience
     vagueness = inexperience * routine.vagueness(decision)
     usual, most = 0, float(BLUNDER)
-    for place in range(encoding.move_count):
-        liking = float(routine.liking(table, own, decision, encoding.moves[place]))
+    for place in range(weighing.count):
+        liking = float(routine.liking(table, own, decision, weighing.moves[place]))
         if liking == BLUNDER:
             scores.of[place] -= _OUT_OF_REACH
             continue

@@ -3,7 +3,7 @@
 All its weights are rows of one width, so that the optimiser treats them alike.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from simcore.compiler.primitives import (
     address_of,
@@ -28,7 +28,7 @@ from simcore.compiler.rows import (
 )
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.encoding import CONTEXTS, FEATURE_ROWS, Encoding, Scores
-from simcore.learning.network import NARROW, WIDE, add_rows
+from simcore.learning.network import NARROW, WIDE
 
 FloatRow = Annotated[Array[Float32], WIDE]
 NarrowRow = Annotated[Array[Float32], NARROW]
@@ -86,6 +86,13 @@ class _Sums(Struct):
 
     position: FloatRow
     suit: FloatRow
+
+
+@inline
+def add_rows(total: Row, rows: Any, encoding: Encoding, start: int, end: int) -> Row:
+    for index in range(start, end):  # in plain Python, += would change the caller's row
+        total = total + load_row(rows[encoding.rows[index]])
+    return total
 
 
 def forward(

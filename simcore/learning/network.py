@@ -3,15 +3,17 @@
 A move's score is the sum of its feature rows, then ReLU, a narrow layer, ReLU, and one number.
 """
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from simcore.cards.sets import NO_CARD
 from simcore.cards.streams import Stream, draw_below
 from simcore.compiler.primitives import (
+    address_of,
     copy,
     each_bit,
     inline,
     like,
+    local,
     lowest_index,
     record_at,
     scratch,
@@ -21,7 +23,6 @@ from simcore.compiler.rows import (
     Float32,
     Int16,
     Int32,
-    Row,
     as_floats,
     load_row,
     pair_bits,
@@ -34,8 +35,8 @@ from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.encoding import (
     CONTEXTS,
     FEATURE_ROWS,
+    MOST_MOVES,
     WINNING,
-    Encoding,
     Features,
     Scores,
     Weighing,
@@ -68,37 +69,94 @@ class Network(Struct):
 
 
 @struct
-class _Activations(Struct):
-    wide: WideRow
+class FirstLayers(Struct):
+    """The first layer's output for each move, with a bit for each pair of it that is not zero."""
+
+    outputs: Annotated[Array[WideRow], MOST_MOVES]
+    active_pairs: Annotated[Array[int], MOST_MOVES]
 
 
-@inline
-def add_rows(total: Row, rows: Any, encoding: Encoding, start: int, end: int) -> Row:
-    for index in range(start, end):  # in plain Python, += would change the caller's row
-        total = total + load_row(rows[encoding.rows[index]])
-    return total
+@struct
+class RowAdder(Struct):
+    """The writer for play, which adds each row as it is noted.
+
+    The vector unit then adds while the next feature is worked out, and no list of rows is needed.
+    """
+
+    total: WideRow
+    position: WideRow
+    with_suit: WideRow  # the sum of the position and the suit
+    network_address: int
+    weighing_address: int
+    first_layers_address: int
+    context: int
+    move_count: int
+
+    @inline
+    def start(self, network: Network, weighing: Weighing, first_layers: FirstLayers) -> None:
+        self.network_address, self.weighing_address = address_of(network), address_of(weighing)
+        self.first_layers_address = address_of(first_layers)
+
+    @inline
+    def add_row(self, row: int) -> None:
+        weights = record_at(self.network_address, Network).rows[row]
+        store_row(self.total, load_row(self.total) + load_row(weights))
+
+    @inline
+    def end_position(self, context: int) -> None:
+        self.context = context
+        store_row(self.position, load_row(self.total))
+
+    @inline
+    def start_suit(self) -> None:
+        store_row(self.total, load_row(self.position))
+
+    @inline
+    def start_move(self, move: int) -> None:
+        record_at(self.weighing_address, Weighing).moves[self.move_count] = move
+        store_row(self.with_suit, load_row(self.total))
+
+    @inline
+    def end_move(self) -> None:
+        first_layers = record_at(self.first_layers_address, FirstLayers)
+        active = where_positive(load_row(self.total), load_row(self.total))
+        store_row(first_layers.outputs[self.move_count], active)
+        first_layers.active_pairs[self.move_count] = pair_bits(active)
+        store_row(self.total, load_row(self.with_suit))
+        self.move_count += 1
+
+    @inline
+    def is_full(self) -> bool:
+        return self.move_count >= MOST_MOVES
+
+    @inline
+    def score_moves(self) -> None:
+        """Take the moves that have been noted through the upper layers, and fill the weighing."""
+        weighing = record_at(self.weighing_address, Weighing)
+        first_layers = record_at(self.first_layers_address, FirstLayers)
+        layers = record_at(self.network_address, Network).layers[self.context]
+        weighing.count = self.move_count
+        for move in range(self.move_count):
+            narrow, wide = load_row(layers.bias), first_layers.outputs[move]
+            for pair in each_bit(first_layers.active_pairs[move]):  # most are zero
+                place = lowest_index(pair)
+                narrow += pair_products(load_row(layers.dense[place]), wide, place)
+            active = as_floats(where_positive(narrow, narrow))
+            weighing.scores.of[move] = row_total(active * load_row(layers.output))
 
 
-def score_moves(network: Network, encoding: Encoding, scores: Scores) -> None:
-    layers = network.layers[encoding.context]
-    wide = scratch(_Activations).wide
-    start = encoding.position_end
-    position = add_rows(load_row(network.rows[0]) * 0, network.rows, encoding, 0, start)
-    with_suit = position
-    for move in range(encoding.move_count):
-        if encoding.suit_ends[move] > start:
-            with_suit = add_rows(position, network.rows, encoding, start, encoding.suit_ends[move])
-        start = encoding.ends[move]
-        total = add_rows(with_suit, network.rows, encoding, encoding.suit_ends[move], start)
-        active = where_positive(total, total)
-        store_row(wide, active)
-        narrow = load_row(layers.bias)
-        for pair in each_bit(pair_bits(active)):  # most are zero
-            place = lowest_index(pair)
-            narrow += pair_products(load_row(layers.dense[place]), wide, place)
-        scores.of[move] = row_total(
-            as_floats(where_positive(narrow, narrow)) * load_row(layers.output)
-        )
+def _weigh_decision(network: Network, table: Table, own: Seat, weighing: Weighing) -> None:
+    writer, first_layers = local(RowAdder), scratch(FirstLayers)
+    writer.start(network, weighing, first_layers)
+    scratch(like(table, Features)).encode(table, own, weighing.decision, writer)
+    writer.score_moves()
+
+
+def _weigh_standing(network: Network, table: Table, weighing: Weighing) -> None:
+    writer, first_layers = local(RowAdder), scratch(FirstLayers)
+    writer.start(network, weighing, first_layers)
+    encode_standing(table, writer)
+    writer.score_moves()
 
 
 def softmax(scores: Scores, size: int, sharpness: float, chances: Scores) -> None:
@@ -150,27 +208,24 @@ def choose_move(
 def _choose_one(
     network: Network, table: Table, own: Seat, decision: int, strength: float, temperature: float
 ) -> int:
-    features = scratch(like(table, Features))
-    only = features.only_move(table, own, decision)
+    only = scratch(like(table, Features)).only_move(table, own, decision)
     if only:
         return only
-    encoding, scores = scratch(Encoding), scratch(Scores)
-    features.encode(table, own, decision, encoding)
-    score_moves(network, encoding, scores)
+    weighing = scratch(Weighing)
+    weighing.decision, scores = decision, weighing.scores
+    _weigh_decision(network, table, own, weighing)
     if strength < 1:
-        favour_routine(table, own, decision, encoding, scores, strength)
+        favour_routine(table, own, weighing, strength)
     if temperature == 0:
-        return encoding.moves[best_move(scores, encoding.move_count)]
-    softmax(scores, encoding.move_count, 1 / temperature, scores)
-    return encoding.moves[draw_move(scores, encoding.move_count, own.stream)]
+        return weighing.moves[best_move(scores, weighing.count)]
+    softmax(scores, weighing.count, 1 / temperature, scores)
+    return weighing.moves[draw_move(scores, weighing.count, own.stream)]
 
 
 def weigh_moves(network: Network, table: Table, own: Seat) -> int:
-    weighing, encoding = record_at(own.ratings_address, Weighing), scratch(Encoding)
+    weighing = record_at(own.ratings_address, Weighing)
     if weighing.decision == WINNING:
-        encode_standing(table, encoding)
+        _weigh_standing(network, table, weighing)
     else:
-        scratch(like(table, Features)).encode(table, own, weighing.decision, encoding)
-    score_moves(network, encoding, weighing.scores)
-    copy(weighing.moves, encoding.moves)
-    return encoding.move_count
+        _weigh_decision(network, table, own, weighing)
+    return weighing.count

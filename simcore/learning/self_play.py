@@ -29,8 +29,9 @@ from simcore.engine.encoding import (
     Encoding,
     Features,
     Scores,
-    encode_hidden,
-    encode_standing,
+    list_decision,
+    list_hidden,
+    list_standing,
 )
 from simcore.engine.kernel import game_unit
 from simcore.engine.lineup import Lineup, Player, answer, play_on, take_seat
@@ -168,7 +169,7 @@ def _rate_standing(trainer: Trainer, shard: Shard, rated: KeptDecision) -> None:
         for side in range(sides):
             rated.chances.of[side] = (winners >> side & 1) / max(count_bits(winners), 1)
     else:
-        encode_standing(table, rated.seen)
+        list_standing(table, rated.seen)
         _score(trainer, shard, rated)
         softmax(rated.scores, sides, 1.0, rated.chances)
     for side in range(sides):
@@ -202,7 +203,7 @@ def _next_move(trainer: Trainer, shard: Shard) -> int:
 def _choose(trainer: Trainer, shard: Shard, own: Seat) -> int:
     """Draw a move by the actor's odds, and keep the decision as the actor and the critic see it."""
     choice, settings = shard.choices[shard.choice_count], trainer.settings
-    scratch(like(shard, Features)).encode(shard.state.table, own, shard.state.decision, choice.seen)
+    list_decision(shard.state.table, own, shard.state.decision, choice.seen)
     size, is_bid = choice.seen.move_count, choice.seen.context == FITTED
     if size == 1:
         return choice.seen.moves[0]
@@ -214,7 +215,7 @@ def _choose(trainer: Trainer, shard: Shard, own: Seat) -> int:
     shard.doubt += 1 - choice.chances.of[best_move(choice.chances, size)]
     shard.decisions += 1
     copy(choice.all_hands, choice.seen)
-    encode_hidden(shard.state, choice.all_hands)
+    list_hidden(shard.state, choice.all_hands)
     if shard.choice_count + 1 < _MOST_DECISIONS and shard.kept_count + 3 * MOST_MOVES < _MOST_KEPT:
         shard.choice_count += 1
     else:  # the longest exchanges can have more decisions than there is room for

@@ -4,7 +4,7 @@ Seats and sides are counted from the player's own, and cards by their place amon
 play. So what is learned carries over from seat to seat, and to other decks.
 """
 
-from typing import Annotated, Any
+from typing import Any
 
 from simcore.cards.sets import (
     ALL_CARDS,
@@ -27,26 +27,18 @@ from simcore.compiler.primitives import (
     extract_bits,
     inline,
     like,
-    local,
     scratch,
     where,
 )
-from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.encoding import (
     COMMON_FEATURES,
     FITTED,
     JOINT,
-    MOST_MOVES,
-    Encoding,
     Features,
     FeatureSpace,
-    RowCount,
     Writer,
-    end_move,
-    end_position,
     note,
     note_game,
-    start_move,
 )
 from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
 from simcore.tricks import play
@@ -105,26 +97,28 @@ class TrickFeatures(Features):
     winner: int  # the seat that played it, or NOBODY
     behind: int  # how many are still to play to the trick
 
-    def encode(self, table: TrickTable, own: TrickSeat, decision: int, encoding: Encoding) -> None:
+    @inline
+    def encode(self, table: TrickTable, own: TrickSeat, decision: int, writer: Writer) -> None:
         """A pass is chosen a card at a time. Of cards that nothing tells apart, one is listed."""
         # A struct of this function's own can stay in registers.
-        writer, facts = (encoding, local(RowCount)), scratch(like(table, TrickFeatures))
+        facts = scratch(like(table, TrickFeatures))
         _gather_facts(table, own, decision, facts)
         _note_position(writer, table, own, facts)
         facts.note_position(writer, table, own)
-        end_position(writer, facts.context)
+        writer.end_position(facts.context)
         if facts.context == BIDDING:
             facts.note_bids(writer, table, own, decision)
             return
         cards = play.distinct_cards(table, own.legal, facts.out | facts.best)
-        while cards and encoding.move_count < MOST_MOVES:
+        while cards and not writer.is_full():
             suit = suit_of(first(cards))
             _note_cards(writer, table, own, facts, cards & suit, suit)
             cards &= ~suit
         if decision == DRAW and table.rules.deal == DEAL_DRAW_ONE:  # it may take the next card
+            writer.start_suit()
             note(writer, _NEXT_CARD, 0, 0, 0)
-            start_move(writer, NO_CARD)
-            end_move(writer)
+            writer.start_move(NO_CARD)
+            writer.end_move()
 
     def only_move(self, table: TrickTable, own: TrickSeat, decision: int) -> int:
         return play.only_card(table, own) if decision == PLAY else NO_CARD
@@ -171,13 +165,14 @@ def _note_cards(
     suit: Cards,
 ) -> None:
     voids, kind = voids_behind(table, own, facts, suit), facts.suit_kind(table, own, suit)
+    writer.start_suit()
     _note_suit(writer, own, facts, suit, kind, voids)
     facts.note_suit(writer, table, own, suit)
     for card in each(cards):
-        start_move(writer, card)
+        writer.start_move(card)
         _note_card(writer, table, own, facts, card, kind, voids)
         facts.note_card(writer, table, own, card)
-        end_move(writer)
+        writer.end_move()
 
 
 @inline
@@ -249,28 +244,17 @@ def _note_trick(writer: Writer, table: TrickTable, own: TrickSeat, facts: TrickF
         note(writer, _WINNER, steps_to(table, own, facts.winner), higher, is_ruffed)
 
 
-@struct
-class _LastCards(Struct):
-    by_seat: Annotated[Array[Cards], MAX_SEATS]
-
-
 @inline
 def _note_last_cards(
     writer: Writer, table: TrickTable, own: TrickSeat, facts: TrickFeatures
 ) -> None:
     """Where each seat's latest card of a suit lies among the unseen tells what else it holds."""
-    players, latest, index = table.rules.players, local(_LastCards).by_seat, 0
-    for number in range(table.trick_number + 1):
-        seat = table.leaders[number]
-        for _ in range(min(players, table.play_count - index)):
-            card = table.plays[index]
-            latest[seat] = latest[seat] & ~suit_of(card) | card
-            seat, index = seat_after(seat, 1, players), index + 1
-    for steps in range(1, players):
-        seat = seat_after(own.seat, steps, players)
+    for steps in range(1, table.rules.players):
+        seat = seat_after(own.seat, steps, table.rules.players)
         for place in range(4):
-            suit = SUITS[facts.suit_place(table, place)]
-            card, unseen = latest[seat] & suit, facts.out & suit
+            suit_number = facts.suit_place(table, place)
+            suit, card = SUITS[suit_number], table.latest_cards[seat][suit_number]
+            unseen = facts.out & suit
             lower = count(unseen & card - 1)
             height = where(card == NO_CARD, 16, 4 * min(count(unseen) - lower, 3) + min(lower, 3))
             note(

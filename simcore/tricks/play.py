@@ -3,12 +3,13 @@
 from typing import Protocol
 
 from simcore.cards.sets import (
+    ALL_CARDS,
     CLUBS,
     NO_CARD,
+    TWOS,
     Card,
     Cards,
     above,
-    each,
     first,
     index_of,
     is_one_card,
@@ -206,7 +207,7 @@ def play_card(
         table.voids[seat] |= only_if(card & suit_led == 0, suit_led)
     else:
         table.suit_led, table.leading = suit_led, False
-    table.plays[number * players + turn] = card
+    table.plays[number * players + turn] = table.latest_cards[seat][index_of(card) >> 4] = card
     table.trick, table.play_count = trick | card, number * players + turn + 1
     if turn + 1 == players:
         return _finish_trick(state, number, players, two_decks)
@@ -299,14 +300,18 @@ def distinct_cards(table: TrickTable, cards: Cards, others: Cards) -> Cards:
 
     Cards are equal if none of the others lies between them, and no rule tells them apart.
     """
-    rules, distinct, before = table.rules, cards, NO_CARD
-    for card in each(cards):
-        is_next = (before & suit_of(card) != 0) & (others & (card << 1) - before == 0)
-        is_alike = rules.values[index_of(before)] == rules.values[index_of(card)]
-        is_alike &= (before | card) & rules.unlike_cards == 0
-        distinct ^= only_if(is_next & is_alike, card)
-        before = card
-    return distinct
+    rules, gaps = table.rules, ALL_CARDS & ~(cards | others | TWOS)
+    candidates = cards & ~(others | rules.unlike_cards)
+    equals = _next_in_run(candidates & ~(rules.point_cards | rules.bonus_cards), gaps)
+    for group in range(rules.point_group_count):
+        equals |= _next_in_run(candidates & rules.point_groups[group].cards, gaps)
+    return cards ^ equals
+
+
+def _next_in_run(cards: Cards, gaps: Cards) -> Cards:
+    """Return the cards that have nothing but gaps between them and a lower one of the cards."""
+    # A bit that is added just above each card carries through the gaps, to the next card in play.
+    return (cards << 1 & ~TWOS) + gaps & cards
 
 
 def only_card(table: TrickTable, own: TrickSeat) -> Card:

@@ -133,6 +133,7 @@ def clear_cards(state: TrickState) -> None:
             table.plays[index] = table.plays[index + 1] = NO_CARD
             table.plays[index + 2] = table.plays[index + 3] = NO_CARD
         clear(table.leaders)
+        clear(table.latest_cards)
     table.trick = table.trick_twice = table.suit_led = table.played = table.played_twice = NO_CARD
     table.leader = table.position = table.trick_number = table.play_count = 0
     table.turn = table.held_tricks = table.last_winner = table.leaders[0] = 0

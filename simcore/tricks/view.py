@@ -32,6 +32,7 @@ from simcore.tricks.codes import DRAW, MAX_CYCLE, MAX_PLAYS, MAX_TRICKS, PASS, P
 _DRAWING, _PASSING, _BIDDING, _LEADING, _FOLLOWING, _DISCARDING = range(6)
 
 ByTrick = Annotated[Array[int], MAX_TRICKS]
+BySuit = Annotated[Array[int], 4]  # in the order of SUITS
 
 
 @struct
@@ -180,6 +181,7 @@ class TrickTable(HandShape, Table):
     taken_twice: BySeat
     shown: BySeat
     plays: Annotated[Array[Card], MAX_PLAYS]
+    latest_cards: Annotated[Array[BySuit], MAX_SEATS]  # the last that each seat has played
     leaders: ByTrick
     pass_way: int
     pass_offset: int  # where the cards that are chosen now go; 0 if to no one seat

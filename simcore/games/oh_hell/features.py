@@ -105,12 +105,12 @@ class OhHellFeatures(TrickFeatures):
             excess += where(table.bids[seat] == NO_BID, 0, table.bids[seat])
         for bid in range(size + 1):
             if may_bid(own, bid):
-                encoding.start_move(writer, bid)
+                writer.start_move(bid)
                 note(writer, _MOVE_BID, bid, size, 0)
                 note(writer, _MOVE_TOTAL, around(excess + bid, 6), turn, size // 3)
                 stretch = around(4 * bid - strength(own.hand, table.trumps), 12)
                 note(writer, _MOVE_STRETCH, stretch, size // 3, turn == 0)
-                encoding.end_move(writer)
+                writer.end_move()
 
 
 class OhHellInference(BiddingInference):

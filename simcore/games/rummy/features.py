@@ -7,13 +7,12 @@ way to lay each rank and one discard of it, as well as a discard of its dearest 
 from typing import Annotated
 
 from simcore.cards.sets import JOKERS, NO_CARD, Card, Cards, count, index_of, rank_of
-from simcore.compiler.primitives import clear, inline, local, where
+from simcore.compiler.primitives import clear, inline, where
 from simcore.compiler.structs import Array
 from simcore.engine import encoding
 from simcore.engine.encoding import (
     COARSE,
     SIGNED_COARSE,
-    Encoding,
     Writer,
     around,
     coarse,
@@ -106,12 +105,12 @@ class RummyFeatures(encoding.Features):
     def only_move(self, table: RummyTable, own: Seat, decision: int) -> int:
         return 0 if table.has_drawn or reading.best_take(table, own) else moves.DRAW
 
-    def encode(self, table: RummyTable, own: Seat, decision: int, encoded: Encoding) -> None:
-        writer = encoded, local(encoding.RowCount)
+    @inline
+    def encode(self, table: RummyTable, own: Seat, decision: int, writer: Writer) -> None:
         self.read_position(table, own)
         encoding.note_game(writer, table, own.side)
         self.note_position(writer, table, own)
-        encoding.end_position(writer, _LAYING if table.has_drawn else _DRAWING)
+        writer.end_position(_LAYING if table.has_drawn else _DRAWING)
         if table.has_drawn:
             self.note_laying(writer, table, own)
         else:
@@ -168,6 +167,7 @@ class RummyFeatures(encoding.Features):
         rank, rival, depth = cards_of_rank(number), self.rival, self.depth[number]
         held, has_set = copies(own, rank), table.set_ranks[own.seat] & rank != 0
         risk = int(8 * reading.chance_of_pair(table, own, rival, rank) + 0.5)
+        writer.start_suit()
         note(writer, _RANK, held, has_set, unseen_copies(table, own, rank))
         note(
             writer,
@@ -189,7 +189,7 @@ class RummyFeatures(encoding.Features):
         rules, cards = table.rules, moves.cards_in(move)
         rank = same_rank(moves.card_in(move, 0)) if cards else NO_CARD
         held, laid = copies(own, rank), table.sets[own.seat][moves.rank_in(move)]
-        encoding.start_move(writer, move)
+        writer.start_move(move)
         note(writer, _DEED_HELD, deed, held, table.set_ranks[own.seat] & rank != 0)
         note(writer, _DEED_WORTH, deed, _worth(rules, points_of(rules, cards)), coarse(self.fewest))
         note(writer, _DEED_SHORT, deed, around(self.short - 2, 4), self.is_natural)
@@ -208,7 +208,7 @@ class RummyFeatures(encoding.Features):
         at_stake = in_units(rules, table.pile_points + rules.card_points[index_of(card)])
         self.note_move(writer, table, own, moves.discard(card), _DISCARD)
         note(writer, _RISK, risk, coarse(at_stake), self.in_pile[rank_of(card)])
-        encoding.end_move(writer)
+        writer.end_move()
 
     @inline
     def note_laying(self, writer: Writer, table: RummyTable, own: Seat) -> None:
@@ -231,7 +231,7 @@ class RummyFeatures(encoding.Features):
                 wilds = SET_SIZE - min(copies(own, held), SET_SIZE)
                 deed = _ADD if moves.kind_of(move) == moves.ADD else _NEW_SET + wilds
                 self.note_move(writer, table, own, move, deed)
-                encoding.end_move(writer)
+                writer.end_move()
 
     @inline
     def note_wild_cards(self, writer: Writer, table: RummyTable, own: Seat) -> None:
@@ -245,12 +245,12 @@ class RummyFeatures(encoding.Features):
                 move = reading.best_wild_add(table, own)
             if move:
                 self.note_move(writer, table, own, move, deed)
-                encoding.end_move(writer)
+                writer.end_move()
 
     @inline
     def note_drawing(self, writer: Writer, table: RummyTable, own: Seat) -> None:
         self.note_move(writer, table, own, moves.DRAW, _DRAW)
-        encoding.end_move(writer)
+        writer.end_move()
         take = reading.best_take(table, own)
         if not take:
             return
@@ -266,7 +266,7 @@ class RummyFeatures(encoding.Features):
         note(writer, _PILE_GIFTS, 0, coarse(layable), 0)
         note(writer, _PILE_GIFTS, 1, coarse(loose), 0)
         note(writer, _PILE_GIFTS, 2, coarse(self.in_pile[TWO]), 0)
-        encoding.end_move(writer)
+        writer.end_move()
 
     def note_hidden(self, writer: Writer, state: RummySteps) -> None:
         table, rules, own = state.table, state.table.rules, state.seats[state.to_move]

@@ -9,10 +9,8 @@ from simcore.engine.encoding import (
     Writer,
     around,
     coarse,
-    end_move,
     in_units,
     note,
-    start_move,
 )
 from simcore.engine.state import MAX_SEATS, NEVER, NOBODY, seat_after
 from simcore.games.spades.scoring import TRICK_POINTS
@@ -174,9 +172,9 @@ class SpadesFeatures(TrickFeatures):
             else:
                 is_legal = may_bid(own, bid)
             if is_legal:
-                start_move(writer, bid)
+                writer.start_move(bid)
                 _note_bid(writer, table, own, self, bid)
-                end_move(writer)
+                writer.end_move()
 
 
 @inline
