@@ -37,7 +37,7 @@ def _templates() -> jinja2.Environment:
 def _with_whole_figures(text: str) -> markupsafe.Markup:
     """Return the text as HTML in which no line breaks between a figure and its margin."""
     whole = r'<span style="white-space: nowrap">\g<0></span>'
-    return markupsafe.Markup(re.sub(r"\S+ ± \S+", whole, markupsafe.escape(text)))
+    return markupsafe.Markup(re.sub(r"\S+ ± \S+", whole, str(markupsafe.escape(text))))
 
 
 def html_report(outline: Outline, charts: "Mapping[str, Rendered]") -> str:

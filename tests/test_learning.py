@@ -11,7 +11,7 @@ from simcore.compiler.primitives import address_of
 from simcore.compiler.structs import aligned
 from simcore.engine.encoding import MOST_MOVES, Encoding, Scores, Weighing, list_decision
 from simcore.learning import gradients
-from simcore.learning.adapting import nearest_shipped
+from simcore.learning.adapting import nearest_shipped, shipped
 from simcore.learning.network import WIDE, weigh_moves
 from simcore.learning.weights import from_bytes, untrained
 from simcore.rules.ruleset import read_rules

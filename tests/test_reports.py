@@ -205,10 +205,7 @@ def test_a_comparison_on_a_phone_and_on_paper(browser):
         assert "A moon subtracts 26" in page.inner_text("#Rules")
         assert "Win rate" not in text
         assert "--" not in text.split("To repeat it")[0]
-        margins = page.locator(".finding span, td.tight").all()
-        assert all(
-            each.evaluate("e => getComputedStyle(e).whiteSpace") == "nowrap" for each in margins
-        )
+
         page.emulate_media(media="print")
         assert page.locator(".wide thead").first.is_visible()
         assert printed_pages(page) <= 4
@@ -223,6 +220,8 @@ def test_the_spades_report_leads_to_its_bids(browser):
         findings = " ".join(page.locator(".finding").all_inner_texts())
         assert "a player who is dealt the ace of spades takes" in findings
         assert "0.00" not in findings
+        whole = page.locator(".finding span[style*=nowrap]").all_inner_texts()
+        assert len(whole) == findings.count("±") > 3
     assert len(tricksim.load("out").plot("suit_length").axes) == 1  # no panel for nils
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from reports import folder as folders
+from reports.outline import outline
 from reports.progress import progress_bar
 from simcore import limits
 from simcore.errors import InputError, unknown
@@ -68,6 +69,8 @@ def play(request: Request, options: Options) -> Result:
         folders.claim(out, force) if out else contextlib.nullcontext(),
         _machines(options) as (start_pool, adapter),
     ):
+        if isinstance(study, Compare) and (quick := study.first_look()):
+            _tell_first_answer(Session(adapter, start_pool, None, False).simulate(quick))
         saved = None
         if out:
             checkpoint = Checkpoint.start(study, progress)
@@ -76,6 +79,15 @@ def play(request: Request, options: Options) -> Result:
             folders.discard_study(out)
             saved = out, checkpoint
         return _finish(study, progress, outputs, start_pool, adapter, saved, options, force)
+
+
+def _tell_first_answer(comparison: Json) -> None:
+    (bot,) = comparison["variants"][0]["run"]["strategies"]
+    told = outline(comparison)
+    notice(
+        f"While the levels get ready, here is a first answer from the bot {bot['name']}, which "
+        f"does not learn the rules. {' '.join([*told.findings[:1], *told.caveats])}"
+    )
 
 
 def _check_tables(request: Request, hands: Path | None, decisions: Path | None) -> None:

@@ -123,7 +123,7 @@ def compare(
     words += flagged("--vary", (f"{key}={','.join(values)}" for key, values in axes.items()))
     words += named_players + _seating_words(settings)
     if levels:
-        settings["levels"] = list(LEVELS)
+        settings |= {"levels": list(LEVELS), "adapts_in_stages": True}
         words.append("--levels")
     if each:
         if wishes or len(variants) != 2:

@@ -95,7 +95,7 @@ def make_narrow(figure: Figure) -> None:
     for old in list(figure.legends):
         old.remove()
         labels = [_one_line(text.get_text()) for text in old.texts]
-        legend(figure, old.legend_handles, labels, 4 if max(map(len, labels)) < 9 else 1)
+        legend(figure, old.legend_handles, labels, 2 if max(map(len, labels)) < 15 else 1)
 
 
 def _one_line(text: str) -> str:

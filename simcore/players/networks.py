@@ -1,19 +1,30 @@
 """Gives learned strategies the network that they play by under a rule set."""
 
 import functools
-from collections.abc import Callable, Iterable
+import json
+import threading
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeAlias
 
 from simcore.cards.streams import derive_seed
 from simcore.errors import InputError
-from simcore.learning.adapting import adapted, is_trained_for, nearest_shipped, unadapted
+from simcore.learning.adapting import Watcher, adapted, is_trained_for, nearest_shipped, unadapted
 from simcore.learning.weights import read_weights_file, rules_in
 from simcore.machine import usable_cores
 from simcore.notices import notice
 from simcore.players import sources
 from simcore.players.specs import Strategy, split_spec
+from simcore.rules.linking import link
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet
+
+STAGE_HANDS = 50_000
+_MOST_SIDE_BY_SIDE = 16  # each takes about 100 MB
+
+# It takes the weights before and after a stage, the rules and a seed, and says if they have gained.
+GainTest: TypeAlias = Callable[[bytes, bytes, RuleSet, int], bool]
 
 
 def learned_parts(strategies: Iterable[Strategy]) -> list[Strategy]:
@@ -34,6 +45,57 @@ def must_adapt(strategies: Iterable[Strategy], rules: RuleSet) -> bool:
     return not all(is_trained_for(starting_weights(part, rules), rules) for part in adapting)
 
 
+@dataclass(frozen=True)
+class Terms:
+    """How learned players are to adapt. Each number of a `training` is an independent adaptation.
+
+    With `always`, they adapt even to rules that they know. With a `gain_test`, one whose spec does
+    not set `adapt` goes in stages, and stops after the first stage that has gained nothing.
+    """
+
+    training: int = 0
+    always: bool = False
+    gain_test: GainTest | None = None
+
+
+@dataclass(frozen=True)
+class _Adaptation:
+    weights: bytes
+    rules: RuleSet
+    most_hands: int
+    seed: int
+    gain_test: GainTest | None
+
+    @classmethod
+    def of(cls, learned: Strategy, rules: RuleSet, terms: Terms) -> "_Adaptation | None":
+        """Return None if the player does not adapt."""
+        weights, hands = starting_weights(learned, rules), int(learned.values["adapt"])
+        if learned.network or not hands or (is_trained_for(weights, rules) and not terms.always):
+            return None
+        seed = derive_seed(int(learned.values["seed"]), f"adaptation {terms.training}")
+        has_own_length = "adapt" in split_spec(learned.name)[1]
+        return cls(weights, rules, hands, seed, None if has_own_length else terms.gain_test)
+
+    @property
+    def key(self) -> Hashable:
+        rules = json.dumps(self.rules.values)
+        return self.weights, rules, self.most_hands, self.seed, self.gain_test
+
+    def run(self, threads: int, watch: Watcher) -> tuple[bytes, int]:
+        """Return the new weights, and for how many hands they have adapted."""
+        if not self.gain_test:
+            weights = adapted(self.weights, self.rules, self.most_hands, self.seed, threads, watch)
+            return weights, self.most_hands
+        weights, hands = self.weights, 0
+        while hands < self.most_hands:
+            before, seed = weights, derive_seed(self.seed, f"after {hands}")
+            weights = adapted(before, self.rules, STAGE_HANDS, seed, threads, watch)
+            hands += STAGE_HANDS
+            if not self.gain_test(before, weights, self.rules, seed):
+                break
+        return weights, hands
+
+
 @dataclass
 class Adapter:
     """`show` takes a description of the work, and the part done if that is known."""
@@ -41,38 +103,74 @@ class Adapter:
     threads: int = field(default_factory=usable_cores)
     show: Callable[[str, float | None], None] = lambda *_: None
     _told: set[str] = field(default_factory=set)
+    _adapted: dict[Hashable, bytes] = field(default_factory=dict)
 
-    def equip(
-        self, strategy: Strategy, rules: RuleSet, training: int = 0, always: bool = False
-    ) -> Strategy:
-        """The strategy with its network. `always` adapts even under rules that it knows.
+    def equip(self, strategy: Strategy, rules: RuleSet, terms: Terms | None = None) -> Strategy:
+        """Return the strategy with its network, which adapts first if it must."""
+        terms = terms or Terms()
+        self.adapt([(strategy, rules, terms)])
+        return strategy.with_each_part(lambda part: self._with_network(part, rules, terms))
 
-        Each number of a `training` is an independent adaptation.
-        """
-        return strategy.with_each_part(lambda part: self._equip(part, rules, training, always))
+    def adapt(self, wanted: Iterable[tuple[Strategy, RuleSet, Terms]]) -> None:
+        """Make the adaptations that these strategies need, so that `equip` finds them ready."""
+        needed = (
+            _Adaptation.of(part, rules, terms)
+            for strategy, rules, terms in wanted
+            for part in learned_parts([strategy])
+        )
+        due = {each.key: each for each in needed if each and each.key not in self._adapted}
+        lengths: dict[str, set[int]] = {}
+        for each, (weights, hands) in zip(due.values(), self._run([*due.values()]), strict=True):
+            self._adapted[each.key] = weights
+            lengths.setdefault(_label(each.rules), set()).add(hands)
+        for label, found in lengths.items():
+            hands_text = " to ".join(f"{hands:,}" for hands in sorted({min(found), max(found)}))
+            self._tell(f"Learned players play {label} after adapting to it for {hands_text} hands.")
 
-    def _equip(self, strategy: Strategy, rules: RuleSet, training: int, always: bool) -> Strategy:
+    def _run(self, due: list[_Adaptation]) -> list[tuple[bytes, int]]:
+        """Run adaptations side by side. That is quicker than sharing the threads within each."""
+        if not due:
+            return []
+        has_plain_python = any(link(each.rules).is_plain for each in due)
+        workers = 1 if has_plain_python else min(self.threads, len(due), _MOST_SIDE_BY_SIDE)
+        parts_done, is_stopped = [0.0] * len(due), threading.Event()
+
+        def watch(place: int, _hands: int, done: float) -> None:
+            if is_stopped.is_set():
+                raise KeyboardInterrupt
+            parts_done[place] = max(parts_done[place], done)
+            label = _label(due[place].rules)
+            self._tell(f"Adapting to {label} by self-play. The outcome is kept in the cache.")
+            self.show("adapting", sum(parts_done) / len(due))
+
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                futures = [
+                    pool.submit(each.run, self.threads // workers, functools.partial(watch, place))
+                    for place, each in enumerate(due)
+                ]
+                # On Windows, only a wait with a timeout lets Ctrl-C through.
+                for future in futures:
+                    while wait([future], timeout=0.1).not_done:
+                        pass
+                    future.result()
+            finally:
+                is_stopped.set()
+                pool.shutdown(cancel_futures=True)
+        return [future.result() for future in futures]
+
+    def _with_network(self, strategy: Strategy, rules: RuleSet, terms: Terms) -> Strategy:
         if strategy.network or not sources.uses_network(strategy.origin):
             return strategy
-        weights, hands = starting_weights(strategy, rules), int(strategy.values["adapt"])
-        is_new = not is_trained_for(weights, rules)
-        if hands and (is_new or always):
-            seed = derive_seed(int(strategy.values["seed"]), f"adaptation {training}")
-            watch = functools.partial(self._watch, rules)
-            weights = adapted(weights, rules, hands, seed, self.threads, watch)
-            self._tell(
-                f"Learned players play {_label(rules)} after adapting to it for {hands:,} hands."
-            )
-        elif is_new and strategy.weights:
+        if adaptation := _Adaptation.of(strategy, rules, terms):
+            return replace(strategy, network=self._adapted[adaptation.key])
+        weights = starting_weights(strategy, rules)
+        if strategy.weights and not is_trained_for(weights, rules):
             name = split_spec(strategy.name)[0]
             self._tell(
                 f"{name} was not trained for {_label(rules)}; {name}:adapt=200k would adapt it."
             )
         return replace(strategy, network=weights)
-
-    def _watch(self, rules: RuleSet, hands: int, done: float) -> None:
-        self._tell(f"Adapting to {_label(rules)} by self-play. The outcome is kept in the cache.")
-        self.show(f"adapting: {hands:,} hands", done)
 
     def _tell(self, text: str) -> None:
         if text not in self._told:

@@ -16,7 +16,7 @@ from simcore.engine.statistics import Statistics
 from simcore.errors import InputError
 from simcore.players import sources
 from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions
-from simcore.players.networks import Adapter
+from simcore.players.networks import Adapter, GainTest, Terms
 from simcore.players.specs import Strategy
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
@@ -48,6 +48,7 @@ class Arm:
     gifts: tuple[tuple[str, ...], ...] = ()  # by seat, the cards that it is always dealt
     trainings: int = 0  # how many independent adaptations share the blocks; 0 if none adapts
     first_training: int = 0
+    gain_test: GainTest | None = None  # with one, an adaptation stops when it stops gaining
     trained: tuple[tuple[Strategy, ...], ...] = ()  # the entrants of each, with their networks
     stored_columns: tuple[str, ...] | None = None  # those that a resumed study began with
     variant: int | None = None  # its number in tables, if that is not its place among the arms
@@ -59,6 +60,11 @@ class Arm:
     @functools.cached_property
     def strategy_names(self) -> list[str]:
         return [strategy.name for strategy in self.strategies]
+
+    @property
+    def terms_of_trainings(self) -> list[Terms]:
+        numbers = range(self.first_training, self.first_training + max(self.trainings, 1))
+        return [Terms(number, self.trainings > 0, self.gain_test) for number in numbers]
 
     @property
     def statistics(self) -> Statistics:
@@ -180,11 +186,17 @@ class Experiment:
         """Return a copy whose learned players have their networks. They adapt here if they must."""
 
         def equip(arm: Arm) -> Arm:
-            numbers = range(arm.first_training, arm.first_training + max(arm.trainings, 1))
-            equip_one = functools.partial(adapter.equip, rules=arm.rules, always=arm.trainings > 0)
-            trained = tuple(tuple(equip_one(e, training=n) for e in arm.entrants) for n in numbers)
+            trained = tuple(
+                tuple(adapter.equip(each, arm.rules, terms) for each in arm.entrants)
+                for terms in arm.terms_of_trainings
+            )
             return replace(arm, trained=trained)
 
+        adapter.adapt(
+            (strategy, arm.rules, terms)
+            for arm in self.arms
+            for terms, strategy in itertools.product(arm.terms_of_trainings, arm.strategies)
+        )
         return replace(self, arms=tuple(map(equip, self.arms)))
 
     def counts(self, tally: Tally, number: int) -> ArmCounts:

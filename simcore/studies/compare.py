@@ -10,6 +10,7 @@ from simcore.engine.family import families
 from simcore.formats import Json
 from simcore.players import sources
 from simcore.players.networks import Adapter
+from simcore.players.specs import FALLBACK, read_strategy
 from simcore.runs.experiment import lineup_arm
 from simcore.stats import intervals
 from simcore.stats.figures import Figure, block_variance
@@ -17,11 +18,13 @@ from simcore.stats.intervals import Estimate
 from simcore.stats.metrics import POINTS, RATE, Metric
 from simcore.stats.tally import Tally
 from simcore.studies.duel import SKILL_METRICS, Match
+from simcore.studies.gains import has_gained
 from simcore.studies.habits import Survey, Surveyor, changes_between
 from simcore.studies.run import describe_run, is_precise, strategy_figures, table_figures
 from simcore.studies.study import Progress, Request, Study
 
 _HABIT_HANDS = 1200  # under each variant
+_FIRST_LOOK_GAMES = 30_000  # for all variants together
 
 
 def find_metric(scope: str, name: str) -> Metric:
@@ -77,7 +80,11 @@ class Compare(Study):
             [r.values for r in variants[:n]].count(rules.values) for n, rules in enumerate(variants)
         ]
         repeated = (pair for row in rows for pair in zip(row, repeats, strict=True))
-        arms = [replace(arm, first_training=n * request.trainings) for arm, n in repeated]
+        gain_test = has_gained if request.settings.get("adapts_in_stages") else None
+        arms = [
+            replace(arm, first_training=n * request.trainings, gain_test=gain_test)
+            for arm, n in repeated
+        ]
         starts = range(0, len(arms), len(variants))
         self._tables, self._duels = starts[: len(tables)], starts[-1]
         self._each: list[Json] = request.settings.get("each", [])
@@ -87,6 +94,17 @@ class Compare(Study):
             places = sorted({1, entry["alone"], entry["without"]}, reverse=True)
             pairs |= dict.fromkeys(itertools.combinations(places, 2))
         super().__init__(request, arms, [(s + a, s + b) for s in starts for a, b in pairs])
+
+    def first_look(self) -> "Compare | None":
+        """Return a quick comparison among bots, if this one must first train its levels."""
+        if not (self._levels and self.experiment.arms[0].trainings):
+            return None
+        request, games = self.request, _FIRST_LOOK_GAMES // len(self._shown)
+        left_out: Json = {"levels": [], "each": [], "skill": False, "precision": None}
+        settings = request.settings | left_out
+        bots = (read_strategy(FALLBACK),)
+        quick = replace(request, variants=self._shown, strategies=bots, settings=settings)
+        return Compare(replace(quick, games=min(request.games or games, games)))
 
     def look(self, progress: Progress) -> bool:
         arms = (self.counts(progress.tally, n) for n in range(self._tables.stop))
