@@ -7,10 +7,11 @@ from typing import Any
 from numba import types
 
 from simcore.compiler import primitives, vectors
+from simcore.compiler.lanes import WIDTH
 from simcore.compiler.lowering import WORD, implement
 from simcore.compiler.numba_internals import cgutils
 from simcore.compiler.struct_types import Memory, load
-from simcore.compiler.vectors import LONGS, MASKS, NUMBERS, WORDS, Vector
+from simcore.compiler.vectors import LONGS, MASKS, NUMBERS, SHORTS, WORDS, Vector
 
 # These arrays go by seat or side. Places past the usual four are tried only when asked for.
 _USUAL_PLACES = 4
@@ -59,16 +60,36 @@ def _as_python_reads(context: Any, builder: Any, index: Any, length: int) -> Any
     return index
 
 
+@implement(
+    primitives.in_lane, lambda kind, _: types.int64(kind, types.int64), Vector, types.Integer
+)
+def _in_lane(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    lane = builder.and_(args[1], WORD(WIDTH - 1))  # which tells LLVM that it can load just that
+    parts = [builder.extract_element(plane, lane) for plane in vectors.split(builder, args[0])]
+    if called.args[0] == NUMBERS:
+        return builder.sext(parts[0], WORD)
+    shifted = [builder.shl(builder.zext(part, WORD), WORD(16 * n)) for n, part in enumerate(parts)]
+    return vectors.merge(builder, shifted)
+
+
+def _holds_shorts(array: Memory) -> bool:
+    return array.layout._type_ is ctypes.c_int16
+
+
 @implement(primitives.unpack, types.none, Vector, Memory)
 def _unpack(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    words = vectors.to_words(builder, called.args[0], vectors.split(builder, args[0]))
-    builder.store(words, builder.bitcast(args[1], LONGS.as_pointer()), align=8)
+    planes, is_short = vectors.split(builder, args[0]), _holds_shorts(called.args[1])
+    stored = planes[0] if is_short else vectors.to_words(builder, called.args[0], planes)
+    builder.store(stored, builder.bitcast(args[1], stored.type.as_pointer()), align=2)
     return context.get_dummy_value()
 
 
 def _pack(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    words = builder.load(builder.bitcast(args[0], LONGS.as_pointer()), align=8)
-    return vectors.join(builder, vectors.from_words(builder, called.return_type, words))
+    is_short = _holds_shorts(called.args[0])
+    address = builder.bitcast(args[0], (SHORTS if is_short else LONGS).as_pointer())
+    loaded = builder.load(address, align=2)
+    planes = [loaded] if is_short else vectors.from_words(builder, called.return_type, loaded)
+    return vectors.join(builder, planes)
 
 
 implement(primitives.pack_numbers, NUMBERS, Memory)(_pack)

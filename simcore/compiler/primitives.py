@@ -145,6 +145,11 @@ def in_every_lane(number: int) -> int:
     return int(_compiled_only())
 
 
+def in_lane(lanes: int, lane: int) -> int:
+    """Return what one lane holds, as a plain number."""
+    return int(_compiled_only())
+
+
 def unpack(lanes: int, array: Array[int]) -> None:
     """Write each lane to its place in an array."""
     _compiled_only()

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from simcore.compiler.primitives import (
     add_record,
-    copy,
     count_bits,
     inline,
     lowest_index,
@@ -146,10 +145,8 @@ def note_case(cases: Cases, hits: int, amount: int) -> None:
 
 def count_scores(game: CountedGame, histograms: Histograms) -> int:
     """Count a hand's scores and events. Returns the sum of the seats' scores."""
-    state, table, rules = game.state, game.state.table, game.state.table.rules
-    add_record(game.counters.events, state.events)
-
-    copy(game.history[table.hand_number], table.totals)
+    rules = game.state.table.rules
+    add_record(game.counters.events, game.state.events)
     if rules.players == 4:  # the usual table gets a copy of its own, with its loop unrolled
         return _count_seats(game, histograms, 4)
     return _count_seats(game, histograms, rules.players)
@@ -160,7 +157,8 @@ def _count_seats(game: CountedGame, histograms: Histograms, players: int) -> int
     counters, table = game.counters, game.state.table
     points, squares, after_dealer = 0, 0, players - table.dealer
     for seat in range(players):
-        player, score = game.lineup.players[seat], game.state.scores[table.rules.side_of[seat]]
+        player, side = game.lineup.players[seat], table.rules.side_of[seat]
+        score, game.history[table.hand_number][side] = game.state.scores[side], table.totals[side]
         points += score
         squares += score * score
         counters.position_points[seat_after(seat, after_dealer, players)] += score

@@ -44,9 +44,12 @@ class LaneEngine(Protocol):
         """Return the decisions that the lanes ask for. There are none if these rules do not fit."""
 
     def plan(
-        self, forms: Sequence[Mapping[str, int]], read: set[str], by_users: set[str]
+        self, forms: Sequence[Mapping[str, int]], read: set[str], by_users: set[str] | None
     ) -> Struct:
-        """Return who plays, from each strategy's lane forms and the fields that those read."""
+        """Return who plays, from each strategy's lane forms and the fields that those read.
+
+        `by_users` are those that users' strategies read. It is None if all are built in.
+        """
 
     def runner(self, job: Any, /) -> Callable[[Any, Any], bool]:
         """Return a function that plays the job with a plan and an entry, and says if it could."""

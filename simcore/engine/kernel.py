@@ -45,6 +45,10 @@ def start_next_game(job: Job, game: counting.CountedGame) -> None:
     game.number = job.next_game
     job.next_game += 1
     block, seating = divmod(game.number, job.seating_count)
+    if seating == 0:  # clearing the block's row now also brings it into the processor's cache
+        start = (block - job.first_block) * job.column_count
+        for column in range(job.column_count):
+            job.rows[start + column] = 0
     block += job.block_offset
     set_keys(state, job.deal_key, job.choice_key, block, seating + job.seating_offset)
     state.cycle_start = block if job.cycles_by_block else 0

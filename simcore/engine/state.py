@@ -254,11 +254,15 @@ def standing_edge(table: Table, side: int) -> float:
     return edge(table.rules, standings, side)
 
 
+def reaches_limit(total: int, target: int, floor: int) -> bool:
+    return (total >= target) | (total <= floor)
+
+
 def has_reached_target(table: Table) -> bool:
     """Whether a total has reached the target, or has fallen to the floor."""
     rules, reached = table.rules, False
     for side in range(rules.sides):
-        reached |= (table.totals[side] >= rules.target) | (table.totals[side] <= rules.floor)
+        reached |= reaches_limit(table.totals[side], rules.target, rules.floor)
     return reached
 
 

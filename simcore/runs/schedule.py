@@ -18,7 +18,7 @@ from simcore.runs.specialiser import Specialiser
 from simcore.runs.worker import Chunk, Worker, hands_logged_at_once, usual_hands
 
 _CHUNK_SECONDS = 0.08
-_CHUNK_CELLS = 500_000  # blocks times columns, which bounds a chunk's memory
+_CHUNK_CELLS = 1_500_000  # blocks times columns, which bounds a chunk's memory
 
 _TICK_SECONDS = 0.05
 _FIRST_LOOK = 10

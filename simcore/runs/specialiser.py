@@ -51,7 +51,7 @@ class LanePlayers:
     lanes: LaneEngine
     forms: list[Addresses]
     read: set[str]
-    read_by_users: set[str]
+    read_by_users: set[str] | None  # None if every strategy is built in
 
     @functools.cached_property
     def plan(self) -> Struct:
@@ -75,7 +75,8 @@ def _lane_players(arm: Arm, compiled: CompiledStrategies) -> LanePlayers | None:
         {name for each in strategies for name in forms[each.name].fields_read}
         for strategies in (arm.strategies, users_of(arm))
     )
-    return LanePlayers(lanes, [form.addresses for form in forms.values()], read, by_users)
+    addresses = [form.addresses for form in forms.values()]
+    return LanePlayers(lanes, addresses, read, by_users if users_of(arm) else None)
 
 
 class Specialiser:

@@ -148,7 +148,7 @@ class Worker:
 
     def play(self, first_block: int, blocks: int) -> Chunk:
         started, experiment = time.perf_counter(), self._experiment
-        rows, bins, logs = self._empty_rows(blocks), [], Logs()
+        rows, bins, logs = self._rows_for(blocks), [], Logs()
         spool = Spool() if experiment.keeps_logs else None
         chunk = Chunk(Tally(0, [], {}, [], []), 0.0, spool or ())
         for number, arm in enumerate(experiment.arms):
@@ -218,14 +218,15 @@ class Worker:
                 found.connect(player, self._experiment.arms[number].rules.family.notation)
         return self._specialised[number].entry if number in self._specialised else None
 
-    def _empty_rows(self, blocks: int) -> list[Integers]:
-        """Return a matrix for each arm. The memory is used again, since fresh pages are slow."""
+    def _rows_for(self, blocks: int) -> list[Integers]:
+        """Return a matrix for each arm. The engine clears each row as its block begins.
+
+        The memory is used again, since fresh pages are slow.
+        """
         if not self._rows or len(self._rows[0]) < blocks:
             self._rows = [
                 np.empty((blocks, len(arm.columns)), np.int64) for arm in self._experiment.arms
             ]
-        for matrix in self._rows:
-            matrix[:blocks] = 0
         return [matrix[:blocks] for matrix in self._rows]
 
     def _try_lanes(
@@ -254,7 +255,6 @@ class Worker:
         list(self._play_scalar(number, games, rows))
         self._give_up_lanes(number)
         self._spaces[number].take_bins()
-        rows[:] = 0
         return False
 
     def _hold_to_scalar(self, number: int, in_lanes: LanePlayers) -> None:

@@ -14,7 +14,7 @@ Integers: TypeAlias = NDArray[Any]
 Bins: TypeAlias = Counter[tuple[str, int]]
 
 _EXACT_IN_FLOAT = 2**53
-_ROWS_IN_CACHE = 256
+_ROWS_IN_CACHE = 1024
 _SAFE_IN_INT64 = 2**62
 
 

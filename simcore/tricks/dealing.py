@@ -154,10 +154,15 @@ def set_pass_way(table: TrickTable, way: int) -> None:
 
 
 @inline
-def set_pass_of_cycle(table: TrickTable, place: int) -> None:
-    length = table.rules.cycle_length if table.rules.pass_cards else 4  # no pass is all zeros
+def pass_of_cycle(rules: TrickRules, place: int) -> int:
+    length = rules.cycle_length if rules.pass_cards else 4  # no pass is all zeros
     # The usual length spares a division.
-    set_pass_way(table, table.rules.pass_cycle[place & 3 if length == 4 else place % length])
+    return rules.pass_cycle[place & 3 if length == 4 else place % length]
+
+
+@inline
+def set_pass_of_cycle(table: TrickTable, place: int) -> None:
+    set_pass_way(table, pass_of_cycle(table.rules, place))
 
 
 def note_scattered(own: TrickSeat, steps: int, card: Card) -> None:

@@ -1,7 +1,7 @@
 """Whole games in lanes, with the very results of `kernel.play_games`.
 
-Each lane has an ordinary game, which bids, scores and counts by the ordinary code. The deal,
-the pass and the tricks are done for all lanes at once.
+Each lane has an ordinary game, which bids and counts by the ordinary code. The deal, the pass and
+the tricks are done for all lanes at once, and `lane_scores` scores most hands that way too.
 """
 
 import ctypes
@@ -28,9 +28,10 @@ from simcore.engine.course import pass_the_deal
 from simcore.engine.family import family_named
 from simcore.engine.kernel import Job, count_hand, finish_game, game_unit, start_next_game
 from simcore.engine.lineup import HaltError
-from simcore.engine.state import choice_stream
+from simcore.engine.state import choice_stream, seat_after
 from simcore.tricks.codes import PASS, PLAY
-from simcore.tricks.dealing import deal_one_deck, set_pass_of_cycle
+from simcore.tricks.dealing import deal_one_deck, pass_of_cycle, set_pass_of_cycle
+from simcore.tricks.lane_scores import Backlog, can_wait, catch_up, score_round, start_round
 from simcore.tricks.lanes import (
     SEAT_FIELDS,
     ByLane,
@@ -41,6 +42,8 @@ from simcore.tricks.lanes import (
     LaneSeat,
     LaneStream,
     LaneTable,
+    NumberByLane,
+    NumberBySeatAndLane,
     choose_opening_leaders,
     choose_pass,
     clear_lanes,
@@ -56,14 +59,14 @@ from simcore.tricks.view import TrickRules
 
 class LaneJob(Struct):
     lanes: Lanes
+    backlog: Backlog
     shuffle: LaneStream
     deal_keys: ByLane
     choice_keys: ByLane
     hand_numbers: ByLane
-    pass_offsets: ByLane
-    leaders: ByLane
+    pass_offsets: NumberByLane
     is_busy: ByLane
-    strategies: BySeatAndLane
+    strategies: NumberBySeatAndLane
     cards: BySeatAndLane
     passed: BySeatAndLane
     job: Array[Job]
@@ -87,10 +90,12 @@ def play_games_in_lanes(work: LaneJob) -> int:
             _pass(work)
         _start_choices(work, True)
         choose_opening_leaders(lanes)
-        unpack(lanes.table.leader, work.leaders)
+        start_round(work.backlog, lanes.table.leader)
         play_out(lanes, NO_CARD)
+        if rules.scores_in_lanes and not job.counts_starting_hands:
+            score_round(work.backlog, lanes)
         for lane in range(WIDTH):
-            if work.is_busy[lane] and _finish_hand(work, lane):
+            if work.is_busy[lane] and not _put_off(work, lane) and _finish_hand(work, lane):
                 busy -= 1 - _start_next_game(work, lane)
     return 0
 
@@ -160,11 +165,24 @@ def _pass(work: LaneJob) -> None:
     hand_over_passes(lanes, offsets)
 
 
+def _put_off(work: LaneJob, lane: int) -> bool:
+    """Leave a plain hand in the backlog and go on to the next. Returns whether that was done."""
+    rules, dealers = work.lanes.table.rules, work.lanes.standings.dealer
+    next_hand = work.hand_numbers[lane] + 1
+    if not can_wait(work.backlog, lane) or next_hand == rules.max_hands:
+        return False
+    work.backlog.waiting[lane] += 1
+    work.hand_numbers[lane], dealers[lane] = next_hand, seat_after(dealers[lane], 1, rules.players)
+    # Only a single hand starts within the cycle, and in lanes every way to pass is its own offset.
+    work.pass_offsets[lane] = pass_of_cycle(rules, next_hand)
+    return True
+
+
 def _finish_hand(work: LaneJob, lane: int) -> bool:
     """Score and count a lane's hand. Returns whether its game is over."""
     job, game, state = work.job[0], work.games[lane], work.games[lane].state
-    take_outcome(work.lanes.outcomes, lane, state.table)
-    state.table.leaders[0] = work.leaders[lane]
+    catch_up(work.backlog, lane, job, game)
+    take_outcome(work.lanes, lane, state.table)
     finish_play(state)
     count_hand(job, game)
     if state.winners:
@@ -203,10 +221,11 @@ class TrickLaneEngine:
         return set() if not book.fits_lanes else {PLAY, PASS} if book.pass_cards else {PLAY}
 
     def plan(
-        self, forms: Sequence[Mapping[str, int]], read: set[str], by_users: set[str]
+        self, forms: Sequence[Mapping[str, int]], read: set[str], by_users: set[str] | None
     ) -> Struct:
         plan = LanePlan(player_count=len(forms), uses_streams="stream" in read)
         plan.reads_seat_fields = bool(read & SEAT_FIELDS)
+        plan.is_trusted, by_users = by_users is None, by_users or set()
         plan.clears_plays, plan.needs_exact_totals = "plays" in by_users, "totals" in by_users
         for index, addresses in enumerate(forms):
             plan.players[index] = LanePlayer(addresses["play"], addresses.get("pass_cards", 0))
@@ -220,7 +239,7 @@ class TrickLaneEngine:
 
         def play(plan: LanePlan, entry: Any) -> bool:
             rules = job.game.state.table.rules
-            for part in (work.lanes, work.strategies, work.pass_offsets):
+            for part in (work.lanes, work.backlog, work.strategies, work.pass_offsets):
                 clear(part)
             work.lanes.table.rules, work.lanes.plan = rules, plan
             for player in job.lineups[: job.seating_count * rules.players]:

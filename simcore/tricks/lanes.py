@@ -15,12 +15,13 @@ from simcore.compiler.primitives import (
     call,
     clear,
     in_every_lane,
+    in_lane,
     inline,
     local,
     pack_numbers,
-    unpack,
     where,
 )
+from simcore.compiler.rows import Int16
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.lineup import HaltError
 from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
@@ -45,6 +46,9 @@ MasksBySeat = Annotated[Array[Masks], MAX_SEATS]
 NumbersBySeat = Annotated[Array[Numbers], MAX_SEATS]
 ByLane = Annotated[Array[int], WIDTH]
 BySeatAndLane = Annotated[Array[ByLane], MAX_SEATS]
+# These lie in memory as `Numbers` do, so they move into the lanes at no cost.
+NumberByLane = Annotated[Array[Int16], WIDTH]
+NumberBySeatAndLane = Annotated[Array[NumberByLane], MAX_SEATS]
 
 
 @struct
@@ -111,6 +115,7 @@ class LanePlan(Struct):
 
     player_count: int
     players: Annotated[Array[LanePlayer], MAX_SEATS]
+    is_trusted: bool  # whether all players are built in, so that tests vouch for their cards
     uses_streams: bool  # whether a player draws random numbers
     reads_seat_fields: bool  # whether a player reads one of SEAT_FIELDS
     clears_plays: bool  # whether a user's strategy reads `plays`, and so may look past their end
@@ -120,8 +125,8 @@ class LanePlan(Struct):
 class Standings(Struct):
     """Each lane's scores, gathered from plain tables on their way into the lanes."""
 
-    dealer: ByLane
-    totals: BySeatAndLane
+    dealer: NumberByLane
+    totals: NumberBySeatAndLane
 
     def note_bids(self, lane: int, table: Any) -> None:
         """Take a lane's bids from a plain table. A game without bids has nothing to take."""
@@ -131,16 +136,6 @@ class Standings(Struct):
 
     def show_bids(self, table: LaneTable) -> None:
         """Put every lane's bids on the table of the lanes."""
-
-
-@struct
-class Outcomes(Struct):
-    """What each lane's hand came to, on its way back to a plain table."""
-
-    taken: BySeatAndLane
-    taken_twice: BySeatAndLane
-    tricks: BySeatAndLane
-    last_winner: ByLane
 
 
 class Lanes(Struct):
@@ -156,7 +151,6 @@ class Lanes(Struct):
     last_winner: Numbers
     table: LaneTable
     standings: Standings
-    outcomes: Outcomes
     plan: LanePlan
 
 
@@ -207,15 +201,15 @@ def copy_tricks(lanes: Lanes, plain: TrickTable) -> None:
 
 
 @inline
-def take_outcome(outcomes: Outcomes, lane: int, table: TrickTable) -> None:
+def take_outcome(lanes: Lanes, lane: int, table: TrickTable) -> None:
     """Give a plain table the tricks of one lane, ready to be scored."""
-    table.last_winner = outcomes.last_winner[lane]
+    table.last_winner = in_lane(lanes.last_winner, lane)
     for seat in range(table.rules.players):
-        table.taken[seat] = outcomes.taken[seat][lane]
-        table.tricks[seat] = outcomes.tricks[seat][lane]
-    if table.rules.deck_twice:
-        for seat in range(table.rules.players):
-            table.taken_twice[seat] = outcomes.taken_twice[seat][lane]
+        table.tricks[seat] = in_lane(lanes.table.tricks[seat], lane)
+        if table.rules.point_group_count or table.rules.doubler:  # otherwise no card scores
+            table.taken[seat] = in_lane(lanes.table.taken[seat], lane)
+        if table.rules.deck_twice:
+            table.taken_twice[seat] = in_lane(lanes.table.taken_twice[seat], lane)
 
 
 @inline
@@ -282,12 +276,6 @@ def play_out(lanes: Lanes, first_card: Cards) -> None:
         _gather_trick(lanes)
         table.position = 0
         table.trick_number += 1
-    unpack(lanes.last_winner, lanes.outcomes.last_winner)
-    for seat in range(rules.players):
-        unpack(table.taken[seat], lanes.outcomes.taken[seat])
-        unpack(table.tricks[seat], lanes.outcomes.tricks[seat])
-        if rules.deck_twice:
-            unpack(table.taken_twice[seat], lanes.outcomes.taken_twice[seat])
 
 
 @inline
@@ -312,8 +300,9 @@ def _play_card(lanes: Lanes, own: LaneSeat, given: Cards) -> None:
     if rules.players == 2:  # only two players leave cards out of play
         own.discarded = lanes.discarded[seat]
     if not given:
-        card = _ask_lanes(lanes, own, seat, False)
-    if anywhere((card & own.legal == 0) | (is_one_card(card) == 0)):
+        is_last_trick = table.trick_number + 1 == rules.hand_size
+        card = legal if is_last_trick else _ask_lanes(lanes, own, seat, False)
+    if not lanes.plan.is_trusted and anywhere((card & own.legal == 0) | (is_one_card(card) == 0)):
         raise HaltError
     seat = seat_after(table.leader, table.position, rules.players)
     if rules.deck_twice:

@@ -243,7 +243,7 @@ class LaneSampler(TrickSampler):
             table.totals[side], table.bags[side] = view.totals[side], view.bags[side]
             table.sets[side] = view.sets[side]
         self.lanes.standings.recall_bids(deal, table)
-        take_outcome(self.lanes.outcomes, deal, table)
+        take_outcome(self.lanes, deal, table)
         finish_play(state)
 
 

@@ -72,6 +72,7 @@ class TrickRules(Rules):
     plays_in_lanes: bool  # whether a hand that is dealt can be played in vector lanes
     fits_lanes: bool  # whether whole games can
     passes_in_lanes: bool  # whether the lanes take a hand up at the deal, or at the first trick
+    scores_in_lanes: bool  # whether they also score the hands in which no special rule fires
     # The pass
     pass_cards: int
     no_pass: Cards

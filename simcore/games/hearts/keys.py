@@ -40,6 +40,7 @@ from simcore.tricks.keys import (
     deal_conflicts,
     table_conflicts,
 )
+from simcore.tricks.lanes import TOTAL_LIMIT
 from simcore.tricks.view import PointGroup
 
 
@@ -290,6 +291,9 @@ class HeartsKeys(TrickKeys):
         book.forced_discards = only_if(rules["queen_at_once"], QUEENS & SPADES)
         book.kitty_size = len(deck.cards) % book.players
         book.acts_after_cards, book.passes_in_lanes = book.kitty_size > 0, True
+        has_extras = book.no_tricks_bonus or book.doubler or book.reset_count
+        are_small = sum(abs(book.values[index_of(card)]) for card in deck.cards) <= TOTAL_LIMIT
+        book.scores_in_lanes = are_small and not (has_extras or book.last_trick_deals)
         if book.pass_cards:
             cycle = [ways[name] for name in rules["pass_cycle"] if name in ways]
             book.cycle_length = len(cycle)

@@ -21,7 +21,7 @@ def points_taken(table: HeartsTable, side: int, among: Cards) -> int:
     for member in range(rules.team_size):
         seat = side + member * rules.sides
         points += points_in(rules, table.taken[seat] & among)
-        if table.taken_twice[seat]:
+        if rules.deck_twice:
             points += points_in(rules, table.taken_twice[seat] & among)
     return points
 

@@ -14,6 +14,8 @@ from simcore.games.hearts.state import (
 )
 from simcore.tricks import dealing
 from simcore.tricks.codes import MIXER, SCATTER
+from simcore.tricks.lane_scores import Backlog
+from simcore.tricks.lanes import TOTAL_LIMIT, NumbersBySeat
 from simcore.tricks.steps import TrickSteps, clear_cards, log_tricks
 from simcore.tricks.view import points_in
 
@@ -70,6 +72,17 @@ class HeartsSteps(HeartsState, TrickSteps):
             is_ours = self.shooter == rules.side_of[seat]
             note_case(chances[_MOON], self.events.moons * is_ours, 0)
             note_case(chances[_RIVAL_MOON], self.events.moons * (not is_ours), 0)
+
+
+class HeartsBacklog(Backlog):
+    def score_plain_hands(self, table: HeartsTable, scores: NumbersBySeat) -> int:
+        """Under rules that are scored in lanes, only a moon is special."""
+        rules, is_plain = table.rules, 1
+        for side in range(rules.sides):
+            points = scoring.points_taken(table, side, rules.point_cards)
+            is_plain &= points != min(rules.moon_value, TOTAL_LIMIT)
+            scores[side] = points + scoring.points_taken(table, side, rules.bonus_cards)
+        return is_plain
 
 
 def pass_size(table: HeartsTable) -> int:

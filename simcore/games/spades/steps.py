@@ -19,7 +19,7 @@ from simcore.games.spades.state import (
 )
 from simcore.tricks import bidding, codes
 from simcore.tricks.dealing import ask_for_cards, deal_all, hand_over, pick_up, set_aside
-from simcore.tricks.lanes import TOTAL_LIMIT, BySeatAndLane, LaneTable, Standings
+from simcore.tricks.lanes import TOTAL_LIMIT, LaneTable, NumberBySeatAndLane, Standings
 from simcore.tricks.play import is_legal_card
 from simcore.tricks.steps import TrickSteps, clear_cards, log_tricks
 from simcore.tricks.view import TrickSeat, TrickTable
@@ -139,9 +139,9 @@ def _go_on_bidding(state: SpadesState) -> None:
 
 
 class SpadesStandings(Standings):
-    bids: BySeatAndLane
-    contracts: BySeatAndLane
-    bags: BySeatAndLane
+    bids: NumberBySeatAndLane
+    contracts: NumberBySeatAndLane
+    bags: NumberBySeatAndLane
 
     def note_bids(self, lane: int, table: SpadesTable) -> None:
         for seat in range(table.rules.players):
