@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from strategies.heuristic.spades import bidding
 from strategies.heuristic.spades.bidding import bid, blind, draw, pass_cards
 from strategies.heuristic.spades.playing import play
 from tricksim import Parameter
@@ -12,10 +13,14 @@ LANES = {"play": play}
 
 _weight = partial(Parameter, game="spades")
 PARAMETERS = {
-    "finesse": _weight(0.753, 0.3, 1.0, "a side card's chance to get past each higher one"),
-    "trump_finesse": _weight(0.727, 0.3, 1.0, "the same for a trump"),
-    "side_cards": _weight(0.657, 0.6, 1.4, "the weight of side cards"),
-    "unguarded": _weight(0.281, 0.0, 1.0, "what is left of an honour that lacks a guard"),
+    "finesse": _weight(
+        bidding.FINESSE, 0.3, 1.0, "a side card's chance to get past each higher one"
+    ),
+    "trump_finesse": _weight(bidding.TRUMP_FINESSE, 0.3, 1.0, "the same for a trump"),
+    "side_cards": _weight(bidding.SIDE_CARDS, 0.6, 1.4, "the weight of side cards"),
+    "unguarded": _weight(
+        bidding.UNGUARDED, 0.0, 1.0, "what is left of an honour that lacks a guard"
+    ),
     "long_trumps": _weight(0.145, 0.0, 1.2, "tricks for each trump beyond the others' length"),
     "each_trump": _weight(0.111, -0.1, 0.4, "tricks for each trump"),
     "ruffs": _weight(0.247, 0.0, 1.0, "tricks for each likely ruff"),

@@ -1,6 +1,8 @@
 """What a hand of Spades is worth, and so its bid, its exchange after a nil, and its draw."""
 
 import math
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
@@ -38,34 +40,82 @@ def _small_power(base: float, exponent: int) -> float:
     return _factor_if(exponent & 1 != 0, base) * _factor_if(exponent & 2 != 0, base * base)
 
 
-def expected_tricks(view: ts.View, hand: ts.Cards, twice: ts.Cards) -> float:
-    rules, params = view.rules, view.params
+def _holders(view: ts.View) -> int:
+    """Return how many other hands share the unseen cards. A draw's discards count as two more."""
+    return view.rules.players - 1 + 2 * (view.rules.deal != DEAL_ALL)
+
+
+def _honour_tricks(view: ts.View, suit: ts.Cards, hand: ts.Cards, twice: ts.Cards) -> float:
+    """Return the tricks that the high cards of one suit are likely to take."""
+    rules, params, tricks = view.rules, view.params, 0.0
     deck, copies = rules.deck & ~_hidden(view), 2 if rules.deck_twice else 1
-    holders = rules.players - 1 + 2 * (rules.deal != DEAL_ALL)  # the discards are two more hands
-    rivals, trumps = (
-        rules.players - rules.team_size,
-        ts.count(hand & ts.SPADES) + ts.count(twice & ts.SPADES),
-    )
+    cards, length = hand & suit & deck, ts.count(hand & suit) + ts.count(twice & suit)
+    outside, rivals = copies * ts.count(deck & suit) - length, rules.players - rules.team_size
+    finesse = params.trump_finesse if suit == ts.SPADES else params.finesse
+    for place in range(min(ts.count(cards), _HONOURS_COUNTED)):
+        card = ts.last(cards)
+        cards ^= card
+        higher = copies * ts.count(deck & ts.above(card)) - place
+        if higher >= min(length - place + 1, _HONOURS_COUNTED):
+            break
+        chance = _small_power(finesse, higher)
+        if suit != ts.SPADES:
+            follows = _FOLLOWS[_holders(view), outside, place + higher // copies + 1]
+            chance = chance * follows**rivals * params.side_cards
+        chance *= _factor_if(length - place <= higher, params.unguarded)
+        is_shared = copies == 2 and not card & twice and rules.identical == IDENTICAL_CANCEL
+        tricks += chance * (0.8 if is_shared else 1.0)
+    return tricks
+
+
+FINESSE, TRUMP_FINESSE, SIDE_CARDS, UNGUARDED = 0.753, 0.727, 0.657, 0.281
+_USUAL_DECK = ts.ALL_CARDS & ~(ts.JOKERS | ts.HIGH_DEUCE)
+_SMALL_RANKS, _HIGH_RANKS = 6, 7  # a card below the eight counts only for the suit's length
+
+
+def _usual_honour_tricks(is_trump: int, high_cards: int, small_cards: int) -> float:
+    suit = ts.SPADES if is_trump else ts.CLUBS
+    hand = ts.first(suit) * (high_cards << _SMALL_RANKS | (1 << small_cards) - 1)
+    return _honour_tricks(_USUAL_VIEW, suit, hand, ts.NO_CARD)
+
+
+_USUAL_VIEW: Any = SimpleNamespace(
+    rules=SimpleNamespace(deck=_USUAL_DECK, deck_twice=0, players=4, team_size=2, deal=DEAL_ALL),
+    params=SimpleNamespace(
+        finesse=FINESSE,
+        trump_finesse=TRUMP_FINESSE,
+        side_cards=SIDE_CARDS,
+        unguarded=UNGUARDED,
+        sees_jokers=1,
+    ),
+)
+_HOLDINGS = (2, 2**_HIGH_RANKS, _SMALL_RANKS + 1)
+_USUAL_TRICKS = np.reshape([_usual_honour_tricks(*n) for n in np.ndindex(_HOLDINGS)], _HOLDINGS)
+
+
+def is_usual(view: ts.View) -> bool:
+    """Whether the rules and the weights are those for which `_USUAL_TRICKS` was worked out."""
+    rules, params = view.rules, view.params
+    weights = params.finesse, params.trump_finesse, params.side_cards, params.unguarded
+    table = rules.deck, rules.deck_twice, rules.players, rules.team_size
+    are_usual = weights == (FINESSE, TRUMP_FINESSE, SIDE_CARDS, UNGUARDED)
+    return are_usual and table == (_USUAL_DECK, ts.NO_CARD, 4, 2)
+
+
+def expected_tricks(view: ts.View, hand: ts.Cards, twice: ts.Cards) -> float:
+    rules, params, holders = view.rules, view.params, _holders(view)
+    deck, copies = rules.deck & ~_hidden(view), 2 if rules.deck_twice else 1
+    trumps = ts.count(hand & ts.SPADES) + ts.count(twice & ts.SPADES)
     tricks = ruffs = 0.0
     for suit in ts.SUITS:
-        cards, length = hand & suit & deck, ts.count(hand & suit) + ts.count(twice & suit)
-        outside = copies * ts.count(deck & suit) - length
-        for place in range(min(ts.count(cards), _HONOURS_COUNTED)):
-            card = ts.last(cards)
-            cards ^= card
-            higher = copies * ts.count(deck & ts.above(card)) - place
-            if higher >= min(length - place + 1, _HONOURS_COUNTED):
-                break
-            chance = _small_power(
-                params.trump_finesse if suit == ts.SPADES else params.finesse, higher
-            )
-            if suit != ts.SPADES:
-                follows = _FOLLOWS[holders, outside, place + higher // copies + 1]
-                chance = chance * follows**rivals * params.side_cards
-            chance *= _factor_if(length - place <= higher, params.unguarded)
-            is_shared = copies == 2 and not card & twice and rules.identical == IDENTICAL_CANCEL
-            tricks += chance * (0.8 if is_shared else 1.0)
+        length = ts.count(hand & suit) + ts.count(twice & suit)
+        if is_usual(view):
+            high = (hand & suit) >> ts.count(ts.first(suit) - 1) + _SMALL_RANKS
+            tricks += _USUAL_TRICKS[int(suit == ts.SPADES), high, length - ts.count(high)]
+        else:
+            tricks += _honour_tricks(view, suit, hand, twice)
         if suit != ts.SPADES:
+            outside = copies * ts.count(deck & suit) - length
             ruffs += max(outside / holders - params.ruff_length - length, 0)
     usual = (copies * ts.count(deck & ts.SPADES) - trumps) / holders
     tricks += params.long_trumps * max(trumps - usual, 0) + params.each_trump * trumps
