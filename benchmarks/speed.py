@@ -1,13 +1,16 @@
 """Hands a second, beside OpenSpiel and the C program in baseline.c, all in one run.
 
-    python -m benchmarks.speed [--rounds 5] [--only TEXT]
+    python -m benchmarks.speed [--rounds 5] [--only TEXT] [--avx2]
 
 The baseline needs `cc` and x86-64; `--baseline PROGRAM` names one that is built already. Every case
-runs once in each round, and its best round counts, since a busy machine only slows a case down.
+runs once in each round, by the wall clock. A ratio is the median of its rounds, so that a slow
+spell of the machine changes both of its sides. `--only` takes a regular expression.
 """
 
 import argparse
+import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -19,9 +22,11 @@ from typing import Any
 
 import tricksim
 from benchmarks.twins import TWINS
-from simcore.rules.ruleset import from_table, preset, preset_descriptions
+from simcore.rules.ruleset import preset, preset_descriptions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+# The name alone would leave numba without any feature, which turns the lanes off.
+AVX2 = {"NUMBA_CPU_NAME": "znver3", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt"}
 
 
 def ours(
@@ -170,31 +175,34 @@ def main() -> None:
     )
     parser.add_argument("--presets", action="store_true", help="cards a second under every preset")
     parser.add_argument("--python-rules", action="store_true", help="keys beside rules in Python")
+    parser.add_argument("--avx2", action="store_true", help="compile our code without AVX-512")
     given, folder = parser.parse_args(), tempfile.TemporaryDirectory()
+    os.environ.update(AVX2 if given.avx2 else {})  # before anything asks for the processor
     found = rules_in_python(folder.name) if given.python_rules else cases(given.presets)
     measures = {"baseline": partial(baseline, given.baseline or built_baseline(folder.name))}
-    measures |= {name: measure for name, measure in found.items() if given.only in name}
+    measures |= {name: measure for name, measure in found.items() if re.search(given.only, name)}
     rounds = [{name: measure() for name, measure in measures.items()} for _ in range(given.rounds)]
-    best = {name: max(each[name] for each in rounds) for name in measures}
     if given.presets:
-        rules = {name: tricksim.rules(name.split(",")[0]) for name in best if "," in name}
-        best = {
-            name: best[name] * each["players"] * from_table(each).book.hand_size
-            for name, each in rules.items()
-        }
-    yardsticks = [
-        name
-        for name in best
-        if re.match("baseline|OpenSpiel" if not given.presets else "spardame,", name)
-    ]
-    print(
-        f"{'':46}{'cards' if given.presets else 'hands':>10}/s  times {', times '.join(yardsticks)}"
-    )
-    for name, rate in best.items():
-        print(
-            f"{name:46}{rate:12,.0f}"
-            + "".join(f"{rate / best[other]:10.3g}" for other in yardsticks)
-        )
+        rounds = [
+            {name: rate * cards_a_hand(name) for name, rate in each.items() if name != "baseline"}
+            for each in rounds
+        ]
+    print_medians(rounds, "cards" if given.presets else "hands")
+
+
+def cards_a_hand(case: str) -> int:
+    book = preset(case.partition(",")[0]).book
+    return int(book.players * book.hand_size)
+
+
+def print_medians(rounds: list[dict[str, float]], unit: str) -> None:
+    pattern = "baseline|OpenSpiel" if unit == "hands" else "spardame,"
+    yardsticks = [name for name in rounds[0] if re.match(pattern, name)]
+    print(f"{'':46}{unit:>10}/s  times {', times '.join(yardsticks)}")
+    for name in rounds[0]:
+        ratios = (statistics.median(each[name] / each[y] for each in rounds) for y in yardsticks)
+        rate = statistics.median(each[name] for each in rounds)
+        print(f"{name:46}{rate:12,.0f}" + "".join(f"{ratio:10.3g}" for ratio in ratios))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import pytest
 
 import tricksim
 from benchmarks import reviews
+from simcore.tricks.play import distinct_cards
 from tests.helpers import cli, cli_json, recorded, untimed, write
 
 HAND = "2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS"
@@ -309,3 +310,19 @@ def test_a_study_with_given_cards_is_extended(without_charts):
 def test_cards_that_cannot_be_given(words, message):
     done = cli("run", *words)
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("rules", "held", "others", "distinct"),
+    [
+        ("hearts", "2C 3C 6C 8C AC 2D", "7C", "2C 8C 2D"),
+        ("hearts", "TS JS QS KS AS 2H", "", "TS QS KS 2H"),
+        ("spot-hearts", "2H 3H 4D 5D", "", "2H 3H 4D"),
+        ("spades-jokers", "AS LJ BJ 3H 4H", "", "AS 3H"),
+        ("cancellation-hearts", "2D 3D 4D 5D", "3D", "2D 3D 4D"),
+    ],
+)
+def test_cards_that_nothing_tells_apart_count_as_one(rules, held, others, distinct):
+    table = tricksim.Game(rules, seed=1)._state.table
+    found = distinct_cards(table, tricksim.cards(held), tricksim.cards(others) if others else 0)
+    assert found == tricksim.cards(distinct)

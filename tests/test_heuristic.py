@@ -3,6 +3,11 @@
 import pytest
 
 import tricksim
+from simcore.engine.family import family_in
+from simcore.players.seating import python_decider
+from simcore.players.specs import read_strategy
+from simcore.tricks.codes import BID
+from strategies.heuristic.spades import bidding
 from tests.helpers import choice
 
 NO_PASS = {"pass": "none"}
@@ -189,3 +194,15 @@ def test_it_takes_a_bag_to_set_the_leader():
 def test_it_beats_a_copy_that_is_blind_to_a_rule(rules, blind, measure):
     result = tricksim.duel("heuristic", f"heuristic:{blind}=0", rules, games="30k", seed=1).data
     assert result[measure]["low"] > (0.5 if measure == "win_share" else 0)
+
+
+def test_the_table_of_honours_gives_the_tricks_that_are_worked_out_without_it(monkeypatch):
+    games = [tricksim.Game("spades-plain", seed=seed) for seed in range(200)]
+    views = [game.view() for game in games]
+    for view in views:
+        view.params = python_decider(read_strategy("heuristic"), family_in(view), BID)[1]
+    with monkeypatch.context() as patch:
+        patch.setattr(bidding, "_honour_tricks", None)  # so that only the table can answer
+        looked_up = [bidding.expected_tricks(view, view.hand, 0) for view in views]
+    monkeypatch.setattr(bidding, "is_usual", lambda view: False)
+    assert looked_up == [bidding.expected_tricks(view, view.hand, 0) for view in views]

@@ -1,9 +1,10 @@
-"""The vector lanes never decide a result, and a failure in them is never hidden."""
+"""The vector lanes give the results of the scalar code, and a failure in them is never hidden."""
 
 import pytest
 
 import tricksim
-from simcore.runs.worker import _Workspace
+from simcore.runs.worker import Worker, _Workspace
+from simcore.tricks import lane_games
 from tests.helpers import untimed, write
 
 BOT = """import tricksim as ts
@@ -70,3 +71,38 @@ def test_a_misspelt_lane_form_is_refused():
     source = BOT.format("    goes_high = view.seat > 1").replace('{"play"', '{"paly"')
     with pytest.raises(tricksim.InputError, match=r"LANES in .* must be like"):
         tricksim.run(players=write("bot.py", source), games=1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "least_share"),
+    [
+        ({"base": "spardame"}, 0.8),
+        ({"base": "omnibus", "moon": "choose", "tie": "play_on", "team_size": 2}, 0.3),
+        ({"base": "spot-hearts", "players": 3, "pass_cycle": "left,none,right"}, 0.5),
+        ({"base": "hearts", "target": "none", "max_hands": 90}, 0.8),  # longer than the backlog
+        ({"base": "hearts", "target": 40_000, "points": {"QS": 3000, "JD": -900}}, 0.1),
+        ({"base": "hearts", "doubler": "TC"}, 0),
+    ],
+)
+def test_hands_that_are_scored_in_lanes_give_the_scalar_result(rules, least_share, monkeypatch):
+    jobs, aligned = [], lane_games.aligned
+    monkeypatch.setattr(lane_games, "aligned", lambda kind: jobs.append(aligned(kind)) or jobs[-1])
+    counted = []
+    monkeypatch.setattr(Worker, "play", noting(Worker.play, jobs, counted))
+    usual, scalar = (
+        tricksim.duel("heuristic", "random", rules, games=280, seed=1, threads=1, scalar=scalar)
+        for scalar in (False, True)
+    )
+    assert untimed(usual) == untimed(scalar)
+    assert sum(counted) > least_share * usual.hands if least_share else not any(counted)
+
+
+def noting(play, jobs, counted):
+    """Note after each chunk how many hands came out of the backlog."""
+
+    def noted(*arguments):
+        chunk = play(*arguments)
+        counted.append(jobs[-1].backlog.hands_counted if chunk.lane_games else 0)
+        return chunk
+
+    return noted

@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import threading
 import zipfile
 from collections import Counter
 from pathlib import Path
@@ -13,10 +14,12 @@ import pytest
 import tricksim
 from simcore.engine.family import GAMES
 from simcore.learning.adapting import is_trained_for, nearest_shipped, shipped
+from simcore.players import networks
 from simcore.rules.ruleset import read_rules
 from simcore.stats import intervals
 from simcore.stats.figures import Counts
 from simcore.stats.tally import Tally, sums_by_group
+from simcore.studies import gains
 from simcore.studies.compare import across_levels
 from tests.helpers import PRESETS, cli, cli_json, untimed, write
 
@@ -196,3 +199,49 @@ def test_any_compiled_strategy_is_a_policy_for_search():
     assert (done.returncode, "seat wrong.py itself" in done.stderr) == (1, True), done.stderr
     done = cli("run", "-p", "search:policy=mine.py", "--python", "--hands", 1)
     assert (done.returncode, "must be compiled" in done.stderr) == (2, True)
+
+
+def test_levels_adapt_for_as_long_as_they_gain_unless_a_length_is_given(monkeypatch, caplog):
+    lengths, adapted = [], networks.adapted
+
+    def briefly(weights, rules, hands, *rest):
+        lengths.append((rules["moon"], hands))
+        return adapted(weights, rules, 100, *rest)
+
+    def has_gained(before, after, rules, seed):
+        assert before != after
+        return rules["moon"] == "none" and lengths.count(("none", 50_000)) < 3
+
+    monkeypatch.setattr(networks, "adapted", briefly)
+    monkeypatch.setattr("simcore.studies.compare.has_gained", has_gained)
+    options = {"vary": {"moon": ["add", "none"]}, "levels": True, "games": 6, "trainings": 1}
+    tricksim.compare(**options, seed=1)
+    assert sorted(lengths) == [("add", 50_000), *[("none", 50_000)] * 3]
+    assert "moon=none after adapting to it for 150,000 hands" in caplog.text
+    assert caplog.text.index("first answer from the bot heuristic") < caplog.text.index("adapting")
+    lengths.clear()
+    tricksim.compare(players="expert:adapt=300k", **options, seed=1)
+    assert sorted(lengths) == [("add", 300_000), ("none", 300_000)]
+
+
+def test_a_gain_is_told_from_none(monkeypatch):
+    monkeypatch.setattr(gains, "_DUEL_HANDS", 1500)
+    rules = read_rules("omnibus")
+    blind_to_the_jack, trained = nearest_shipped(read_rules("hearts")), nearest_shipped(rules)
+    assert gains.has_gained(blind_to_the_jack, trained, rules, 1)
+    assert not gains.has_gained(trained, blind_to_the_jack, rules, 1)
+    assert not gains.has_gained(trained, trained, rules, 1)
+
+
+def test_adaptations_run_side_by_side_with_the_same_result(monkeypatch):
+    adapted, both_have_started = networks.adapted, threading.Barrier(2, timeout=30)
+    monkeypatch.setattr("simcore.learning.adapting.read_cached", lambda name: b"")
+    options = {"players": "expert:adapt=300", "set": {"moon": "none"}, "trainings": 2, "games": 20}
+    in_turn = tricksim.run(**options, seed=1, threads=1)
+
+    def together(*arguments):
+        both_have_started.wait()
+        return adapted(*arguments)
+
+    monkeypatch.setattr(networks, "adapted", together)
+    assert untimed(tricksim.run(**options, seed=1, threads=2)) == untimed(in_turn)
