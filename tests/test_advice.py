@@ -318,6 +318,7 @@ def test_cards_that_cannot_be_given(words, message):
         ("hearts", "2C 3C 6C 8C AC 2D", "7C", "2C 8C 2D"),
         ("hearts", "TS JS QS KS AS 2H", "", "TS QS KS 2H"),
         ("spot-hearts", "2H 3H 4D 5D", "", "2H 3H 4D"),
+        ("spades-plain", "KS 2H 3H", "", "KS 2H"),
         ("spades-jokers", "AS LJ BJ 3H 4H", "", "AS 3H"),
         ("cancellation-hearts", "2D 3D 4D 5D", "3D", "2D 3D 4D"),
     ],

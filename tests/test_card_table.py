@@ -99,7 +99,7 @@ def test_six_seats_fit_a_phone_and_a_sheet_of_paper(browser):
 
 
 def test_two_decks_mark_one_twin_and_the_cancelled_cards(browser):
-    records = recorded("cancellation-hearts", "random", hands=8)
+    records = recorded("cancellation-hearts", "random", hands=8, set={"pass_cards": 3})
     game, seat = next(
         (number, seat)
         for number, record in enumerate(records, 1)
@@ -180,7 +180,7 @@ def test_a_verdict_on_a_lead_is_drawn_on_an_empty_table(browser):
         assert "the better move" in page.inner_text("#legend")
 
 
-def test_a_review_without_faults_says_so(browser):
+def test_a_review_without_faults_says_so(browser, without_adapting):
     game = one_suit_each({"base": "hearts", "pass_cards": 0})
     tricksim.review(game, seat=1, samples=32, seed=1, html="review.html")
     for page in visit(browser, "review.html"):

@@ -80,7 +80,7 @@ def test_a_misspelt_lane_form_is_refused():
         ({"base": "omnibus", "moon": "choose", "tie": "play_on", "team_size": 2}, 0.3),
         ({"base": "spot-hearts", "players": 3, "pass_cycle": "left,none,right"}, 0.5),
         ({"base": "hearts", "target": "none", "max_hands": 90}, 0.8),  # longer than the backlog
-        ({"base": "hearts", "target": 40_000, "points": {"QS": 3000, "JD": -900}}, 0.1),
+        ({"base": "hearts", "target": 40_000, "points": {"QS": 1000, "H": 500, "JD": -900}}, 0.1),
         ({"base": "hearts", "doubler": "TC"}, 0),
     ],
 )

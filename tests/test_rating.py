@@ -84,7 +84,7 @@ def test_an_outside_bot_is_timed_and_fails_a_check():
     (player,) = tricksim.load("out").data["players"]
     assert (done.returncode, "so the check fails" in " ".join(done.stdout.split())) == (3, True)
     assert player["ms_per_move"] >= 3
-    assert Path("out/report.html").read_text("utf-8").count("<img") == 2
+    assert Path("out/report.html").read_text("utf-8").count('id="Chart') == 2
 
 
 def test_two_versions_are_compared_by_their_real_scores(monkeypatch):

@@ -209,6 +209,7 @@ def test_a_comparison_on_a_phone_and_on_paper(browser):
         page.emulate_media(media="print")
         assert page.locator(".wide thead").first.is_visible()
         assert printed_pages(page) <= 4
+        page.emulate_media(media="screen")
 
 
 def test_the_spades_report_leads_to_its_bids(browser):

@@ -295,7 +295,7 @@ def test_the_report_keeps_names_as_text():
     done = cli("scores", as_csv(wide(games_of("hearts"), names, True, "hand")), "--out", "club")
     page = Path("club/report.html").read_text("utf-8")
     assert (done.returncode, "\x1b" in done.stdout) == (0, False)
-    assert ("<b>Ann" in page, "&lt;b&gt;Ann" in page, page.count("<img")) == (False, True, 2)
+    assert ("<b>Ann" in page, "&lt;b&gt;Ann" in page, page.count('id="Chart')) == (False, True, 2)
     assert "\n'=1+1," in Path("club/players.csv").read_text("utf-8")
     assert tricksim.load("club").players.shape[0] == 4
     again = cli("scores", "club/players.csv", "--out", "club", "--force")

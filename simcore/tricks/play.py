@@ -311,7 +311,8 @@ def distinct_cards(table: TrickTable, cards: Cards, others: Cards) -> Cards:
 def _next_in_run(cards: Cards, gaps: Cards) -> Cards:
     """Return the cards that have nothing but gaps between them and a lower one of the cards."""
     # A bit that is added just above each card carries through the gaps, to the next card in play.
-    return (cards << 1 & ~TWOS) + gaps & cards
+    # A two starts a new suit, so no carry counts there.
+    return (cards << 1 & ~TWOS) + gaps & cards & ~TWOS
 
 
 def only_card(table: TrickTable, own: TrickSeat) -> Card:
