@@ -4,7 +4,7 @@ import functools
 import json
 import threading
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
@@ -81,15 +81,18 @@ class _Adaptation:
         rules = json.dumps(self.rules.values)
         return self.weights, rules, self.most_hands, self.seed, self.gain_test
 
-    def run(self, threads: int, watch: Watcher) -> tuple[bytes, int]:
-        """Return the new weights, and for how many hands they have adapted."""
+    def run(self, threads: Callable[[], int], watch: Watcher) -> tuple[bytes, int]:
+        """Return the new weights, and for how many hands they have adapted.
+
+        `threads` says how many threads are free for the next stage.
+        """
         if not self.gain_test:
-            weights = adapted(self.weights, self.rules, self.most_hands, self.seed, threads, watch)
-            return weights, self.most_hands
+            hands = self.most_hands
+            return adapted(self.weights, self.rules, hands, self.seed, threads(), watch), hands
         weights, hands = self.weights, 0
         while hands < self.most_hands:
             before, seed = weights, derive_seed(self.seed, f"after {hands}")
-            weights = adapted(before, self.rules, STAGE_HANDS, seed, threads, watch)
+            weights = adapted(before, self.rules, STAGE_HANDS, seed, threads(), watch)
             hands += STAGE_HANDS
             if not self.gain_test(before, weights, self.rules, seed):
                 break
@@ -134,6 +137,12 @@ class Adapter:
         has_plain_python = any(link(each.rules).is_plain for each in due)
         workers = 1 if has_plain_python else min(self.threads, len(due), _MOST_SIDE_BY_SIDE)
         parts_done, is_stopped = [0.0] * len(due), threading.Event()
+        futures: list[Future[tuple[bytes, int]]] = []
+
+        def threads() -> int:
+            """The last adaptations take over the threads of those that have finished."""
+            unfinished = len(due) - sum(future.done() for future in futures)
+            return self.threads // min(unfinished, workers)
 
         def watch(place: int, _hands: int, done: float) -> None:
             if is_stopped.is_set():
@@ -145,12 +154,10 @@ class Adapter:
 
         with ThreadPoolExecutor(workers) as pool:
             try:
-                futures = [
-                    pool.submit(each.run, self.threads // workers, functools.partial(watch, place))
-                    for place, each in enumerate(due)
-                ]
-                # On Windows, only a wait with a timeout lets Ctrl-C through.
+                for place, each in enumerate(due):
+                    futures.append(pool.submit(each.run, threads, functools.partial(watch, place)))
                 for future in futures:
+                    # On Windows, only a wait with a timeout lets Ctrl-C through.
                     while wait([future], timeout=0.1).not_done:
                         pass
                     future.result()
