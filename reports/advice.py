@@ -30,7 +30,7 @@ def findings(result: Json) -> Iterator[str]:
     finalists = (each for each in others if each["samples"] == best["samples"])
     close = [move_text(each["move"]) for each in finalists if (each[behind]["low"] or 0) <= 0]
     doubt = f" As good, as far as these deals show: {', '.join(close[:_CLOSE_MOVES_NAMED])}."
-    gain = f"{show(best['points'])} points this hand and the best edge over the others"
+    gain = f"a score of {show(best['points'])} this hand and the best edge over the others"
     if for_the_game:
         gain = f"the best chance to win the game, {show(best['win_chance'], RATE)}"
     yield f"{verb} {move_text(best['move'])}, for {gain}.{doubt * bool(close)}"

@@ -142,7 +142,7 @@ def of_tuning(result: Json) -> Iterator[str]:
         f"{show(duel['win_share'], RATE)} of the wins, with an edge of "
         f"{show(duel['advantage'], signed=True)} points a hand."
     )
-    yield f"The spec{' to use' * (duel['verdict'] == 'a')}: {result['spec']}"
+    yield f"The tuned strategy{' to use' * (duel['verdict'] == 'a')} is {result['spec']}"
 
 
 def of_training(result: Json) -> Iterator[str]:

@@ -142,8 +142,9 @@ class _Comparison(Report):
 
     def method(self) -> Iterator[str]:
         yield (
-            "Every variant played the same deals, and the intervals are those of the paired "
-            "differences. An effect is called clear only after Holm's correction over the table."
+            "Every variant played the same deals, so each difference is measured deal by deal. "
+            "A difference is called clear only if it stands out even after allowing for how many "
+            "figures were compared (Holm's correction)."
         )
         yield from _close_finishes(runs_of(self.result))
         if "each" in self.result:
@@ -153,8 +154,9 @@ class _Comparison(Report):
             )
         if "ranking" in self.result:
             yield (
-                "The variants played ever longer rounds, and each has the figures of its last. The "
-                "pick then played fresh deals, since being picked flatters it."
+                "The variants played in rounds of more and more games, and each has the figures of "
+                "its last round. The best one then played new deals, since being picked flatters "
+                "its figures."
             )
 
 
@@ -183,12 +185,9 @@ class _Duel(Report):
                 "gains need not add up to the edge."
             )
         if "explanation" in self.result:
-            yield (
-                "At such a seat each strategy sees only the decisions that it makes, and the two "
-                "share view.memory."
-            )
+            yield ("Where two strategies share a seat, each sees only the decisions that it makes.")
         if self.result.get("habits"):
-            yield "The weaker player's habits are judged by expert, on hands of their own."
+            yield "The player expert judged the weaker player's habits on further hands."
 
 
 class _Tournament(Report):
@@ -215,7 +214,7 @@ class _Tuning(Report):
         return list(dict.fromkeys([self.result["strategy"], self.result["against"]]))
 
     def method(self) -> Iterator[str]:
-        yield "CMA-ES chose the values on some deals, and they were then tested on fresh ones."
+        yield "The values were chosen by CMA-ES on some deals, and then tested on new deals."
 
 
 class _Training(Report):

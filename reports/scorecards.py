@@ -67,5 +67,5 @@ def _ranking(result: Json, labels: list[str]) -> Sheet:
         figures = (show(each["figures"][name], unit) for name, unit in units.items())
         rows.append([f"{rank}. {labels[each['variant']]}", *figures, f"{each['games']:,}"])
     header = ["Rules", *(want_findings.heading(result, each) for each in wants), "Games"]
-    note = f"The wish: {want_findings.wish(result)}. Hopeless variants were dropped early."
+    note = f"The goal: {want_findings.wish(result)}. Hopeless variants were dropped early."
     return Sheet("Ranking", header, rows, marked=frozenset({(0, 0)}), note=note)

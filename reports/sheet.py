@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+_PHONE_COLUMNS = 3
+_LONG_CELL = 30  # characters, which take the room of another column
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -19,3 +22,9 @@ class Sheet:
     marked: frozenset[tuple[int, int]] = frozenset()
     note: str = ""
     is_prominent: bool = False
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its columns do not fit side by side on a phone."""
+        longest = max((len(cell) for row in self.rows for cell in row), default=0)
+        return len(self.header) + (longest > _LONG_CELL) > _PHONE_COLUMNS

@@ -173,7 +173,9 @@ def of_tuning(result: Json) -> Iterator[Sheet]:
     metric = SKILL_METRICS[result["measure"]]
     steps = result["generations"]
     rows = [[str(each["generation"]), show(each["score"], metric.unit)] for each in steps]
-    yield Sheet("The search's centre", ["Generation", metric.label], rows, is_detail=True)
+    yield Sheet(
+        "The mean candidate of each generation", ["Generation", metric.label], rows, is_detail=True
+    )
 
 
 def of_training(result: Json) -> Iterator[Sheet]:

@@ -64,9 +64,9 @@ def _is_clearly_better(want: Json, one: Json, other: Json) -> bool:
 
 def findings(result: Json, named: list[VariantName]) -> Iterator[str]:
     (pick, runner_up, *_), wants = result["ranking"], result["wants"]
-    verdict = "The best fit" if pick["meets"] else "No variant meets the wish. The nearest"
+    verdict = "The best fit" if pick["meets"] else "No variant meets the goal. The nearest"
     if confirmed := result["confirmation"]:
-        doubt = " That misses the wish after all." * (pick["meets"] and not confirmed["meets"])
+        doubt = " That misses the goal after all." * (pick["meets"] and not confirmed["meets"])
         fresh = counted(confirmed["games"], "fresh game")
         proof = f"In {fresh}, {_figures(result, confirmed['figures'])}.{doubt}"
     else:

@@ -210,9 +210,7 @@ def _trade_off(result: Json) -> Figure:
             axes.annotate(str(rank), (x[0], y[0]), (6, 4), textcoords="offset points", color=colour)
     for want, axis in zip(wants, (axes.xaxis, axes.yaxis), strict=True):
         is_number = "tolerance" in want
-        axis.set_label_text(
-            want_findings.heading(result, want) + " (shaded: as wished)" * is_number
-        )
+        axis.set_label_text(want_findings.heading(result, want) + " (shaded: the goal)" * is_number)
         if is_number:
             start, end = (want["goal"] + sign * want["tolerance"] for sign in (-1, 1))
             band = axes.axvspan if axis is axes.xaxis else axes.axhspan

@@ -135,7 +135,7 @@ def _progress(result: Json) -> Figure:
         "candidates": axes.scatter(
             tried[:, 0] + 0.2, tried[:, 1], s=12, color=style.GREY, alpha=0.5, linewidths=0
         ),
-        "search centre": style.points_with_intervals(
+        "mean candidate": style.points_with_intervals(
             axes, [s["generation"] for s in steps], [s["score"] for s in steps], linestyle="-"
         ),
     }

@@ -81,7 +81,7 @@ def make_narrow(figure: Figure) -> None:
     columns = max(axes.get_gridspec().ncols for axes in figure.axes if axes.get_gridspec())  # type: ignore[union-attr]
     for axes in figure.axes:
         axes.set_title(short(_one_line(axes.get_title("left")), 30 // columns, 4), loc="left")
-        _wrap(axes.xaxis.label, 32 // columns)
+        _wrap(axes.xaxis.label, 32 if columns == 1 else 12)
         for axis in (axes.yaxis, *(each.yaxis for each in axes.child_axes)):
             names = [_one_line(each.get_text()) for each in axis.get_ticklabels()]
             if any(len(name) > _LONGEST_TICK for name in names):

@@ -49,10 +49,14 @@ function cardElements(cards, marks = {}) {
   });
 }
 
+// No line breaks between a figure and its margin.
+const withWholeFigures = (text) => text.split(/(\S+ ± \S+)/).map((part, n) => (n % 2 ? element("span", "whole", part) : part));
+
 function seatElement(seat, isToMove, facts, ...children) {
+  const known = [seat === hand().dealer && "dealer", ...facts].filter(Boolean);
   return element("section", isToMove ? "seat turn" : "seat",
     element("strong", "", `Seat ${seat} ${record().players?.[seat] ?? ""}`),
-    element("small", "", [seat === hand().dealer && "dealer", ...facts].filter(Boolean).join(" · ")),
+    element("small", "", ...known.flatMap((fact) => [" · ", element("span", "whole", fact)]).slice(1)),
     ...children);
 }
 
@@ -94,7 +98,9 @@ function fill(select, labels, chosen) {
 function draw() {
   const remark = games[at.game].remarks[at.hand];
   byId("status").textContent = `Hand ${at.hand + 1}${remark}. ${drawHand(byId("felt"))}`;
-  byId("verdict").textContent = verdictsHere().map((verdict) => verdict.text).join(" ");
+  const said = verdictsHere().map((verdict) => verdict.text).join(" ");
+  byId("verdict").replaceChildren(...withWholeFigures(said));
+  byId("verdict").hidden = !said;
   byId("scores").replaceChildren(...(isOver() ? hand().scores : []).map((...both) => element("li", "", scoreLine(...both))));
   byId("legend").replaceChildren(...legend());
   byId("rules").textContent = games[at.game].rules;
@@ -168,7 +174,7 @@ function start() {
     }
   });
   byId("verdicts")?.append(...verdicts.map((verdict) => {
-    const button = element("button", "", verdict.text);
+    const button = element("button", "", ...withWholeFigures(verdict.text));
     button.onclick = () => {
       go(wholePlaceOf(verdict));
       scrollTo(0, 0);
