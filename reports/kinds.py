@@ -185,7 +185,7 @@ class _Duel(Report):
                 "gains need not add up to the edge."
             )
         if "explanation" in self.result:
-            yield ("Where two strategies share a seat, each sees only the decisions that it makes.")
+            yield "Where two strategies share a seat, each sees only the decisions that it makes."
         if self.result.get("habits"):
             yield "The player expert judged the weaker player's habits on further hands."
 

@@ -17,7 +17,7 @@ def presets(as_json: bool) -> str:
     if as_json:
         return json.dumps([{"name": name, "about": about} for name, about in described])
     table = sheet_text(Sheet("", ["Preset", "Game"], [list(row) for row in described], 2))
-    return f"{table}\n\nEvery key of one, as a file to edit: tricksim rules spardame > house.toml"
+    return f"{table}\n\nTo get a preset as a file to edit: tricksim rules spardame > house.toml"
 
 
 def rule_set(rules: dict[str, Any], as_json: bool) -> str:
@@ -35,7 +35,10 @@ def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) ->
     rows = [[entry["name"], entry["about"]] for entry in chosen]
     table = sheet_text(Sheet("", ["Strategy", "How it plays"], rows, 2))
     if name is None:
-        hints = "Parameters: tricksim strategies NAME. Your own: tricksim strategies --new NAME"
+        hints = (
+            "To see a strategy's parameters: tricksim strategies NAME\n"
+            "To start one of your own: tricksim strategies --new NAME"
+        )
         return f"{table}\n\n{hints}"
     rows = []
     for each in chosen[0]["parameters"]:

@@ -28,11 +28,13 @@ COMMON_KEYS = keys_by_name(
         "The game ends after a hand in which a side's total reaches this. The best total wins.",
         {NONE: "no total ends the game", ...: "the game goes to {}"}),
     Key("tie", Choice("share", "play_on"), "share",
-        "Sides level for the win share it, or all play another hand and the end is tested again.",
+        "What happens when several sides are level for the win. share: they share the win. "
+        "play_on: everyone plays another hand, after which the game ends only if one side leads "
+        "alone.",
         {"share": "a tie is a shared win", "play_on": "a tie is played out"}),
     Key("max_hands", Number(1, MAX_HANDS), 200,
-        "The game ends here in any case, and level sides share the win. "
-        "Where there is a target, such a game counts as capped.",
+        "The game ends after this many hands in any case, and sides that are level then share the "
+        "win. If the game has a target that nobody reached, reports count it as capped.",
         "a game has at most {} [hand|hands]"),
 )
 # fmt: on

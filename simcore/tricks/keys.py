@@ -35,30 +35,34 @@ from simcore.tricks.view import TrickRules
 TABLE_KEYS = keys_by_name(
     COMMON_KEYS["players"],
     Key("team_size", Number(1, 3), 1,
-        "Players to a side. It must divide the players and leave two sides or more. "
-        "Partners sit across from each other.",
+        "How many players form a side, which has one score. The number must divide the players "
+        "into two sides or more. Partners sit across from each other.",
         {1: "everyone plays alone", ...: "they play in teams of {}"}),
     Key("decks", Number(1, 2), 1,
-        "Two decks need four players or more.",
+        "How many decks are shuffled together. Two decks need four players or more.",
         {1: "there is one deck", 2: "there are two decks"}),
     Key("identical", Choice("cancel", "first", "last"), "cancel",
-        "Two copies of a card in one trick: neither can win, or the first or the last one played "
-        "ranks higher. If cancelling leaves no card that can win, the trick goes to the next "
-        "trick's winner and the same player leads again; after the last trick, to that player.",
+        "What happens when both copies of a card are in one trick. They cancel so that neither "
+        "can win, or the first or the last one played ranks higher. If cancelling leaves no card "
+        "that can win, the trick goes to the winner of the next trick, and the same player leads "
+        "again. In the last trick it goes to the player who led.",
         {"cancel": "identical cards cancel", ...: "the {} of two identical cards ranks higher"}),
     Key("remove", Removals(), "auto",
-        "Cards taken out so that the deal is even. auto takes one copy each of 2D, 2C, 3D and 3C, "
-        "as far as needed; under diamond_deuce, 2H in place of 2D.",
+        "The cards that are taken out of the deck so that all players get as many. auto takes one "
+        "copy each of 2D, 2C, 3D and 3C, as far as needed. Under diamond_deuce it takes 2H in "
+        "place of 2D.",
         {"auto": "the lowest odd cards are left out", NONE: "no card is left out",
          ...: "the deck lacks {}"}),
     Key("face_up", Number(0, 13), 0,
-        "So many of each player's cards are dealt face up. One that is passed stays face up.",
+        "How many of each player's cards are dealt face up. A face-up card that is passed stays "
+        "face up.",
         {0: "no card is dealt face up", ...: "each player has {} [card|cards] face up"},
         read_as="shown"),
     Key("opening_lead", Choice("lowest_club", "any_club", "left_of_dealer", "dealer"),
         "lowest_club",
-        "Who leads first. lowest_club: whoever holds the lowest club after passing leads it (of "
-        "two holders, the first from the dealer's left). any_club: that player leads any club.",
+        "Who leads to the first trick. lowest_club: whoever holds the lowest club after passing "
+        "leads that card. any_club: the same player leads any club. If two players hold it, the "
+        "first from the dealer's left leads.",
         {"lowest_club": "the lowest club is led first",
          "any_club": "the holder of the lowest club leads any club",
          "left_of_dealer": "the player left of the dealer leads first",

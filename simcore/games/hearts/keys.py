@@ -127,54 +127,61 @@ def _falls(resets: Mapping[str, int]) -> str:
 # fmt: off
 _OWN_KEYS = keys_by_name(
     Key("points", Points(), {"H": 1, "QS": 13},
-        "What cards are worth. A card overrides its suit, entries merge into the base's, and 0 "
-        "switches one off. Above zero makes a point card, below zero a bonus card.",
+        "What each card or suit is worth. A card's value overrides its suit's. Your entries are "
+        "added to those of the preset, and 0 switches one off. A card above zero is called a "
+        "point card, and one below zero a bonus card.",
         _worth,
         merges=True,
         read_as="point_cards bonus_cards heavy_cards point_groups"),
     Key("pass_cards", Number(0, 5), 3,
-        "Cards passed before play. All choose before anyone looks at what they receive.",
+        "How many cards each player passes before play. All choose their cards before anyone "
+        "looks at what they receive.",
         {0: "no cards are passed", ...: "players pass {} [card|cards]"}),
     Key("pass_cycle", Cycle(Choice("left", "right", "across", "scatter", "mixer", NONE), MAX_CYCLE),
         ["left", "right", "across", NONE],
-        "Where the cards go, repeated through the game. An odd table skips across. "
-        "scatter: one card to each other player, from the left round, whatever pass_cards is "
-        "(unless 0). mixer: the passed cards are shuffled together and dealt back.",
+        "Where the passed cards go in each hand. The list repeats through the game, and a table "
+        "with an odd number of players skips across. scatter: each player gives one card to every "
+        "other player, from the left round, unless pass_cards is 0. mixer: the passed cards are "
+        "shuffled together and dealt back.",
         _passes),
     Key("no_pass", CardList(), [],
-        "These may not be passed, unless too few others are held.",
+        "These cards may not be passed, unless the player holds too few others.",
         {NONE: "any card may be passed", ...: "{} may not be passed"}),
     Key("kitty", Choice(NONE, "first_trick", "first_points"), NONE,
-        "The odd cards that remove = auto would take out lie face down instead. They go to whoever "
-        "takes the first trick, or the first point card (the last trick if none falls), who alone "
-        "sees them. They score and count for a moon, and break nothing.",
+        "The cards that are left over from the deal lie face down as a kitty, instead of being "
+        "removed. first_trick: whoever takes the first trick gets them. first_points: whoever "
+        "takes the first point card gets them, or the winner of the last trick if no point card "
+        "falls. Only that player sees them. They score and count for a moon, but they do not "
+        "break hearts.",
         {NONE: "there is no kitty", "first_trick": "a kitty goes with the first trick",
          "first_points": "a kitty goes with the first points"},
         read_as="kitty kitty_size"),
     Key("queen_at_once", Switch(), False,
-        "A player who may legally play QS to a trick that it would not take as it stands must "
-        "play it.",
+        "A player must get rid of the queen of spades at the first chance: whenever she is legal "
+        "and would not be taking the trick.",
         {True: "the queen must fall at the first chance", False: "the queen may be held back"}),
     Key("first_trick_points", Switch(), False,
         "Whether point cards may be played to the first trick.",
         {True: "points may fall on the first trick", False: "no points fall on the first trick"}),
     Key("locked_leads", Choice("points", "hearts", NONE), "hearts",
-        "What may not be led until broken: every point card, or hearts only. "
-        "A heart in an earlier trick breaks them.",
+        "Which cards may not be led until hearts are broken: every point card, or only the "
+        "hearts. Hearts are broken once a heart has been played to an earlier trick.",
         {"points": "no point card is led until broken", "hearts": "no heart is led until broken",
          NONE: "any card may be led"}),
     Key("queen_breaks", Switch(), False,
-        "Any other point card in an earlier trick breaks them too.",
+        "Whether any other point card, such as the queen of spades, also breaks hearts.",
         {True: "the queen breaks hearts", False: "only a heart breaks hearts"}),
     Key("lead_hearts_instead_of_queen", Switch(), False,
-        "A leader who holds only point cards may lead any of them.",
+        "Whether a leader who holds nothing but point cards may lead any of them, even if hearts "
+        "are not broken.",
         {True: "nobody is forced to lead the queen",
          False: "a player can be forced to lead the queen"}),
     Key("moon", Choice("add", "subtract", "choose", NONE, "win"), "add",
-        "A side that takes every point card scores 0 for them, and their value is added to every "
-        "other side or subtracted from its own. choose adds, unless that would bring a side to "
-        "the target with the shooter not alone in the lead. win adds, and the shooter wins the "
-        "game at once.",
+        "What happens when a side takes every point card, which is called shooting the moon. add: "
+        "the shooter scores 0 and every other side scores the moon's value. subtract: the value "
+        "is taken off the shooter's own score. choose: it is added, unless that would end the "
+        "game without the shooter alone in the lead. win: it is added, and the shooter wins the "
+        "game at once. none: the cards score as usual.",
         {"add": "a moon adds {book.moon_points}",
          "subtract": "a moon subtracts {book.moon_points}",
          "choose": "the shooter chooses to add or subtract", NONE: "there is no moon",
@@ -185,16 +192,17 @@ _OWN_KEYS = keys_by_name(
         "a moon is worth {book.moon_points}",
         read_as="moon_points"),
     Key("moon_needs", CardList(), [],
-        "A moon needs these too, in every copy.",
+        "Further cards that a side must take for a moon. With two decks it needs both copies.",
         {NONE: "a moon needs only the point cards", ...: "a moon also needs {}"},
         read_as="moon_needs"),
     Key("sun", Switch(), False,
-        "A moon with every trick is worth double.",
+        "Whether a moon counts double if the shooter also takes every trick.",
         {True: "taking every trick doubles a moon",
          False: "taking every trick earns nothing more"},
         read_as="sun"),
     Key("no_tricks_bonus", Number(0, 1000), 0,
-        "Taken off the score of a side that took no trick, unless there was a moon.",
+        "These points are taken off the score of a side that took no trick, unless someone shot "
+        "the moon.",
         {0: "taking no trick earns nothing", ...: "taking no trick earns {} off"},
         read_as="no_tricks_bonus"),
     Key("doubler", OptionalCard(), NONE,
@@ -207,8 +215,8 @@ _OWN_KEYS = keys_by_name(
          ...: "hitting the target exactly resets to {}"},
         read_as="resets"),
     Key("resets", Resets(), {},
-        "A total that a hand moves exactly onto one of these falls to its value, once. "
-        "Not together with exact_reset.",
+        "A table of totals and what they fall to, such as {50 = 0}. If a hand brings a total "
+        "exactly to one of them, it falls once. This key cannot go with exact_reset.",
         _falls,
         read_as="resets"),
 )

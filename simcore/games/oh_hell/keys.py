@@ -22,15 +22,17 @@ _KEYS = COMMON_KEYS | keys_by_name(
         "Without one, the game ends after the last size. With one, the sizes repeat until a "
         "total reaches it.")),
     Key("most_cards", Number(1, MOST_CARDS), 10,
-        "The largest hand. It is lowered until the deal fits, with a card over if one is turned.",
+        "How many cards each player gets in the largest hand. The number is lowered until the "
+        "deck is large enough, with one card to spare if a card is turned up.",
         "the largest hand has {} [card|cards]"),
     Key("sequence", Choice("down_up", "up_down", "down", "up", "same"), "down_up",
-        "The order of the hands' sizes. same needs a target, or a lower max_hands.",
+        "The order in which the hand sizes come. With same, every hand has the largest size, so "
+        "the game needs a target or a lower max_hands.",
         {"down_up": "the hands shrink and then grow", "up_down": "the hands grow and then shrink",
          "down": "the hands shrink", "up": "the hands grow", "same": "all hands are of one size"}),
     Key("trumps", Choice("turned", "spades", "rotate", NONE), "turned",
-        "turned: the suit of a card that is turned up after the deal. rotate: spades, hearts, "
-        "diamonds, clubs and no trumps in turn.",
+        "How trumps are chosen. turned: a card is turned up after the deal, and its suit is "
+        "trumps. rotate: the hands have spades, hearts, diamonds, clubs and no trumps in turn.",
         {"turned": "a turned card makes trumps", "spades": "spades are always trumps",
          "rotate": "the trumps rotate", NONE: "there are no trumps"}),
     Key("uneven_bids", Switch(), True,
@@ -43,8 +45,8 @@ _KEYS = COMMON_KEYS | keys_by_name(
         "What a trick scores.",
         "a trick scores {}", read_as="trick_points"),
     Key("missed", Choice("tricks", "zero", "difference"), "tricks",
-        "A missed bid scores its tricks, nothing, or minus trick_points for each trick over or "
-        "under.",
+        "What a missed bid scores. tricks: just the points for the tricks. zero: nothing. "
+        "difference: minus trick_points for each trick over or under the bid.",
         {"tricks": "a missed bid scores its tricks", "zero": "a missed bid scores nothing",
          "difference": "a missed bid costs its difference"},
         read_as="missed"),

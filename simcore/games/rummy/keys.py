@@ -66,7 +66,7 @@ _KEYS = COMMON_KEYS | keys_by_name(
         "The cards dealt to each player. They must leave a stock.",
         "each player is dealt {} cards"),
     Key("jokers", Switch(), True,
-        "The two decks have two LJ and two BJ, which are wild as the twos are.",
+        "Whether the decks have four jokers (two LJ and two BJ), which are wild like the twos.",
         {True: "the decks have four jokers", False: "there are no jokers"}),
     Key("points", Points(), _POINTS | dict.fromkeys(_JOKER_NAMES, 50) | {"QS": 100},
         "What a card scores when it is laid, and costs when it is held. A card overrides its rank.",

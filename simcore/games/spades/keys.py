@@ -36,20 +36,23 @@ _DRAWN_HAND = 13
 # fmt: off
 _OWN_KEYS = keys_by_name(
     Key("min_bid", Number(0, 27), 1,
-        "The lowest number that a player may bid. 0 allows a plain zero that is no nil.",
+        "The lowest number that a player may bid. With 0, a player may bid zero without it being "
+        "a nil.",
         "the lowest bid is {}"),
     Key("min_team_bid", Number(0, 27), 0,
-        "A side's last bidder who is not blind must bring its contract to at least this, "
-        "and may bid nil only if it is there already.",
+        "The lowest contract of a side. Its last bidder who is not blind must bring the contract "
+        "up to this, and may bid nil only if it is there already.",
         {0: "a side may bid as little as it likes", ...: "a side must bid at least {}"}),
     Key("bidding", Choice("single", "team"), "single",
-        "team: the earlier partners announce estimates, and the side's last bidder names its one "
-        "contract. Neither kind of nil is offered.",
+        "single: each player bids, and a side's bids are added. team: the earlier partners only "
+        "announce estimates, and the side's last bidder names the contract. Team bidding has no "
+        "nil and no blind nil.",
         {"single": "each player bids", "team": "each side makes one bid"}),
     Key("bid_rule", Choice("free", "mirror", "whiz", "suicide"), "free",
-        "mirror: bid the number of spades held. whiz: that number, or nil. With no spades both "
-        "mean nil, and both ignore the minimums. suicide: exactly one of two partners bids nil. "
-        "None of the three offers a blind bid.",
+        "free: players bid as they like. mirror: each must bid the number of spades that they "
+        "hold. whiz: each bids that number, or nil. Under both, a hand without spades bids nil, "
+        "and the minimum bids do not apply. suicide: exactly one of two partners must bid nil. "
+        "Only free has blind bids.",
         {"free": "bids are free", "mirror": "players bid their number of spades",
          "whiz": "players bid their number of spades or nil",
          "suicide": "one partner must bid nil"}),
@@ -62,55 +65,63 @@ _OWN_KEYS = keys_by_name(
         "Nobody bids in a game's first hand. Each side scores 10 a trick, with no bags.",
         {True: "the first hand bids itself", False: "the first hand is bid as usual"}),
     Key("nil", Number(0, 1000, optional=True), 100,
-        "Won by a nil bidder who takes no trick, lost otherwise. Each nil is scored by itself.",
+        "What a bid of nil is worth. The side wins these points if the bidder takes no trick, and "
+        "otherwise loses them. Each nil is scored by itself.",
         {NONE: "there is no nil", ...: "nil is worth {}"},
         read_as="nil"),
     Key("blind_nil", Number(0, 1000, optional=True), 200,
-        "The same for a nil bid before anyone sees a card.",
+        "What a blind nil is worth, won or lost. It is a nil that is bid before anyone has seen a "
+        "card.",
         {NONE: "there is no blind nil", ...: "blind nil is worth {}"},
         read_as="blind_nil"),
     Key("blind_exchange", Number(0, 13), 3,
-        "After the bidding a blind-nil bidder gives this many cards to the partner, who looks and "
-        "gives as many back. Only in teams of two, and not when both bid blind nil.",
+        "After the bidding, a player who bid blind nil gives this many cards to the partner, who "
+        "looks at them and gives as many back. This holds only in teams of two, and not when both "
+        "bid blind nil.",
         {0: "blind nil exchanges no card", ...: "blind nil exchanges {} [card|cards]"}),
     Key("nil_exchange", Number(0, 13), 0,
-        "The same after an ordinary nil, when the partner bid a number.",
+        "How many cards are exchanged in that way after an ordinary nil, if the partner bid a "
+        "number.",
         {0: "nil exchanges no card", ...: "nil exchanges {} [card|cards]"}),
     Key("blind_six", Number(0, 1000, optional=True), NONE,
-        "Offered to a side's first bidder: a contract of blind_tricks for the whole side, "
-        "unseen, worth this much (commonly 120), won or lost. The partners do not bid.",
+        "What a blind six is worth, won or lost (commonly 120). A side's first bidder may bid it "
+        "before seeing the cards. It is a contract of blind_tricks for the whole side, so the "
+        "partners do not bid.",
         {NONE: "there is no blind contract", ...: "a blind {book.blind_tricks} is worth {}"},
         read_as="blind_six"),
     Key("blind_tricks", Number(1, 27), 6,
-        "The contract of blind_six: 7 makes it blind seven.",
+        "How many tricks the bid blind_six must take. With 7 it is a blind seven.",
         "a blind contract is for {} [trick|tricks]"),
     Key("blind_deficit", Number(0, MOST_POINTS), 0,
         "Above 0, a side may bid blind only when it trails the leader by at least this.",
         {0: "anyone may bid blind", ...: "only a side {} behind may bid blind"}),
     Key("failed_nil_tricks", Choice("bags", "contract", "ignored"), "bags",
-        "A nil bidder's tricks are always bags, count like the partner's, or count for nothing.",
+        "What the tricks of a failed nil count as. bags: each is a bag. contract: they count "
+        "toward the partner's bid. ignored: they count for nothing.",
         {"bags": "a failed nil's tricks are bags",
          "contract": "a failed nil's tricks help the partner",
          "ignored": "a failed nil's tricks count for nothing"},
         read_as="failed_nil_tricks"),
     Key("set_penalty", Choice("bid", "short", "zero"), "bid",
-        "A made contract scores 10 a trick. A failed one costs 10 for each trick bid, "
-        "10 for each trick short, or nothing.",
+        "What a failed contract costs, where a made one scores 10 a trick. bid: 10 for each trick "
+        "that was bid. short: 10 for each trick that is missing. zero: nothing.",
         {"bid": "a set costs the whole bid", "short": "a set costs only the tricks short",
          "zero": "a set costs nothing"},
         read_as="set_penalty"),
     Key("ten_for_200", Switch(), False,
-        "A contract of ten or more scores 200 or -200 instead.",
+        "Whether a contract of ten tricks or more scores 200 when it is made, and -200 when it "
+        "fails.",
         {True: "a contract of ten is worth 200", False: "a contract of ten scores as usual"},
         read_as="ten_for_200"),
     Key("overtrick_limit", Number(0, 27, optional=True), NONE,
-        "A contract of one or more with more overtricks than this is set, loses 10 a trick bid, "
-        "and adds no bags.",
+        "A side that takes more overtricks than this is set. It loses 10 for each trick that it "
+        "bid, and gets no bags. This does not hold for a contract of zero.",
         {NONE: "overtricks never set a contract",
          ...: "a contract allows only {} [overtrick|overtricks]"},
         read_as="overtrick_limit"),
     Key("boston", NumberOr(Number(1, 10_000), (NONE, "win")), NONE,
-        "A side that takes every trick wins the game at once, or scores this on top.",
+        "What a side gets for taking every trick, which is called a Boston. It wins the game at "
+        "once, or scores this many points extra.",
         {NONE: "taking every trick earns nothing more",
          "win": "taking every trick wins the game", ...: "taking every trick earns {} more"},
         read_as="boston boston_wins has_boston"),
@@ -119,7 +130,8 @@ _OWN_KEYS = keys_by_name(
         "a bag is worth {}",
         read_as="bag_points"),
     Key("bag_limit", Number(1, 1000, optional=True), 10,
-        "Each time a side's bags reach this it loses the penalty; the rest carry over.",
+        "Each time a side has collected this many bags, it loses bag_penalty. Any further bags "
+        "carry over.",
         {NONE: "there is no bag penalty", ...: "the penalty comes at {} [bag|bags]"},
         read_as="bag_limit"),
     Key("bag_penalty", Number(0, 1000), 100,
@@ -127,17 +139,18 @@ _OWN_KEYS = keys_by_name(
         "the bag penalty is {}",
         read_as="bag_penalty"),
     Key("floor", Number(-MOST_POINTS, 0, optional=True), NONE,
-        "The game also ends when a total falls to this (commonly -200); highest wins.",
+        "The game also ends when a total falls to this (commonly -200). The highest total then "
+        "wins.",
         {NONE: "no low total ends the game", ...: "falling to {} ends the game"},
         read_as="floor"),
     Key("set_limit", Number(1, MAX_HANDS, optional=True), NONE,
-        "The game ends when a side has been set so often. The highest of the other sides wins, or "
-        "of all if all have.",
+        "The game ends when a side has been set this many times. The highest total among the "
+        "other sides wins. If all sides reach the limit at once, the highest total of all wins.",
         {NONE: "sets never end the game", ...: "a side loses after {} [set|sets]"},
         read_as="set_limit"),
     Key("misdeal", Choice(NONE, "no_spades", "no_faces", "either"), NONE,
-        "The same dealer deals again, before any bid, while a hand has no spade, or no jack, "
-        "queen, king or ace.",
+        "Which hands call for a new deal: one without a spade, or one without a jack, queen, king "
+        "or ace. The same dealer deals again, before any bid.",
         {NONE: "every deal is played", "no_spades": "a hand without spades is a misdeal",
          "no_faces": "a hand without high cards is a misdeal",
          "either": "a hand without spades or high cards is a misdeal"}),
@@ -149,18 +162,21 @@ _OWN_KEYS = keys_by_name(
         "Spades may not be led until one was played in an earlier trick.",
         {"spades": "no spade is led until broken", NONE: "any card may be led"}),
     Key("jokers", Switch(), False,
-        "Adds BJ and LJ, two spades above all others.",
+        "Whether the deck has the big and the little joker (BJ and LJ), which are the two highest "
+        "spades.",
         {True: "there are two jokers", False: "there are no jokers"}),
     Key("high_deuce", Switch(), False,
-        "2S ranks above AS, below the jokers.",
+        "Whether the two of spades ranks above the ace, and below any jokers.",
         {True: "the two of spades beats the ace", False: "the two of spades is low"}),
     Key("diamond_deuce", Switch(), False,
-        "2D is a spade in every respect, above 2S and below the jokers. Needs high_deuce.",
+        "Whether the two of diamonds counts as a spade in every respect. It ranks above the two "
+        "of spades and below the jokers, so it needs high_deuce.",
         {True: "the two of diamonds is a trump", False: "the two of diamonds is a diamond"}),
     Key("deal", Choice("all", "draw_two", "draw_one"), "all",
-        "Two players take turns to draw until each holds 13 cards. draw_two: see two, keep one. "
-        "draw_one: see one; keep it, or take the next instead. The other card is seen and "
-        "discarded face down. No blind bid is offered.",
+        "all: the cards are dealt as usual. The other values are for two players, who take turns "
+        "to draw until each holds 13 cards. draw_two: a player sees two cards and keeps one. "
+        "draw_one: a player sees one card, and keeps it or takes the next instead. The player "
+        "discards the other card face down, after seeing it. A drawn hand has no blind bid.",
         {"all": "the cards are dealt", "draw_two": "players draw two cards and keep one",
          "draw_one": "players keep a drawn card or take the next"}),
 )
