@@ -47,7 +47,9 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 # These sizes only give a report its precision, so tests use small ones.
 SMALL_SAMPLES = {
+    "simcore.studies.compare._FIRST_LOOK_GAMES": 200,
     "simcore.studies.compare._HABIT_HANDS": 6,
+    "simcore.studies.gains._DUEL_HANDS": 300,
     "simcore.studies.duel._HABIT_HANDS": 4,
     "simcore.studies.guide._CARD_HANDS": 40,
     "simcore.studies.guide._MEASURING_HANDS": 30,

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 def position(rules, moves):
     game = tricksim.Game(rules, seed=1)
     for _ in range(moves):
-        game.apply(game.move_of("low"))
+        game.apply(game.move_of("heuristic" if rules == "mille" else "low"))
     return game._state
 
 
