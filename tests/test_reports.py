@@ -11,6 +11,7 @@ import pytest
 
 import tricksim
 from reports.charts import _DOTS_PER_INCH as DOTS_PER_INCH
+from reports.charts import reported
 from reports.numbers import show
 from tests.helpers import ROOT, cli, cli_process, visit, write
 
@@ -227,6 +228,7 @@ def test_the_spades_report_leads_to_its_bids(browser):
 
 
 def test_what_says_nothing_is_left_out():
+    assert {"win_rates", "game_length"}.isdisjoint(reported(tricksim.run("oh-hell", games=8).data))
     assert "Elo" not in str(tricksim.duel("low", "high", hands=200, seed=1))
     assert "Elo" in str(tricksim.duel("low", "high", games=200, seed=1))
     one_game = str(tricksim.run(players="low", games=1, seed=1)).split("At the table")[1]

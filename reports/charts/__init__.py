@@ -36,9 +36,13 @@ def charts(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
 
 
 def reported(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
-    """A lone strategy's win rate is even by construction, so no report shows that chart."""
-    is_alone = len(result.get("strategies", ())) == 1
-    return {n: draw for n, draw in charts(result).items() if not (is_alone and n == "win_rates")}
+    """Leave out the win rate of a lone strategy, and the length of games that are all as long."""
+    lengths = result.get("distributions", {}).get("game_length", {}).get("values", ())
+    is_idle = {
+        "win_rates": len(result.get("strategies", ())) == 1,
+        "game_length": len(lengths) == 1,
+    }
+    return {name: draw for name, draw in charts(result).items() if not is_idle.get(name)}
 
 
 @shared
