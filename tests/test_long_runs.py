@@ -197,8 +197,27 @@ def test_two_runs_on_one_folder():
         for words in (("run", "--out", "out", "--force"), ("resume", "out")):
             assert "another tricksim is using" in cli(*words).stderr
     finally:
-        first.terminate()
+        first.kill()
         first.communicate()
+
+
+def test_an_interrupt_that_lands_in_a_finaliser_still_stops_the_run():
+    bot = write(
+        "bot.py",
+        "import signal\n"
+        "class Interrupting:\n"
+        "    def __del__(self):\n"
+        "        signal.raise_signal(signal.SIGTERM)\n"
+        "Interrupting()\n"
+        "def play(view):\n"
+        "    return view.legal & -view.legal\n",
+    )
+    run = start("run", "-p", bot, "--python", "--games", "1e12")
+    try:
+        assert run.wait(timeout=60) == 130
+    finally:
+        run.kill()
+        run.communicate()
 
 
 @pytest.mark.parametrize(
