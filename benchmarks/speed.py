@@ -25,7 +25,7 @@ from benchmarks.twins import TWINS
 from simcore.rules.ruleset import preset, preset_descriptions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-# The name alone would leave numba without any feature, which turns the lanes off.
+# If only NUMBA_CPU_NAME is set, tricksim sees no processor features and plays without vector lanes.
 AVX2 = {"NUMBA_CPU_NAME": "znver3", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt"}
 
 

@@ -70,8 +70,7 @@ def card_table(games: Mapping[int, Replayed], review: Json | None) -> str:
 
 def _on_the_table(number: int, game: Replayed) -> Json:
     rules = game.rules
-    described = {"base": rules.base, "changes": rules.differences(), "rules": rules.values}
-    changes = names.changes_in_words(described | rules.wording())
+    changes = names.changes_in_words(rules.description())
     but = f", but {listed(changes)}" if changes else ""
     return {
         "number": number,

@@ -25,6 +25,6 @@ class Sheet:
 
     @property
     def is_wide(self) -> bool:
-        """Whether its columns do not fit side by side on a phone."""
+        """Whether the sheet's columns do not fit side by side on a phone."""
         longest = max((len(cell) for row in self.rows for cell in row), default=0)
         return len(self.header) + (longest > _LONG_CELL) > _PHONE_COLUMNS

@@ -121,7 +121,10 @@ def of_comparison(result: Json) -> Iterator[Sheet]:
 
 
 def _strategies_by_variant(runs: list[Json], labels: list[str]) -> Sheet:
-    """A lone strategy has no row, since the table's figures say all about it."""
+    """Return each strategy's results under each variant.
+
+    The sheet is empty if one strategy has every seat, since its win rate is then an even share.
+    """
     rows = []
     for label, run in zip(labels, runs, strict=True):
         for entry in run["strategies"] if len(run["strategies"]) > 1 else ():

@@ -79,8 +79,7 @@ class Result:
 
 def heading(kind: str, rules: RuleSet, seed: int) -> Json:
     """Return the first fields of a result that is about one rule set."""
-    start = {"format": FORMAT, "kind": kind, "version": VERSION, "seed": seed, "base": rules.base}
-    return start | {"changes": rules.differences(), "rules": rules.values} | rules.wording()
+    return {"format": FORMAT, "kind": kind, "version": VERSION, "seed": seed} | rules.description()
 
 
 class Interrupted(KeyboardInterrupt):

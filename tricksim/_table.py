@@ -66,7 +66,7 @@ def play(
         adapter = Adapter(show=show)
         for strategy in strategies:  # so that any adapting is done now, with a progress bar
             adapter.equip(strategy, game._stepper.rules)
-    # Hints, the review and the rating go by the others, if they are learned players.
+    # If a learned player is seated, hints, the review and the rating use that player, not `expert`.
     others = next((each.name for each in strategies if sources.uses_network(each.origin)), LEARNED)
     table = _Table(game, lineup, others, path, name.strip())
     table.play()

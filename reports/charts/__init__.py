@@ -36,7 +36,11 @@ def charts(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
 
 
 def reported(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
-    """Leave out the win rate of a lone strategy, and the length of games that are all as long."""
+    """Return the charts that a report shows.
+
+    A report has no chart of win rates if one strategy has every seat, and no chart of the length
+    of a game if all games have the same length.
+    """
     lengths = result.get("distributions", {}).get("game_length", {}).get("values", ())
     is_idle = {
         "win_rates": len(result.get("strategies", ())) == 1,

@@ -64,7 +64,8 @@ def _as_python_reads(context: Any, builder: Any, index: Any, length: int) -> Any
     primitives.in_lane, lambda kind, _: types.int64(kind, types.int64), Vector, types.Integer
 )
 def _in_lane(context: Any, builder: Any, called: Any, args: Any) -> Any:
-    lane = builder.and_(args[1], WORD(WIDTH - 1))  # which tells LLVM that it can load just that
+    # The mask shows LLVM that the index is in range, so it loads one element and not the vector.
+    lane = builder.and_(args[1], WORD(WIDTH - 1))
     parts = [builder.extract_element(plane, lane) for plane in vectors.split(builder, args[0])]
     if called.args[0] == NUMBERS:
         return builder.sext(parts[0], WORD)

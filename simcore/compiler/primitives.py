@@ -146,7 +146,7 @@ def in_every_lane(number: int) -> int:
 
 
 def in_lane(lanes: int, lane: int) -> int:
-    """Return what one lane holds, as a plain number."""
+    """Return one element of the vector `lanes` as an ordinary integer. `lane` is its index."""
     return int(_compiled_only())
 
 

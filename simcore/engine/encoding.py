@@ -65,7 +65,7 @@ class Encoding(Struct):
 
 
 class Writer(Protocol):
-    """What a game tells a decision's features to: first the position's, and then each move's.
+    """A writer receives a decision's features: first the position's, and then each move's.
 
     A writer is a local struct, which the compiler keeps in registers.
     """

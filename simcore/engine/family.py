@@ -48,7 +48,7 @@ class LaneEngine(Protocol):
     ) -> Struct:
         """Return who plays, from each strategy's lane forms and the fields that those read.
 
-        `by_users` are those that users' strategies read. It is None if all are built in.
+        `by_users` has the fields that users' strategies read, or None if there is no such strategy.
         """
 
     def runner(self, job: Any, /) -> Callable[[Any, Any], bool]:

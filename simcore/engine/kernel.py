@@ -40,13 +40,19 @@ class Job(Struct):
     game: counting.CountedGame
 
 
+@inline
+def _row_start(job: Job, game: counting.CountedGame) -> int:
+    """Return the place in `job.rows` at which the row of this game's block begins."""
+    return (game.number // job.seating_count - job.first_block) * job.column_count
+
+
 def start_next_game(job: Job, game: counting.CountedGame) -> None:
     state, players = game.state, game.state.table.rules.players
     game.number = job.next_game
     job.next_game += 1
     block, seating = divmod(game.number, job.seating_count)
     if seating == 0:  # clearing the block's row now also brings it into the processor's cache
-        start = (block - job.first_block) * job.column_count
+        start = _row_start(job, game)
         for column in range(job.column_count):
             job.rows[start + column] = 0
     block += job.block_offset
@@ -89,7 +95,7 @@ def finish_hand(job: Job, game: counting.CountedGame) -> None:
 def finish_game(job: Job, game: counting.CountedGame) -> None:
     """Count the game, and move its counters to its block's row."""
     counting.count_game(game, job.histograms)
-    start = (game.number // job.seating_count - job.first_block) * job.column_count
+    start = _row_start(job, game)
     columns, rows, words = job.columns, job.rows, game.counter_words
     for column in range(job.column_count):
         place = columns[column]

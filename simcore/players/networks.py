@@ -23,7 +23,8 @@ from simcore.rules.ruleset import SINGLE_HANDS, RuleSet
 STAGE_HANDS = 50_000
 _MOST_SIDE_BY_SIDE = 16  # each takes about 100 MB
 
-# It takes the weights before and after a stage, the rules and a seed, and says if they have gained.
+# A gain test takes the weights before and after a stage of self-play, the rules and a seed.
+# It returns whether the later weights play clearly better.
 GainTest: TypeAlias = Callable[[bytes, bytes, RuleSet, int], bool]
 
 
@@ -49,8 +50,8 @@ def must_adapt(strategies: Iterable[Strategy], rules: RuleSet) -> bool:
 class Terms:
     """How learned players are to adapt. Each number of a `training` is an independent adaptation.
 
-    With `always`, they adapt even to rules that they know. With a `gain_test`, one whose spec does
-    not set `adapt` goes in stages, and stops after the first stage that has gained nothing.
+    With `always`, they adapt even to rules that they know. With a `gain_test`, a player whose
+    spec does not set `adapt` trains in stages, and stops after the first stage without a gain.
     """
 
     training: int = 0
@@ -68,9 +69,15 @@ class _Adaptation:
 
     @classmethod
     def of(cls, learned: Strategy, rules: RuleSet, terms: Terms) -> "_Adaptation | None":
-        """Return None if the player does not adapt."""
-        weights, hands = starting_weights(learned, rules), int(learned.values["adapt"])
-        if learned.network or not hands or (is_trained_for(weights, rules) and not terms.always):
+        """Return the self-play that a learned player needs before it plays these rules.
+
+        Return None if the player is to use the network that it has.
+        """
+        hands = int(learned.values["adapt"])
+        if learned.network or not hands:
+            return None
+        weights = starting_weights(learned, rules)
+        if is_trained_for(weights, rules) and not terms.always:
             return None
         seed = derive_seed(int(learned.values["seed"]), f"adaptation {terms.training}")
         has_own_length = "adapt" in split_spec(learned.name)[1]
@@ -131,7 +138,7 @@ class Adapter:
             self._tell(f"Learned players play {label} after adapting to it for {hands_text} hands.")
 
     def _run(self, due: list[_Adaptation]) -> list[tuple[bytes, int]]:
-        """Run adaptations side by side. That is quicker than sharing the threads within each."""
+        """Run the adaptations side by side, which is quicker than one at a time on all threads."""
         if not due:
             return []
         has_plain_python = any(link(each.rules).is_plain for each in due)

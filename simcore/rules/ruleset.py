@@ -112,6 +112,11 @@ class RuleSet:
             raise InputError(conflict)
         return self
 
+    def description(self) -> Json:
+        """Return the fields by which a result or a page names this rule set."""
+        named = {"base": self.base, "changes": self.differences(), "rules": self.values}
+        return named | self.wording()
+
     def wording(self) -> Json:
         """What a rule file says of itself and its parameters, for a result."""
         declared = declared_parameters(self.file.module) if self.file else {}

@@ -48,7 +48,7 @@ class Arm:
     gifts: tuple[tuple[str, ...], ...] = ()  # by seat, the cards that it is always dealt
     trainings: int = 0  # how many independent adaptations share the blocks; 0 if none adapts
     first_training: int = 0
-    gain_test: GainTest | None = None  # with one, an adaptation stops when it stops gaining
+    gain_test: GainTest | None = None  # ends an adaptation once the player no longer improves
     trained: tuple[tuple[Strategy, ...], ...] = ()  # the entrants of each, with their networks
     stored_columns: tuple[str, ...] | None = None  # those that a resumed study began with
     variant: int | None = None  # its number in tables, if that is not its place among the arms

@@ -12,7 +12,7 @@ from simcore.stats.intervals import lies_above
 from simcore.studies.duel import Match
 from simcore.studies.rating import LEARNED
 
-_DUEL_HANDS = 15_000  # they show a gain of about 0.15 points a hand in Hearts
+_DUEL_HANDS = 15_000  # so many hands can show a gain of about 0.15 points a hand in Hearts
 
 
 def has_gained(before: bytes, after: bytes, rules: RuleSet, seed: int) -> bool:

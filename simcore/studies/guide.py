@@ -105,9 +105,8 @@ class GuideWriter:
         rules = self._versus
         surveyor = Surveyor(rules, self._adapter.equip(read_strategy(LEARNED), rules), self._habits)
         before = self._survey(surveyor, "measuring habits", _MEASURING_HANDS, {})
-        named = {"base": rules.base, "changes": rules.differences(), "rules": rules.values}
         return {
-            "versus": named | rules.wording(),
+            "versus": rules.description(),
             "habit_changes": changes_between([before], [fresh]),
         }
 

@@ -89,9 +89,10 @@ def costly_habits(
     options: PlayerOptions,
     adapter: Adapter,
 ) -> list[Json]:
-    """Return the habits that cost a strategy most, from so many hands among `expert`.
+    """Return the habits of `expert` that this strategy loses most points by not following.
 
-    That `expert` adapts only if the strategy does, since adapting takes longer than most duels.
+    The strategy plays the given number of hands with `expert` in every other seat. `expert` adapts
+    to new rules only if the strategy does too, since adapting takes longer than most duels.
     """
     own, expert = adapter.equip(strategy, rules), read_strategy(LEARNED)
     if not must_adapt([strategy], rules):

@@ -173,7 +173,8 @@ def _put_off(work: LaneJob, lane: int) -> bool:
         return False
     work.backlog.waiting[lane] += 1
     work.hand_numbers[lane], dealers[lane] = next_hand, seat_after(dealers[lane], 1, rules.players)
-    # Only a single hand starts within the cycle, and in lanes every way to pass is its own offset.
+    # Games of several hands begin at the start of the pass cycle. The lanes play no scatter or
+    # mixer, so a direction's number is also the number of seats that the cards move.
     work.pass_offsets[lane] = pass_of_cycle(rules, next_hand)
     return True
 

@@ -28,10 +28,13 @@ class Backlog(Struct):
     is_plain: Numbers  # in the latest round
     waiting: ByLane  # how many of each lane's hands are not counted yet
     rounds: int
-    hands_counted: int
+    hands_counted: int  # how many hands have waited here; tests read this to see that any did
 
     def score_plain_hands(self, table: Any, scores: NumbersBySeat) -> int:
-        """Fill in each side's score, and return the lanes in which no special rule changes it.
+        """Write each side's score for the cards that it took into `scores`, for all lanes at once.
+
+        The result is 1 in a lane where that score is final, and 0 in a lane where a special rule,
+        such as a moon, means that the scalar code must score the hand.
 
         A game overrides this if its rulebooks can have `scores_in_lanes`.
         """

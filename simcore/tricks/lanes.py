@@ -46,7 +46,7 @@ MasksBySeat = Annotated[Array[Masks], MAX_SEATS]
 NumbersBySeat = Annotated[Array[Numbers], MAX_SEATS]
 ByLane = Annotated[Array[int], WIDTH]
 BySeatAndLane = Annotated[Array[ByLane], MAX_SEATS]
-# These lie in memory as `Numbers` do, so they move into the lanes at no cost.
+# An array of 16-bit numbers has the memory layout of a `Numbers` vector, so one load converts it.
 NumberByLane = Annotated[Array[Int16], WIDTH]
 NumberBySeatAndLane = Annotated[Array[NumberByLane], MAX_SEATS]
 
@@ -115,7 +115,7 @@ class LanePlan(Struct):
 
     player_count: int
     players: Annotated[Array[LanePlayer], MAX_SEATS]
-    is_trusted: bool  # whether all players are built in, so that tests vouch for their cards
+    is_trusted: bool  # whether every player is built in; the lanes then skip the check of each card
     uses_streams: bool  # whether a player draws random numbers
     reads_seat_fields: bool  # whether a player reads one of SEAT_FIELDS
     clears_plays: bool  # whether a user's strategy reads `plays`, and so may look past their end
@@ -206,8 +206,7 @@ def take_outcome(lanes: Lanes, lane: int, table: TrickTable) -> None:
     table.last_winner = in_lane(lanes.last_winner, lane)
     for seat in range(table.rules.players):
         table.tricks[seat] = in_lane(lanes.table.tricks[seat], lane)
-        if table.rules.point_group_count or table.rules.doubler:  # otherwise no card scores
-            table.taken[seat] = in_lane(lanes.table.taken[seat], lane)
+        table.taken[seat] = in_lane(lanes.table.taken[seat], lane)
         if table.rules.deck_twice:
             table.taken_twice[seat] = in_lane(lanes.table.taken_twice[seat], lane)
 

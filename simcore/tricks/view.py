@@ -72,7 +72,7 @@ class TrickRules(Rules):
     plays_in_lanes: bool  # whether a hand that is dealt can be played in vector lanes
     fits_lanes: bool  # whether whole games can
     passes_in_lanes: bool  # whether the lanes take a hand up at the deal, or at the first trick
-    scores_in_lanes: bool  # whether they also score the hands in which no special rule fires
+    scores_in_lanes: bool  # whether the lanes score the hands in which no special rule fires
     # The pass
     pass_cards: int
     no_pass: Cards
@@ -182,7 +182,7 @@ class TrickTable(HandShape, Table):
     taken_twice: BySeat
     shown: BySeat
     plays: Annotated[Array[Card], MAX_PLAYS]
-    latest_cards: Annotated[Array[BySuit], MAX_SEATS]  # the last that each seat has played
+    latest_cards: Annotated[Array[BySuit], MAX_SEATS]  # by seat, its last card of each suit
     leaders: ByTrick
     pass_way: int
     pass_offset: int  # where the cards that are chosen now go; 0 if to no one seat

@@ -1,4 +1,4 @@
-"""What the card table says about the score of a hand of Hearts."""
+"""The words and figures with which the page of `replay --html` explains a score in Hearts."""
 
 from simcore.cards.sets import NO_CARD
 from simcore.engine.state import NOBODY
@@ -11,14 +11,15 @@ from simcore.tricks.view import points_in
 
 class HeartsDisplay(TrickDisplay):
     def scoring(self, logged: Json, book: HeartsRules) -> Json:
-        """`points` has what each seat has taken after no trick, after one, and so on."""
-        return super().scoring(logged, book) | {"points": _points_by_trick(logged, book)}
+        """Add `points`, whose entry n lists the points that each seat has taken after n tricks."""
+        points = _points_by_trick(logged, book)
+        return super().scoring(logged | {"points_taken": points[-1]}, book) | {"points": points}
 
     def outcome(self, logged: Json, book: HeartsRules, side: int) -> str:
         if logged["shooter"] == side:
             return "shot the moon"
         seats = range(side, book.players, book.sides)
-        points = sum(_points_by_trick(logged, book)[-1][seat] for seat in seats)
+        points = sum(logged["points_taken"][seat] for seat in seats)
         text = f"took {counted(points, 'point')}"
         if logged["kitty"][0] != NO_CARD and logged["kitty_winner"] in seats:
             kitty = sum(points_in(book, cards) for cards in logged["kitty"])

@@ -1,4 +1,4 @@
-"""What the card table says about the score of a hand of Spades."""
+"""The words and figures with which the page of `replay --html` explains a score in Spades."""
 
 from simcore.engine.state import NEVER
 from simcore.formats import Json
@@ -12,7 +12,10 @@ from simcore.tricks.display import TrickDisplay
 
 class SpadesDisplay(TrickDisplay):
     def scoring(self, logged: Json, book: SpadesRules) -> Json:
-        """`bags` has each side's bags after the hand, where bags can lead to a penalty."""
+        """Add each seat's bid in words. Under a bag limit, also add each side's bags.
+
+        The bags are those that the side carries on to the next hand.
+        """
         found = super().scoring(logged, book)
         found["bids"] = [_bid_in_words(logged, book, seat) for seat in range(book.players)]
         return found | ({} if book.bag_limit == NEVER else {"bags": logged["bags"][: book.sides]})
@@ -36,13 +39,13 @@ def _bid_text(bid: int) -> str:
 
 
 def _bid_in_words(logged: Json, book: SpadesRules, seat: int) -> str:
-    """A seat whose partner bids for the whole side has no bid of its own."""
+    """Return the text that stands beside a seat, such as "bid 3" or "estimate 2"."""
     bid, side = logged["bids"][seat], book.side_of[seat]
     bids_of_side = logged["bids"][side : book.players : book.sides]
     if book.first_hand_bids_itself and logged["hand_number"] == 0:
         return ""
     if BLIND_SIX in bids_of_side:
         return f"blind bid of {logged['contracts'][side]}"
-    if not book.team_bidding or is_nil(bid):
+    if not book.team_bidding:
         return f"bid {_bid_text(bid)}"
     return f"bid {bid} for the team" if bid else f"estimate {logged['estimates'][seat]}"

@@ -41,7 +41,10 @@ def _small_power(base: float, exponent: int) -> float:
 
 
 def _holders(view: ts.View) -> int:
-    """Return how many other hands share the unseen cards. A draw's discards count as two more."""
+    """Return the number of hands among which the cards that this seat lacks are spread.
+
+    When two players draw their hands, half the deck is discarded, which counts as two more hands.
+    """
     return view.rules.players - 1 + 2 * (view.rules.deal != DEAL_ALL)
 
 
@@ -94,7 +97,10 @@ _USUAL_TRICKS = np.reshape([_usual_honour_tricks(*n) for n in np.ndindex(_HOLDIN
 
 
 def is_usual(view: ts.View) -> bool:
-    """Whether the rules and the weights are those for which `_USUAL_TRICKS` was worked out."""
+    """Whether the tricks of a suit's high cards can be looked up in the table `_USUAL_TRICKS`.
+
+    That table holds for two teams of two, one standard deck, and the default parameters.
+    """
     rules, params = view.rules, view.params
     weights = params.finesse, params.trump_finesse, params.side_cards, params.unguarded
     table = rules.deck, rules.deck_twice, rules.players, rules.team_size
