@@ -2,11 +2,10 @@
 
 import contextlib
 import gc
+import importlib
 import os
 import runpy
-import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -15,7 +14,7 @@ import click
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 DEFAULT_RULES = "spardame"
-FAILED, BAD_INPUT, TOO_WEAK, INTERRUPTED = 1, 2, 3, 130
+FAILED, BAD_INPUT, TOO_WEAK, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
 
 def _options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -101,7 +100,8 @@ _lineup = _options(
     click.option("-p", "--player", "players", multiple=True, metavar="SPEC",
                  shell_complete=_STRATEGY,
                  help="A strategy to seat: a name, name:key=value, file.py, player.npz or "
-                      "exec:COMMAND. The list is repeated round the table.  [default: heuristic]"),
+                      "exec:COMMAND. The list is repeated round the table.  [default: heuristic, "
+                      "and casual in compare]"),
     click.option("--seating", default="rotate", metavar="rotate|all|fixed",
                  help="Play each deal with the players in every rotation, in every order, or "
                       "once."),
@@ -138,6 +138,11 @@ def _write_sections(
 
 
 class _SectionedCommand(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        importlib.import_module("tricksim._public")
+        with ctx.obj or contextlib.nullcontext():
+            return super().invoke(ctx)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
         records = ((each.name, each.get_help_record(ctx)) for each in options)
@@ -147,8 +152,30 @@ class _SectionedCommand(click.Command):
         _write_sections(formatter, {"Options": own} | _OPTION_SECTIONS, rows)
 
 
+@contextlib.contextmanager
+def _quiet_endings() -> Iterator[None]:
+    """Give Ctrl-C and a closed pipe their usual statuses. click and rich would exit with 1."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(INTERRUPTED) from None
+    except (BrokenPipeError, SystemExit) as error:
+        if not any(isinstance(each, BrokenPipeError) for each in (error, error.__context__)):
+            raise
+        _discard_output(1, 2)
+        raise click.exceptions.Exit(PIPE_CLOSED) from None
+
+
 class _SectionedGroup(click.Group):
     command_class = _SectionedCommand
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _quiet_endings():
+            return super().parse_args(ctx, args if args or ctx.resilient_parsing else ["--help"])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _quiet_endings():
+            return super().invoke(ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         rows = {name: (name, each.get_short_help_str(80)) for name, each in self.commands.items()}
@@ -711,15 +738,8 @@ def _check_own_packages() -> None:
         sys.exit(BAD_INPUT)
 
 
-def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
-    """Python drops a Ctrl-C that lands in a finaliser or a callback from C, so send it again."""
-    if isinstance(dropped.exc_value, KeyboardInterrupt):
-        threading.Timer(0.01, signal.raise_signal, [signal.SIGTERM]).start()
-    else:
-        sys.__unraisablehook__(dropped)
-
-
-def main() -> None:
+def prepare_process() -> None:
+    """Make the settings that are the command's to make, and not a library's."""
     _open_closed_streams()
     _check_own_packages()
     for stream in (sys.stdin, sys.stdout, sys.stderr):
@@ -728,35 +748,43 @@ def main() -> None:
         encoding = "utf-8" if is_ours_to_choose else None
         stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside ours
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.unraisablehook = _interrupt_again
     gc.set_threshold(50_000)  # collecting as often as usual takes a tenth of a short command
-    sys.exit(run_command())
 
 
-def run_command(words: list[str] | None = None) -> int:
-    """Returns the exit status. If click reads the words itself, it expands wildcards on Windows."""
+def run_command(
+    words: list[str] | None = None,
+    around_work: contextlib.AbstractContextManager[None] | None = None,
+) -> int:
+    """Run a command, and return its exit status.
+
+    If click reads the words itself, it expands wildcards on Windows. The context `around_work` is
+    entered once the command's modules are loaded.
+    """
     from simcore.errors import InputError, TricksimError
 
     try:
-        return tricksim_command.main(words, prog_name="tricksim", standalone_mode=False) or 0
-    except click.exceptions.NoArgsIsHelpError as error:
-        _print(error.format_message())
-        return 0
+        return tricksim_command.main(words, "tricksim", standalone_mode=False, obj=around_work) or 0
     except click.ClickException as error:
         return _complain(error.format_message(), BAD_INPUT)
     except TricksimError as error:
         return _complain(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or the last flush would fail again
+        _discard_output(1)
         place = error.filename or "cannot write the output"
         return _complain(f"{place}: {error.strerror}", BAD_INPUT)
-    except (click.Abort, KeyboardInterrupt):
-        return _complain("interrupted", INTERRUPTED)
+
+
+def _discard_output(*descriptors: int) -> None:
+    """Send these streams nowhere, since Python's last flush would fail on them again."""
+    for descriptor in descriptors:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def _complain(message: str, status: int) -> int:
     from simcore.text import printable
 
-    click.echo(f"Error: {printable(message)}", err=True)
+    try:
+        click.echo(f"Error: {printable(message)}", err=True)
+    except BrokenPipeError:
+        _discard_output(2)
     return status

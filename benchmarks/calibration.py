@@ -101,7 +101,9 @@ def seating_saves(rules: str, players: list[str], key: str, **length: Any) -> fl
 
 
 def shared_deals_save(rules: str, vary: str) -> float:
-    base, other = tricksim.compare(rules, vary=[vary], games="40k", seed=1).data["variants"]
+    base, other = tricksim.compare(
+        rules, vary=[vary], games="40k", seed=1, players="heuristic"
+    ).data["variants"]
     apart = sum(
         _width(variant["run"]["metrics"]["hands_per_game"]) ** 2 for variant in (base, other)
     )

@@ -8,6 +8,7 @@ Each part takes about a quarter of an hour on two cores.
 import statistics
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,13 @@ from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import SINGLE_HANDS, read_rules
 from simcore.stats.intervals import lies_below, mean_of_values
 from simcore.studies.regret import Regrets
-from simcore.studies.versions import MARGIN, Comparison, LonePlayer
+from simcore.studies.versions import MOST_HANDS, Comparison, LonePlayer
 
 FIRST_SEED = 3027
-QUEEN_KEEPER, NOISY = (str(Path(__file__).with_name(f"{n}.py")) for n in ("queen_keeper", "noisy"))
+QUEEN_KEEPER, NOISY, RARE_BLUNDER = (
+    str(Path(__file__).with_name(f"{name}.py"))
+    for name in ("queen_keeper", "noisy", "rare_blunder")
+)
 PLAYERS = {
     "hearts": "expert:slips=0.5 casual heuristic shooter novice low high search",
     "spades-plain": "cautious heuristic bold",
@@ -69,27 +73,30 @@ def coverage() -> None:
             )
 
 
-def fails_after(first: str, second: str, seed: int, most_hands: int = 1500) -> int | None:
-    """Return after how many hands `--fail-below 0` fails the first strategy, if it does."""
+def fails_after(first: str, second: str, seed: int, least: float, most_hands: int) -> int | None:
+    """Return after how many hands `--fail-below` fails the first strategy, if it does."""
     _, players = _seated("hearts", [first, second], seed)
-    comparison = Comparison(most_hands, MARGIN, 0.0)
+    comparison = Comparison(read_rules("hearts"), most_hands, least=least)
     for hand in range(most_hands):
         comparison.add(*(player.play(hand) for player in players))
         if comparison.has_enough():
             break
-    return hand + 1 if lies_below(comparison.difference(), 0) else None
+    return hand + 1 if lies_below(comparison.difference(), least) else None
 
 
 def regressions() -> None:
-    pairs = {
-        "the queen keeper": (QUEEN_KEEPER, "heuristic", 40),
-        "an equal on another stream": (NOISY, f"{NOISY}:stream=7", 60),
+    checks = {
+        "the rare blunder": (RARE_BLUNDER, "heuristic", -0.1, MOST_HANDS, 200),
+        "the queen keeper": (QUEEN_KEEPER, "heuristic", 0.0, 1500, 40),
+        "an equal on another stream": (NOISY, f"{NOISY}:stream=7", 0.0, 1500, 60),
     }
-    for name, (first, second, runs) in pairs.items():
-        found = [*filter(None, (fails_after(first, second, FIRST_SEED + n) for n in range(runs)))]
-        print(
-            f"{name} fails in {len(found)} of {runs} runs, after {sorted(found)} hands", flush=True
-        )
+    for name, (first, second, least, most_hands, runs) in checks.items():
+        seeds = range(FIRST_SEED, FIRST_SEED + runs)
+        found = Counter(fails_after(first, second, seed, least, most_hands) for seed in seeds)
+        passed = found.pop(None, 0)
+        print(f"{name} passes in {passed} of {runs} runs", flush=True)
+        for hands, count in sorted(found.items()):
+            print(f"  and fails in {count} after {hands} hands", flush=True)
 
 
 if __name__ == "__main__":

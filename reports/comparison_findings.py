@@ -19,6 +19,7 @@ def findings(result: Json) -> Iterator[str]:
     named, changes = names.variant_names(result), qualities.changes(result)
     if "ranking" in result:
         yield from want_findings.findings(result, named)
+        yield from _of_unchanged(result, named)
         return
     if len(named) - 1 > _MOST_TOLD_APART:
         sentences = list(_of_many(result, changes, named))
@@ -60,7 +61,6 @@ def _instead(change: Change) -> str:
 def _of_one(result: Json, changes: list[Change], named: list[VariantName]) -> Iterator[str]:
     number = changes[0].variant
     variant = result["variants"][number]
-    effects = [each for each in result["effects"] if each["variant"] == number]
     when, felt = capitalised(named[number].when), _with(changes, FELT)
     slight, unsure = _with(changes, SLIGHT), _with(changes, UNSURE)
     if felt:
@@ -68,8 +68,8 @@ def _of_one(result: Json, changes: list[Change], named: list[VariantName]) -> It
         yield f"{when}, {first.clause(f'about {after}')}, against {before} {named[0].when}."
         for other in sorted(felt[1:], key=lambda each: -each.size)[:MOST_CLAUSES]:
             yield f"{capitalised(_instead(other))}."
-    elif not any(each["difference"]["value"] for each in effects):
-        yield f"Nothing changed {named[number].when}: every figure came out exactly the same."
+    elif qualities.is_unchanged(result, number):
+        yield _of_same_games(result, [number], named)
         return
     elif unsure and not slight:
         yield f"{when}, no change is clear yet from how the game goes {named[0].when}."
@@ -91,7 +91,29 @@ def _of_one(result: Json, changes: list[Change], named: list[VariantName]) -> It
         yield f"With this rule, {listed([each.column.about(each.after) for each in new[:2]])}."
 
 
+def _of_same_games(result: Json, numbers: list[int], named: list[VariantName]) -> str:
+    first, *others = (result["variants"][n]["run"] for n in (0, *numbers))
+    if len(numbers) > MOST_CLAUSES:
+        whens = f"under {len(numbers)} of the variants"
+    else:
+        whens = listed([named[number].when for number in numbers])
+    if all(run["rules"] == first["rules"] for run in others):
+        return f"The rules are the same {whens} as {named[0].when}, and so were the games."
+    return (
+        f"These players never met or used the rule: {names.table_of(first)} played the very same "
+        f"games {whens} as {named[0].when}. It may still matter to other players."
+    )
+
+
+def _of_unchanged(result: Json, named: list[VariantName]) -> Iterator[str]:
+    if numbers := [n for n in range(1, len(named)) if qualities.is_unchanged(result, n)]:
+        yield _of_same_games(result, numbers, named)
+
+
 def _of_many(result: Json, changes: list[Change], named: list[VariantName]) -> Iterator[str]:
+    if all(qualities.is_unchanged(result, number) for number in range(1, len(named))):
+        yield from _of_unchanged(result, named)
+        return
     felt = list(dict.fromkeys(each.column for each in _with(changes, FELT)))
     felt.sort(key=qualities.columns(result).index)
     for column in felt[:MOST_CLAUSES]:
@@ -103,14 +125,17 @@ def _of_many(result: Json, changes: list[Change], named: list[VariantName]) -> I
     if unsure:
         topics = _topics([each for each in quiet if each.column in unsure], "or")
         yield f"No large change is clear in {topics}."
+    yield from _of_unchanged(result, named)
 
 
 def _span(result: Json, column: Column, named: list[VariantName]) -> str:
     """From the variant with the least to that with the most."""
     variants = enumerate(result["variants"])
     values = {n: column.estimate(variant) for n, variant in variants if column.applies(variant)}
-    low, *_, high = sorted(values, key=lambda number: values[number]["value"])
-    most, least = Change(column, high, values[low], values[high], FELT).values
+    even = {n: column.even_share(result["variants"][n]) for n in values}
+    low, *_, high = sorted(values, key=lambda number: values[number]["value"] - even[number])
+    shares = even[high], even[low]
+    most, least = Change(column, high, values[low], values[high], FELT, even_shares=shares).values
     return (
         f"{column.clause(f'about {most}')} {named[high].when}, but only {least} {named[low].when}"
     )
@@ -148,7 +173,7 @@ def level_changes(result: Json) -> list[dict[str, Change]]:
 def level_verdict(by_level: dict[str, Change]) -> str:
     clear = {name: each for name, each in by_level.items() if each.verdict in (FELT, SLIGHT)}
     felt = [name for name, each in clear.items() if each.verdict == FELT]
-    if len({each.after["value"] > each.before["value"] for each in clear.values()}) > 1:
+    if len({each.amount > 0 for each in clear.values()}) > 1:
         return "goes opposite ways"
     if not felt:
         return "is too small to notice"

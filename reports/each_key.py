@@ -32,13 +32,20 @@ def findings(result: Json) -> Iterator[str]:
         return
     for change in _explained(result):
         yield " ".join(_causes(change, result))
-    if idle := [each["key"] for each in result["each"] if not each["matters"]]:
-        yield f"No clear change comes from {listed(idle, 'or')}."
+    idle = [each for each in result["each"] if not each["matters"]]
+    if unclear := [each["key"] for each in idle if not _is_unused(each)]:
+        yield f"No clear change comes from {listed(unclear, 'or')}."
+    if unused := [each["key"] for each in idle if _is_unused(each)]:
+        yield f"These players never met or used {listed(unused, 'or')}: no game went differently."
+
+
+def _is_unused(entry: Json) -> bool:
+    return not any(each["value"] for part in ("alone", "left_out") for each in entry[part].values())
 
 
 def _causes(change: Change, result: Json) -> Iterator[str]:
     name, unit, topic = change.column.name, change.column.metric.unit, change.column.quality.topic
-    whole = abs(change.after["value"] - change.before["value"])
+    whole = abs(change.amount)
 
     def size(entry: Json) -> float:
         clear = (part for part in ("alone", "left_out") if name in entry["clear"][part])

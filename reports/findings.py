@@ -17,18 +17,9 @@ _WORTH_SAYING = 0.0005  # a smaller figure stands only in the tables
 
 def of_run(run: Json) -> Iterator[str]:
     yield from _of_gifts(run)
-    sides = sides_of(run["rules"])
-    unit = "hands" if run["single_hands"] else "games"
-    best, *others = sorted(run["strategies"], key=lambda entry: -entry["win_rate"]["value"])
+    best, *others = run["strategies"]
     if others:
-        rate, rival = best["win_rate"], others[0]["win_rate"]
-        is_ahead = rate["low"] is not None and rate["low"] > rival["high"]
-        yield (
-            f"{names.player(best['name'])} wins {show(rate, RATE)} of its {unit} and "
-            f"{names.player(others[0]['name'])} {show(rival, RATE)}; an even share is "
-            f"{100 / sides:.3g}%."
-            + ("" if is_ahead else " Their intervals overlap, so neither is clearly ahead.")
-        )
+        yield _of_points(run) if run["single_hands"] else _of_wins(run)
     felt = [each for each in qualities.felt_metrics(run) if each.applies({"run": run})]
     felt = [each for each in felt if each.name != "first_dealer_win_rate"]  # a flaw gets a warning
     felt = [each for each in felt if run["metrics"][each.name]["value"] >= _WORTH_SAYING]
@@ -40,6 +31,34 @@ def of_run(run: Json) -> Iterator[str]:
     if clauses:
         yield " ".join(f"{capitalised(clause)}." for clause in clauses)
     yield from _of_starting_hands(run)
+
+
+def _doubt(best: Json, rival: Json, measure: str) -> str:
+    low, high = sorted((best[measure], rival[measure]), key=lambda each: each["value"])
+    is_ahead = low["high"] is not None and high["low"] is not None and high["low"] > low["high"]
+    return "" if is_ahead else " Their intervals overlap, so neither is clearly ahead."
+
+
+def _of_wins(run: Json) -> str:
+    best, rival, *_ = sorted(run["strategies"], key=lambda each: -each["win_rate"]["value"])
+    return (
+        f"{names.player(best['name'])} wins {show(best['win_rate'], RATE)} of its games and "
+        f"{names.player(rival['name'])} {show(rival['win_rate'], RATE)}; an even share is "
+        f"{100 / sides_of(run['rules']):.3g}%.{_doubt(best, rival, 'win_rate')}"
+    )
+
+
+def _of_points(run: Json) -> str:
+    """Name the two best strategies of single hands, which are played for points."""
+    lowest_wins, measure = family_of(run["rules"]).keys.lowest_wins, "points_per_hand"
+    best, rival, *_ = sorted(
+        run["strategies"], key=lambda each: each[measure]["value"], reverse=not lowest_wins
+    )
+    return (
+        f"{names.player(best['name'])} scores {show(best[measure])} points a hand and "
+        f"{names.player(rival['name'])} {show(rival[measure])}, where "
+        f"{'less' if lowest_wins else 'more'} is better.{_doubt(best, rival, measure)}"
+    )
 
 
 def _of_starting_hands(run: Json) -> Iterator[str]:
@@ -119,8 +138,10 @@ def of_tournament(result: Json) -> Iterator[str]:
     first, second = result["ratings"][:2]
     leaders = {first["name"], second["name"]}
     pair = next(each for each in result["pairs"] if {each["a"], each["b"]} == leaders)
+    measure = result.get("ranked_by", "elo")
+    unit = "Elo" if measure == "elo" else "points a hand"
     ratings = [
-        f"{each['name']} at {show(each['elo'], signed=True)} Elo" for each in (first, second)
+        f"{each['name']} at {show(each[measure], signed=True)} {unit}" for each in (first, second)
     ]
     if pair.get(pair["verdict"]) == first["name"]:
         yield f"The highest rating is that of {ratings[0]}, ahead of {ratings[1]}."

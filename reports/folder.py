@@ -11,7 +11,7 @@ from reports.guides import PROGRAM
 from reports.outline import outline
 from simcore.engine.family import families
 from simcore.errors import InputError
-from simcore.files import DRAFT, check_writable, replace_file, writing
+from simcore.files import DRAFT, check_spared, check_writable, replace_file, writing
 from simcore.formats import FORMAT, Json, read_document
 from simcore.notices import notice
 from simcore.studies.checkpoint import CHECKPOINT, Checkpoint
@@ -121,6 +121,14 @@ def _saved_files() -> set[str]:
 def is_reserved(name: str) -> bool:
     """Whether some study writes a file of this name."""
     return name in _saved_files() or name in (CHECKPOINT, PLAYER_FILE, TRAINING_FILE)
+
+
+def check_inputs_spared(folder: Path, inputs: Iterable[Path], is_training: bool = False) -> None:
+    """Refuse a folder in which saving a study would cost one of the files that it reads."""
+    names = {*_saved_files(), CHECKPOINT, TRAINING_FILE}
+    if is_training:
+        names.add(PLAYER_FILE)
+    check_spared(inputs, (folder / name for name in names), "--out")
 
 
 @contextlib.contextmanager

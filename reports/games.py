@@ -1,13 +1,12 @@
 """Whole games as text, with every hand shown: those of a record, and one in progress."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simcore.engine.course import winning_sides
 from simcore.engine.state import State, view_of
-from simcore.errors import InputError
-from simcore.files import check_writable, write_named_file
+from simcore.files import check_spared, check_writable, write_named_file
 from simcore.formats import Json
 from simcore.records.replaying import Replayed, replay_file
 from simcore.rules.ruleset import RuleSet
@@ -26,7 +25,7 @@ def show_games(
 ) -> Iterator[str]:
     """Yield the output of `replay`, a game at a time. The page takes the first games."""
     if page:
-        check_page(page, file, force)
+        check_page(page, [file, *(rules.files if rules else ())], force)
     games = hands = doubtful = 0
     shown = {}
     for game in replay_file(file, rules):
@@ -56,9 +55,8 @@ def show_games(
             yield f"Wrote {page} with {part}{counted(len(shown), 'game')}."
 
 
-def check_page(page: Path, record: Path, force: bool) -> None:
-    if page.exists() and record.exists() and page.samefile(record):
-        raise InputError(f"--html names the record {record} itself; give the page another name")
+def check_page(page: Path, inputs: Iterable[Path], force: bool) -> None:
+    check_spared(inputs, [page], "--html")
     check_writable(page, overwrite=force)
 
 

@@ -20,7 +20,6 @@ from reports.scorecards import scorecards
 from reports.sheet import Sheet
 from reports.tables import Tables
 from reports.warnings import broken_rules
-from simcore.engine.family import lower, with_every_key
 from simcore.formats import Json
 from simcore.text import counted, listed
 
@@ -82,8 +81,8 @@ def _seated(result: Json) -> list[str]:
 
 
 def _close_finishes(runs: list[Json]) -> Iterator[str]:
-    if not runs[0]["single_hands"]:
-        margins = {lower(with_every_key(run["rules"])).close_margin for run in runs}
+    margins = {run["close_margin"] for run in runs if run.get("close_margin") is not None}
+    if margins and not runs[0]["single_hands"]:
         points = listed([str(margin) for margin in sorted(margins)], "or")
         yield f"A game ends close if it is won by at most {points} points."
 
@@ -199,7 +198,11 @@ class _Tournament(Report):
         return [entry["name"] for entry in self.result["ratings"]]
 
     def method(self) -> Iterator[str]:
-        yield "Every pair played a duel. The ratings are Bradley-Terry fits with a mean of zero."
+        if self.result.get("ranked_by") == "edge":
+            fit = "least-squares fits to the edges, since single hands are played for points"
+        else:
+            fit = "Bradley-Terry fits to the shares of wins"
+        yield f"Every pair played a duel. The ratings have a mean of zero, and are {fit}."
 
 
 class _Tuning(Report):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from simcore.engine.family import with_every_key
+from simcore.engine.family import family_of, with_every_key
 from simcore.errors import InputError
 from simcore.formats import Json
 from simcore.keys import PYTHON
@@ -28,8 +28,10 @@ def title_of(name: str) -> str:
 
 
 def changed_keys(run: Json) -> list[str]:
-    """Those in which it differs from its preset, unless --hands set them."""
-    return [key for key in run["changes"] if not (run.get("single_hands") and key in SINGLE_HANDS)]
+    """Return the keys in which the play differed from the preset, unless --hands set them."""
+    lowered = family_of(run["rules"]).keys.lowered(with_every_key(run["rules"]))
+    keys = run["changes"] | lowered
+    return [key for key in keys if not (run.get("single_hands") and key in SINGLE_HANDS)]
 
 
 def said(run: Json, keys: Sequence[str]) -> list[str]:

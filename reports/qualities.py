@@ -1,10 +1,11 @@
 """The figures that people feel at the table, and whether they would notice a change in one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reports import names
 from reports.numbers import rounded, rounded_pair, what_narrows
 from simcore.engine.family import family_of, with_every_key
+from simcore.engine.keys import sides_of
 from simcore.formats import Json
 from simcore.stats.intervals import half_width
 from simcore.stats.metrics import Metric, Quality
@@ -47,6 +48,10 @@ class Column:
         is_known = self.estimate(variant)["value"] is not None
         return is_known and bool(self.metric.matters(with_every_key(variant["run"]["rules"])))
 
+    def even_share(self, variant: Json) -> float:
+        """Return the figure's value among equals if it is a share of the wins, and otherwise 0."""
+        return 1 / sides_of(variant["run"]["rules"]) if self.metric.is_share_of_wins else 0.0
+
     def is_about(self, effect: Json) -> bool:
         own = self.scope, self.strategy, self.name
         return (effect["scope"], effect["strategy"], effect["metric"]) == own
@@ -88,11 +93,25 @@ class Change:
     size: float = 0.0  # in multiples of what is noticed
     difference: Json | None = None
     remedy: str = ""  # what it would take to tell, if the verdict is UNSURE
+    even_shares: tuple[float, float] = (0.0, 0.0)  # after and before, of a share of the wins
+
+    @property
+    def amount(self) -> float:
+        """How much the figure has risen, beyond any rise of an even share."""
+        rise = self.after["value"] - self.before["value"]
+        return float(rise - (self.even_shares[0] - self.even_shares[1]))
 
     @property
     def values(self) -> tuple[str, str]:
-        """After, and before."""
-        return rounded_pair(self.after["value"], self.before["value"], self.column.metric.unit)
+        """After, and before. Where an even share has changed too, each says what that is."""
+        texts = rounded_pair(self.after["value"], self.before["value"], self.column.metric.unit)
+        if self.even_shares[0] == self.even_shares[1]:
+            return texts
+        after, before = (
+            f"{text} ({share:.0%} is even)"
+            for text, share in zip(texts, self.even_shares, strict=True)
+        )
+        return after, before
 
 
 def changes(result: Json) -> list[Change]:
@@ -115,14 +134,20 @@ def _change(variants: list[Json], number: int, column: Column, effects: list[Jso
         return Change(column, number, before, after, ONE_SIDED)
     threshold = column.quality.threshold(before["value"], after["value"])
     size = abs(effect["difference"]["value"]) / threshold
+    shares = column.even_share(pair[1]), column.even_share(pair[0])
+    change = Change(column, number, before, after, SAME, 0, effect["difference"], "", shares)
     if effect["clear"]:
-        return Change(
-            column, number, before, after, FELT if size >= 1 else SLIGHT, size, effect["difference"]
-        )
+        return replace(change, verdict=FELT if size >= 1 else SLIGHT, size=size)
     margin = half_width(effect["difference"])
     if size + margin / threshold < 1:
-        return Change(column, number, before, after, SAME, 0, effect["difference"])
+        return change
     # A margin below this would show either that the change is real or that it is small.
     wanted = threshold * max(size, 1 - size)
     remedy = what_narrows(margin, effect.get("margin_of_games", margin), min(wanted, margin))
-    return Change(column, number, before, after, UNSURE, 0, effect["difference"], remedy)
+    return replace(change, verdict=UNSURE, remedy=remedy)
+
+
+def is_unchanged(result: Json, number: int) -> bool:
+    """Whether a variant played the very same games as the first, as far as any figure shows."""
+    differences = [e["difference"]["value"] for e in result["effects"] if e["variant"] == number]
+    return bool(differences) and not any(differences)

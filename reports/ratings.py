@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reports import guides, names
 from reports.advice import move_text, occasion, reason_for
 from reports.findings import of_threshold
-from reports.numbers import magnitude, show
+from reports.numbers import magnitude, rounded, show
 from reports.sheet import Sheet
 from reports.tables import Tables, flat_decision
 from simcore.engine.family import family_of
@@ -40,7 +40,12 @@ def _of_versions(result: Json) -> str:
     first, second = (names.player(each["name"]) for each in result["players"])
     gain, changed, hands = result["difference"], result["changed_hands"], result["hands"]
     if not changed:
-        return f"{first} and {second} made the same moves in all of {counted(hands, 'hand')}."
+        same = f"{first} and {second} made the same moves in all of {counted(hands, 'hand')}."
+        if not gain["high"]:
+            return same
+        return (
+            f"{same} A rarer difference could be worth up to {rounded(gain['high'])} points a hand."
+        )
     verdict = {
         "a": f"{first} is stronger than {second}, by {magnitude(gain)} points a hand.",
         "b": f"{first} is weaker than {second}, by {magnitude(gain)} points a hand.",
@@ -177,7 +182,7 @@ def method(result: Json) -> Iterator[str]:
         "the same seat. Each move that differs from expert's is played out by expert on sampled "
         "deals that fit what the player could know, and the edge is the sum of what those moves "
         "gain or lose. The intervals come from the variance between hands, and are widened for a "
-        "small bias of the sampled deals."
+        "small bias of the sampled deals and for rare blunders that did not come up."
     )
     if "difference" in result:
         yield (

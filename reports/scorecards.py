@@ -65,7 +65,8 @@ def _ranking(result: Json, labels: list[str]) -> Sheet:
     rows = []
     for rank, each in enumerate(ranking, 1):
         figures = (show(each["figures"][name], unit) for name, unit in units.items())
-        rows.append([f"{rank}. {labels[each['variant']]}", *figures, f"{each['games']:,}"])
+        flaw = " (looks broken)" if each.get("broken") else ""
+        rows.append([f"{rank}. {labels[each['variant']]}{flaw}", *figures, f"{each['games']:,}"])
     header = ["Rules", *(want_findings.heading(result, each) for each in wants), "Games"]
     note = f"The goal: {want_findings.wish(result)}. Hopeless variants were dropped early."
     return Sheet("Ranking", header, rows, marked=frozenset({(0, 0)}), note=note)

@@ -10,6 +10,7 @@ from reports.numbers import NOT_PLAYED, show
 from reports.parts import statistics_of
 from reports.sheet import Sheet
 from simcore.engine.family import with_every_key
+from simcore.engine.keys import sides_of
 from simcore.formats import Json
 from simcore.stats.metrics import RATE, Metric
 from simcore.studies.compare import find_metric
@@ -117,7 +118,11 @@ def of_comparison(result: Json) -> Iterator[Sheet]:
         for effect in result["effects"]
     ]
     header = ["Variant", "Figure", "Difference", "Clear"]
-    yield Sheet("All differences from the first variant", header, rows, 2, is_detail=True)
+    note = ""
+    if len({sides_of(run["rules"]) for run in runs}) > 1:
+        note = "A share of the wins is compared by how far it lies above an even share."
+    title = "All differences from the first variant"
+    yield Sheet(title, header, rows, 2, is_detail=True, note=note)
 
 
 def _strategies_by_variant(runs: list[Json], labels: list[str]) -> Sheet:
@@ -161,9 +166,10 @@ def of_duel(duel: Json) -> Iterator[Sheet]:
 
 
 def of_tournament(result: Json) -> Iterator[Sheet]:
-    rows = [[entry["name"], show(entry["elo"], signed=True)] for entry in result["ratings"]]
-    note = "These ratings count won hands, so they lie much closer than ratings for whole games."
-    yield Sheet("Ratings", ["Strategy", "Elo"], rows, note=note if result["single_hands"] else "")
+    measure = result.get("ranked_by", "elo")
+    rows = [[entry["name"], show(entry[measure], signed=True)] for entry in result["ratings"]]
+    heading = "Elo" if measure == "elo" else "Edge on the field's mean, points a hand"
+    yield Sheet("Ratings", ["Strategy", heading], rows)
     rows = [[pair["a"], pair["b"], *_duel_cells(pair, result)] for pair in result["pairs"]]
     yield Sheet("Each pair, as A sees it", ["A", "B", *_duel_header(result)], rows, 2)
 

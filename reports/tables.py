@@ -65,7 +65,7 @@ def of_comparison(result: Json) -> Tables:
         words = {"variant": labels[effect["variant"]], "sentence": effect_sentence(effect)}
         yield "differences", [effect | words]
     for rank, each in enumerate(result.get("ranking", ()), 1):
-        course = {key: each[key] for key in ("games", "dropped", "meets")}
+        course = {key: each[key] for key in ("games", "dropped", "broken", "meets") if key in each}
         yield "ranking", [{"rank": rank, "variant": each["label"], **course, **each["figures"]}]
     for level in result.get("levels", ()):
         rows = level["comparison"]["effects"]

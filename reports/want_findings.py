@@ -63,22 +63,34 @@ def _is_clearly_better(want: Json, one: Json, other: Json) -> bool:
 
 
 def findings(result: Json, named: list[VariantName]) -> Iterator[str]:
-    (pick, runner_up, *_), wants = result["ranking"], result["wants"]
+    ranking, wants = result["ranking"], result["wants"]
+    broken = [each for each in ranking if each.get("broken")]
+    pick, *rivals = [each for each in ranking if each not in broken] or ranking
     verdict = "The best fit" if pick["meets"] else "No variant meets the goal. The nearest"
+    if pick in broken:
+        verdict = f"Every variant looks broken, as the warnings say. {verdict}"
+    elif not pick["meets"] and any(each["meets"] for each in broken):
+        verdict = "Only rules that look broken meet the goal. The nearest of the others"
     if confirmed := result["confirmation"]:
         doubt = " That misses the goal after all." * (pick["meets"] and not confirmed["meets"])
+        if confirmed.get("broken") and pick not in broken:
+            doubt += " In those games these rules look broken too; run them alone to see why."
         fresh = counted(confirmed["games"], "fresh game")
         proof = f"In {fresh}, {_figures(result, confirmed['figures'])}.{doubt}"
     else:
         proof = f"It is not confirmed yet. So far, {_figures(result, pick['figures'])}."
     yield f"{verdict}: {named[pick['variant']].phrase}. {proof}"
-    is_ahead = any(_is_clearly_better(want, pick, runner_up) for want in wants)
-    yield (
-        f"The next best{'' if is_ahead else ', and not clearly worse'}: "
-        f"{named[runner_up['variant']].phrase}. There {_figures(result, runner_up['figures'])}."
-    )
+    for runner_up in rivals[:1]:
+        is_ahead = any(_is_clearly_better(want, pick, runner_up) for want in wants)
+        yield (
+            f"The next best{'' if is_ahead else ', and not clearly worse'}: "
+            f"{named[runner_up['variant']].phrase}. There {_figures(result, runner_up['figures'])}."
+        )
+    if broken and pick not in broken:
+        verb = "was passed over, since its" if len(broken) == 1 else "were passed over, since their"
+        yield f"{counted(len(broken), 'variant')} {verb} rules look broken."
     for want in (each for each in wants if "tolerance" not in each):
-        best = max(result["ranking"], key=lambda each: _merit(want, each)[0])
+        best = max([pick, *rivals], key=lambda each: _merit(want, each)[0])
         if best is not pick:
             extreme = "highest" if want["goal"] == MOST else "lowest"
             gain = "" if _is_clearly_better(want, best, pick) else " That gain is not clear."

@@ -1,21 +1,20 @@
 """What the reader of a result should be warned of, such as rules that are broken."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from reports import names
 from reports.numbers import rounded_pair, what_narrows
 from reports.parts import all_runs_of, runs_of, statistics_of
 from simcore.engine.keys import sides_of
-from simcore.engine.statistics import BREAKDOWNS, FELT_SHARE
+from simcore.engine.statistics import BREAKDOWNS
 from simcore.formats import Json
 from simcore.keys import PYTHON
 from simcore.stats.intervals import FEW_BLOCKS, half_width
 from simcore.stats.metrics import RATE
+from simcore.studies import flaws
 from simcore.text import capitalised, counted, listed
 
 _WIDE = 0.05
-_LARGE_EDGE = 0.05  # over an even share of the games
 _MOST_FLAWS = 3
 
 
@@ -41,8 +40,8 @@ def _ignored(entry: Json) -> str:
     )
 
 
-def warnings(result: Json, flaws: Iterable[str]) -> list[str]:
-    found = [*caveats(result), *flaws]
+def warnings(result: Json, own: Iterable[str]) -> list[str]:
+    found = [*caveats(result), *own]
     capped = sum(run["capped"] for run in all_runs_of(result))
     if capped:
         found.append(
@@ -66,7 +65,7 @@ def broken_rules(result: Json, places: Sequence[str] = ("",)) -> Iterator[str]:
     found = [
         f"The rules look broken{' ' * bool(place)}{place}. {capitalised(flaw)}"
         for place, run in zip(places, runs_of(result), strict=True)
-        if run["blocks"] >= FEW_BLOCKS
+        if flaws.is_broken(run)
         for flaw in (
             *statistics_of(run).flaws(run),
             *_wasted_lead(run),
@@ -79,13 +78,8 @@ def broken_rules(result: Json, places: Sequence[str] = ("",)) -> Iterator[str]:
 
 
 def _wasted_lead(run: Json) -> Iterator[str]:
-    rows = [row for row in run["breakdowns"]["halfway_lead"] if row["cases"] >= FEW_BLOCKS]
-    drops = [
-        (small["win_rate"]["low"] - large["win_rate"]["high"], small, large)
-        for small, large in itertools.combinations(rows, 2)
-    ]
-    if drops and max(drop for drop, _, _ in drops) > FELT_SHARE:
-        _, small, large = max(drops, key=lambda each: each[0])
+    if found := flaws.wasted_lead(run):
+        small, large = found
         less, more = rounded_pair(large["win_rate"]["value"], small["win_rate"]["value"], RATE)
         name = BREAKDOWNS["halfway_lead"].row_name
         yield (
@@ -95,10 +89,8 @@ def _wasted_lead(run: Json) -> Iterator[str]:
 
 
 def _lucky_seat(run: Json) -> Iterator[str]:
-    even = 1 / sides_of(run["rules"])
-    best = max(run["breakdowns"]["position"], key=lambda row: row["win_rate"]["low"])
-    if not run["single_hands"] and best["win_rate"]["low"] > even + _LARGE_EDGE:
-        share, fair = rounded_pair(best["win_rate"]["value"], even, RATE)
+    if best := flaws.lucky_seat(run):
+        share, fair = rounded_pair(best["win_rate"]["value"], 1 / sides_of(run["rules"]), RATE)
         seat = f"the player {best['position']} left of " * bool(best["position"])
         yield (
             f"one seat has a large edge: {seat}the first dealer wins {share} of games, where "

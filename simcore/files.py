@@ -2,11 +2,12 @@
 
 import contextlib
 import errno
+import itertools
 import os
 import secrets
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import platformdirs
@@ -92,6 +93,21 @@ def check_writable(path: Path, overwrite: bool) -> None:
         elif not path.exists():
             folder = next(parent for parent in path.absolute().parents if parent.exists())
             tempfile.TemporaryFile(dir=folder).close()
+
+
+def check_spared(inputs: Iterable[Path], outputs: Iterable[Path], option: str) -> None:
+    """Refuse an option that would replace or delete a file that the command reads.
+
+    Links to one file count as that file. The input `-` is whatever file standard input comes from.
+    """
+    existing = [path for path in outputs if os.path.isfile(path)]
+    for read, written in itertools.product(inputs, existing):
+        with contextlib.suppress(OSError):  # an input that is missing is reported when it is read
+            if os.path.samestat(os.stat(0 if str(read) == "-" else read), written.stat()):
+                raise InputError(
+                    f"{option} would replace or delete {written}, which this command reads; "
+                    "choose another place"
+                )
 
 
 _KEPT_FILES = 400  # of each kind

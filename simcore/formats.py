@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from simcore.errors import InputError, brief
-from simcore.text import decoded, whole_number
+from simcore.text import whole_number
 
 Json = dict[str, Any]
 
@@ -31,8 +31,7 @@ def check_format(given: object, what: str, newest: int = FORMAT) -> None:
 def read_document(path: Path, what: str, newest: int = FORMAT) -> Json:
     """A JSON file that tricksim wrote."""
     try:
-        with path.open("rb") as file:
-            document = json.load(decoded(file))
+        document = json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"cannot read the {what} {path}: {error.strerror}") from None
     except (ValueError, RecursionError):

@@ -1,7 +1,6 @@
 """Reading text as people save and type it."""
 
 import io
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -10,7 +9,6 @@ from typing import BinaryIO
 
 from simcore.errors import InputError, brief
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _SAMPLE_BYTES = 2**20
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
@@ -19,27 +17,30 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00a0\u202f\u2009", " ")
     | dict.fromkeys("\ufeff\u200b\x1a", "")
 )
-NOT_TEXT = "it is not text in one encoding; save it as UTF-8"
+NOT_TEXT = (
+    "it is not text in one encoding, or it is UTF-16 without a byte-order mark; save it as UTF-8"
+)
 _MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,_ ][0-9]{3})+")
 
 
-def decoded(stream: BinaryIO) -> io.TextIOWrapper:
-    """The stream as text, with any line ends. Its first part tells its encoding.
+def decoded(stream: BinaryIO, sample_bytes: int = _SAMPLE_BYTES) -> io.TextIOWrapper:
+    """Return the stream as text with any line ends, in the encoding of its first part.
 
-    Reading raises UnicodeError where the rest is in another.
+    It raises UnicodeError for what is no text, and reading does where the rest is in another
+    encoding.
     """
-    from charset_normalizer import from_bytes
+    from ftfy import guess_bytes
 
-    buffered = io.BufferedReader(stream, _SAMPLE_BYTES)  # type: ignore[type-var]
+    buffered = io.BufferedReader(stream, sample_bytes)  # type: ignore[type-var]
     sample = buffered.peek()
-    if len(sample) == _SAMPLE_BYTES:  # it must not end within a character
-        ends = range(_SAMPLE_BYTES, 0, -4)
+    if len(sample) == sample_bytes:  # it must not end within a character
+        ends = range(sample_bytes, 0, -4)
         sample = sample[: next((end for end in ends if sample[end - 1] < 0x80), 0)]
-    # Cards and brackets look like noise to its test for natural language, so that has no limit.
-    found = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf).best()
-    encoding = found.encoding if found else "utf_8"
-    return io.TextIOWrapper(buffered, "utf_8_sig" if encoding == "utf_8" else encoding)
+    text, encoding = guess_bytes(sample)
+    if "\0" in text:
+        raise UnicodeError
+    return io.TextIOWrapper(buffered, encoding)
 
 
 def plain_punctuation(text: str) -> str:

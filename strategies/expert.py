@@ -7,6 +7,7 @@ from simcore.learning.network import Network, choose_move, weigh_moves
 from tricksim import Parameter, View
 
 USES_NETWORK = True
+REVISION = {"oh_hell": 2}  # by game, as in `heuristic`; the other games are at their first
 
 PARAMETERS = {
     "adapt": Parameter(

@@ -286,9 +286,9 @@ def test_given_cards_are_always_dealt_and_the_rest_fall_at_random():
 
 def test_a_study_with_given_cards_is_extended(without_charts):
     options = {"vary": ["moon=add,none"], "give": {0: "AKQ2.AKQJT.AK3.4"}, "seed": 1}
-    tricksim.compare(hands=50, out="out", **options)
+    tricksim.compare(hands=50, out="out", **options, players="heuristic")
     longer = tricksim.resume("out", hands=90)
-    assert untimed(longer) == untimed(tricksim.compare(hands=90, **options))
+    assert untimed(longer) == untimed(tricksim.compare(hands=90, **options, players="heuristic"))
     assert longer.data["variants"][0]["run"]["seats"][0]["chances"]["moon"]["value"] > 0.5
 
 

@@ -47,10 +47,13 @@ def test_what_is_refused(words, message):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("compare spades --set bidding=team --vary nil=50,100", "nil has no effect, since team"),
+        (
+            "compare spades --set bidding=team --vary nil=50,100 -p low",
+            "nil has no effect, since team",
+        ),
         ("run --set identical=last", "identical has no effect, since there is one deck"),
         ("run --set moon=none --set moon=add", "--set names moon more than once"),
-        ("compare --set moon=none --vary moon=add,subtract", "--set moon has no effect"),
+        ("compare --set moon=none --vary moon=add,subtract -p low", "--set moon has no effect"),
         ("run -p heuristic:boldness=1", "boldness of heuristic has no effect"),
         ("run --move-timeout 3", "--move-timeout has no effect"),
         ("run --only-game 3.0", "--only-game plays one game"),
@@ -68,8 +71,10 @@ def test_single_hands_point_out_the_target(caplog):
 
 
 def test_keys_that_matter_get_no_notice(caplog):
-    tricksim.compare("spades", vary=["bidding=single,team", "nil=50,100"], games=2)
-    tricksim.compare(["spardame", "spot-hearts"], hands=4)
+    tricksim.compare(
+        "spades", vary=["bidding=single,team", "nil=50,100"], games=2, players="heuristic"
+    )
+    tricksim.compare(["spardame", "spot-hearts"], hands=4, players="heuristic")
     tricksim.run(set={"target": "1,000"}, games=1)
     assert caplog.messages == []
 

@@ -109,7 +109,9 @@ def test_a_report_is_saved_and_resumed(game):
 
 def test_the_studies(game, without_charts):
     assert "base" in succeeds("rules", game)
-    compared = cli_json("compare", game, "--vary", "max_hands=2,3", "--games", 40, "--seed", 1)
+    compared = cli_json(
+        "compare", game, "--vary", "max_hands=2,3", "--games", 40, "--seed", 1, "-p", "heuristic"
+    )
     assert compared["variants"][0]["run"]["hands"] < compared["variants"][1]["run"]["hands"]
     rules = "--rules", game, *SET, "--seed", 1
     duel = cli_json("duel", "heuristic", "random", *rules, "--games", 300, "--explain")

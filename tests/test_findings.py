@@ -55,7 +55,8 @@ _results = {}
 
 def compared(name):
     if name not in _results:
-        _results[name] = ts.compare(**{"games": 4000, "seed": 1} | STUDIES[name])
+        usual = {"games": 4000, "seed": 1, "players": "heuristic"}
+        _results[name] = ts.compare(**usual | STUDIES[name])
     return _results[name]
 
 
@@ -141,7 +142,7 @@ def test_the_moon_in_words():
     ("name", "words"),
     [
         ("slight", "feels much as it does in Hearts. The clear changes are too small to notice"),
-        ("nothing", "Nothing changed when taking every trick doubles a moon"),
+        ("nothing", "very same games when taking every trick doubles a moon"),
         ("new", "With this rule, someone takes every trick in about"),
         ("python", "When the last trick costs 5, games last"),
         ("presets", "blind nil exchanges no card and only a side 100 behind may bid blind"),
@@ -343,5 +344,5 @@ def test_a_number_that_is_met_leaves_the_choice_to_the_extremes():
     ],
 )
 def test_a_wish_that_cannot_be_read(words, message):
-    done = cli("compare", "--vary", "moon=add,none", *words)
+    done = cli("compare", "--vary", "moon=add,none", *words, "-p", "heuristic")
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr

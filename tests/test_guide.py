@@ -244,7 +244,10 @@ def test_a_comparison_says_how_play_has_changed(monkeypatch):
     assert "jack of diamonds" in result.data["variants"][1]["habit_changes"][0]["words"]
     assert "the players learned to do this more often" in " ".join(str(result).split())
     assert (
-        "habit_changes" not in tricksim.compare(vary=["moon=add,none"], games=4).data["variants"][1]
+        "habit_changes"
+        not in tricksim.compare(vary=["moon=add,none"], games=4, players="heuristic").data[
+            "variants"
+        ][1]
     )
 
 
@@ -267,28 +270,34 @@ def test_the_text_of_advice_leaves_out_absurd_bids():
 
 def test_each_names_the_one_key_that_matters(without_charts):
     house = {"base": "hearts", "target": 50, "opening_lead": "any_club", "sun": True}
-    result = tricksim.compare(["hearts", house], each=True, games=600, seed=1, out="out")
+    result = tricksim.compare(
+        ["hearts", house], each=True, games=600, seed=1, out="out", players="heuristic"
+    )
     by_key = {each["key"]: each for each in result.data["each"]}
     assert (by_key.keys(), len(result.data["variants"])) == ({*house} - {"base"}, 2)
     assert "length of a game comes from one rule: the game goes to 50" in " ".join(
         str(result).split()
     )
-    alone = tricksim.compare("hearts", vary=["target=100,50"], games=600, seed=1).data["variants"]
+    alone = tricksim.compare(
+        "hearts", vary=["target=100,50"], games=600, seed=1, players="heuristic"
+    ).data["variants"]
     assert (
         by_key["target"]["alone"]["hands_per_game"]
         == alone[1]["difference"]["metrics"]["hands_per_game"]
     )
     assert by_key["target"]["left_out"]["hands_per_game"]["high"] < -4
-    longer = tricksim.compare(["hearts", house], each=True, games=700, seed=1)
+    longer = tricksim.compare(["hearts", house], each=True, games=700, seed=1, players="heuristic")
     assert tricksim.resume("out", games=700).data["each"] == longer.data["each"]
 
 
 def test_each_keeps_keys_together_and_finds_rules_that_work_together():
-    each = tricksim.compare(["spades-plain", "spades-3p"], each=True, games=4, seed=1).data["each"]
+    each = tricksim.compare(
+        ["spades-plain", "spades-3p"], each=True, games=4, seed=1, players="heuristic"
+    ).data["each"]
     assert any({"players", "team_size"} <= set(entry["key"].split("+")) for entry in each)
     plain = {"base": "hearts", "moon": "none"}
     house = {"base": "hearts", "moon": "add", "moon_points": 100}
-    result = tricksim.compare([plain, house], each=True, games=2000, seed=1)
+    result = tricksim.compare([plain, house], each=True, games=2000, seed=1, players="heuristic")
     size = next(entry for entry in result.data["each"] if entry["key"] == "moon_points")
     assert (
         size["alone"]["hands_per_game"]["value"] == 0 > size["left_out"]["hands_per_game"]["high"]
@@ -298,9 +307,9 @@ def test_each_keeps_keys_together_and_finds_rules_that_work_together():
 
 def test_each_tells_a_rule_in_python_from_the_keys():
     rules = Path(tricksim.__file__).parents[1] / "examples" / "last_trick.py"
-    each = tricksim.compare(["hearts", rules], each=True, games=20, seed=1, python=True).data[
-        "each"
-    ]
+    each = tricksim.compare(
+        ["hearts", rules], each=True, games=20, seed=1, python=True, players="heuristic"
+    ).data["each"]
     assert {"python", "locked_leads"} <= {entry["key"] for entry in each}
 
 

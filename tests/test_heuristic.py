@@ -114,7 +114,9 @@ def test_it_heeds_earlier_bids_the_score_and_a_partners_nil():
 
 
 def test_it_bids_nil_more_often_when_cards_are_exchanged():
-    result = tricksim.compare("spades", vary=["nil_exchange=0,2"], hands=2000, seed=1)
+    result = tricksim.compare(
+        "spades", vary=["nil_exchange=0,2"], hands=2000, seed=1, players="heuristic"
+    )
     assert result.data["variants"][1]["difference"]["metrics"]["nil_rate"]["low"] > 0.05
 
 

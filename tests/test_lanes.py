@@ -38,19 +38,30 @@ def test_fields_read_in_a_nested_function_and_past_the_plays_are_right_in_lanes(
     assert "otherwise in lanes" not in caplog.text
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        BOT.format("    goes_high = 5000 * ts.count(view.hand) > 20000"),
-        BOT.format("    goes_high = view.seat > 1").replace(
-            'LANES = {"play": play', 'LANES = {"play": lambda view: ts.lowest(view.legal)'
-        ),
-    ],
-    ids=["overflow", "another function"],
-)
-def test_a_lane_form_that_differs_is_not_used(source, caplog):
+def test_a_lane_form_that_overflows_is_not_used(caplog):
+    source = BOT.format("    goes_high = 5000 * ts.count(view.hand) > 20000")
     assert in_lanes_and_not(source)["lane_games"] == 0
     assert caplog.text.count("bot.py plays otherwise in lanes") == 1
+
+
+RARE = "ts.count(view.hand & ts.DIAMONDS) >= 10"
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        (
+            BOT.format(f"    goes_high = {RARE}")
+            + "def play(view):\n    return ts.lowest(view.legal)\n",
+            "LANES lists another function for play",
+        ),
+        (BOT.format(f"    goes_high = ts.anywhere({RARE}) & (view.hand != 0)"), "anywhere()"),
+    ],
+    ids=["another function", "a test of other lanes"],
+)
+def test_a_lane_form_that_could_differ_too_rarely_for_a_trial_is_not_used(source, reason, caplog):
+    assert in_lanes_and_not(source)["lane_games"] == 0
+    assert caplog.text.count(f"bot.py runs without lanes, since {reason}") == 1
 
 
 def test_an_overflow_too_rare_for_the_trial_changes_no_result(caplog):

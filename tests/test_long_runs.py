@@ -240,8 +240,7 @@ def test_a_closed_pipe():
     process = start("replay", "games.jsonl")
     assert process.stdout.readline().startswith("Line 1")
     process.stdout.close()
-    assert process.stderr.read() == ""
-    process.wait()
+    assert (process.stderr.read(), process.wait()) == ("", 141)
 
 
 def listening(process):

@@ -17,7 +17,7 @@ from tests.helpers import ROOT, cli, recorded, write
 
 @pytest.mark.parametrize("games", list(itertools.pairwise([*GAMES, GAMES[0]])), ids=str)
 def test_any_two_games_are_compared(games):
-    done = cli("compare", *games, "--games", 40, "--out", "out")
+    done = cli("compare", *games, "--games", 40, "--out", "out", "-p", "heuristic")
     assert (done.returncode, "Hands a game" in done.stdout) == (0, True), done.stderr
     assert cli("report", "out").returncode == 0
     assert "Scorecard" in Path("out/report.html").read_text("utf-8")

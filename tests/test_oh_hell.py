@@ -170,3 +170,44 @@ def test_the_observation_has_the_shape_of_the_hand():
     assert turned == tricksim.names(game.view().turned)
     trumps = [tricksim.ACTIONS[n] for n in observed[fields["trumps"]].nonzero()[0]]
     assert trumps == [rank + turned[1] for rank in "23456789TJQKA"]
+
+
+def test_a_report_states_the_largest_hand_that_was_played():
+    lowered = cli("run", "oh-hell", "--set", "most_cards=13", "--games", 2)
+    assert lowered.stdout.startswith("Oh Hell, where the largest hand has 12 cards")
+    assert "most_cards = 13 is played as 12" in lowered.stderr
+    title = str(tricksim.run("oh-hell", set={"players": 6}, games=2)).splitlines()[0]
+    assert title == "Oh Hell, where 6 people play and the largest hand has 8 cards"
+
+
+@pytest.mark.parametrize(
+    ("hand", "turned", "sure"),
+    [
+        ("AH KH 2C", "9H", 2),
+        ("KH 3C 2C", "AH", 1),
+        ("KH QH JH", "9H", 2),  # the ace can beat only one of them
+        ("KH AC AD", "9H", 0),
+        ("AH QH JH", "2H", 2),
+    ],
+)
+def test_the_tricks_that_trumps_must_take(hand, turned, sure):
+    view, _ = view_in("oh-hell", hand=hand, turned=turned, bids="- - - -", seat=0, dealer=3)
+    assert tricksim.sure_tricks(view) == sure
+
+
+def test_a_dealer_whose_sure_number_is_barred_goes_over():
+    assert choice("heuristic", "oh-hell", hand="AH 3C 4D", turned="9H", bids="1 1 0 -") == 2
+
+
+@pytest.mark.parametrize("spec", ["heuristic", "novice", "casual", "expert:slips=2"])
+def test_no_bot_bids_below_its_sure_tricks(spec):
+    barred = 0
+    for seed in range(60):
+        game = tricksim.Game("oh-hell", set={"most_cards": 4}, seed=seed)
+        while not game.is_over:
+            view, move = game.view(), game.move_of(spec)
+            if game.ask == "bid" and (sure := tricksim.sure_tricks(view)):
+                assert move >= min(sure, max(game.legal))
+                barred += sure not in game.legal
+            game.apply(move)
+    assert barred > 3

@@ -105,7 +105,7 @@ def test_awkward_names_and_folders():
     moons = [entry["moon_rate"]["value"] for entry in found]
     assert max(moons[0], moons[2]) < min(moons[1], moons[3])
     script = subprocess.run(
-        [sys.executable, write("study.py", "import tricksim")],
+        [sys.executable, write("study.py", "from tricksim import run")],
         capture_output=True,
         text=True,
         check=False,

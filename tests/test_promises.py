@@ -120,12 +120,12 @@ def test_a_stored_result_opens_and_its_fields_are_still_written(kind):
 
 
 def known_to_format_1(data):
-    """Without what it did not count, which stays unknown in a study that began then."""
+    """Without what it did not count, and without the looks, which keep their intervals."""
     if isinstance(data, list):
         return list(map(known_to_format_1, data))
     if not isinstance(data, dict):
         return data
-    unknown = ("close_rate", "timing", "breakdowns" if "name" in data else "")
+    unknown = ("close_rate", "timing", "looks", "breakdowns" if "name" in data else "")
     return {key: known_to_format_1(each) for key, each in data.items() if key not in unknown}
 
 
@@ -260,7 +260,11 @@ def test_a_study_of_the_second_release_is_extended(study, length):
     words[words.index(length) + 1] = "80"
     resumed, fresh = tricksim.resume("out", games=80, trust=True).data, cli_json(*words)
     assert fields(stored.data) <= fields(fresh)
-    assert without(rounded(resumed), "timing", "hash") == without(rounded(fresh), "timing", "hash")
+    ignored = "timing", "hash", "looks"
+    if study == "python-rules":  # it did not count what "close" means under its score function
+        assert resumed["variants"][0]["run"]["metrics"]["close_rate"]["value"] is None
+        ignored += "close_rate", "close_margin", "effects"
+    assert without(rounded(resumed), *ignored) == without(rounded(fresh), *ignored)
 
 
 def without(data, *names):

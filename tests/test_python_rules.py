@@ -65,7 +65,16 @@ def test_parameters_work_like_keys_and_the_command_repeats_the_study():
     assert "tricksim compare house.py --vary" in cli("rules", "--new", "house").stdout
     assert "exists" in cli("rules", "--new", "house").stderr
     data = cli_json(
-        "compare", "house.py", "--vary", "penalty=0,5,10", "--set", "moon=none", "--hands", 99
+        "compare",
+        "house.py",
+        "--vary",
+        "penalty=0,5,10",
+        "--set",
+        "moon=none",
+        "--hands",
+        99,
+        "-p",
+        "heuristic",
     )
     points = [each["run"]["strategies"][0]["points_per_hand"]["value"] for each in data["variants"]]
     assert points == [26 / 4, 31 / 4, 36 / 4]
@@ -221,3 +230,18 @@ def test_bags_beyond_the_limit_are_refused():
     source = "RULES = {'base': 'spades'}\ndef carry_bags(table, side, bags):\n    return 10\n"
     with pytest.raises(tricksim.RuleError, match="returned 10, but a side carries 0 to 9 bags"):
         tricksim.run(write("bags.py", source), games=1, python=True)
+
+
+def test_is_over_cannot_keep_a_lost_game_going():
+    lost = "def has_lost(table, side):\n    return table.totals[side] >= 30\n"
+    over = "def is_over(table, over):\n    return max(table.totals[0], table.totals[1]) >= 60\n"
+    assert tricksim.run(rule_file(lost + over), games=200, seed=1).hands == 591
+
+
+def test_a_side_that_python_puts_out_cannot_win_when_the_keys_put_out_another():
+    code = "RULES['set_limit'] = 1\ndef has_lost(table, side):\n    return side == 0\n"
+    games = recorded(rule_file(code, "spades-solo"), "low", games=200)
+    made = [[score >= 0 for score in game["hands"][0]["scores"]] for game in games]
+    telling = [game for game, own in zip(games, made, strict=True) if any(own[1:]) and not all(own)]
+    assert len(telling) > 50
+    assert not any(0 in game["winners"] for game in telling)

@@ -98,7 +98,7 @@ def test_two_versions_are_compared_by_their_real_scores(monkeypatch):
     assert (data["changed"][0]["other"], data["changed"][0]["cost"]["low"] > 0) == ("QS", True)
     same = cli_json("rate", "low", "--against", "low", *words[:-1])
     assert (same["verdict"], same["difference"], same["changed"]) == ("equal", exactly(0), [])
-    assert (same["hands"], same["failed"], len(same["players"])) == (1000, False, 2)
+    assert (same["hands"], same["failed"], len(same["players"])) == (100, False, 2)
 
 
 def test_a_duel_fails_a_check_also_when_it_is_resumed(without_charts):

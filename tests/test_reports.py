@@ -22,11 +22,31 @@ STUDIES = {
         "win_rates bid_tricks card_worth halfway_lead",
     ),
     "compare": (
-        ["compare", "--vary", "target=50,100,150", "--skill", "low,high", "--games", 300],
+        [
+            "compare",
+            "--vary",
+            "target=50,100,150",
+            "--skill",
+            "low,high",
+            "--games",
+            300,
+            "-p",
+            "heuristic",
+        ],
         "effects curve skill distributions",
     ),
     "grid": (
-        ["compare", "--vary", "moon=add,none", "--vary", "pass_cards=0,3", "--hands", 500],
+        [
+            "compare",
+            "--vary",
+            "moon=add,none",
+            "--vary",
+            "pass_cards=0,3",
+            "--hands",
+            500,
+            "-p",
+            "heuristic",
+        ],
         "effects heat_map",
     ),
     "duel": (["duel", "heuristic", "low"], "convergence final_scores"),
@@ -193,7 +213,19 @@ def printed_pages(page):
 
 
 def test_a_comparison_on_a_phone_and_on_paper(browser):
-    cli("compare", "--vary", "moon=add,subtract,none", "--games", 2000, "--seed", 1, "--out", "out")
+    cli(
+        "compare",
+        "--vary",
+        "moon=add,subtract,none",
+        "--games",
+        2000,
+        "--seed",
+        1,
+        "--out",
+        "out",
+        "-p",
+        "heuristic",
+    )
     for page in visit(browser, "out/report.html"):
         charts = page.locator("img:visible").all()
         assert len(charts) == 2

@@ -25,9 +25,7 @@ def test_the_reference_page_is_current():
     )
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_any_way_of_saving(encoding, line_end):
     Path("blå.toml").write_bytes(CLEAN.replace("\n", line_end).encode(encoding))

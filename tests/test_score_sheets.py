@@ -298,8 +298,6 @@ def test_the_report_keeps_names_as_text():
     assert ("<b>Ann" in page, "&lt;b&gt;Ann" in page, page.count('id="Chart')) == (False, True, 2)
     assert "\n'=1+1," in Path("club/players.csv").read_text("utf-8")
     assert tricksim.load("club").players.shape[0] == 4
-    again = cli("scores", "club/players.csv", "--out", "club", "--force")
-    assert "--out writes its own players.csv" in again.stderr
 
 
 @pytest.mark.parametrize(

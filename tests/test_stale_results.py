@@ -184,7 +184,7 @@ def test_a_tuning_without_stored_candidates_goes_on_only_with_the_same_ones(monk
 
 def test_a_duel_with_the_earlier_explanation_is_played_again(caplog):
     stored = unpack("explained").data
-    resumed = tricksim.resume("out").data
+    resumed = tricksim.resume("out", games=stored["games"]).data
     assert "earlier method" in caplog.text
     assert resumed["advantage"]["value"] == stored["advantage"]["value"]
     parts = [part["value"] for part in resumed["explanation"].values()]

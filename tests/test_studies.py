@@ -99,7 +99,7 @@ def test_sums_stay_exact_beyond_64_bits():
 def test_a_ratio_interval_is_that_of_the_delta_method():
     from scipy import stats
 
-    records = recorded("spardame", ["low", "high"], games=60)
+    records = recorded("spardame", ["low", "high"], games=1200)
     moons = (
         np.array([sum(sum(h["scores"]) == 78 for h in r["hands"]) for r in records])
         .reshape(-1, 2)
@@ -117,9 +117,12 @@ def test_a_ratio_interval_is_that_of_the_delta_method():
     )
     ratio = points.sum() / hands.sum()
     reach = (
-        stats.t.ppf(0.975, 29) * np.std(points - ratio * hands, ddof=1) / hands.mean() / np.sqrt(30)
+        stats.t.ppf(0.975, 599)
+        * np.std(points - ratio * hands, ddof=1)
+        / hands.mean()
+        / np.sqrt(600)
     )
-    result = tricksim.run("spardame", ["low", "high"], games=60, seed=1).data
+    result = tricksim.run("spardame", ["low", "high"], games=1200, seed=1).data
     assert result["strategies"][0]["points_per_hand"] == pytest.approx(
         {"value": ratio, "low": ratio - reach, "high": ratio + reach}
     )
@@ -169,9 +172,9 @@ def test_a_comparison_finds_the_effect_and_says_it():
 
 
 def test_other_games_and_tables_are_compared_on_what_they_share():
-    variants = tricksim.compare(["hearts", "black-maria", "spades"], games=100, seed=1).data[
-        "variants"
-    ]
+    variants = tricksim.compare(
+        ["hearts", "black-maria", "spades"], games=100, seed=1, players="heuristic"
+    ).data["variants"]
     assert "moon_rate" in variants[1]["difference"]["metrics"]
     shared = variants[2]["difference"]["metrics"].keys()
     assert shared >= {"hands_per_game", "tie_rate", "comeback_rate", "capped_rate"}
@@ -180,7 +183,10 @@ def test_other_games_and_tables_are_compared_on_what_they_share():
 
 def test_a_grid_has_every_combination():
     result = tricksim.compare(
-        vary=["pass_cycle=left,[left,right]", "points.JD=0,-10"], hands=50, seed=1
+        vary=["pass_cycle=left,[left,right]", "points.JD=0,-10"],
+        hands=50,
+        seed=1,
+        players="heuristic",
     )
     rules = [variant["run"]["rules"] for variant in result.data["variants"]]
     assert [(len(r["pass_cycle"]), r["points"]["JD"]) for r in rules] == [
@@ -284,7 +290,9 @@ def test_tuning_mends_a_bad_parameter():
         lambda: tricksim.run(players=["low"] * 3),
         lambda: tricksim.run(gmes=5),
         tricksim.compare,
-        lambda: tricksim.compare(vary={"target": range(1, 100), "max_hands": range(1, 100)}),
+        lambda: tricksim.compare(
+            vary={"target": range(1, 100), "max_hands": range(1, 100)}, players="heuristic"
+        ),
         lambda: tricksim.tournament(["low", "low"]),
         lambda: tricksim.tune("low"),
     ],

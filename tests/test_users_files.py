@@ -93,7 +93,7 @@ def test_resume_says_that_the_table_is_left_short(caplog):
 def test_a_page_never_replaces_its_record():
     tricksim.run(**SMALL, record="g.jsonl")
     done = cli("replay", "g.jsonl", "--html", "./g.jsonl", "--force")
-    assert ("the record g.jsonl itself" in done.stderr, "--force" in done.stderr) == (True, False)
+    assert ("which this command reads" in done.stderr, "--force" in done.stderr) == (True, False)
     assert len(list(tricksim.replay("g.jsonl"))) == 8
 
 
@@ -148,3 +148,45 @@ def test_a_long_record_is_read_whole_wherever_its_sample_ends(shift):
     record["players"][0] = "x" * shift + "♠" * 400_000
     (replayed,) = tricksim.replay(write("long.jsonl", json.dumps(record, ensure_ascii=False)))
     assert replayed["players"] == record["players"]
+
+
+BOT = "import tricksim as ts\ndef play(view):\n    return ts.lowest(view.legal)\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "read"),
+    [
+        ("duel out/guide.py low --out out", "out/guide.py"),
+        ("duel low on_top.py --out out", "out/guide.py"),
+        ("rate out/guide.py --out out", "out/guide.py"),
+        ("rate out/result.json --out out", "out/result.json"),
+        ("scores linked.csv --out out", "out/players.csv"),
+        ("scores hard.csv --out out", "out/players.csv"),
+        ("guide out/report.md --out out", "out/report.md"),
+        ("guide --versus out/report.md --out out", "out/report.md"),
+        ("run house.toml --record house.toml", "house.toml"),
+        ("compare house.toml hearts -p low --hands-table house.toml", "house.toml"),
+        ("run -p helped.py --decisions-table helper.py", "helper.py"),
+        ("run -p exec:./bot.sh --record bot.sh", "bot.sh"),
+        ("replay out/result.json --rules house.toml --html house.toml", "house.toml"),
+        ("review out/result.json --others helped.py --html helped.py", "helped.py"),
+        ("play house.toml --record house.toml", "house.toml"),
+    ],
+)
+def test_no_command_replaces_or_deletes_a_file_that_it_reads(words, read):
+    tricksim.run(players="low", hands=1, record="out/games.jsonl")
+    Path("out/games.jsonl").rename("out/result.json")
+    write("out/players.csv", "Ann,Bo,Cy,Di\n13,13,0,0\n")
+    Path("linked.csv").symlink_to("out/players.csv")
+    Path("hard.csv").hardlink_to("out/players.csv")
+    for name in ("out/guide.py", "helper.py"):
+        write(name, BOT)
+    for name in ("out/report.md", "house.toml"):
+        write(name, 'base = "spardame"')
+    write("on_top.py", 'FALLBACK = "out/guide.py"')
+    write("helped.py", "from helper import play")
+    Path(write("bot.sh", "#!/bin/sh")).chmod(0o755)
+    content = Path(read).read_bytes()
+    done = cli(*words.split(), "--force")
+    assert (done.returncode, "which this command reads" in done.stderr) == (2, True), done.stderr
+    assert Path(read).read_bytes() == content

@@ -1,5 +1,66 @@
-"""`python -m tricksim` is the command, for systems on which `tricksim` is not on the path."""
+"""Starts the command, which is also `python -m tricksim`, so that a signal ends it quietly.
 
-from cli import main
+Importing this module takes over Ctrl-C and SIGTERM, before anything else is imported.
+"""
 
-main()
+import _signal  # type: ignore[import-not-found]  # Python has loaded it already, unlike `signal`
+import os
+import sys
+
+_INTERRUPTED = 130
+
+
+def _on_signals(handler: object) -> None:
+    _signal.signal(_signal.SIGINT, handler)
+    _signal.signal(_signal.SIGTERM, handler)
+
+
+def _leave_at_once(*_: object) -> None:
+    os._exit(_INTERRUPTED)
+
+
+_on_signals(_leave_at_once)  # before and after a command's work, there is nothing to save
+
+
+class _Interruptible:
+    """Within this context a signal raises KeyboardInterrupt, so that the work can clean up."""
+
+    _was_signalled = False
+
+    def __enter__(self) -> None:
+        _on_signals(self._interrupt)
+
+    def _interrupt(self, *_: object) -> None:
+        self._was_signalled = True
+        raise KeyboardInterrupt
+
+    def __exit__(self, *_: object) -> None:
+        _on_signals(_leave_at_once)
+        if self._was_signalled:  # a library may have turned it into another error, or dropped it
+            raise KeyboardInterrupt
+
+
+def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finaliser or a callback from C, so send it again."""
+    import threading
+
+    if isinstance(dropped.exc_value, KeyboardInterrupt):
+        threading.Timer(0.01, _signal.raise_signal, [_signal.SIGTERM]).start()
+    else:
+        sys.__unraisablehook__(dropped)
+
+
+def main() -> None:
+    import atexit
+
+    import cli
+
+    # Python gives the signals their default action back as it shuts down, unless they are ignored.
+    atexit.register(_on_signals, _signal.SIG_IGN)
+    sys.unraisablehook = _interrupt_again
+    cli.prepare_process()
+    sys.exit(cli.run_command(around_work=_Interruptible()))
+
+
+if __name__ == "__main__":
+    main()

@@ -37,6 +37,7 @@ from tricksim._options import (
     Count,
     Path,
     Settings,
+    files_of,
     named_rules,
     read_seed,
     read_settings,
@@ -117,9 +118,11 @@ def review(
     """
     page = None if html is None else read_path(html, "--html")
     source = file if isinstance(file, Mapping) else read_path(file, "the record")
-    games = _chosen_games(source, game, named_rules(rules))
+    named, (assumed,) = named_rules(rules), read_strategies([others])
+    games = _chosen_games(source, game, named)
     if page:
-        check_page(page, pathlib.Path() if isinstance(source, Mapping) else source, force)
+        records = [] if isinstance(source, Mapping) else [source]
+        check_page(page, [*records, *files_of(named, assumed)], force)
     chosen = next(iter(games.values())).rules
     players, longest = chosen.book.players, max(len(each.hands) for each in games.values())
     seats = range(players) if seat is None else [seat_reader(players)(seat)]
@@ -127,7 +130,6 @@ def review(
         raise InputError("this game has no hand that is over, so there is nothing to review")
     hands = range(1, longest + 1) if hand is None else [parse_count(hand, "--hand", longest)]
     deals, used_seed = parse_count(samples, "--samples", _MOST_SAMPLES), read_seed(seed)
-    (assumed,) = read_strategies([others])
     with progress_bar() as show:
         rater = Rater(chosen, *read_players(assumed), Adapter(show=show))
         decisions: list[Json] = []

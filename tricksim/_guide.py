@@ -16,7 +16,7 @@ from simcore.runs.commands import command_line, rule_words
 from simcore.studies.duel import MARGIN, Duel
 from simcore.studies.guide import GuideWriter
 from simcore.studies.study import Request
-from tricksim._options import Count, Path, Settings, named_rules, read_seed, with_settings
+from tricksim._options import Count, Path, Settings, files_of, named_rules, read_seed, with_settings
 from tricksim._playing import Session, session
 from tricksim._result import Result, heading
 
@@ -45,7 +45,7 @@ def guide(
         games = f"{usual.family.title} and {chosen.family.title}"
         raise InputError(f"--versus takes rules of the same game, but these are {games}")
     words = [*rule_words(chosen), *(["--versus", _as_typed(versus, usual)] if usual else [])]
-    with session(out, force, threads) as running:
+    with session(out, force, threads, files_of(chosen, usual)) as running:
         writer = GuideWriter(chosen, usual, used_seed, running.adapter)
         result = heading("guide", chosen, used_seed) | _card(writer, chosen, used_seed, running)
         result |= writer.habits() | {"command": command_line("guide", *words, "--seed", used_seed)}

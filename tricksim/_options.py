@@ -3,6 +3,7 @@
 import itertools
 import math
 import os
+import pathlib
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -114,6 +115,11 @@ def with_settings(source: RulesSource, settings: Settings | None) -> RuleSet:
 
 def named_rules(source: RulesSource | None) -> RuleSet | None:
     return None if source is None else read_rules(source).checked()
+
+
+def files_of(*parts: RuleSet | Strategy | None) -> list[pathlib.Path]:
+    """Return the user's files that these rule sets and strategies come from."""
+    return [path for part in parts if part for path in part.files]
 
 
 def read_settings(settings: Settings | None) -> list[tuple[str, Any]]:

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
@@ -13,7 +13,7 @@ from reports.outline import outline
 from reports.progress import progress_bar
 from simcore import limits
 from simcore.errors import InputError, unknown
-from simcore.files import read_path
+from simcore.files import check_spared, read_path
 from simcore.formats import Json
 from simcore.machine import shared, usable_cores
 from simcore.notices import notice
@@ -34,8 +34,8 @@ from simcore.studies.tune import Tune
 from simcore.text import as_name, parse_count
 from simcore.user_code import loading
 from tricksim import _options
-from tricksim._options import Count, MachineOptions, Options, check_names, read_length
-from tricksim._result import Interrupted, Result
+from tricksim._options import Count, MachineOptions, Options, check_names, files_of, read_length
+from tricksim._result import Interrupted, Result, load
 
 _STUDIES: dict[str, Callable[[Request], Study]] = {
     "run": Run,
@@ -51,6 +51,7 @@ _prints_diverted = shared(lambda: contextlib.redirect_stdout(sys.stderr))
 
 
 def play(request: Request, options: Options) -> Result:
+    inputs = files_of(*request.variants, *request.strategies)
     study = _STUDIES[request.kind](request)
     progress = Progress(study.experiment.empty_tally())
     out = _path(options.get("out"), "--out")
@@ -64,6 +65,11 @@ def play(request: Request, options: Options) -> Result:
         if out and path.parent.resolve() == out.resolve() and folders.is_reserved(path.name):
             raise InputError(f"--out writes its own {path.name}; choose another name")
     _check_tables(request, table, decisions)
+    named = {"--record": record, "--hands-table": table, "--decisions-table": decisions}
+    for option, written in named.items():
+        check_spared(inputs, filter(None, [written]), option)
+    if out:
+        folders.check_inputs_spared(out, inputs, request.kind == "train")
     outputs = OutputFiles(record, table, decisions, force)
     with (
         folders.claim(out, force) if out else contextlib.nullcontext(),
@@ -125,6 +131,9 @@ def resume(
             raise InputError("this study plays whole games; extend it with --games")
         if length := read_length(games, hands):
             _extend(checkpoint, length)
+        if finished := _saved_result(out, checkpoint.progress):
+            folders.write_study(out, finished.data, finished._starting_hands, True, force=False)
+            return finished
         loading.forget_files()
         if checkpoint.request.settings.get("explain") is True:
             _explain_anew(checkpoint)
@@ -134,8 +143,8 @@ def resume(
         if study.last_block < progress.tally.blocks:
             played = progress.tally.blocks * study.games_per_block
             raise InputError(f"--games is the new total, and {played:,} are played; ask for more")
-        if not progress.complete:
-            checkpoint.check_same_players(study, start_pool)
+        with _prints_diverted():
+            checkpoint.check_same_players(study, start_pool, adapter)
         study.check_restored(progress, lambda blocks: play_blocks(study, blocks, start_pool))
         record = None if progress.complete else _path(checkpoint.record, "the record")
         if record:
@@ -151,6 +160,15 @@ def resume(
         return _finish(
             study, progress, outputs, start_pool, adapter, (out, checkpoint), options, force=False
         )
+
+
+def _saved_result(out: Path, progress: Progress) -> Result | None:
+    """Return the folder's result if it is that of the finished study, so that nothing is played."""
+    if not (progress.complete and (out / folders.RESULT).is_file()):
+        return None
+    result = load(out)
+    has_all = result.data["timing"]["seconds"] == progress.seconds and result.data["complete"]
+    return result if has_all else None
 
 
 def _explain_anew(checkpoint: Checkpoint) -> None:
@@ -230,8 +248,13 @@ class Session:
 
 
 @contextlib.contextmanager
-def session(out: _options.Path | None, force: bool, threads: Count | None) -> Iterator[Session]:
+def session(
+    out: _options.Path | None, force: bool, threads: Count | None, inputs: Iterable[Path] = ()
+) -> Iterator[Session]:
+    """`inputs` are the files that the command reads."""
     folder = _path(out, "--out")
+    if folder:
+        folders.check_inputs_spared(folder, inputs)
     with (
         folders.claim(folder, force) if folder else contextlib.nullcontext(),
         _machines({"threads": threads}) as (start_pool, adapter),

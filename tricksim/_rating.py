@@ -72,7 +72,9 @@ def rate(
         if against is not None:
             raise InputError("--against compares two strategies; leave it out to rate records")
         _options.read_player_options(python, move_timeout, ())
-        games = checked_games(map(_as_record, sources), chosen if is_named else None)
+        records = list(map(_as_record, sources))
+        inputs = [each for each in records if not isinstance(each, Mapping)]
+        games = checked_games(records, chosen if is_named else None)
         task = functools.partial(_rate_records, games, player, length)
         is_typed = not any(isinstance(each, Mapping) for each in sources)
         words = [*sources, *words, *flagged("--player", filter(None, [player]))]
@@ -81,19 +83,19 @@ def rate(
             raise InputError("--player picks a name in a record; leave it out to rate a strategy")
         strategies = _options.read_strategies([sources[0], *[against] * (against is not None)])
         options = _options.read_player_options(python, move_timeout, strategies)
+        inputs = _options.files_of(*strategies)
         single = _options.with_file(chosen.changed(SINGLE_HANDS.items()).checked(), python)
         notice_idle_keys([single], ignored=SINGLE_HANDS)
         comparison = None
         if against is not None:
-            width = versions.MARGIN * single.book.unit_points
-            width = width if margin is None else _options.read_points(margin, "--margin", least=0)
-            length = length or versions.MOST_HANDS
-            comparison = versions.Comparison(length, width, least or 0.0)
-            words += ["--against", strategies[1].name, "--margin", width]
+            width = None if margin is None else _options.read_points(margin, "--margin", least=0)
+            length, are_same = length or versions.MOST_HANDS, strategies[0] == strategies[1]
+            comparison = versions.Comparison(single, length, width, least, are_same)
+            words += ["--against", strategies[1].name, *flagged("--margin", {width} - {None})]
         given = strategies, single, options, length or HANDS, comparison
         task = functools.partial(_rate_strategies, *given)
         is_typed, words = not objects_among(strategies), [strategies[0].name, *words]
-    with session(out, force, threads) as running:
+    with session(out, force, threads, [*inputs, *chosen.files]) as running:
         result = task(running, used_seed)
         result["command"] = command_line("rate", *words, "--seed", used_seed) * is_typed
         result["timing"] = {"seconds": time.perf_counter() - started}

@@ -2,7 +2,6 @@
 
 import time
 
-from reports.folder import is_reserved
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, unknown
 from simcore.files import read_path
@@ -46,12 +45,6 @@ def scores(
         raise InputError("--totals and --per-hand say opposite things; give one of them")
     if layout is not None and as_name(layout) not in LAYOUTS:
         raise unknown("layout", layout, LAYOUTS)
-    if (
-        out
-        and is_reserved(path.name)
-        and path.parent.resolve() == read_path(out, "--out").resolve()
-    ):
-        raise InputError(f"--out writes its own {path.name}; choose another folder")
     has_totals = totals if totals or per_hand else None
     sheet = read_sheet(path, chosen, layout and as_name(layout), has_totals, tab)
     words = [
@@ -62,7 +55,7 @@ def scores(
         *["--per-hand"] * per_hand,
     ]
     words += flagged("--layout", filter(None, [layout])) + flagged("--tab", filter(None, [tab]))
-    with session(out, force, threads) as running:
+    with session(out, force, threads, [path, *chosen.files]) as running:
         levels = running.simulate(
             LevelTables(chosen, running.adapter.equip(read_strategy(LEARNED), chosen), used_seed)
         )

@@ -12,7 +12,6 @@ from simcore import limits
 from simcore.engine.routine import LEVELS
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief, unknown
-from simcore.files import read_path
 from simcore.formats import Json
 from simcore.learning.self_play import MOST_RULE_SETS
 from simcore.notices import notice
@@ -28,7 +27,7 @@ from simcore.studies import selection, wants
 from simcore.studies import tune as tuning
 from simcore.studies.each_key import plan_each
 from simcore.studies.rating import is_weakened
-from simcore.studies.train import HANDS, PLAYER_FILE
+from simcore.studies.train import HANDS
 from simcore.text import as_name, parse_count
 from tricksim._options import (
     Count,
@@ -50,6 +49,7 @@ from tricksim._playing import play
 from tricksim._result import Result
 
 _DEFAULT_PLAYER, _LEARNED_PLAYER, _WEAKER_PLAYER = "heuristic", "expert", "cautious"
+_ORDINARY_PLAYER = "casual"
 
 
 def run(
@@ -92,7 +92,7 @@ def compare(
 ) -> Result:
     """What does a house rule change? The first variant is the baseline.
 
-    `players` is heuristic unless you name others, and with `levels` it is expert.
+    `players` is casual unless you name others, and with `levels` it is expert.
     With `want`, such as {"hands_per_game": 8, "skill": "max"}, it also finds the best variant.
     With `each`, it tells apart the effects of the keys in which two rule sets differ.
     """
@@ -103,10 +103,10 @@ def compare(
         if as_name(key) in map(as_name, axes.keys() - {"points"}):
             notice(f"--set {key} has no effect, since --vary names that key too.")
     variants = _variants(starts, axes)
-    lineup = read_strategies(_DEFAULT_PLAYER if players is None else players)
+    usual = _LEARNED_PLAYER if levels else _ORDINARY_PLAYER
+    lineup = read_strategies(usual if players is None else players)
     if levels and {one.name for one in lineup} == {_DEFAULT_PLAYER}:
-        if players is not None:
-            notice(f"-p {_DEFAULT_PLAYER} has no effect, since --levels seats learned players.")
+        notice(f"-p {_DEFAULT_PLAYER} has no effect, since --levels seats learned players.")
         lineup = read_strategies(_LEARNED_PLAYER)
     named_players = flagged("-p", (one.name for one in lineup))
     if levels:
@@ -240,11 +240,6 @@ def train(
     _notice_idle_start(learner)
     if rival.command:
         raise InputError("--against takes a strategy in Python, since an exec: bot is too slow")
-    player = os.path.realpath(read_path(out, "--out") / PLAYER_FILE)
-    if player in (
-        os.path.realpath(part.weights) for part in (learner, *rival.parts) if part.weights
-    ):
-        raise InputError(f"--out would replace {player}, which this training reads; choose another")
     used = [rival] if from_scratch else [learner, rival]
     must_adapt(used, rule_sets[0].checked())  # refuses weights of another game
     if options.get("cluster"):

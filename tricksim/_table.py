@@ -17,7 +17,7 @@ from reports.terminal import is_terminal, say
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief
 from simcore.fields import seat_reader
-from simcore.files import check_writable, is_stream, read_path, write_named_file
+from simcore.files import check_spared, check_writable, is_stream, read_path, write_named_file
 from simcore.formats import Json
 from simcore.players import sources
 from simcore.players.networks import Adapter
@@ -29,7 +29,15 @@ from simcore.studies.rating import LEARNED
 from simcore.text import as_name, printable
 from tricksim._advice import review
 from tricksim._game import Game
-from tricksim._options import Settings, Spec, Specs, listed_specs, read_strategies, seat_others
+from tricksim._options import (
+    Settings,
+    Spec,
+    Specs,
+    files_of,
+    listed_specs,
+    read_strategies,
+    seat_others,
+)
 from tricksim._rating import rate_person
 
 _HINT_SAMPLES = 1000
@@ -52,9 +60,10 @@ def play(
     """
     game = Game(rules, set=set, seed=seed)
     path = None if record is None else read_path(record, "--record")
-    if path:
-        check_writable(path, overwrite=force)
     strategies = read_strategies(players)
+    if path:
+        check_spared(files_of(game._stepper.rules, *strategies), [path], "--record")
+        check_writable(path, overwrite=force)
     check_can_play(strategies, game._stepper.family)
     if not name.strip() or as_name(name) in (as_name(each.name) for each in strategies):
         raise InputError(f"--name must tell you from the other players; not {brief(name)}")

@@ -96,27 +96,34 @@ def _convergence(duel: Json) -> Figure:
 
 
 def _ladder(result: Json) -> Figure:
-    names, ratings = ([entry[key] for entry in result["ratings"]] for key in ("name", "elo"))
+    measure = result.get("ranked_by", "elo")
+    names, ratings = ([entry[key] for entry in result["ratings"]] for key in ("name", measure))
     figure, (axes,) = style.canvas("Ratings, with their 95% intervals", 1.2 + 0.38 * len(names))
     style.rows_with_intervals(
         axes, names, ratings, [style.colours_of(result)[name] for name in names], 0
     )
-    axes.set_xlabel("Elo (dashed: the field's mean)")
+    axes.set_xlabel(f"{'Elo' if measure == 'elo' else 'Points a hand'} (dashed: the field's mean)")
     return figure
 
 
 def _pairs(result: Json) -> Figure:
     names = [entry["name"] for entry in result["ratings"]]
-    shares = np.full((len(names), len(names)), np.nan)
+    measure = "advantage" if result["single_hands"] else "win_share"
+    level, cells = _LEVELS[measure], np.full((len(names), len(names)), np.nan)
     for pair in result["pairs"]:
-        a, b = names.index(pair["a"]), names.index(pair["b"])
-        shares[a, b], shares[b, a] = pair["win_share"]["value"], 1 - pair["win_share"]["value"]
-    figure, (axes,) = style.canvas(
-        "Each row's share of the wins against each column, in percent", 1.8 + 0.36 * len(names)
-    )
-    texts = [[f"{100 * share:.0f}" for share in row] for row in shares]
-    bar = style.heat_map(figure, axes, shares, texts, "Share of wins", cmap="RdBu", vmin=0, vmax=1)
-    style.as_percent(bar.ax.yaxis)
+        a, b, value = names.index(pair["a"]), names.index(pair["b"]), pair[measure]["value"]
+        cells[a, b], cells[b, a] = value, 2 * level - value
+    if result["single_hands"]:
+        title, reach = "Each row's edge on each column, in points a hand", np.nanmax(cells) or 1
+        texts = [[f"{edge:+.1f}" for edge in row] for row in cells]
+    else:
+        title, reach = "Each row's share of the wins against each column, in percent", 0.5
+        texts = [[f"{100 * share:.0f}" for share in row] for row in cells]
+    figure, (axes,) = style.canvas(title, 1.8 + 0.36 * len(names))
+    scale = {"cmap": "RdBu", "vmin": level - reach, "vmax": level + reach}
+    bar = style.heat_map(figure, axes, cells, texts, SKILL_METRICS[measure].label, **scale)
+    if not result["single_hands"]:
+        style.as_percent(bar.ax.yaxis)
     ranks = range(1, len(names) + 1)
     labels = [f"{style.short(name)} {rank}" for rank, name in zip(ranks, names, strict=True)]
     axes.set_yticks(style.centred(len(names)), labels, size=9)

@@ -114,7 +114,11 @@ let addressTimer;
 function writeAddress() {
   const address = `#game=${games[at.game].number}&hand=${at.hand + 1}&step=${at.step}`;
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", address), 100);
+  const before = location.hash;
+  addressTimer = setTimeout(() => {
+    // A link that was followed in the meantime must not be overwritten.
+    if (location.hash === before) history.replaceState(null, "", address);
+  }, 100);
 }
 
 // In place of a step, a link may name a trick or a turn, as in #game=3&hand=4&trick=5.

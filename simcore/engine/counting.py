@@ -18,6 +18,7 @@ from simcore.engine.state import (
     MAX_SEATS,
     NEVER,
     NOBODY,
+    SCORE,
     BySeat,
     BySide,
     Events,
@@ -30,6 +31,8 @@ WHOLE_WIN = 60  # a win that up to six sides share is a whole number of these pa
 MAX_ENTRANTS = 10  # a duel keeps apart each mix of two strategies at six seats
 LEAD_BANDS = 8
 BINS = 4096
+# A score function may count in any unit, so its games are counted by each of these margins.
+ROUND_MARGINS = tuple(step * 10**power for power in range(7) for step in (1, 2, 5))
 
 
 class EntrantCounters(Struct):
@@ -78,6 +81,7 @@ class Counters(Struct):
     capped: int
     ties: int
     close_finishes: int
+    won_within: Annotated[Array[int], len(ROUND_MARGINS)]
     floors: int
     margin: int
     points: int
@@ -188,6 +192,8 @@ def count_game(game: CountedGame, histograms: Histograms) -> None:
     counters.capped += game.state.is_capped and rules.target != NEVER
     counters.margin += margin
     counters.close_finishes += margin <= rules.close_margin
+    if rules.has_hook[SCORE]:
+        _count_round_margins(counters, margin)
     note_value(histograms.game_length, hands)
     note_value(histograms.winning_margin, margin)
     on_the_floor = False
@@ -206,6 +212,12 @@ def count_game(game: CountedGame, histograms: Histograms) -> None:
     leader, band = _halfway_lead(game)
     if leader != NOBODY:
         note_case(counters.leads[band], winners >> leader & 1, 0)
+
+
+@out_of_line
+def _count_round_margins(counters: Counters, margin: int) -> None:
+    for place, most in enumerate(ROUND_MARGINS):
+        counters.won_within[place] += margin <= most
 
 
 @inline

@@ -96,12 +96,21 @@ def _ask_at_the_end(
 @out_of_line
 def ask_for_scores(state: State) -> None:
     """Let the rule file change the hand's scores, before they are added to the totals."""
+    state.events.score_ranges[0] = _range_of_scores(state)
     for side in range(state.table.rules.sides):
         score = _ask_at_the_end(
             state.table, SCORE, side, state.scores[side], -MOST_SCORE, MOST_SCORE
         )
         state.events.python[SCORE] += score != state.scores[side]
         state.scores[side] = score
+    state.events.score_ranges[1] = _range_of_scores(state)
+
+
+def _range_of_scores(state: State) -> int:
+    lowest = highest = state.scores[0]
+    for side in range(1, state.table.rules.sides):
+        lowest, highest = min(lowest, state.scores[side]), max(highest, state.scores[side])
+    return highest - lowest
 
 
 @out_of_line
@@ -122,16 +131,21 @@ def ask_for_bags(state: State, side: int, by_the_keys: int, limit: int) -> int:
 
 
 @out_of_line
-def _ask_who_has_lost(state: State) -> None:
-    """End the game if the rule file puts a side out. If it puts all out, the totals decide."""
+def _ask_who_has_lost(state: State) -> bool:
+    """Take the sides that the rule file puts out from the contenders, and say if there are any.
+
+    If that would leave no contender, the totals decide among those that there were.
+    """
     sides, out = state.table.rules.sides, 0
     for side in range(sides):
         out |= (
             _ask_at_the_end(state.table, HAS_LOST, side, 0, -MOST_SCORE, MOST_SCORE) != 0
         ) << side
-    if out and not state.contenders:
+    if out:
         state.events.python[HAS_LOST] += 1
-        state.contenders = (1 << sides) - 1 & ~out or (1 << sides) - 1
+        before = state.contenders or (1 << sides) - 1
+        state.contenders = before & ~out or before
+    return out != 0
 
 
 @out_of_line
@@ -214,12 +228,11 @@ def log_hand(state: State, log: HandLog) -> None:
 def name_winners(state: State) -> None:
     """Name the winners if the hand that has just been scored ends the game."""
     table, rules = state.table, state.table.rules
-    if rules.has_hook[HAS_LOST]:
-        _ask_who_has_lost(state)
+    is_lost = rules.has_hook[HAS_LOST] and _ask_who_has_lost(state)
     is_last_hand = table.hand_number + 1 == rules.max_hands
     ends, contenders = state.contenders != 0 or is_decided(table), state.contenders or EVERY_SIDE
     state.contenders = 0
-    if rules.has_hook[IS_OVER]:
+    if rules.has_hook[IS_OVER] and not is_lost:
         ends = ask_if_over(state, ends or is_last_hand) and (ends or not is_last_hand)
     if ends or is_last_hand:
         state.winners, state.is_capped = leading_sides(rules, table.totals, contenders), not ends

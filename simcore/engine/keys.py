@@ -65,6 +65,10 @@ class Keys:
         yield "tie", book.max_hands == 1, "a game is one hand"
         yield "tie", book.target == -book.floor == NEVER, "there is no target"
 
+    def lowered(self, rules: Values) -> dict[str, int]:
+        """Return the keys that are played at a lower value than they have, since cards run out."""
+        return {}
+
     def fill(self, rules: Values, book: Any) -> None:
         """Fill in the game's part of the rulebook, with its `unit_points` and `lead_band_width`.
 

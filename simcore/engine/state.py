@@ -122,6 +122,8 @@ class Events(Struct):
     """How often each rule has fired in this hand. A field here is a counter of the same name."""
 
     python: Annotated[Array[int], len(HOOKS)]  # how often each hook changed something
+    # Under a score function: the highest score less the lowest, by the keys and by the function.
+    score_ranges: Annotated[Array[int], 2]
 
 
 class HandLog(Struct):

@@ -1,16 +1,17 @@
 """The figures of every game, and the class in which a game declares its own."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from simcore.compiler.primitives import like
 from simcore.compiler.structs import declared
-from simcore.engine.counting import LEAD_BANDS, WHOLE_WIN, EntrantCounters
-from simcore.engine.state import HOOKS, Events, Rules
+from simcore.engine.counting import LEAD_BANDS, ROUND_MARGINS, WHOLE_WIN, EntrantCounters
+from simcore.engine.state import HOOKS, SCORE, Events, Rules
 from simcore.formats import Json
 from simcore.keys import Values, python_functions
-from simcore.stats.figures import Counts, Figure, total
+from simcore.stats.figures import UNKNOWN, Counts, Figure, total
 from simcore.stats.intervals import mean, rate
 from simcore.stats.metrics import (
     NUMBER,
@@ -26,6 +27,7 @@ from simcore.stats.metrics import (
 )
 
 FELT_SHARE = 0.03  # of games: one more in thirty or so
+_SAME_SCALE = 1.5  # a score function that stretches scores by less keeps the keys' close margin
 _CHANGED_BY_HOOK = (
     "Plays limited",
     "Passes limited",
@@ -64,6 +66,32 @@ def _comebacks(counts: Counts) -> Figure:
     return (led - held) / led
 
 
+def close_margin(counts: Counts) -> int | None:
+    """Return the largest margin of a close game, or None if nothing shows the scale of the scores.
+
+    Under a score function, the keys' margin is stretched as much as the function stretches scores.
+    """
+    by_the_keys = int(counts.rules.close_margin)
+    if not counts.rules.has_hook[SCORE]:
+        return by_the_keys
+    stretch = (counts["score_ranges.1"] / counts["score_ranges.0"]).value
+    if not stretch:
+        return None
+    if 1 / _SAME_SCALE <= stretch <= _SAME_SCALE:
+        return by_the_keys
+    wanted = stretch * max(by_the_keys, 1)
+    return int(min(ROUND_MARGINS, key=lambda margin: abs(math.log(margin / wanted))))
+
+
+def _close_finishes(counts: Counts) -> Figure:
+    margin = close_margin(counts)
+    if margin is None:
+        return UNKNOWN
+    if margin == counts.rules.close_margin:
+        return counts["close_finishes"] / counts["games"]
+    return counts[f"won_within.{ROUND_MARGINS.index(margin)}"] / counts["games"]
+
+
 def is_whole_game(rules: Values) -> bool:
     return bool(rules["max_hands"] > 1)
 
@@ -89,14 +117,15 @@ _FELT_METRICS = {
         Quality("Halfway leader loses", "comebacks", "the halfway leader loses {} of games",
                 FELT_SHARE)),
     "close_rate": Metric(
-        "Close finishes", RATE, per("close_finishes", "games"),
+        "Close finishes", RATE, _close_finishes,
         "games end close {} (more|less) often", is_whole_game,
         Quality("Close finishes", "close finishes", "{} of games end close", FELT_SHARE)),
     "first_dealer_win_rate": Metric(
         "First dealer wins", RATE, lambda c: c["position_wins.0"] / c["games"] / WHOLE_WIN,
         "the first dealer wins {} (more|less) often",
         quality=Quality("First dealer wins", "fairness between seats",
-                        "the first dealer wins {} of games", FELT_SHARE)),
+                        "the first dealer wins {} of games", FELT_SHARE),
+        is_share_of_wins=True),
 }
 
 _TABLE_METRICS = {
@@ -125,7 +154,8 @@ _STRATEGY_METRICS = {
         "Win rate", RATE, lambda own: own("wins") / own("games") / WHOLE_WIN,
         "wins {} (more|less) often",
         quality=Quality("Best player wins", "the best player's wins", "wins {} of its games",
-                        FELT_SHARE)),
+                        FELT_SHARE),
+        is_share_of_wins=True),
     "points_per_hand": Metric(
         "Points a hand", POINTS, lambda own: own("points") / own("hands"),
         "scores {} points a hand (more|less)"),
@@ -256,6 +286,9 @@ class Statistics:
         ]
         if book.max_hands > 1:
             names += [*counter_grid("leads", range(LEAD_BANDS), "seen hits"), "close_finishes"]
+        if book.has_hook[SCORE]:
+            names += ["score_ranges.0", "score_ranges.1"]
+            names += [f"won_within.{place}" for place in range(len(ROUND_MARGINS))]
         events = dict.fromkeys(_plain_events(book), True) | self.house_events(book)
         events |= {f"python.{hook}": book.has_hook[hook] for hook in range(len(HOOKS))}
         names += [name for name, can_happen in events.items() if can_happen]

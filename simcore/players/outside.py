@@ -124,6 +124,10 @@ class _Conversation:
 
 def _drain(pipe: int) -> None:
     """Read a pipe until it is closed, so that no writer waits for room in it."""
-    while os.read(pipe, limits.BOT_ANSWER_BYTES):
-        pass
+    while True:
+        try:
+            if not os.read(pipe, limits.BOT_ANSWER_BYTES):
+                break
+        except BlockingIOError:  # the bot shares this end, and Node.js makes it non-blocking
+            time.sleep(_TICK_SECONDS)
     os.close(pipe)

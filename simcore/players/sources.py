@@ -5,18 +5,21 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from simcore.compiler.primitives import anywhere
 from simcore.compiler.structs import Array, Struct
-from simcore.compiler.units import Entry, ReadOnly, Unit
+from simcore.compiler.units import Entry, ReadOnly, Unit, references
 from simcore.engine.family import GAMES, family_named
 from simcore.engine.lineup import Player
 from simcore.engine.state import Seat, Table
 from simcore.errors import InputError
+from simcore.notices import notice
 from simcore.search.choosing import Ratings
 from simcore.user_code import hashing, parameters
-from simcore.user_code.loading import load
+from simcore.user_code.loading import OUR_PACKAGES, load
 from simcore.user_code.parameters import declared_parameters
 
 BUILT_IN_PACKAGE = "strategies"
@@ -154,11 +157,30 @@ def _lane_unit(origin: str, game: str, module: ModuleType) -> Unit:
         raise InputError(
             f'LANES in {module.__file__} must be like {{"play": play, "pass_cards": pass_cards}}'
         )
+    if not is_built_in(origin) and (doubt := _doubt_about(forms, decisions(origin, game), view)):
+        notice(f"{Path(module.__file__ or origin).name} runs without lanes, since {doubt}.")
+        forms = {}
     entries = {name: Entry(function, view, in_lanes=True) for name, function in forms.items()}
     recipe = f"{__name__}:lane_unit", origin, game
     if is_built_in(origin):
         return Unit(recipe, entries)
     return Unit(recipe, entries, checks_lanes=True, source=hashing.source_hash(origin))
+
+
+def _doubt_about(forms: Mapping[str, Any], plain: Mapping[str, Any], view: ReadOnly) -> str:
+    """Say why a user's lane forms might play otherwise than the plain functions, if they might.
+
+    No trial can rule out a rare difference. So the code must be the same, and one lane's answer
+    must not depend on the others.
+    """
+    for name, function in forms.items():
+        if getattr(function, "py_func", function) is not plain.get(name):
+            return f"LANES lists another function for {name} than {name} itself"
+    reached = Unit((), {name: Entry(plain[name], view) for name in forms}).functions
+    own = (each for each in reached if each.__module__.partition(".")[0] not in OUR_PACKAGES)
+    if any(value is anywhere for each in own for _, value in references(each)):
+        return "anywhere() lets the other games in the lanes change its answer"
+    return ""
 
 
 def _params_link(module: ModuleType) -> tuple[str, str, type[Struct]]:

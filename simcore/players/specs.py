@@ -59,6 +59,17 @@ class Strategy:
     def parts(self) -> list["Strategy"]:
         return [self, *(part for helper in self._helpers.values() for part in helper.parts)]
 
+    @property
+    def files(self) -> list[Path]:
+        """The user's files that it plays by: code, weights, and those that its command names."""
+        found = []
+        for part in self.parts:
+            found += loading.files_of(part.origin) if loading.is_file(part.origin) else []
+            program = [shutil.which(word) or word for word in part.command[:1]]
+            named = (part.weights, *program, *part.command[1:])
+            found += [Path(word) for word in named if os.path.isfile(word)]
+        return found
+
     def with_each_part(self, change: "Callable[[Strategy], Strategy]") -> "Strategy":
         changed: Json = {name: each.with_each_part(change) for name, each in self._helpers.items()}
         return change(replace(self, **changed))
@@ -97,6 +108,12 @@ def default_fallback() -> Strategy:
 
 def fallback_of(strategy: Strategy) -> Strategy:
     return strategy.fallback or default_fallback()
+
+
+def decider(strategy: Strategy, function: str, game: str) -> Strategy:
+    """Return the strategy that makes a decision for this one: itself, or one of its fallbacks."""
+    is_left_out = strategy.origin and function in sources.left_out(strategy.origin, game)
+    return decider(fallback_of(strategy), function, game) if is_left_out else strategy
 
 
 def check_can_play(strategies: Iterable[Strategy], family: Family) -> None:

@@ -63,7 +63,7 @@ def read_object(path: Path) -> Any:
             text = decoded(file).read(limits.RULE_FILE_CHARACTERS + 1)
         if len(text) > limits.RULE_FILE_CHARACTERS:
             raise InputError(f"a position has at most {limits.RULE_FILE_CHARACTERS:,} characters")
-        return parse_json(text)
+        return parse_json(text.removeprefix("\ufeff"))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except UnicodeError:

@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -64,6 +64,7 @@ class RuleSet:
     values: dict[str, Any]
     file: RuleFile | None = None
     title: str = ""
+    toml_path: Path | None = field(default=None, compare=False)  # if it was read from such a file
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -84,6 +85,12 @@ class RuleSet:
     @property
     def sides(self) -> int:
         return sides_of(self.values)
+
+    @property
+    def files(self) -> list[Path]:
+        """The user's files that the rules were read from."""
+        python = loading.files_of(self.file.path) if self.file else []
+        return [*python, *filter(None, [self.toml_path])]
 
     @property
     def asks(self) -> set[str]:
@@ -274,7 +281,7 @@ def with_named(stored: RuleSet | None, named: RuleSet) -> RuleSet:
 def _from_file(path: Path) -> RuleSet:
     try:
         with path.open("rb") as file:
-            text = decoded(file).read(limits.RULE_FILE_CHARACTERS + 1)
+            text = decoded(file).read(limits.RULE_FILE_CHARACTERS + 1).removeprefix("\ufeff")
     except OSError as error:
         raise InputError(f"cannot read the rule file {path}: {error.strerror}") from None
     except UnicodeError:
@@ -282,7 +289,7 @@ def _from_file(path: Path) -> RuleSet:
     try:
         if len(text) > limits.RULE_FILE_CHARACTERS:
             raise InputError(f"a rule file has at most {limits.RULE_FILE_CHARACTERS:,} characters")
-        return from_table(parse_toml(text), path.stem)
+        return replace(from_table(parse_toml(text), path.stem), toml_path=path)
     except _KeyedError as error:
         raise InputError(f"{path}: {_line_of(error.key, text)}{error}") from None
     except InputError as error:
@@ -324,6 +331,14 @@ def notice_idle_keys(variants: Sequence[RuleSet], ignored: Container[str] = ()) 
     for key in dict.fromkeys(key for rules in variants for key in rules.differences()):
         if key not in ignored and all(key in reasons for reasons in idle):
             notice(f"{key} has no effect, since {idle[0][key]}.")
+    lowered = (
+        f"{key} = {rules[key]} is played as {value}, since the deck has no more cards."
+        for rules in variants
+        for key, value in rules.family.keys.lowered(rules.values).items()
+        if key in rules.differences()
+    )
+    for text in dict.fromkeys(lowered):
+        notice(text)
     for hook, ask in ((ALLOW_PASS, "pass"), (ALLOW_BID, "bid")):
         with_hook = [rules for rules in variants if rules.book.has_hook[hook]]
         if with_hook and not any(ask in rules.asks for rules in with_hook):

@@ -76,11 +76,9 @@ def read_cells(path: Path, tab: str | None) -> Cells:
 
 def _read_csv(content: bytes) -> pd.DataFrame:
     try:
-        text = decoded(io.BytesIO(content)).read()
+        text = decoded(io.BytesIO(content), len(content) + 1).read().removeprefix("\ufeff")
     except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError(f"{NOT_TEXT} CSV, or as .xlsx")
+        raise InputError(f"{NOT_TEXT} CSV, or as .xlsx") from None
     lines = text.split("\n", limits.SHEET_ROWS + 1)
     separator = max(_SEPARATORS, key=lambda mark: sum(mark in n for n in lines[:_ROWS_SEARCHED]))
     width = max(line.count(separator) for line in lines) + 1

@@ -1,4 +1,9 @@
-"""95% intervals from the variance between blocks."""
+"""95% intervals from the variance between blocks.
+
+Two players or rule sets may differ only rarely, and then by much. A sample that holds few such
+cases has too small a variance. So the interval of a difference takes a `jump`, which is how far one
+large case would move the estimate, and allows for the few of them that the sample may have missed.
+"""
 
 import math
 from collections.abc import Sequence
@@ -14,6 +19,9 @@ ALPHA = 0.05
 FEW_BLOCKS = 30  # with fewer, the variance itself is too uncertain to stop on
 # The confidence sequence is tightest at about ten times this many blocks.
 _SEQUENCE_SCALE = 50
+_LARGE = 4  # a large difference is this many standard deviations of the outcome itself
+_UNSEEN = 1.96**2  # a sample may well miss an event that is due so many times
+_MANY_JUMPS = 50  # a sample that varies as much as so many jumps would make it needs no allowance
 
 
 class Estimate(TypedDict):
@@ -54,15 +62,54 @@ def multiplier(size: float, anytime: bool = False) -> float:
     return -float(scipy.special.stdtrit(max(size - 1, 1), tail))
 
 
-def mean(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
+def jump_of(deviation: float, cases: float) -> float:
+    """Return how far one large difference moves the mean of so many cases.
+
+    `deviation` is the standard deviation of one case's outcome, such as a hand's score.
+    """
+    return _LARGE * deviation / (cases + _UNSEEN)
+
+
+def with_unseen(spread: float, jump: float) -> float:
+    """Add an allowance for jumps that were not seen to the variance of an estimate.
+
+    If nothing varied, an interval then reaches about four jumps, as Wilson's does for a rate that
+    was never seen. The allowance fades as the sample shows more variance.
+    """
+    return spread + _UNSEEN * max(jump**2 - spread / _MANY_JUMPS, 0.0)
+
+
+def _reach(spread: float, jump: float, errors: float) -> float:
+    return errors * math.sqrt(with_unseen(spread, jump))
+
+
+def mean(figure: Figure, tally: Tally, anytime: bool = False, jump: float = 0.0) -> Estimate:
     size = sample_size(figure, tally)
     if figure.value is None or size < 2:
         return without_interval(figure)
-    value = float(figure.value)
-    reach = multiplier(size, anytime) * math.sqrt(variance(figure, tally))
+    reach = _reach(variance(figure, tally), jump, multiplier(size, anytime))
     if reach == 0 and figure.cases < tally.blocks:  # a few cases that happen to agree prove nothing
         return without_interval(figure)
-    return around(value, reach)
+    return around(float(figure.value), reach)
+
+
+def block_deviation(one: Figure, other: Figure, tally: Tally) -> float:
+    """Return the standard deviation of a figure in one block, pooled over two variants."""
+    if tally.blocks < 2:
+        return 0.0
+    return math.sqrt((block_variance(one, tally) + block_variance(other, tally)) / 2 * tally.blocks)
+
+
+def difference(change: Figure, deviation: float, tally: Tally, is_rate: bool) -> Estimate:
+    """Estimate the change in a figure between variants. `deviation` is its `block_deviation`."""
+    if deviation:
+        jump = max(jump_of(deviation, tally.blocks), 1 / (change.cases + _UNSEEN))
+    else:
+        jump = 1 / (_trials(change, tally) + _UNSEEN) if is_rate else 0.0
+    found = mean(change, tally, jump=jump)
+    if is_rate and found["low"] is not None and found["high"] is not None:
+        found["low"], found["high"] = max(found["low"], -1.0), min(found["high"], 1.0)
+    return found
 
 
 def margin_of_games(figure: Figure, tally: Tally) -> float | None:
@@ -73,7 +120,7 @@ def margin_of_games(figure: Figure, tally: Tally) -> float | None:
     return multiplier(size) * math.sqrt(block_variance(figure, tally))
 
 
-def rate(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
+def rate(figure: Figure, tally: Tally, anytime: bool = False, jump: float = 0.0) -> Estimate:
     """Wilson's interval, on as many independent trials as would give the variance seen.
 
     With no variance to go by, each block is one trial.
@@ -81,6 +128,8 @@ def rate(figure: Figure, tally: Tally, anytime: bool = False) -> Estimate:
     if figure.value is None or min(tally.blocks, group_size(figure, tally)) < 2:
         return without_interval(figure)
     value, size, spread = float(figure.value), sample_size(figure, tally), variance(figure, tally)
+    if 0 < value < 1:
+        spread = with_unseen(spread, jump)
     if not spread:
         return _wilson(value, 0, _trials(figure, tally), multiplier(tally.blocks, anytime))
     return _wilson(value, spread, size, multiplier(size, anytime))
@@ -100,7 +149,9 @@ def _wilson(value: float, spread: float, size: float, errors: float) -> Estimate
     return {"value": value, "low": low, "high": high}
 
 
-def ratio_of_batches(totals: Integers, cases: Integers, is_rate: bool = False) -> Estimate:
+def ratio_of_batches(
+    totals: Integers, cases: Integers, is_rate: bool = False, jump: float = 0.0
+) -> Estimate:
     """As `mean` or `rate`, for two or more batches whose own sums are at hand."""
     size, value = len(totals), int(totals.sum()) / int(cases.sum())
     squares = math.fsum(((totals - value * cases) ** 2).tolist())
@@ -108,17 +159,16 @@ def ratio_of_batches(totals: Integers, cases: Integers, is_rate: bool = False) -
     spread = 0.0 if is_constant else squares * size / (size - 1) / int(cases.sum()) ** 2
     if is_rate:
         return _wilson(value, spread, size, multiplier(size))
-    reach = multiplier(size) * math.sqrt(spread)
-    return around(value, reach)
+    return around(value, _reach(spread, jump, multiplier(size)))
 
 
-def mean_of_values(values: Sequence[float], looks: int = 1) -> Estimate:
+def mean_of_values(values: Sequence[float], looks: int = 1, jump: float = 0.0) -> Estimate:
     """Return the mean of independent values. The interval holds at all of so many planned looks."""
     size, value = len(values), math.fsum(values) / len(values)
     if size < 2:
         return {"value": value, "low": None, "high": None}
-    error = math.sqrt(math.fsum((each - value) ** 2 for each in values) / (size - 1) / size)
-    return around(value, widening(size, looks) * multiplier(size) * error)
+    spread = math.fsum((each - value) ** 2 for each in values) / (size - 1) / size
+    return around(value, _reach(spread, jump, widening(size, looks) * multiplier(size)))
 
 
 def widening(size: float, picks: int) -> float:
@@ -136,18 +186,6 @@ def lies_below(estimate: Estimate, level: float) -> bool:
 
 def lies_above(estimate: Estimate, level: float) -> bool:
     return estimate["low"] is not None and estimate["low"] > level
-
-
-def rate_difference(figure: Figure, tally: Tally) -> Estimate:
-    """As `mean`, but where no block differed, as far as Wilson allows for a rate never seen."""
-    size = sample_size(figure, tally)
-    if figure.value is None or size < 2:
-        return without_interval(figure)
-    value, square = float(figure.value), multiplier(tally.blocks) ** 2
-    reach = multiplier(size) * math.sqrt(variance(figure, tally)) or square / (
-        _trials(figure, tally) + square
-    )
-    return {"value": value, "low": max(value - reach, -1.0), "high": min(value + reach, 1.0)}
 
 
 def p_value(estimate: Estimate, size: float) -> float:

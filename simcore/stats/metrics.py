@@ -48,9 +48,10 @@ class Metric:
     change: str
     matters: Callable[[Mapping[str, Any]], object] = lambda rules: True
     quality: Quality | None = None
+    is_share_of_wins: bool = False  # then an even share depends on the number of sides
 
-    def estimate(self, figure: Figure, tally: Tally) -> Estimate:
-        return (intervals.rate if self.unit == RATE else intervals.mean)(figure, tally)
+    def estimate(self, figure: Figure, tally: Tally, jump: float = 0.0) -> Estimate:
+        return (intervals.rate if self.unit == RATE else intervals.mean)(figure, tally, jump=jump)
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,13 @@ import gzip
 import hashlib
 import hmac
 import json
-import math
 import os
 import secrets
 import shlex
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
@@ -21,6 +19,7 @@ from simcore.errors import InputError
 from simcore.files import replace_file, writing
 from simcore.formats import CHECKPOINT_FORMAT, VERSION, Json, engine_hash, read_document
 from simcore.players import sources
+from simcore.players.networks import Adapter
 from simcore.rules.linking import link
 from simcore.runs.identity import has_hash, is_all_built_in, strategy_hash
 from simcore.runs.outputs import is_packed
@@ -31,13 +30,14 @@ from simcore.studies.study import Progress, Request, Study
 
 CHECKPOINT = "checkpoint.json"
 _RECORD_SAMPLE = 2**16
+_WITNESS_SECONDS = 3.0
 
 
 @dataclass
 class Checkpoint:
     """`columns` names the counters in each arm's tally.
 
-    `witness` is a hash of the first seconds' tally. An engine that repeats it plays as ours did.
+    `witness` is a hash of the first seconds' tally. `resume` plays those games again.
     """
 
     request: Request
@@ -62,14 +62,19 @@ class Checkpoint:
 
     def _note_hashes(self) -> None:
         self.engine, self.rule_files = engine_hash(), self._rule_hashes()
-        self.strategies = [strategy_hash(strategy) for strategy in self.request.strategies]
+        self.strategies = [strategy_hash(each, self._games) for each in self.request.strategies]
+
+    @property
+    def _games(self) -> set[str]:
+        return {rules["game"] for rules in self.request.variants}
 
     def _rule_hashes(self) -> list[str]:
         return [rules.file.hash() if rules.file else "" for rules in self.request.variants]
 
     def write(self, folder: Path, study: Study) -> None:
         tally, self.columns = self.progress.tally, _columns(study)
-        if self.witness is None and tally.blocks and not study.has_stages:
+        is_early = self.witness is None or self.progress.seconds < _WITNESS_SECONDS
+        if is_early and tally.blocks and not study.has_stages:
             self.witness = _evidence(tally)
         self.signature = _sign(self)
         progress = vars(self.progress) | {"tally": tally.to_json()}
@@ -143,13 +148,13 @@ class Checkpoint:
                 f"{' and '.join(foreign)}; add --trust to allow that"
             )
 
-    def check_same_players(self, study: Study, start_pool: StartPool) -> None:
+    def check_same_players(self, study: Study, start_pool: StartPool, adapter: Adapter) -> None:
         for number, rules in enumerate(self.request.variants):
             link(rules)  # refuses a rule file that does not have the hash in its rules
             if rules.file and self.rule_files and self.rule_files[number] != rules.file.hash():
                 raise InputError(f"{rules.file.typed} has changed since it was played; restore it")
         for strategy, known in zip(self.request.strategies, self.strategies, strict=True):
-            if has_hash(strategy, known):
+            if has_hash(strategy, self._games, known):
                 continue
             if is_all_built_in(strategy):
                 raise InputError(
@@ -159,45 +164,50 @@ class Checkpoint:
             raise InputError(
                 f"{strategy.name} has changed since it played; restore it, or start anew"
             )
-        has_played = self.progress.tally.blocks or self.progress.notes
-        if (
-            self.engine != engine_hash()
-            and has_played
-            and not self._repeats_witness(study, start_pool)
-        ):
-            suspects = (
-                "tricksim, or data that your Python files read," if _reach(self) else "tricksim"
-            )
-            raise InputError(
-                f"{suspects} has changed and no longer plays the same games; start anew"
-            )
+        if self.progress.tally.blocks or self.progress.notes:
+            self._check_same_games(study, start_pool, adapter)
         self._note_hashes()
 
-    def _repeats_witness(self, study: Study, start_pool: StartPool) -> bool:
-        known = set().union(*(counter_places(rules["game"]) for rules in self.request.variants))
-        if self.request.kind == "train" or not set().union(*self.columns) <= known:
-            return False
-        if self.witness is None and self.progress.notes:  # a study of stages repeats its first
-            study = type(study)(self.request)  # type: ignore[call-arg]
-            again = Progress(play_blocks(study, study.last_block, start_pool))
-            study.advance(again)
-            return _agrees(self.progress.notes[0], again.notes[0])
-        witness = self.witness or _evidence(self.progress.tally)
-        tally = play_blocks(study, witness["blocks"], start_pool).to_json()
-        stored = tally_in_format_1(tally) if witness.get("format") == 1 else tally
-        return bool(_checksum(stored) == witness["checksum"])
-
-
-def _agrees(stored: Any, fresh: Any) -> bool:
-    """Whether JSON is the same, but for fields that were added since and a float's last digits."""
-    if isinstance(stored, dict) and isinstance(fresh, dict):
-        return all(
-            _agrees(each, fresh.get(key)) for key, each in stored.items() if key != "version"
+    def _check_same_games(self, study: Study, start_pool: StartPool, adapter: Adapter) -> None:
+        """Play the first games again, since no hash covers the data that a player reads in play."""
+        is_same_engine = self.engine == engine_hash()
+        known = set().union(*map(counter_places, self._games))
+        is_comparable = self.request.kind != "train" and set().union(*self.columns) <= known
+        if is_same_engine or is_comparable:
+            stored, replay = self._first_games(study, start_pool, adapter)
+            again = replay()
+            # A player with chance of its own never repeats its games, so its hashes must do.
+            if again == stored or (is_same_engine and again != replay()):
+                return
+        suspects = [] if is_same_engine else ["tricksim"]
+        if _reach(self) or is_same_engine:
+            suspects.append("something that a player or a rule reads, such as a model's file,")
+        raise InputError(
+            f"{' or '.join(suspects)} has changed, and the study no longer plays the same games; "
+            "its result stands, and for more, restore what changed or start anew"
         )
-    if isinstance(stored, list) and isinstance(fresh, list):
-        return len(stored) == len(fresh) and all(map(_agrees, stored, fresh))
-    are_floats = isinstance(stored, float) and isinstance(fresh, float)
-    return math.isclose(stored, fresh, abs_tol=1e-9) if are_floats else bool(stored == fresh)
+
+    def _first_games(
+        self, study: Study, start_pool: StartPool, adapter: Adapter
+    ) -> tuple[object, Callable[[], object]]:
+        """Return how the study's first games came out, and a function that plays them again."""
+        if study.has_stages and self.progress.notes:
+
+            def first_stage() -> object:
+                first = study.at_the_start(adapter)
+                progress = Progress(play_blocks(first, first.last_block, start_pool))
+                first.advance(progress)
+                return study.outcome_in(progress.notes[0])
+
+            return study.outcome_in(self.progress.notes[0]), first_stage
+        witness = self.witness or _evidence(self.progress.tally)
+
+        def first_blocks() -> object:
+            first = study.at_the_start(adapter) if study.has_stages else study
+            tally = play_blocks(first, witness["blocks"], start_pool).to_json()
+            return _checksum(tally_in_format_1(tally) if witness.get("format") == 1 else tally)
+
+        return witness["checksum"], first_blocks
 
 
 def play_blocks(study: Study, blocks: int, start_pool: StartPool) -> Tally:

@@ -1,9 +1,9 @@
 """What does this house rule change? Every variant plays the same deals."""
 
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from simcore.cards.streams import derive_seed
 from simcore.engine.family import families
@@ -13,7 +13,7 @@ from simcore.players.networks import Adapter
 from simcore.players.specs import FALLBACK, read_strategy
 from simcore.runs.experiment import lineup_arm
 from simcore.stats import intervals
-from simcore.stats.figures import Figure, block_variance
+from simcore.stats.figures import Figure, constant
 from simcore.stats.intervals import Estimate
 from simcore.stats.metrics import POINTS, RATE, Metric
 from simcore.stats.tally import Tally
@@ -164,8 +164,12 @@ class Compare(Study):
                     "left_out": target[key] - without[key],
                 }
                 parts["together"] = parts["left_out"] - parts["alone"]
+                ends = {"alone": (alone, baseline), "left_out": (target, without)}
+                is_rate = find_metric(key[0], key[2]).unit == RATE
                 for part, figure in parts.items():
-                    effect = intervals.mean(figure, tally)
+                    one, other = ends.get(part, (target, baseline))
+                    deviation = intervals.block_deviation(one[key], other[key], tally)
+                    effect = intervals.difference(figure, deviation, tally, is_rate)
                     entry.get(part, {})[key[2]] = effect
                     if figure.value:
                         p_value = intervals.p_value(effect, intervals.sample_size(figure, tally))
@@ -197,6 +201,10 @@ class Compare(Study):
             variant["habit_changes"] = changes_between(surveys[0], own)
 
     def _figures(self, tally: Tally, table: int, number: int) -> dict[FigureKey, Figure]:
+        """Return a variant's figures, with each share of the wins as its excess over an even one.
+
+        So a table of another size is not taken for a change in who wins.
+        """
         counts = self.counts(tally, table + number)
         groups: dict[tuple[str, str | None], dict[str, Figure]] = {
             ("table", None): table_figures(counts)
@@ -207,7 +215,10 @@ class Compare(Study):
             groups["skill", self._match.a.name] = self._match.figures(
                 self.counts(tally, self._duels + number)
             )
-        return {(*group, name): each for group in groups for name, each in groups[group].items()}
+        even = constant(Fraction(1, counts.arm.rules.sides))
+        found = {(*group, name): each for group in groups for name, each in groups[group].items()}
+        shares = (key for key in found if find_metric(key[0], key[2]).is_share_of_wins)
+        return found | {key: found[key] - even for key in shares}
 
     def _effects(self, tally: Tally, table: int, number: int) -> Iterator[_Effect]:
         rules, baseline = self.request.variants[number], self.request.variants[0]
@@ -223,19 +234,16 @@ class Compare(Study):
             is_repeat = scope == "strategy" and is_one_strategy and metric.unit == RATE
             arm = self.experiment.arms[self._duels if scope == "skill" else table]
             is_same = rules.values == baseline.values and not arm.trainings
-            is_exact = is_same or (is_repeat and name == "win_rate")
-            is_sampled_rate = metric.unit == RATE and not is_exact
-            difference = (intervals.rate_difference if is_sampled_rate else intervals.mean)(
-                figure, tally
-            )
-            if is_same:
+            deviation = intervals.block_deviation(ours[key], theirs[key], tally)
+            difference = intervals.difference(figure, deviation, tally, metric.unit == RATE)
+            if is_same or (is_repeat and metric.is_share_of_wins):
                 difference = intervals.exactly(0.0)
             p_value = intervals.p_value(difference, intervals.sample_size(figure, tally))
             used = any(metric.matters(each.values) for each in (rules, baseline)) or bool(
                 figure.value
             )
             matters = used and not is_repeat and difference["value"] is not None
-            size = _standard_size(ours[key], theirs[key], tally) if p_value < 1 else 0.0
+            size = _standard_size(figure, deviation) if p_value < 1 else 0.0
             margin = intervals.margin_of_games(figure, tally) if arm.trainings > 1 else None
             yield _Effect(table, number, key, difference, p_value, size, matters, margin)
 
@@ -255,11 +263,8 @@ def _ranked(effects: list[_Effect]) -> list[Json]:
     ]
 
 
-def _standard_size(ours: Figure, theirs: Figure, tally: Tally) -> float:
-    spread = math.sqrt(
-        (block_variance(ours, tally) + block_variance(theirs, tally)) / 2 * tally.blocks
-    )
-    return abs(float((ours - theirs).value or 0)) / spread if spread else 1.0
+def _standard_size(change: Figure, deviation: float) -> float:
+    return abs(float(change.value or 0)) / deviation if deviation else 1.0
 
 
 def _difference(effects: list[_Effect]) -> Json:

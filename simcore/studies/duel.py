@@ -10,17 +10,17 @@ from simcore.engine.counting import WHOLE_WIN
 from simcore.engine.statistics import FELT_SHARE
 from simcore.formats import FORMAT, Json
 from simcore.players.networks import Adapter
-from simcore.players.specs import Strategy
+from simcore.players.specs import Strategy, decider
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.experiment import Arm, ArmCounts
 from simcore.stats import intervals
 from simcore.stats.figures import Figure, total
 from simcore.stats.intervals import Estimate
 from simcore.stats.metrics import POINTS, RATE, Metric, Quality
-from simcore.stats.ratings import ELO_SCALE, Pairing, finite_share, fit_ratings
+from simcore.stats.ratings import ELO_SCALE, Pairing, finite_share, fit_edges, fit_ratings
 from simcore.studies import run
 from simcore.studies.study import Progress, Request, Study
-from simcore.studies.versions import costly_habits
+from simcore.studies.versions import costly_habits, is_check_settled, usual_margin
 from simcore.text import listed
 
 SKILL_METRICS = {
@@ -89,10 +89,25 @@ class Match:
     def figures(self, counts: ArmCounts) -> dict[str, Figure]:
         return match_figures(counts, *self.entrants(counts))
 
+    def edge(
+        self, points: Figure, counts: ArmCounts, anytime: bool, kind: str | None = None
+    ) -> Estimate:
+        """Estimate A's edge, or the part of it that comes from one kind of decision."""
+        family, jump = counts.arm.rules.family, run.points_jump(counts)
+        decisions = family.notation.kinds[kind].decisions if kind else family.notation.functions
+        functions = (family.notation.functions[each] for each in decisions)
+        are_same = all(
+            decider(self.a, each, family.name) == decider(self.b, each, family.name)
+            for each in functions
+        )
+        return intervals.mean(points, counts.tally, anytime, 0.0 if are_same else jump)
+
     def estimates(self, counts: ArmCounts, anytime: bool = False) -> dict[str, Estimate]:
         figures = self.figures(counts)
-        share = intervals.rate(figures["win_share"], counts.tally, anytime)
-        edge = intervals.mean(figures["advantage"], counts.tally, anytime)
+        share = intervals.rate(figures["win_share"], counts.tally, anytime, share_jump(counts))
+        edge = self.edge(figures["advantage"], counts, anytime)
+        if edge == intervals.exactly(0.0) and self.a == self.b:  # it mirrors itself in each block
+            share = intervals.exactly(0.5)
         return {"win_share": share, "advantage": edge, "elo": _as_elo(share, counts.count("games"))}
 
     def describe(self, counts: ArmCounts, margin: float, anytime: bool = False) -> Json:
@@ -120,6 +135,15 @@ class Match:
                 if counts.arm.rules.sides > 2
             ],
         }
+
+
+def share_jump(counts: ArmCounts) -> float:
+    """Return how far A's share of the wins falls if a blunder costs one seat a block's game.
+
+    A holds that seat in half the seatings, and B holds the new winner's in about half of those.
+    """
+    seatings = len(counts.arm.seatings)
+    return (seatings + 2) / (4 * seatings) / max(counts.tally.blocks, 1)
 
 
 def _breakdowns(counts: ArmCounts, rival: int) -> Json:
@@ -193,18 +217,16 @@ class Duel(Study):
         found = self._match.estimates(counts, anytime=True)
         progress.notes.append({"games": counts.count("games"), **found})
         judged = verdict(found, self.request.settings["margin"], self.request.single_hands)
-        edge = max(abs(found["advantage"]["value"] or 0), counts.rules.unit_points)
-        parts = (intervals.mean(each, counts.tally, True) for each in self._parts(counts).values())
-        is_explained = all(intervals.half_width(part) <= edge * _PART_OF_EDGE for part in parts)
-        is_known = judged == "equal" or (judged != "undecided" and self._is_tested(found))
-        return self._anytime and is_known and is_explained
-
-    def _is_tested(self, found: dict[str, Estimate]) -> bool:
-        """Whether the edge is known to lie on one side of `fail_below`, if that is given."""
-        least, edge = self.request.settings.get("fail_below"), found["advantage"]
-        return (
-            least is None or intervals.lies_below(edge, least) or intervals.lies_above(edge, least)
-        )
+        margin = usual_margin(counts.arm.rules, run.score_deviation(counts))
+        wanted = max(_PART_OF_EDGE * abs(found["advantage"]["value"] or 0), margin)
+        parts = (self._match.edge(p, counts, True, kind) for kind, p in self._parts(counts).items())
+        is_explained = all(intervals.half_width(part) <= wanted for part in parts)
+        if (least := self.request.settings.get("fail_below")) is None:
+            is_settled = judged != "undecided"
+        else:
+            tolerated = margin if judged == "equal" else 0.0
+            is_settled = is_check_settled(found["advantage"], least, tolerated)
+        return self._anytime and is_settled and is_explained
 
     def _parts(self, counts: ArmCounts) -> dict[str, Figure]:
         """Return the part of A's edge that comes from each kind of decision."""
@@ -220,7 +242,7 @@ class Duel(Study):
 
     def _explanation(self, counts: ArmCounts) -> Json:
         parts, tally = self._parts(counts), counts.tally
-        found = {kind: intervals.mean(part, tally, self._anytime) for kind, part in parts.items()}
+        found = {k: self._match.edge(part, counts, self._anytime, k) for k, part in parts.items()}
         sizes = (intervals.sample_size(part, tally) for part in parts.values())
         clear = intervals.holm(list(map(intervals.p_value, found.values(), sizes)))
         clear_kinds = list(itertools.compress(found, clear))
@@ -265,16 +287,22 @@ class Tournament(Study):
             heading = {"format": FORMAT, "kind": "duel", "seed": counts.arm.seed}
             pairs.append(heading | match.describe(counts, MARGIN) | run.describe_play(counts))
             places = names.index(match.a.name), names.index(match.b.name)
+            share, edge = match.figures(counts)["win_share"], pairs[-1]["advantage"]
             pairings.append(
-                Pairing(*places, match.figures(counts)["win_share"], counts.count("games"))
+                Pairing(*places, share, counts.count("games"), edge, share_jump(counts))
             )
-        ratings = zip(names, fit_ratings(len(names), pairings, progress.tally), strict=True)
-        ladder = sorted(ratings, key=lambda rated: -(rated[1]["value"] or 0))
+        elos = fit_ratings(len(names), pairings, progress.tally)
+        ratings: list[Json] = [
+            {"name": name, "elo": elo, "edge": edge}
+            for name, elo, edge in zip(names, elos, fit_edges(len(names), pairings), strict=True)
+        ]
+        measure = "edge" if self.request.single_hands else "elo"
         return self.heading(progress) | {
             **{
                 key: pairs[0][key] for key in ("base", "changes", "rules", "single_hands", "blocks")
             },
             **{key: sum(pair[key] for pair in pairs) for key in ("games", "hands", "capped")},
-            "ratings": [{"name": name, "elo": elo} for name, elo in ladder],
+            "ranked_by": measure,
+            "ratings": sorted(ratings, key=lambda each: -(each[measure]["value"] or 0)),
             "pairs": pairs,
         }

@@ -5,6 +5,7 @@ twice on the real deal: after its own move, and after its best move the other wa
 """
 
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -50,6 +51,7 @@ class Survey:
     seat_hands: list[int] = field(default_factory=list)  # by game
     examples: dict[tuple[int, int], Json] = field(default_factory=dict)  # by situation and way
     hands: int = 0
+    scores: list[int] = field(default_factory=list)  # of the sides in each game's last hand
 
     def _column(self, situation: int, part: int) -> Any:
         return np.array([game[situation][part] for game in self.sums])
@@ -81,7 +83,8 @@ class Survey:
         gains, tried = self._column(situation, _GAIN), self._column(situation, _TRIED)
         if np.count_nonzero(tried) < 2:
             return {"value": None, "low": None, "high": None}
-        return intervals.ratio_of_batches(-gains if way else gains, FINE * tried)
+        jump = intervals.jump_of(statistics.pstdev(self.scores), int(tried.sum()))
+        return intervals.ratio_of_batches(-gains if way else gains, FINE * tried, jump=jump)
 
 
 class Surveyor:
@@ -131,6 +134,7 @@ class Surveyor:
         for number, _, _ in met:
             sums[number][_SEATS] += 1
         survey.sums.append(sums)
+        survey.scores += state.scores[: self._rules.sides]
         survey.hands += state.table.hand_number + 1
         survey.seat_hands.append((state.table.hand_number + 1) * self._rules.book.players)
 

@@ -5,6 +5,7 @@ The deals of a batch come from one Markov chain, and the batches are independent
 
 import ctypes
 import math
+import statistics
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -30,7 +31,7 @@ from simcore.players.specs import Strategy, read_strategy
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 from simcore.search.choosing import FINE, Rating, Ratings
-from simcore.stats.intervals import Estimate, ratio_of_batches
+from simcore.stats.intervals import Estimate, jump_of, ratio_of_batches
 from simcore.stats.tally import Integers
 from simcore.text import joined
 
@@ -147,11 +148,17 @@ class Trials:
     def samples(self, move: int) -> int:
         return len(self._sums[move]) * self._batch_size
 
-    def _mean(self, sums: Integers, measure: str, is_rate: bool = False) -> Estimate:
+    def _cases(self, measure: str) -> int:
+        """Return what a batch's sum of this measure is divided by, to give a mean."""
         rivals = self._rater.rules.sides - 1
         parts = {"points": 1, "edge": rivals, "lead": rivals * FINE, "wins": FINE}
-        cases = np.full(len(sums), self._batch_size * parts[measure])
-        return ratio_of_batches(sums[:, _COLUMNS[measure]], cases, is_rate)
+        return self._batch_size * parts[measure]
+
+    def _mean(
+        self, sums: Integers, measure: str, is_rate: bool = False, jump: float = 0.0
+    ) -> Estimate:
+        cases = np.full(len(sums), self._cases(measure))
+        return ratio_of_batches(sums[:, _COLUMNS[measure]], cases, is_rate, jump)
 
     def estimates(self, move: int) -> Json:
         """A figure that the rest of the hand cannot change gets no margin."""
@@ -180,7 +187,10 @@ class Trials:
     def behind(self, move: int, best: int, measure: str) -> Estimate:
         """Return how far a move is behind the best, on the deals that both met."""
         ours = self._sums[move]
-        return self._mean(self._sums[best][: len(ours)] - ours, measure)
+        means = ours[:, _COLUMNS[measure]] / self._cases(measure)
+        deviation = statistics.pstdev(means.tolist()) * math.sqrt(self._batch_size)  # of one deal
+        jump = 0.0 if move == best else jump_of(deviation, self.samples(move))
+        return self._mean(self._sums[best][: len(ours)] - ours, measure, jump=jump)
 
 
 def cards_in_view(rules: RuleSet, state: State) -> str:

@@ -6,6 +6,7 @@ a rating needs far fewer hands than a duel does.
 
 import heapq
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -32,6 +33,7 @@ _DEALS = 128  # for each move that differs from expert's
 # The moves that seem costliest are measured again on fresh deals, since the pick flatters them.
 _SUSPECTS, _FRESH_DEALS, _COSTLIEST = 10, 512, 5
 _HABITS = 3
+_BLUNDER = 0.5  # what one bad move loses, as a part of a large difference in a hand's scores
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class SeatHand:
     number: int  # the hand's place among all that are rated, from 0
     where: Json  # names the hand in a result
     decisions: list[tuple[State, int]]
+    scores: list[int]  # of every side
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,13 @@ def seat_hands_in(
         names = [name.strip() or f"seat {seat}" for seat, name in typed]
         names = [spellings.setdefault(as_name(name), name) for name in names]
         seats = [n for n, name in enumerate(names) if as_name(wanted or name) == as_name(name)]
-        decisions = _decisions_by_hand_and_seat(record)
+        decisions, scores = _follow_hands(record)
         for hand in range(len(record.hands) if seats else 0):
             place = where | {"hand": hand + 1}
-            yield [SeatHand(names[seat], number, place, decisions[hand, seat]) for seat in seats]
+            yield [
+                SeatHand(names[seat], number, place, decisions[hand, seat], scores[hand])
+                for seat in seats
+            ]
             number += 1
     if wanted and as_name(wanted) not in spellings:
         raise unknown("player", wanted, spellings.values())
@@ -79,12 +85,15 @@ def seat_hands_in(
         raise InputError("these games have no hand that is over, so there is nothing to rate")
 
 
-def _decisions_by_hand_and_seat(record: Record) -> dict[tuple[int, int], list[tuple[State, int]]]:
+def _follow_hands(
+    record: Record,
+) -> tuple[dict[tuple[int, int], list[tuple[State, int]]], list[list[int]]]:
+    """Return a game's decisions by hand and seat, and each hand's scores."""
     stepper, decisions = start_of(record), defaultdict(list)
     for moves in follow(record, stepper):
         state = stepper.state
         decisions[state.table.hand_number, state.to_move].append((copy_of(state), moves[0]))
-    return decisions
+    return decisions, [hand["scores"][: record.rules.sides] for hand in stepper.finished_hands()]
 
 
 def _likely_bias(edge: float, unit: float) -> float:
@@ -102,8 +111,10 @@ class _Account:
 
     name: str
     unit: float  # of the rules, in points
+    is_expert: bool  # then no move of its own can differ from expert's
     seats: dict[int, int] = field(default_factory=lambda: defaultdict(int))  # by hand
     losses: dict[str, dict[int, int]] = field(default_factory=dict)  # by kind, then by hand
+    scores: list[int] = field(default_factory=list)  # of every side in those hands
     suspects: list[tuple[float, Fork]] = field(default_factory=list)
     # By situation and expert's way: the losses by hand, and the costliest fork with its loss.
     habit_losses: dict[tuple[int, int], dict[int, int]] = field(default_factory=dict)
@@ -122,16 +133,23 @@ class _Account:
     def per_hand(self, parts: Collection[dict[int, int]], sign: int, picks: int = 1) -> Estimate:
         """Return the sum of these losses a hand, times the sign.
 
-        The interval holds even if the sum is the largest of so many `picks`.
+        The interval holds even if the sum is the largest of so many `picks`. It reaches further
+        toward a larger loss, since a rare blunder may not have come up.
         """
         sums = np.array([sign * sum(part.get(hand, 0) for part in parts) for hand in self.seats])
         seats = FINE * np.array(list(self.seats.values()))
         if len(seats) < 2:
             return intervals.mean_of_values((sums / seats).tolist())
-        sampled = intervals.ratio_of_batches(sums, seats)
-        value, widening = sampled["value"] or 0.0, intervals.widening(len(seats), picks)
-        reach = math.hypot(widening * intervals.half_width(sampled), _likely_bias(value, self.unit))
-        return intervals.around(value, reach)
+        value, widening = int(sums.sum()) / int(seats.sum()), intervals.widening(len(seats), picks)
+
+        def reach(jump: float) -> float:
+            sampled = intervals.half_width(intervals.ratio_of_batches(sums, seats, jump=jump))
+            return math.hypot(widening * sampled, _likely_bias(value, self.unit))
+
+        large = intervals.jump_of(statistics.pstdev(self.scores), sum(self.seats.values()))
+        blunder = 0.0 if self.is_expert else _BLUNDER * large
+        below, above = (0.0, blunder) if sign > 0 else (blunder, 0.0)
+        return {"value": value, "low": value - reach(below), "high": value + reach(above)}
 
 
 class Regrets:
@@ -145,7 +163,7 @@ class Regrets:
         self._habits = rules.family.guide and rules.family.guide.habits(rules.book)
         self._rules, self._seed, self._notation = rules, seed, rules.family.notation
         self._rater = Rater(rules, expert, None, Adapter(threads))
-        self._expert = AskedStrategy(expert, rules)
+        self._expert, self._expert_name = AskedStrategy(expert, rules), expert.name
         self._accounts: dict[str, _Account] = {}
 
     def add(self, hands: Sequence[SeatHand]) -> None:
@@ -153,9 +171,13 @@ class Regrets:
         costs = [cost for cost, _ in self._try_out(forks, self._deals, "rating")]
         for hand in hands:
             account = self._accounts.setdefault(
-                hand.player, _Account(hand.player, self._rules.book.unit_points)
+                hand.player,
+                _Account(
+                    hand.player, self._rules.book.unit_points, hand.player == self._expert_name
+                ),
             )
             account.seats[hand.number] += 1
+            account.scores += hand.scores
             for state, _ in hand.decisions:
                 account.losses.setdefault(self._kind(state), defaultdict(int))
         for fork, cost in zip(forks, costs, strict=True):

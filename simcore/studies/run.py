@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from simcore.engine.counting import WHOLE_WIN
+from simcore.engine.statistics import close_margin
 from simcore.formats import Json
 from simcore.runs.experiment import ArmCounts, histogram_shifts, lineup_arm
 from simcore.stats import intervals
@@ -27,10 +28,38 @@ def strategy_figures(counts: ArmCounts, *entrants: int) -> dict[str, Figure]:
     return {name: metric.formula(own) for name, metric in metrics.items()}
 
 
+def score_deviation(counts: ArmCounts) -> float:
+    """Return the standard deviation of a side's score in a hand."""
+    metric = counts.arm.statistics.table_metrics["hand_score_spread"]
+    return float(metric.formula(counts).value or 0)
+
+
+def points_jump(counts: ArmCounts) -> float:
+    """Return how far a large difference on one deal moves a figure in points a hand."""
+    deals = counts.count("hands") / len(counts.arm.seatings)
+    return intervals.jump_of(score_deviation(counts), deals)
+
+
+def _jumps(counts: ArmCounts) -> dict[str, float]:
+    """Return the jump of each figure in which duplicate play cancels what strategies share."""
+    if len(counts.arm.strategies) == 1 or not counts.tally.blocks:
+        return {}
+    points = points_jump(counts)
+    return {
+        "win_rate": 1 / counts.arm.rules.sides / counts.tally.blocks,
+        "points_per_hand": points,
+        "final_score": points * counts.count("hands") / counts.count("games"),
+    }
+
+
 def strategy_estimates(counts: ArmCounts, *entrants: int) -> dict[str, Estimate]:
     figures = strategy_figures(counts, *entrants).items()
     metrics = counts.arm.statistics.strategy_metrics
-    found = {name: metrics[name].estimate(each, counts.tally) for name, each in figures}
+    jumps = _jumps(counts)
+    found = {
+        name: metrics[name].estimate(each, counts.tally, jumps.get(name, 0.0))
+        for name, each in figures
+    }
     if len(counts.arm.entrants) == 1 and counts.tally.blocks:
         found["win_rate"] = intervals.exactly(1 / counts.arm.rules.sides)
     return found
@@ -55,6 +84,7 @@ def describe_play(counts: ArmCounts) -> Json:
         "games": counts.count("games"),
         "hands": counts.count("hands"),
         "capped": counts.count("capped"),
+        "close_margin": close_margin(counts),
         "counts": {
             name: None if counts[counter].value is None else counts.count(counter)
             for name, counter in statistics.reported_counts(rules.book).items()

@@ -4,9 +4,11 @@ import math
 from dataclasses import replace
 
 from simcore.cards.streams import derive_seed
+from simcore.errors import InputError
 from simcore.formats import Json
 from simcore.runs.experiment import Experiment
 from simcore.studies.compare import Compare
+from simcore.studies.flaws import is_broken
 from simcore.studies.study import Progress, Request, Study
 from simcore.studies.wants import Judge, figures_of, meets
 
@@ -73,7 +75,9 @@ class Selection(Study):
         self._comparison.experiment = self.experiment
         found = self._comparison.result(progress)
         effects = [each | {"variant": self._playing[each["variant"]]} for each in found["effects"]]
-        played = {"playing": self._playing, "left": self._left}
+        variants = zip(self._playing, found["variants"], strict=True)
+        broken = [number for number, variant in variants if is_broken(variant["run"])]
+        played = {"playing": self._playing, "left": self._left, "broken": broken}
         return played | {"variants": found["variants"], "effects": effects}
 
     def advance(self, progress: Progress) -> bool:
@@ -84,11 +88,20 @@ class Selection(Study):
         progress.tally = self.experiment.empty_tally()
         return True
 
+    def outcome_in(self, note: Json) -> object:
+        return [
+            (each["run"]["distributions"], each.get("skill", {}).get("advantage", {}).get("value"))
+            for each in note["variants"]
+        ]
+
     def restore(self, notes: list[Json]) -> None:
         for note in notes:
             self._rounds.append(note)
             figures = self._figures(self._rounds)
-            self._left = self._judge(self._rounds).hopeful({n: figures[n] for n in self._left})
+            if "broken" not in note and any(is_broken(each["run"]) for each in note["variants"]):
+                raise InputError("this search kept variants whose rules look broken; run it again")
+            left = [n for n in self._left if n not in note.get("broken", ())] or self._left
+            self._left = self._judge(self._rounds).hopeful({n: figures[n] for n in left})
             self._lay_out()
 
     def _figures(self, rounds: list[Json]) -> list[Json]:
@@ -105,12 +118,15 @@ class Selection(Study):
                 "label": variants[number]["label"],
                 "games": variants[number]["run"]["games"],
                 "dropped": number not in rounds[-1]["left"],
+                "broken": is_broken(variants[number]["run"]),
                 "meets": meets(figures, self._wants),
                 "figures": figures,
             }
             for number, figures in enumerate(self._figures(rounds))
         ]
-        return sorted(entries, key=lambda each: (each["dropped"], judge.shortfall(each["figures"])))
+        return sorted(
+            entries, key=lambda e: (e["broken"], e["dropped"], judge.shortfall(e["figures"]))
+        )
 
     def result(self, progress: Progress) -> Json:
         """A variant has the figures and the effects of the last round that it played."""
@@ -123,6 +139,7 @@ class Selection(Study):
             figures, run = figures_of(variant, self._wants), variant["run"]
             confirmation = {"variant": self._playing[0], "seed": run["seed"], "games": run["games"]}
             confirmation |= {"meets": meets(figures, self._wants), "figures": figures}
+            confirmation["broken"] = is_broken(run)
         flag = "--hands" if request.single_hands else "--games"
         variants = [
             each | {"run": each["run"] | {"complete": progress.complete}}

@@ -43,6 +43,8 @@ class Request:
 
     def to_json(self) -> Json:
         stored = dataclasses.asdict(replace(self, strategies=()))
+        for rules in stored["variants"]:
+            del rules["toml_path"]
         return stored | {"strategies": [strategy.to_json() for strategy in self.strategies]}
 
     @classmethod
@@ -189,6 +191,14 @@ class Study(ABC):
     def restore(self, notes: list[Json]) -> None:
         """Take up the experiment that follows these notes."""
         return
+
+    def at_the_start(self, adapter: Adapter) -> "Study":
+        """Return a new study of stages, ready to play its first stage."""
+        return type(self)(self.request)  # type: ignore[call-arg]
+
+    def outcome_in(self, note: Json) -> object:
+        """Return figures from a stage's note that only the same games would give again."""
+        raise NotImplementedError
 
     def check_restored(self, progress: Progress, play: Callable[[int], Tally]) -> None:
         """Refuse a stored study that `restore` could not take up. `play` plays so many blocks."""

@@ -11,7 +11,7 @@ from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import from_bytes, learner_of, untrained
 from simcore.notices import notice
 from simcore.players.asking import describe_failure
-from simcore.players.networks import starting_weights
+from simcore.players.networks import Adapter, starting_weights
 from simcore.players.seating import seat_at_one_table
 from simcore.players.specs import Strategy
 from simcore.rules.ruleset import SINGLE_HANDS
@@ -96,9 +96,17 @@ class Train(Study):
             folder.write({PLAYER_FILE: weights})
         self._lay_out(weights)
 
-    def _begin(self, resources: Resources, folder: Folder) -> Training:
-        request, rules, threads = self.request, self.request.variants[0], resources.adapter.threads
+    def at_the_start(self, adapter: Adapter) -> "Train":
+        first = Train(self.request)
+        first._training = first._new_training(adapter)
+        first._lay_out(first._training.learned().to_bytes())
+        return first
 
+    def outcome_in(self, note: Json) -> object:
+        return note["win_share"]["value"], note["advantage"]["value"]
+
+    def _new_training(self, adapter: Adapter) -> Training:
+        request, rules, threads = self.request, self.request.variants[0], adapter.threads
         if request.settings["from_scratch"]:
             start, recipe = untrained(rules["game"], request.seed), learner_of(rules["game"]).recipe
         else:
@@ -108,10 +116,13 @@ class Train(Study):
         if request.settings["against"]:
             self._seated = seat_at_one_table([self._rival], rules, options=request.options)
             threads = 1 if self._seated.compiled.has_plain_python else threads
-            rival = self._seated.player(resources.adapter.equip(self._rival, rules), 0, rules)
+            rival = self._seated.player(adapter.equip(self._rival, rules), 0, rules)
         single_hands = (each.changed(SINGLE_HANDS.items()) for each in request.variants)
         rule_sets = [*request.variants, *single_hands]
-        training = Training(start, rule_sets, self._hands, request.seed, recipe, threads, rival)
+        return Training(start, rule_sets, self._hands, request.seed, recipe, threads, rival)
+
+    def _begin(self, resources: Resources, folder: Folder) -> Training:
+        training = self._new_training(resources.adapter)
         if training.restore(state := folder.read(TRAINING_FILE)):
             folder.adopt(TRAINING_FILE, state)
         elif self._stage:

@@ -139,6 +139,9 @@ class Tune(Study):
         progress.tally = self.experiment.empty_tally()
         return True
 
+    def outcome_in(self, note: Json) -> object:
+        return note["candidates"]
+
     def _centre(self) -> Json:
         return {name: self._best.values[name] for name in self._tuned}
 

@@ -7,10 +7,11 @@ on after each move, and `expert` repairs some of the damage.
 import contextlib
 import heapq
 import itertools
+import statistics
 import time
 from dataclasses import dataclass, replace
 
-from simcore.engine.state import NO_DECISION, copy_of, edge
+from simcore.engine.state import NO_DECISION, SCORE, copy_of, edge
 from simcore.formats import Json
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.compiling import PlayerOptions
@@ -24,11 +25,11 @@ from simcore.studies.rating import LEARNED
 from simcore.studies.regret import Fork, Regrets, SeatHand, costliest_first
 
 HANDS_AT_ONCE = 10  # their moves are rated side by side
-MARGIN = 0.1  # in the rules' units, of which a point in Hearts is one
+_MARGIN_IN_UNITS = 0.1  # of the rules, of which a point in Hearts is one
+_MARGIN_IN_DEVIATIONS = 0.015  # of a hand's score, which comes to the same in Hearts
 # The hands after which a comparison may stop. Few looks keep its interval narrow.
 _LOOKS = (100, 250, 500, 1000, 1500, 3000, 6000)
 MOST_HANDS = 2 * _LOOKS[-1]
-_FEWEST_FOR_EQUAL = 1000  # in fewer hands, a rare but costly difference may not have come up
 _CHANGES_KEPT, _CHANGE_DEALS = 40, 256
 
 
@@ -64,7 +65,8 @@ class LonePlayer:
             else:
                 move, _ = self._others.move(state)
             stepper.apply(move)
-        hand = SeatHand(self.name, number, {"hand": number + 1}, decisions)
+        scores = state.scores[: book.sides]
+        hand = SeatHand(self.name, number, {"hand": number + 1}, decisions, scores)
         return hand, edge(book, state.scores, book.side_of[seat])
 
     def _note_time(self, seat: int, seconds: float) -> None:
@@ -109,6 +111,26 @@ def costly_habits(
     return regrets.habits_of(player.name)
 
 
+def usual_margin(rules: RuleSet, deviation: float) -> float:
+    """Return the points a hand within which two players count as equal.
+
+    A score function may count in any unit, so there it goes by the deviation of a hand's score.
+    """
+    if rules.book.has_hook[SCORE]:
+        return float(f"{_MARGIN_IN_DEVIATIONS * deviation:.2g}")
+    return float(_MARGIN_IN_UNITS * rules.book.unit_points)
+
+
+def is_check_settled(edge: Estimate, least: float, margin: float) -> bool:
+    """Whether more hands cannot be expected to change how `--fail-below` comes out.
+
+    Equal players never get clear of a level of zero. So that check also passes once the edge is
+    known to lose less than the margin.
+    """
+    lowest_passing = least if least else -margin
+    return intervals.lies_below(edge, least) or intervals.lies_above(edge, lowest_passing)
+
+
 @dataclass(frozen=True)
 class _Change:
     fork: Fork
@@ -118,20 +140,31 @@ class _Change:
 class Comparison:
     """What the first of two strategies gains on the second, hand by hand.
 
-    It has enough hands once the gain is clearly above or below `level`, or within the margin of 0.
+    Without `least`, it has enough hands once it has a verdict. `are_same` says that the two are
+    one strategy, which cannot differ from itself on a deal that has not come up.
     """
 
-    def __init__(self, most_hands: int, margin: float, level: float) -> None:
-        self._margin, self._level = margin, level
+    def __init__(
+        self,
+        rules: RuleSet,
+        most_hands: int,
+        margin: float | None = None,
+        least: float | None = None,
+        are_same: bool = False,
+    ) -> None:
+        self._rules, self._given_margin = rules, margin
+        self._least, self._are_same = least, are_same
         looks = itertools.chain(_LOOKS, (MOST_HANDS << n for n in itertools.count()))
         self._looks = [*itertools.takewhile(lambda hands: hands < most_hands, looks), most_hands]
         self._gains: list[float] = []
+        self._scores: list[int] = []
         self._changes: list[_Change] = []
         self._changed_hands = 0
 
     def add(self, first: tuple[SeatHand, float], second: tuple[SeatHand, float]) -> None:
         (hand, own_edge), (other_hand, other_edge) = first, second
         self._gains.append(own_edge - other_edge)
+        self._scores += hand.scores
         for (state, move), (_, other) in zip(hand.decisions, other_hand.decisions, strict=False):
             if move != other:
                 self._changed_hands += 1
@@ -139,26 +172,36 @@ class Comparison:
                 self._changes = heapq.nlargest(_CHANGES_KEPT, changes, lambda each: abs(each.gain))
                 break
 
+    @property
+    def _margin(self) -> float:
+        return self._given_margin or usual_margin(self._rules, statistics.pstdev(self._scores))
+
     def has_enough(self) -> bool:
         if len(self._gains) not in self._looks:
             return False
-        gain, level = self.difference(), self._level
-        is_clear = intervals.lies_above(gain, level) or intervals.lies_below(gain, level)
-        return is_clear or self._is_equal(gain)
+        gain = self.difference()
+        if self._least is None:
+            return self._verdict(gain) != "undecided"
+        return is_check_settled(gain, self._least, self._margin if self._is_equal(gain) else 0.0)
 
     def difference(self) -> Estimate:
-        return intervals.mean_of_values(self._gains, len(self._looks))
+        jump = intervals.jump_of(statistics.pstdev(self._scores), len(self._gains))
+        return intervals.mean_of_values(
+            self._gains, len(self._looks), 0.0 if self._are_same else jump
+        )
 
     def _is_equal(self, gain: Estimate) -> bool:
-        margin, has_hands = self._margin, len(self._gains) >= _FEWEST_FOR_EQUAL
-        is_within = intervals.lies_above(gain, -margin) and intervals.lies_below(gain, margin)
-        return has_hands and is_within
+        return intervals.lies_above(gain, -self._margin) and intervals.lies_below(
+            gain, self._margin
+        )
+
+    def _verdict(self, gain: Estimate) -> str:
+        if intervals.lies_above(gain, 0) or intervals.lies_below(gain, 0):
+            return "a" if intervals.lies_above(gain, 0) else "b"
+        return "equal" if self._is_equal(gain) else "undecided"
 
     def describe(self, regrets: Regrets) -> Json:
         gain = self.difference()
-        verdict = "equal" if self._is_equal(gain) else "undecided"
-        if intervals.lies_above(gain, 0) or intervals.lies_below(gain, 0):
-            verdict = "a" if intervals.lies_above(gain, 0) else "b"
         changes = [
             each
             for each in self._changes
@@ -168,7 +211,7 @@ class Comparison:
         rows = (row | {"real_gain": each.gain} for row, each in zip(measured, changes, strict=True))
         return {
             "difference": gain,
-            "verdict": verdict,
+            "verdict": self._verdict(gain),
             "margin": self._margin,
             "changed_hands": self._changed_hands,
             "changed": costliest_first(rows),

@@ -19,6 +19,7 @@ from simcore.tricks.bidding import nearest_bid
 from simcore.tricks.codes import BID
 
 _QUARTERS = 4
+_RULED_OUT = 5.0  # how much worse than its worst bid one is that the player does not even weigh
 _LEAST_GAIN = 0.01  # a line must take this share off the error
 
 
@@ -46,7 +47,11 @@ def values_of(term: CardTerm, cases: Sequence[Case]) -> Any:
 def losses_by_number(cases: Sequence[Case]) -> Any:
     """Return what each case loses for each count of tricks, if the nearest legal bid is made."""
     numbers = range(max(case.view.hand_size for case in cases) + 1)
-    return np.array([[case.gaps[nearest_bid(case.view, n)] for n in numbers] for case in cases])
+
+    def loss(case: Case, tricks: int) -> float:
+        return case.gaps.get(nearest_bid(case.view, tricks), max(case.gaps.values()) + _RULED_OUT)
+
+    return np.array([[loss(case, tricks) for tricks in numbers] for case in cases])
 
 
 def loss_of_totals(losses: Any, quarters: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simcore.cards.sets import NO_CARD, last, narrow
+from simcore.cards.sets import NO_CARD, Cards, above, count, each, last, narrow
 from simcore.compiler.primitives import copy, inline, lowest_index, out_of_line, where
 from simcore.engine.course import ZERO_BID_BIT, ask_seat_hook
 from simcore.engine.state import ALLOW_BID, NO_DECISION, ask, seat_after
@@ -91,6 +91,17 @@ def nearest_bid(view: TrickView, tricks: int) -> int:
             reach += 1
         bid += reach if view.barred_bids >> bid - reach & 1 else -reach
     return bid
+
+
+def sure_trumps(hand: Cards, unseen: Cards, trumps: Cards) -> int:
+    """Return how many tricks a hand's trumps must take, however everybody plays.
+
+    Every trump is played in the end, and each higher one that is unseen can beat only one of them.
+    """
+    sure = 0
+    for card in each(hand & trumps):
+        sure = max(sure, 1 + count(hand & above(card)) - count(unseen & above(card)))
+    return sure
 
 
 def contract_tricks(table: TrickTable, side: int) -> int:

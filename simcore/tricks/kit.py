@@ -3,6 +3,7 @@
 from simcore.cards.sets import NO_CARD, Card, Cards, count, only_if, suit_of
 from simcore.engine.state import NOBODY, seat_after
 from simcore.tricks import play
+from simcore.tricks.bidding import sure_trumps
 from simcore.tricks.dealing import scattered_to
 from simcore.tricks.play import unseen_by
 from simcore.tricks.view import TrickView, points_in
@@ -30,6 +31,11 @@ def is_last_to_play(view: TrickView) -> bool:
 def unseen(view: TrickView) -> Cards:
     """The cards that another player may still hold, those that this seat passed included."""
     return unseen_by(view, view)
+
+
+def sure_tricks(view: TrickView) -> int:
+    """How many tricks the hand's trumps must take in Oh Hell, however everybody plays."""
+    return sure_trumps(view.hand, unseen(view), view.trumps)
 
 
 def is_void(view: TrickView, seat: int, suit: Cards) -> bool:

@@ -10,7 +10,6 @@ import importlib
 import pkgutil
 
 WORDS = {"shooter": "moon shooters"}
-REVISION = 2  # raise it with any change of play, so that no saved study mixes two versions
 
 _MODULES = {
     each.name: importlib.import_module(f"{__name__}.{each.name}")
@@ -18,6 +17,8 @@ _MODULES = {
 }
 BY_GAME = {name: module for name, module in _MODULES.items() if hasattr(module, "PARAMETERS")}
 PARAMETERS = {name: each for own in BY_GAME.values() for name, each in own.PARAMETERS.items()}
+# Raise a game's REVISION with any change of its play, so that no saved study mixes two versions.
+REVISION = {name: module.REVISION for name, module in BY_GAME.items()}
 
 
 # fmt: off

@@ -5,6 +5,8 @@ from functools import partial
 import tricksim as ts
 from strategies.heuristic import odds
 
+REVISION = 2
+
 HONOURS = ts.ACES | ts.KINGS | ts.QUEENS | ts.JACKS
 MOON_NONE, MOON_WIN = ts.option("moon", "none"), ts.option("moon", "win")
 

@@ -4,6 +4,8 @@ from functools import partial
 
 import tricksim as ts
 
+REVISION = 3
+
 _weight = partial(ts.Parameter, game="oh_hell")
 PARAMETERS = {
     "bid_lean": _weight(-0.4, -1.5, 1.5, "tricks added to its estimate in Oh Hell"),
@@ -55,10 +57,14 @@ def bid(view: ts.View) -> int:
     for seat in range(view.rules.players):
         if view.bids[seat] != ts.NO_BID:
             tricks -= view.params.bid_heed * (view.bids[seat] - view.hand_size / view.rules.players)
-    nearest = max(int(tricks + 0.5), 0)
+    sure = ts.sure_tricks(view)
+    nearest = max(int(tricks + 0.5), sure)
     if not ts.may_bid(view, nearest) and tricks > nearest:
         nearest += 1
-    return ts.nearest_bid(view, nearest)
+    chosen = ts.nearest_bid(view, nearest)
+    while chosen < min(sure, view.max_bid) or not ts.may_bid(view, chosen):
+        chosen += 1  # a bid below the sure tricks cannot be made
+    return chosen
 
 
 def play(view: ts.View) -> ts.Card:

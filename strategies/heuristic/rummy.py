@@ -5,6 +5,8 @@ from functools import partial
 import tricksim as ts
 from tricksim import rummy
 
+REVISION = 2
+
 _weight = partial(ts.Parameter, game="rummy")
 PARAMETERS = {
     "least_pile": _weight(90.0, 0.0, 200.0, "early on, it waits until a take is worth this"),

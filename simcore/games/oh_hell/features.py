@@ -17,10 +17,11 @@ from simcore.engine import encoding
 from simcore.engine.encoding import Writer, around, note
 from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
 from simcore.games.oh_hell.steps import MOST_CARDS, OhHellRules, OhHellTable
-from simcore.tricks.bidding import may_bid, turn_of
+from simcore.tricks.bidding import may_bid, sure_trumps, turn_of
 from simcore.tricks.codes import NO_BID
 from simcore.tricks.features import BIDDING, LEADING, TRICK_FEATURES, TrickFeatures
 from simcore.tricks.inference import BiddingInference
+from simcore.tricks.play import unseen_by
 from simcore.tricks.searching import TrickSampler
 from simcore.tricks.view import TrickSeat, TrickView
 
@@ -103,7 +104,11 @@ class OhHellFeatures(TrickFeatures):
         excess = quotient(size * (players - 1 - turn), players) - size
         for seat in range(players):
             excess += where(table.bids[seat] == NO_BID, 0, table.bids[seat])
-        for bid in range(size + 1):
+        # A bid below the sure tricks cannot be made, so it is weighed only if no other is legal.
+        sure, highest = sure_trumps(own.hand, unseen_by(table, own), table.trumps), size
+        while not may_bid(own, highest):
+            highest -= 1
+        for bid in range(min(sure, highest), size + 1):
             if may_bid(own, bid):
                 writer.start_move(bid)
                 note(writer, _MOVE_BID, bid, size, 0)

@@ -24,7 +24,7 @@ _KEYS = COMMON_KEYS | keys_by_name(
     Key("most_cards", Number(1, MOST_CARDS), 10,
         "How many cards each player gets in the largest hand. The number is lowered until the "
         "deck is large enough, with one card to spare if a card is turned up.",
-        "the largest hand has {} [card|cards]"),
+        "the largest hand has {book.hand_size} [card|cards]"),
     Key("sequence", Choice("down_up", "up_down", "down", "up", "same"), "down_up",
         "The order in which the hand sizes come. With same, every hand has the largest size, so "
         "the game needs a target or a lower max_hands.",
@@ -80,6 +80,10 @@ class OhHellKeys(TrickKeys):
         is_cut_short = book.target == NEVER and rules["max_hands"] <= book.last_hand
         yield "tie", rules["max_hands"] == 1 or is_cut_short, "max_hands ends the game"
         yield "missed", not rules["trick_points"], "trick_points is 0"
+
+    def lowered(self, rules: Values) -> dict[str, int]:
+        largest = max(_sizes(rules))
+        return {"most_cards": largest} if largest < rules["most_cards"] else {}
 
     def check_gifts(self, book: Any, most: int) -> None:
         if most > min(book.sizes[: book.size_count]):

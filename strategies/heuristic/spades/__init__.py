@@ -7,6 +7,8 @@ from strategies.heuristic.spades.bidding import bid, blind, draw, pass_cards
 from strategies.heuristic.spades.playing import play
 from tricksim import Parameter
 
+REVISION = 2
+
 __all__ = ["LANES", "PARAMETERS", "bid", "blind", "draw", "pass_cards", "play"]
 
 LANES = {"play": play}
