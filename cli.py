@@ -4,7 +4,6 @@ import contextlib
 import gc
 import importlib
 import os
-import runpy
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
@@ -473,9 +472,9 @@ def replay(
 
     Example: tricksim replay games.jsonl --check
     """
-    from reports.games import show_games
     from simcore.files import read_path
     from tricksim._options import named_rules
+    from tricksim._reports.games.records import show_games
 
     html = None if page is None else read_path(page, "--html")
     for text in show_games(
@@ -637,8 +636,8 @@ def rules(rules: str | None, set: tuple[str, ...], new: str | None, as_json: boo
     Example: tricksim rules spardame --set moon=subtract
     """
     import tricksim
-    from reports import listings
     from tricksim._catalog import new_file
+    from tricksim._reports import listings
 
     if new is not None:
         if rules is not None or set:
@@ -663,8 +662,8 @@ def strategies(name: str | None, new: str | None, as_json: bool) -> None:
     Example: tricksim strategies --new my_bot
     """
     import tricksim
-    from reports import listings
     from tricksim._catalog import new_file
+    from tricksim._reports import listings
 
     if new is None:
         _print(listings.strategies(tricksim.strategies(), name, as_json))
@@ -681,7 +680,8 @@ def _print(text: object) -> None:
 
 def _study(name: str, options: dict[str, Any]) -> None:
     import tricksim
-    from reports.outline import outline
+    from tricksim._reports.outline import outline
+    from tricksim._result import CannotGoOnError
 
     gc.freeze()  # no later collection need search our modules; a user's files are not loaded yet
     as_json, status = options.pop("as_json"), 0
@@ -692,6 +692,10 @@ def _study(name: str, options: dict[str, Any]) -> None:
             result = getattr(tricksim, name)(**options)
     except tricksim.Interrupted as interruption:
         result, status = interruption.result, INTERRUPTED
+    except CannotGoOnError as refusal:
+        if refusal.result and not as_json:
+            _print(refusal.result)
+        raise
     _print(result.to_json() if as_json else result)
     for warning in outline(result.data).warnings:
         click.echo(f"Warning: {warning}", err=True)
@@ -728,20 +732,9 @@ def _open_closed_streams() -> None:
             setattr(sys, name, stream)
 
 
-def _check_own_packages() -> None:
-    """Before any is imported, since PYTHONPATH may put a user's `strategies` ahead of ours."""
-    shadows = os.path.join(os.path.dirname(__file__), "tricksim", "_shadows.py")
-    try:
-        runpy.run_path(shadows)  # importing it would import all of tricksim, even for --help
-    except ImportError as error:
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(BAD_INPUT)
-
-
 def prepare_process() -> None:
     """Make the settings that are the command's to make, and not a library's."""
     _open_closed_streams()
-    _check_own_packages()
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # Windows would give files and pipes a code page that has no card suits.
         is_ours_to_choose = not (stream.isatty() or os.environ.get("PYTHONIOENCODING"))

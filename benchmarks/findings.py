@@ -17,8 +17,8 @@ from typing import Any
 import jinja2
 
 import tricksim
-from reports.numbers import show
 from simcore.engine.routine import LEVELS
+from tricksim._reports.wording.numbers import show
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs/findings.md"

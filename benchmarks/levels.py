@@ -12,8 +12,8 @@ from typing import Any
 
 import tricksim as ts
 from benchmarks import blunders
-from reports.numbers import show
 from simcore.engine.routine import LEVELS
+from tricksim._reports.wording.numbers import show
 
 SEED = 2027
 PLAYERS = "novice casual heuristic expert cautious shooter bold low high random search".split()  # noqa: SIM905

@@ -17,7 +17,6 @@ from unittest import mock
 import numpy as np
 
 import tricksim
-from reports.numbers import show
 from simcore.cards.streams import derive_seed
 from simcore.compiler.primitives import like
 from simcore.engine.counting import SeatCounters
@@ -28,7 +27,8 @@ from simcore.records.following import Record, follow_hand, start_of
 from simcore.records.reading import read_records
 from simcore.stats.intervals import mean_of_values, ratio_of_batches
 from simcore.stats.metrics import RATE
-from simcore.studies.rating import Rater, Trials
+from simcore.studies.judging.play_outs import Rater, Trials
+from tricksim._reports.wording.numbers import show
 
 SEED, HANDS, POSITIONS, DEALS = 2027, 400, 1200, 192
 SMALL = 0.05
@@ -89,7 +89,7 @@ def measure(name: str, path: Path) -> None:
     rules, cases = records[0].rules, list(_cases(records))
     cases = random.Random(SEED).sample(cases, min(len(cases), POSITIONS))
     advice = Rater(rules, read_strategy("expert"), None, Adapter())
-    with mock.patch("simcore.studies.rating.SEARCH", "search:inference=0,trust_bids=0"):
+    with mock.patch("simcore.studies.judging.play_outs.SEARCH", "search:inference=0,trust_bids=0"):
         by_cards_alone = Rater(rules, read_strategy("random"), None, Adapter())
     seeds = [derive_seed(SEED, str(n)) for n in range(len(cases))]
     with ThreadPoolExecutor(advice.threads) as pool:

@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import tricksim
-from reports.numbers import show
 from simcore.players.compiling import PlayerOptions
 from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import SINGLE_HANDS, read_rules
 from simcore.stats.intervals import lies_below, mean_of_values
-from simcore.studies.regret import Regrets
-from simcore.studies.versions import MOST_HANDS, Comparison, LonePlayer
+from simcore.studies.judging.regret import Regrets
+from simcore.studies.judging.versions import MOST_HANDS, Comparison, LonePlayer
+from tricksim._reports.wording.numbers import show
 
 FIRST_SEED = 3027
 QUEEN_KEEPER, NOISY, RARE_BLUNDER = (

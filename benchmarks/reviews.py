@@ -16,13 +16,13 @@ from typing import Any
 import numpy as np
 
 import tricksim
-from reports.numbers import show
 from simcore.cards.notation import names_in
 from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
 from simcore.stats.intervals import ratio_of_batches
 from simcore.stats.metrics import RATE
-from simcore.studies.rating import Rater, Trials
+from simcore.studies.judging.play_outs import Rater, Trials
+from tricksim._reports.wording.numbers import show
 
 SINGLE_HAND = {"max_hands": 1, "target": "none"}
 LEAST_COST = 3

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import tricksim
-from reports.numbers import show
 from simcore.engine.family import lower
 from simcore.rules.ruleset import preset_descriptions
-from strategies.search import PARAMETERS
+from tricksim._reports.wording.numbers import show
+from tricksim._strategies.search import PARAMETERS
 
 SEED = 2027
 ROOT = Path(__file__).parents[1]

@@ -4,19 +4,20 @@ import json
 from pathlib import Path
 from typing import Any
 
-from reports.sheet import Sheet
-from reports.terminal import sheet_text
 from simcore.errors import unknown
 from simcore.machine import shell_line
 from simcore.rules.printing import rule_file
 from simcore.rules.ruleset import from_table, preset_descriptions
+
+from .output.terminal import table_text
+from .wording.text_table import TextTable
 
 
 def presets(as_json: bool) -> str:
     described = preset_descriptions().items()
     if as_json:
         return json.dumps([{"name": name, "about": about} for name, about in described])
-    table = sheet_text(Sheet("", ["Preset", "Game"], [list(row) for row in described], 2))
+    table = table_text(TextTable("", ["Preset", "Game"], [list(row) for row in described], 2))
     return f"{table}\n\nTo get a preset as a file to edit: tricksim rules spardame > house.toml"
 
 
@@ -33,7 +34,7 @@ def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) ->
     if as_json:
         return json.dumps(chosen)
     rows = [[entry["name"], entry["about"]] for entry in chosen]
-    table = sheet_text(Sheet("", ["Strategy", "How it plays"], rows, 2))
+    table = table_text(TextTable("", ["Strategy", "How it plays"], rows, 2))
     if name is None:
         hints = (
             "To see a strategy's parameters: tricksim strategies NAME\n"
@@ -45,7 +46,7 @@ def strategies(listed: list[dict[str, Any]], name: str | None, as_json: bool) ->
         numbers = f"{each['default']:g}", f"{each['low']:g} to {each['high']:g}"
         rows.append([each["name"], *numbers, each["game"] or "", each["about"]])
     header = ["Parameter", "Default", "Range", "Game", "Meaning"]
-    return f"{table}\n\n{sheet_text(Sheet('', header, rows, len(header)))}" if rows else table
+    return f"{table}\n\n{table_text(TextTable('', header, rows, len(header)))}" if rows else table
 
 
 def new_file(path: Path, command: str, as_json: bool) -> str:

@@ -44,12 +44,17 @@ def read_document(path: Path, what: str, newest: int = FORMAT) -> Json:
 
 _ROOT = Path(__file__).parent
 _PLAYING_CODE = (
-    "compiler cards engine tricks games search user_code rules learning players ../strategies"
+    "compiler cards engine tricks games search user_code rules learning players "
+    "../tricksim/_strategies"
 )
 
 
 def hash_of(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+def checksum(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, separators=(",", ":")).encode()).hexdigest()
 
 
 @functools.cache

@@ -20,12 +20,13 @@ def usable_cores() -> int:
 
 
 def python_command(program: str) -> list[str]:
-    """Runs a program in a new Python that imports this very tricksim.
+    """Return the command that runs a program in a new Python, which imports this very tricksim.
 
-    -P keeps the working folder off the path, so that a user's files shadow nothing.
+    This Python's path comes last, so that a user's modules are found there but shadow nothing.
     """
-    ours = str(Path(__file__).parents[1])
-    return [sys.executable, "-P", "-c", f"import sys; sys.path.insert(0, {ours!r}); {program}"]
+    ours, inherited = str(Path(__file__).parents[1]), [os.path.abspath(each) for each in sys.path]
+    path = f"import sys; sys.path = [{ours!r}, *sys.path, *{inherited!r}]"
+    return [sys.executable, "-P", "-c", f"{path}; {program}"]
 
 
 def shell_line(words: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Reading text as people save and type it."""
 
 import io
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -108,3 +109,31 @@ def joined(items: Iterable[object]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def parse_fraction(value: float | str, what: str) -> float:
+    """Read a part of one below a half, which may be written as a percentage."""
+    text = str(value).strip()
+    try:
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        number = math.nan
+    if not 0 < number < 0.5:
+        raise InputError(
+            f"{what} must lie between 0 and 0.5, such as 0.01 or 1%; not {brief(value)}"
+        )
+    return number
+
+
+def parse_points(value: float | str | None, what: str, least: float = -math.inf) -> float | None:
+    """Read a number of points a hand, if one is given. It must lie above `least`."""
+    if value is None:
+        return None
+    try:
+        number = float(plain_punctuation(str(value)))
+    except ValueError:
+        number = math.nan
+    if not least < number < math.inf:
+        above = f" above {least:g}" if math.isfinite(least) else ""
+        raise InputError(f"{what} takes points a hand{above}, such as 0.5; not {brief(value)}")
+    return number

@@ -47,20 +47,20 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 # These sizes only give a report its precision, so tests use small ones.
 SMALL_SAMPLES = {
-    "simcore.studies.compare._FIRST_LOOK_GAMES": 200,
-    "simcore.studies.compare._HABIT_HANDS": 6,
-    "simcore.studies.gains._DUEL_HANDS": 300,
-    "simcore.studies.duel._HABIT_HANDS": 4,
-    "simcore.studies.guide._CARD_HANDS": 40,
-    "simcore.studies.guide._MEASURING_HANDS": 30,
-    "simcore.studies.guide._PICKING_HANDS": 20,
-    "simcore.studies.levels._SCALE_HANDS": 1200,
-    "simcore.studies.levels._TABLE_GAMES": 4,
-    "simcore.studies.regret._DEALS": 64,
-    "simcore.studies.regret._FRESH_DEALS": 64,
-    "simcore.studies.versions._CHANGE_DEALS": 64,
-    "tricksim._guide._COST_HANDS": 200,
-    "reports.charts._DOTS_PER_INCH": 50,
+    "simcore.studies.comparing.compare._FIRST_LOOK_GAMES": 200,
+    "simcore.studies.comparing.compare._HABIT_HANDS": 6,
+    "simcore.studies.strength.gains._DUEL_HANDS": 300,
+    "simcore.studies.strength.duel._HABIT_HANDS": 4,
+    "simcore.studies.guides.guide._CARD_HANDS": 40,
+    "simcore.studies.guides.guide._MEASURING_HANDS": 30,
+    "simcore.studies.guides.guide._PICKING_HANDS": 20,
+    "simcore.studies.judging.levels._SCALE_HANDS": 1200,
+    "simcore.studies.judging.levels._TABLE_GAMES": 4,
+    "simcore.studies.judging.regret._DEALS": 64,
+    "simcore.studies.judging.regret._FRESH_DEALS": 64,
+    "simcore.studies.judging.versions._CHANGE_DEALS": 64,
+    "simcore.studies.guides.guide._COST_HANDS": 200,
+    "tricksim._reports.charts._DOTS_PER_INCH": 50,
 }
 
 
@@ -73,7 +73,7 @@ def with_small_samples(monkeypatch):
 @pytest.fixture
 def without_charts(monkeypatch):
     """They take most of the time of a small saved study."""
-    monkeypatch.setattr("reports.charts.charts", lambda result: {})
+    monkeypatch.setattr("tricksim._reports.charts.charts", lambda *_: {})
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ from simcore.players import sources
 from simcore.players.seating import python_decider
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import preset_descriptions, read_rules
-from simcore.studies.advice import read_position
-from simcore.tricks.decisions import DECISIONS
+from simcore.studies.judging.advice import read_position
+from simcore.tricks.notation.decisions import DECISIONS
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("tricksim"))
@@ -31,7 +31,7 @@ LEARNED = ["casual:adapt=0", "search:samples=32,policy=expert:adapt=0"]
 
 def cli(*words):
     """The command, run in this process, which saves a second of start-up."""
-    import cli as command
+    from tricksim import _cli as command
 
     output, errors = io.StringIO(), io.StringIO()
     notices = logging.StreamHandler(errors)

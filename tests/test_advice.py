@@ -9,10 +9,12 @@ import pytest
 
 import tricksim
 from benchmarks import reviews
-from simcore.tricks.play import distinct_cards
+from simcore.tricks.hand.play import distinct_cards
 from tests.helpers import cli, cli_json, recorded, untimed, write
 
 HAND = "2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS"
+
+
 SPADES = {"base": "spades", "blind_nil": "none"}
 
 
@@ -327,3 +329,33 @@ def test_cards_that_nothing_tells_apart_count_as_one(rules, held, others, distin
     table = tricksim.Game(rules, seed=1)._state.table
     found = distinct_cards(table, tricksim.cards(held), tricksim.cards(others) if others else 0)
     assert found == tricksim.cards(distinct)
+
+
+def is_exactly(estimate, value):
+    return estimate == {"value": value, "low": value, "high": value}
+
+
+def test_a_settled_fact_has_no_margin():
+    """Seat 0 has made its bid of three, and with ten tricks left seat 1 cannot take eleven."""
+    position = {"hand": "AT83.Q74.A93.", "plays": "AC 2C 3C 4C KC 5C 6C 7C QC 8C 9C TC"}
+    advice = tricksim.advise(rules="spades-solo", bids="3 11 1 1", dealer=3, samples=64, **position)
+    for choice in advice.data["choices"]:
+        assert is_exactly(choice["chances"]["set"], 0)
+        assert is_exactly(choice["chances"]["rival_set"], 1)
+
+
+@pytest.mark.parametrize("rules", ["hearts", "spades-plain"])
+def test_the_forced_last_card_has_no_margin(rules):
+    (record,) = recorded(rules, "heuristic", hands=1)
+    *plays, last = (hand := record["hands"][0])["plays"]
+    known = {"bids": hand.get("bids"), "dealer": hand["dealer"] if "bids" in hand else None}
+    (choice,) = tricksim.advise(rules=rules, hand=last, plays=plays, **known).data["choices"]
+    estimates = [choice["win_chance"], *choice["chances"].values()]
+    assert all(is_exactly(each, each["value"]) for each in estimates)
+
+
+def test_a_chance_that_is_merely_rare_keeps_its_margin():
+    position = {"hand": "AKQJT9876...AK32", "bids": "- 1 1 1", "dealer": 0}
+    choices = tricksim.advise(rules="spades-plain", samples=64, **position).data["choices"]
+    never = next(each for each in choices if each["move"] == 5)["chances"]["set"]
+    assert never["value"] == 0 < never["high"]

@@ -6,8 +6,8 @@ import re
 import pytest
 
 import tricksim
-from reports import advice
 from tests.helpers import cli, recorded, visit, write
+from tricksim._reports.kinds.review import verdicts
 
 
 def write_table(*records):
@@ -167,7 +167,7 @@ def test_face_up_cards_are_marked(browser):
 def test_a_verdict_on_a_lead_is_drawn_on_an_empty_table(browser):
     (record,) = recorded("spardame", "random", hands=1)
     review = tricksim.review(record, samples=128, seed=1, html="review.html")
-    faults = advice.costly(review.data)
+    faults = verdicts(review.data)
     lead = next(each for each in faults if each["cards_played"] in range(4, 52, 4))
     for page in visit(browser, "review.html"):
         page.locator("#verdicts button").nth(faults.index(lead)).click()

@@ -1,10 +1,17 @@
 """`compare`: who plays by default, and what it makes of unused, broken and unlike rules."""
 
+import itertools
+import re
+from pathlib import Path
+
 import pytest
 
 import tricksim
-from simcore.studies import flaws
-from tests.helpers import cli_json, write
+from simcore.cards.streams import derive_seed
+from simcore.engine.family import GAMES
+from simcore.studies.comparing import flaws
+from tests.helpers import ROOT, cli, cli_json, write
+from tricksim._reports.outline import outline
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -90,3 +97,108 @@ def test_a_close_game_goes_by_the_scale_of_a_score_function(target, score, margi
     close = sum(abs(ours - theirs) <= margin for ours, theirs in totals)
     assert (data["close_margin"], data["metrics"]["close_rate"]["value"]) == (margin, close / 300)
     assert close < 200
+
+
+@pytest.mark.parametrize("games", list(itertools.pairwise([*GAMES, GAMES[0]])), ids=str)
+def test_any_two_games_are_compared(games):
+    done = cli("compare", *games, "--games", 40, "--out", "out", "-p", "heuristic")
+    assert (done.returncode, "Hands a game" in done.stdout) == (0, True), done.stderr
+    assert cli("report", "out").returncode == 0
+    assert "Scorecard" in Path("out/report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("rules", "vary", "players", "ignored"),
+    [
+        ("spades-plain", {"face_up": [0, 13]}, "heuristic", {"face_up": ["heuristic"]}),
+        ("spades-plain", {"face_up": [0, 13]}, "search:samples=32", {}),
+        ("hearts", {"doubler": ["none", "TC"]}, "expert:adapt=0", {"doubler": ["expert:adapt=0"]}),
+        ("hearts", {"moon": ["add", "none"]}, ["heuristic", "low"], {"moon": ["low"]}),
+        ("hearts", {"first_trick_points": [True, False]}, "low", {}),
+        (ROOT / "examples/last_trick.py", {"penalty": [0, 5]}, "low", {"python": ["low"]}),
+    ],
+)
+def test_a_rule_that_the_players_ignore_gets_a_warning(rules, vary, players, ignored):
+    result = tricksim.compare(rules, players, vary=vary, hands=4)
+    assert {e["key"]: e["players"] for e in result.data.get("ignored_rules", ())} == ignored
+    assert ("search and master plan by it" in " ".join(str(result).split())) == bool(ignored)
+
+
+def test_the_luck_of_training_calls_for_more_trainings(monkeypatch):
+    """The weights for Spot Hearts stand in for one unlucky adaptation of the two."""
+    unlucky = (ROOT / "simcore/games/hearts/weights/hearts-points.npz").read_bytes()
+    monkeypatch.setattr(
+        "simcore.players.networks.adapted",
+        lambda weights, rules, hands, seed, *_: (
+            unlucky if seed == derive_seed(0, "adaptation 0") else weights
+        ),
+    )
+    vary = {"target": [60, 61]}
+    result = tricksim.compare(players=["expert", "low"], vary=vary, games=1600, trainings=2, seed=1)
+    assert "it would take more trainings" in " ".join(outline(result.data).warnings)
+    assert "more games to tell" not in " ".join(str(result).split())
+    result = tricksim.compare(players=["heuristic", "low"], vary=vary, games=20, seed=1)
+    assert "it would take more games." in " ".join(outline(result.data).warnings)
+
+
+def estimates(data, path=""):
+    if isinstance(data, dict) and data.keys() == {"value", "low", "high"}:
+        yield path, data
+    elif isinstance(data, dict | list):
+        for key, item in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from estimates(item, f"{path}.{key}")
+
+
+def test_a_null_comparison_is_exactly_zero():
+    result = tricksim.compare(
+        vary={"moon": ["add", "add"]},
+        players=["random", "low"],
+        skill="low,high",
+        games=200,
+        seed=1,
+    )
+    found = [estimate for _, estimate in estimates(result.data["variants"][1]["difference"])]
+    assert len(found) > 20
+    assert all(estimate == {"value": 0, "low": 0, "high": 0} for estimate in found)
+    assert not result.differences["clear"].any()
+
+
+def test_a_comparison_finds_the_effect_and_says_it():
+    result = tricksim.compare(vary=["moon=add,subtract"], players="random", games="20k", seed=1)
+    base, other = (
+        variant["run"]["metrics"]["hands_per_game"] for variant in result.data["variants"]
+    )
+    difference = result.data["variants"][1]["difference"]["metrics"]["hands_per_game"]
+    assert difference["value"] == pytest.approx(other["value"] - base["value"])
+    assert difference["high"] - difference["low"] < base["high"] - base["low"]
+    row = result.differences.set_index("metric").loc["hands_per_game"]
+    assert row["clear"]
+    assert re.fullmatch(
+        rf"games run {difference['value']:.3f} ± 0.0\d+ hands longer", row["sentence"]
+    )
+
+
+def test_other_games_and_tables_are_compared_on_what_they_share():
+    variants = tricksim.compare(
+        ["hearts", "black-maria", "spades"], games=100, seed=1, players="heuristic"
+    ).data["variants"]
+    assert "moon_rate" in variants[1]["difference"]["metrics"]
+    shared = variants[2]["difference"]["metrics"].keys()
+    assert shared >= {"hands_per_game", "tie_rate", "comeback_rate", "capped_rate"}
+    assert not shared & {"moon_rate", "set_rate", "winning_margin", "hand_score_spread"}
+
+
+def test_a_grid_has_every_combination():
+    result = tricksim.compare(
+        vary=["pass_cycle=left,[left,right]", "points.JD=0,-10"],
+        hands=50,
+        seed=1,
+        players="heuristic",
+    )
+    rules = [variant["run"]["rules"] for variant in result.data["variants"]]
+    assert [(len(r["pass_cycle"]), r["points"]["JD"]) for r in rules] == [
+        (1, 0),
+        (1, -10),
+        (2, 0),
+        (2, -10),
+    ]

@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from cli import tricksim_command
 from simcore.players import networks
 from tests.helpers import ROOT, cli, cli_process, write
+from tricksim._cli import tricksim_command
 
 pytestmark = [pytest.mark.usefixtures("without_charts"), pytest.mark.slow]
 

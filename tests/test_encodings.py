@@ -7,9 +7,14 @@ import pytest
 
 import tricksim
 from simcore.score_sheets.cells import read_cells
-from tests.helpers import ROOT
+from tests.helpers import (
+    ROOT,
+    write,
+)
 
 RECORD = json.loads((ROOT / "tests/format1/games.jsonl").read_text().splitlines()[0])
+
+
 NAMES = [
     *(("Даша", each) for each in ("utf-8", "utf-8-sig", "utf-16")),
     *((name, each) for name in ("Å", "Håkon", "Zoë") for each in ("utf-8", "cp1252", "utf-16")),
@@ -49,3 +54,19 @@ def test_a_long_record_in_utf_16_streams():
 def test_utf_16_without_its_mark_is_refused_as_such(read):
     with pytest.raises(tricksim.InputError, match="UTF-16 without a byte-order mark"):
         read(saved("file.txt", 'base = "hearts"', "utf-16-le"))
+
+
+def test_a_long_record_in_two_encodings_is_refused_with_the_cause():
+    line = (ROOT / "tests/format1/games.jsonl").read_text().splitlines()[0]
+    named = json.dumps(json.loads(line) | {"players": ["Åse"] * 4}, ensure_ascii=False)
+    Path("mixed.jsonl").write_bytes((line + "\n" * 2**20 + named).encode("cp1252"))
+    with pytest.raises(tricksim.InputError, match="save it as UTF-8"):
+        list(tricksim.replay("mixed.jsonl"))
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_long_record_is_read_whole_wherever_its_sample_ends(shift):
+    record = json.loads((ROOT / "tests/format1/games.jsonl").read_text().splitlines()[0])
+    record["players"][0] = "x" * shift + "♠" * 400_000
+    (replayed,) = tricksim.replay(write("long.jsonl", json.dumps(record, ensure_ascii=False)))
+    assert replayed["players"] == record["players"]

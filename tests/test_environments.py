@@ -1,4 +1,6 @@
+import copy
 import importlib.util
+import pickle
 import random
 import subprocess
 import sys
@@ -9,6 +11,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from pettingzoo.test import api_test, seed_test
 
+import tricksim
 import tricksim as ts
 from simcore.cards.sets import Holding
 from tests.helpers import ROOT, TRICK_PRESETS, recorded
@@ -237,3 +240,38 @@ def test_a_failure_of_another_seat_is_named():
 def test_the_torch_example_beats_random():
     command = [sys.executable, ROOT / "examples/torch_policy.py", "100"]
     assert "torch_policy is stronger than random" in subprocess.check_output(command, text=True)
+
+
+def first_legal(info):
+    return info["action_mask"].argmax(axis=1)
+
+
+def test_seeds_may_be_an_array():
+    games = tricksim.vector_env(n=4)
+    assert (games.reset(seed=np.arange(4))[0] == games.reset(seed=0)[0]).all()
+
+
+def test_a_mask_resets_only_its_games():
+    games = tricksim.vector_env(n=3)
+    start, info = games.reset(seed=1)
+    moved, *_ = games.step(first_legal(info))
+    mixed, _ = games.reset(seed=1, options={"reset_mask": np.array([False, True, False])})
+    assert (mixed == np.stack([moved[0], start[1], moved[2]])).all()
+    assert (moved[1] != start[1]).any()
+
+
+def lowest_card(view):
+    return tricksim.lowest(view.legal)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_pickled_environment_goes_on_with_the_same_games(duplicate):
+    games = tricksim.vector_env(ROOT / "examples/last_trick.py", 2, ["random", lowest_card, "low"])
+    _, info = games.reset(seed=1)
+    twin = duplicate(games)
+    for _ in range(40):
+        (ours, *_, info), (theirs, *_) = (each.step(first_legal(info)) for each in (games, twin))
+        assert (ours == theirs).all()
+    table = tricksim.env()
+    table.reset(seed=1)
+    assert duplicate(table).render() == table.render()

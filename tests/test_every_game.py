@@ -147,7 +147,13 @@ def test_a_record_is_shown_and_judged(game):
 
 def test_a_guide_is_written(game):
     if family(game).guide:
-        assert cli_json("guide", game, "--seed", 1)["card"]
+        guide = tricksim.guide(game, seed=1)
+        page, card = " ".join(str(guide).split()), guide.data["card"]
+        assert card and all(line in page for line in card)
+        assert all(0 <= habit["rate"]["value"] <= 1 for habit in guide.data["habits"])
+        by_the_card, playing = write("card.py", guide.data["program"]), {"hands": 400, "seed": 1}
+        duel = tricksim.duel(by_the_card, "random", game, python=True, **playing)
+        assert duel.data["advantage"]["low"] > 0
     else:
         assert is_refused("guide", game)
 

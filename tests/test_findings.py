@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 
 import tricksim as ts
-from reports import charts
-from reports.names import variant_names
-from reports.numbers import rounded_pair
-from reports.outline import outline
 from simcore.engine.family import GAMES, family_named
 from simcore.keys import Choice, Number, Switch
 from simcore.rules.printing import clauses
-from simcore.studies.wants import Judge
+from simcore.studies.comparing.wants import Judge
 from tests.helpers import ROOT, cli, cli_json, recorded, untimed, write
+from tricksim._reports import charts
+from tricksim._reports.outline import outline
+from tricksim._reports.wording.names import variant_names
+from tricksim._reports.wording.numbers import rounded_pair
 
 pytestmark = pytest.mark.usefixtures("without_adapting")
 
@@ -117,7 +117,7 @@ def test_the_scorecard_is_the_json_and_no_setting_is_shown_before_the_method(nam
         assert is_rounded(row[column], estimate["value"])
         assert estimate["high"] - estimate["value"] <= float(card.rows[-1][column][2:])
     titles = [
-        sheet.title for sheet in (*outline(result.data).scorecards, *outline(result.data).sheets)
+        sheet.title for sheet in (*outline(result.data).scorecards, *outline(result.data).tables)
     ]
     assert len(set(titles)) == len(titles)
     Path("result.json").write_text(result.to_json())
@@ -302,7 +302,7 @@ def test_want_ranks_drops_and_confirms():
 def test_want_is_repeated_and_resumed(without_charts, monkeypatch):
     import shlex
 
-    from simcore.studies.selection import Selection
+    from simcore.studies.comparing.selection import Selection
 
     whole = compared("want")
     assert untimed(cli_json(*shlex.split(whole.command)[1:], "--threads", 1)) == untimed(whole)
@@ -313,7 +313,7 @@ def test_want_is_repeated_and_resumed(without_charts, monkeypatch):
                 resources.interrupted.set()
 
         patch.setattr(Selection, "prepare", interrupt)
-        ts.compare(**STUDIES["want"], seed=1, out="out")
+        ts.compare(**STUDIES["want"], players="heuristic", seed=1, out="out")
     assert "not confirmed yet" in str(ts.load("out"))
     assert untimed(ts.resume("out")) == untimed(whole)
 

@@ -126,7 +126,7 @@ def test_only_the_games_folders_name_a_game():
     exempt = re.compile(r"simcore/games/|strategies/heuristic/(hearts|spades)|_new_strategy")
     # These name the suits, the default game, and the public field `is_spades`.
     suits = {"simcore/cards/notation.py", "reports/charts/starting_hands.py"}
-    suits |= {"simcore/engine/state.py", "simcore/tricks/view.py"}
+    suits |= {"simcore/engine/state.py", "simcore/tricks/view.py", "tricksim/_view.py"}
     paths = (
         p.relative_to(ROOT).as_posix()
         for k in ("simcore", "reports", "strategies", "tricksim")

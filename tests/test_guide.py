@@ -14,7 +14,7 @@ from simcore.engine.family import GAMES, family_named
 from simcore.players.asking import AskedStrategy
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import read_rules
-from simcore.studies.advice import read_position
+from simcore.studies.judging.advice import read_position
 from tests.helpers import cli, recorded, untimed
 
 RANKS = "23456789TJQKA"
@@ -24,15 +24,15 @@ RANK_WORDS = {"king": "K", "queen": "Q", "jack": "J", "ten": "T", "seven": "7"}
 @pytest.fixture(autouse=True)
 def with_fair_samples(monkeypatch, without_adapting):
     sizes = {
-        "guide._CARD_HANDS": 300,
-        "guide._PICKING_HANDS": 60,
-        "guide._MEASURING_HANDS": 150,
-        "duel._HABIT_HANDS": 56,
-        "compare._HABIT_HANDS": 300,
+        "guides.guide._CARD_HANDS": 300,
+        "guides.guide._PICKING_HANDS": 60,
+        "guides.guide._MEASURING_HANDS": 150,
+        "strength.duel._HABIT_HANDS": 56,
+        "comparing.compare._HABIT_HANDS": 300,
     }
     for name, hands in sizes.items():
         monkeypatch.setattr(f"simcore.studies.{name}", hands)
-    monkeypatch.setattr("tricksim._guide._COST_HANDS", 2000)
+    monkeypatch.setattr("simcore.studies.guides.guide._COST_HANDS", 2000)
 
 
 def printed_card(folder):

@@ -7,8 +7,8 @@ from simcore.engine.family import family_in
 from simcore.players.seating import python_decider
 from simcore.players.specs import read_strategy
 from simcore.tricks.codes import BID
-from strategies.heuristic.spades import bidding
 from tests.helpers import choice
+from tricksim._strategies.heuristic.spades import bidding
 
 NO_PASS = {"pass": "none"}
 

@@ -7,8 +7,8 @@ import pytest
 
 import tricksim
 from simcore.engine.course import winning_sides
-from simcore.tricks.decisions import DECISIONS
-from simcore.tricks.steps import finish_play
+from simcore.tricks.hand.steps import finish_play
+from simcore.tricks.notation.decisions import DECISIONS
 from tests.helpers import choice, cli, recorded, view_in, write
 from tests.test_worked_examples import new_game, spades_hand
 from tricksim import HEARTS, cards

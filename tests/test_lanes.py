@@ -4,7 +4,7 @@ import pytest
 
 import tricksim
 from simcore.runs.worker import Worker, _Workspace
-from simcore.tricks import lane_games
+from simcore.tricks.lanes import games as lane_games
 from tests.helpers import untimed, write
 
 BOT = """import tricksim as ts

@@ -19,8 +19,8 @@ from simcore.rules.ruleset import read_rules
 from simcore.stats import intervals
 from simcore.stats.figures import Counts
 from simcore.stats.tally import Tally, sums_by_group
-from simcore.studies import gains
-from simcore.studies.compare import across_levels
+from simcore.studies.comparing.across_levels import across_levels
+from simcore.studies.strength import gains
 from tests.helpers import PRESETS, cli, cli_json, untimed, write
 
 pytestmark = pytest.mark.usefixtures("without_charts")
@@ -213,7 +213,7 @@ def test_levels_adapt_for_as_long_as_they_gain_unless_a_length_is_given(monkeypa
         return rules["moon"] == "none" and lengths.count(("none", 50_000)) < 3
 
     monkeypatch.setattr(networks, "adapted", briefly)
-    monkeypatch.setattr("simcore.studies.compare.has_gained", has_gained)
+    monkeypatch.setattr("simcore.studies.comparing.compare.has_gained", has_gained)
     options = {"vary": {"moon": ["add", "none"]}, "levels": True, "games": 6, "trainings": 1}
     tricksim.compare(**options, seed=1)
     assert sorted(lengths) == [("add", 50_000), *[("none", 50_000)] * 3]
@@ -245,3 +245,15 @@ def test_adaptations_run_side_by_side_with_the_same_result(monkeypatch):
 
     monkeypatch.setattr(networks, "adapted", together)
     assert untimed(tricksim.run(**options, seed=1, threads=2)) == untimed(in_turn)
+
+
+def test_a_player_whose_rules_were_edited_by_hand_is_read_like_a_rule_file():
+    import numpy as np
+
+    with np.load(Path(__file__).with_name("format2") / "player.npz") as stored:
+        arrays = dict(stored)
+    about = json.loads(arrays["about"].tobytes())
+    for rules, status in (({"base": "hearts", "MOON": "Subtract"}, 0), ({"moon": "add"}, 2)):
+        text = json.dumps(about | {"rules": [rules]})
+        np.savez("edited.npz", **arrays | {"about": np.frombuffer(text.encode(), np.uint8)})
+        assert cli("run", "-p", "edited.npz", "--hands", 1).returncode == status

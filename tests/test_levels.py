@@ -80,7 +80,7 @@ def test_a_study_of_the_earlier_casual_goes_on_with_that_player(without_charts, 
     options, to_json = {"rules": "hearts", "seed": 1}, Strategy.to_json
     values = {"adapt": 300_000, "seed": 0, "slips": 1.0}
     with monkeypatch.context() as earlier:
-        earlier.setitem(sources.styles(), "casual", ("strategies.expert", {"slips": 1.0}))
+        earlier.setitem(sources.styles(), "casual", (sources.built_in()["expert"], {"slips": 1.0}))
         earlier.setattr(Strategy, "to_json", lambda self: to_json(self) | {"values": values})
         tricksim.run(players="casual", games=20, out="out", **options)
     assert '"strength"' not in Path("out/checkpoint.json").read_text()

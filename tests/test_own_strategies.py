@@ -3,8 +3,6 @@
 import json
 import re
 import shlex
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,7 +11,6 @@ import pytest
 
 import tricksim
 from tests.helpers import ROOT, cli, cli_json, cli_process, recorded, write
-from tests.referee import Referee
 
 LOW = "import tricksim as ts\ndef play(view):\n    return ts.lowest(view.legal)\n"
 
@@ -104,13 +101,6 @@ def test_awkward_names_and_folders():
     ]
     moons = [entry["moon_rate"]["value"] for entry in found]
     assert max(moons[0], moons[2]) < min(moons[1], moons[3])
-    script = subprocess.run(
-        [sys.executable, write("study.py", "from tricksim import run")],
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert "shadows tricksim's own package" in script.stderr
 
 
 def test_a_package_adds_a_strategy():
@@ -200,45 +190,3 @@ def test_memory_lasts_for_one_game_at_one_seat():
     )
     for python in (False, True):
         assert tricksim.run(players=write("bot.py", source), games=5, python=python).games == 5
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [
-        {"base": "hearts", "decks": 2, "face_up": 2},
-        {"base": "spades", "blind_six": 120, "nil_exchange": 1},
-        {"base": "spades", "bidding": "team"},
-        {"base": "spades-2p", "deal": "draw_one"},
-    ],
-)
-def test_an_outside_bot_is_told_enough_for_advice(rules, without_adapting):
-    bot = outside(
-        "open(f'questions{q[\"seat\"]}', 'a').write(line); import random; pick = random.Random(q['seed']).sample(q['legal'], q['count']); "
-        "print(json.dumps(pick if q['ask'] == 'pass' else pick[0]))"
-    )
-    for record in recorded(rules | {"max_hands": 3}, bot, games=2, threads=1):
-        Referee(record["rules"]).judge(record)
-    for line in Path("questions1").read_text().splitlines()[::4]:
-        question = json.loads(line)
-        if question["ask"] != "pass" or question["count"] == 1:
-            moves = [each["move"] for each in tricksim.advise(question, samples=64).data["choices"]]
-            assert {str(m[0] if isinstance(m, list) else m) for m in moves} == set(
-                map(str, question["legal"])
-            )
-
-
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-def test_the_javascript_example():
-    bot = f"exec:node {shlex.quote(str(ROOT / 'examples/low_bot.js'))}"
-    assert tricksim.duel(bot, "high", games=140, seed=1).verdict == "a"
-    assert tricksim.run("spades", bot, hands=5).hands == 5
-
-
-def test_the_openspiel_example():
-    pytest.importorskip("pyspiel")
-    bot = "exec:" + shlex.join([sys.executable, str(ROOT / "examples/openspiel_ismcts.py"), "100"])
-    result = tricksim.run(
-        "hearts", [bot, "high"], set={"pass_cards": 0}, hands=60, seed=1, threads=1
-    )
-    ours, theirs = result.strategies["points_per_hand"]
-    assert ours < theirs

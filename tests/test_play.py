@@ -1,5 +1,6 @@
 """A person's game, through a pseudo-terminal."""
 
+import io
 import json
 import os
 import pty
@@ -7,6 +8,7 @@ import re
 import select
 import signal
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -16,6 +18,8 @@ import tricksim
 from tests.helpers import COMMAND, cli, write
 
 SUITS = str.maketrans("♠♥♦♣", "SHDC")
+
+
 PROMPT = re.compile(r"\n((?:Pass|Your (?!hand)|Bid blind|Take a card|Review)[^\n]*): $")
 
 
@@ -132,3 +136,25 @@ def test_a_record_is_never_overwritten_and_json_is_alone_on_standard_output():
         [COMMAND, "play", "--json"], input="", capture_output=True, text=True, check=True
     )
     assert (json.loads(left.stdout)["hands"], "Your hand" in left.stderr) == ([], True)
+
+
+@pytest.mark.parametrize("kind", ["link", "pipe"])
+def test_a_played_game_goes_through_a_link_or_a_pipe(kind, monkeypatch):
+    game, typed = tricksim.Game("hearts", set={"max_hands": 2}, seed=1), []
+    while not game.is_over:
+        move = game.move_of("low")
+        typed += [" ".join(move) if game.ask == "pass" else move] * (game.to_move == 0)
+        game.apply(move)
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed)))
+    copy = threading.Thread(target=lambda: write("real", Path("named").read_text()))
+    if kind == "link":
+        Path("named").symlink_to("real")
+    else:
+        os.mkfifo("named")
+        copy.start()
+    played = tricksim.play("hearts", "low", set={"max_hands": 2}, seed=1, record="named")
+    if kind == "pipe":
+        copy.join()
+    assert Path("named").is_symlink() or Path("named").is_fifo()
+    assert json.loads(Path("real").read_text()) == played
+    assert len(played["hands"]) == 2

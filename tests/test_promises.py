@@ -1,6 +1,6 @@
 """What was released must go on working: the public names, and the files that users stored.
 
-Add to these lists and to `format1/` and `format2/`; never take from them.
+Add to these lists and to the `format` folders; never take from them.
 """
 
 import gzip
@@ -16,17 +16,19 @@ import pyarrow.parquet
 import pytest
 
 import tricksim
-from cli import tricksim_command
 from simcore.engine.statistics import Statistics
+from simcore.formats import checksum
 from simcore.rules.ruleset import from_table
-from simcore.studies.checkpoint import _checksum
-from tests.helpers import ROOT, cli_json, recorded, view_in, write
+from tests.helpers import ROOT, cli, cli_json, recorded, untimed, view_in, write
+from tricksim._cli import tricksim_command
 from tricksim._options import Options
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
+
 STORED = ROOT / "tests" / "format1"
 SECOND = ROOT / "tests" / "format2"
+THIRD = ROOT / "tests" / "format3"
 
 
 def surface():
@@ -63,7 +65,7 @@ def test_the_public_surface_changes_only_on_purpose():
     assert surface() == json.loads((ROOT / "tests" / "surface.json").read_text())
 
 
-@pytest.mark.parametrize("release", [STORED, SECOND], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("release", [STORED, SECOND, THIRD], ids=lambda folder: folder.name)
 def test_the_released_surface_is_still_there(release):
     now, released = surface(), json.loads((release / "surface.json").read_text())
     assert set(released["names"]) <= set(now["names"])
@@ -227,41 +229,78 @@ def test_the_stronger_players_and_the_observations_are_as_released(preset, diges
 
 
 def unpack(study):
-    """Put a study of format 2 into `out`, and the files that it names into the working folder."""
+    """Put a packed study into `out`, and the files that it names into the working folder."""
     for name in ("house.py", "house.json", "ducker.py"):
         shutil.copy(SECOND / name, name)
-    for packed in (SECOND / study).iterdir():
+    for packed in study.iterdir():
         text = gzip.decompress(packed.read_bytes()).decode()
         document = json.loads(text.replace("FOLDER/", f"{Path.cwd().as_posix()}/"))
         if "state" in document:
-            document["checksum"] = _checksum(document["state"])
+            document["checksum"] = checksum(document["state"])
         write(f"out/{packed.stem}", json.dumps(document))
     return tricksim.load("out")
 
 
-@pytest.mark.parametrize("study", sorted(each.name for each in SECOND.iterdir() if each.is_dir()))
-def test_a_result_of_the_second_release_opens(study):
+def folder_name(value):
+    return f"{value.parent.name}/{value.name}" if isinstance(value, Path) else None
+
+
+@pytest.mark.parametrize(
+    "study", sorted(p for p in (*SECOND.iterdir(), *THIRD.iterdir()) if p.is_dir()), ids=folder_name
+)
+def test_a_packed_result_opens_with_all_its_fields(study):
     stored = unpack(study)
+    assert fields(json.loads(Path("out/result.json").read_text())) <= fields(stored.data)
     assert stored.data["command"] in tricksim.report("out", "md").read_text()
 
 
-@pytest.mark.parametrize("name", ["advice.json", "review.json"])
-def test_stored_advice_opens(name):
-    assert str(tricksim.load(SECOND / name)).lower().startswith(name.removesuffix(".json"))
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("advice.json", "Bid 4, for a score of 66 ± 57"),
+        ("review.json", "played 5D, where 8D was better by 3.8 ± 1.9"),
+    ],
+)
+def test_stored_advice_opens(name, sentence):
+    assert sentence in str(tricksim.load(SECOND / name))
+
+
+@pytest.mark.parametrize(
+    ("study", "cause"),
+    [
+        (SECOND / "explained", "no longer plays the same games"),
+        (THIRD / "oh-hell", "heuristic has been improved since"),
+    ],
+    ids=folder_name,
+)
+def test_a_study_that_plays_differently_today_shows_what_it_has(study, cause):
+    stored = unpack(study)
+    files = {path: path.read_bytes() for path in Path("out").glob("*.json")}
+    done = cli("resume", "out", "--games", 560)
+    assert (done.returncode, done.stdout.strip()) == (2, str(stored).strip())
+    assert cause in done.stderr
+    assert {path: path.read_bytes() for path in files} == files
 
 
 @pytest.mark.parametrize(
     ("study", "length"),
-    [("python-rules", "--games"), ("expert-duel", "--games"), ("given", "--hands")],
+    [
+        (SECOND / "python-rules", "--games"),
+        (SECOND / "expert-duel", "--games"),
+        (SECOND / "given", "--hands"),
+        (THIRD / "own-player", "--games"),
+        (THIRD / "explained", "--games"),
+    ],
+    ids=folder_name,
 )
-def test_a_study_of_the_second_release_is_extended(study, length):
+def test_a_packed_study_is_extended(study, length):
     stored = unpack(study)
     words = shlex.split(stored.command)[1:]
     words[words.index(length) + 1] = "80"
     resumed, fresh = tricksim.resume("out", games=80, trust=True).data, cli_json(*words)
     assert fields(stored.data) <= fields(fresh)
     ignored = "timing", "hash", "looks"
-    if study == "python-rules":  # it did not count what "close" means under its score function
+    if study.name == "python-rules":  # it did not count what "close" means under its score function
         assert resumed["variants"][0]["run"]["metrics"]["close_rate"]["value"] is None
         ignored += "close_rate", "close_margin", "effects"
     assert without(rounded(resumed), *ignored) == without(rounded(fresh), *ignored)
@@ -276,13 +315,29 @@ def without(data, *names):
 
 
 def test_a_stored_search_for_a_wish_is_finished():
-    fresh = cli_json(*shlex.split(unpack("wish").command)[1:])
+    fresh = cli_json(*shlex.split(unpack(SECOND / "wish").command)[1:])
     assert rounded(tricksim.resume("out").data["ranking"]) == rounded(fresh["ranking"])
 
 
+def test_a_stored_tuning_gives_the_values_of_a_new_one():
+    fresh = cli_json(*shlex.split(unpack(THIRD / "tuning").command)[1:])
+    Path("out/result.json").unlink()
+    assert rounded(untimed(tricksim.resume("out"))) == rounded(untimed(fresh))
+
+
 def test_a_record_and_a_player_with_the_first_hash_of_a_rule_file_open(caplog):
-    unpack("training")
+    unpack(SECOND / "training")
     assert len(list(tricksim.replay(SECOND / "house.jsonl", rules="house.py"))) == 2
     games = recorded("house.py", SECOND / "player.npz", games=3)
     assert digest([game["hands"] for game in games]) == "f3bb2a1cc8e3082f"
     assert "was not trained for" not in caplog.text
+
+
+@pytest.mark.parametrize("was_resumed", [False, True])
+def test_a_study_with_the_first_hash_notices_changed_data(was_resumed):
+    unpack(SECOND / "python-rules")
+    if was_resumed:
+        tricksim.resume("out", games=60, trust=True)
+    write("house.json", '{"penalty": 50}')
+    with pytest.raises(tricksim.InputError, match="has changed"):
+        tricksim.resume("out", games=80, trust=True)

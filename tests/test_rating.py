@@ -12,7 +12,7 @@ import pytest
 import tricksim
 from benchmarks import ratings
 from simcore.stats.intervals import around, exactly
-from simcore.studies.levels import place_on_scale
+from simcore.studies.judging.levels import place_on_scale
 from tests.helpers import cli, cli_json, covers, recorded, untimed, write
 
 LOWEST_FIRST = """
@@ -50,8 +50,9 @@ def test_expert_loses_nothing_to_itself():
 def test_the_place_on_the_scale_lies_between_the_measured_strengths():
     steps = (0.0, "novice", -4), (0.5, "casual", -2), (1.0, "expert", 0)
     scale = [{"strength": s, "level": name, "edge": exactly(edge)} for s, name, edge in steps]
-    place = place_on_scale(around(-2.5, 2), scale)
-    assert place == {"level": "casual", "strength": {"value": 0.375, "low": 0, "high": 0.875}}
+    placed = place_on_scale({"edge": around(-2.5, 2)}, scale)
+    assert placed["level"] == "casual"
+    assert placed["strength"] == {"value": 0.375, "low": 0, "high": 0.875}
 
 
 def test_one_seed_gives_one_rating_on_any_threads():
@@ -88,7 +89,7 @@ def test_an_outside_bot_is_timed_and_fails_a_check():
 
 
 def test_two_versions_are_compared_by_their_real_scores(monkeypatch):
-    monkeypatch.setattr("tricksim._rating.HANDS", 3)
+    monkeypatch.setattr("simcore.studies.judging.rating.HANDS", 3)
     words = "--rules", "hearts", "--fail-below", 0, "--seed", 1, "--json"
     done = cli("rate", ratings.QUEEN_KEEPER, "--against", "heuristic", *words)
     data = json.loads(done.stdout)

@@ -10,10 +10,10 @@ import pandas as pd
 import pytest
 
 import tricksim
-from reports.charts import _DOTS_PER_INCH as DOTS_PER_INCH
-from reports.charts import reported
-from reports.numbers import show
 from tests.helpers import ROOT, cli, cli_process, visit, write
+from tricksim._reports.charts import _DOTS_PER_INCH as DOTS_PER_INCH
+from tricksim._reports.charts import reported
+from tricksim._reports.wording.numbers import show
 
 NAMES = ["<b>x<b>", "=1+1", "$x$", "blåbær"]
 STUDIES = {
@@ -93,7 +93,9 @@ def test_a_saved_study(kind, browser):
 
 
 def test_a_report_is_made_again_without_playing(monkeypatch):
-    monkeypatch.setattr("reports.charts._DOTS_PER_INCH", DOTS_PER_INCH)  # as in the other process
+    monkeypatch.setattr(
+        "tricksim._reports.charts._DOTS_PER_INCH", DOTS_PER_INCH
+    )  # as in the other process
     result = tricksim.run(players=["low", "high"], games=200, seed=1, out="out")
     page = Path("out/report.html").read_bytes()
     for made in [

@@ -12,7 +12,7 @@ EXPECTED = {"sun": True, "no_tricks_bonus": 5, "points": {"H": 1, "QS": 20, "TH"
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_printed_rule_file_loads_again(preset):
-    from reports.listings import rule_set
+    from tricksim._reports.listings import rule_set
 
     shows = {"face_up": 1} if "face_up" in tricksim.rules(preset) and preset != "spades-2p" else {}
     rules = tricksim.rules(preset, {"target": "none"} | shows)

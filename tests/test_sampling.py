@@ -16,8 +16,8 @@ from simcore.players.networks import Adapter
 from simcore.players.seating import params_of
 from simcore.players.specs import read_strategy
 from simcore.search.sampling import Sampler, set_up
-from simcore.studies.rating import Rater
-from simcore.tricks.inference import negative_log_likelihood
+from simcore.studies.judging.play_outs import Rater
+from simcore.tricks.hidden.inference import negative_log_likelihood
 from tests.helpers import recorded
 
 CHAINS = 150
@@ -80,7 +80,9 @@ def is_ring(state):
 
 
 def test_by_the_cards_alone_every_deal_is_as_likely(monkeypatch):
-    monkeypatch.setattr("simcore.studies.rating.SEARCH", "search:inference=0,trust_bids=0")
+    monkeypatch.setattr(
+        "simcore.studies.judging.play_outs.SEARCH", "search:inference=0,trust_bids=0"
+    )
     found = list(endings({"base": "hearts", "pass_cards": 0}, "random", 400))
     rings = [(record, game) for record, game in found if is_ring(game._state)]
     assert len(rings) >= 3

@@ -280,7 +280,7 @@ def test_equals_are_seldom_told_apart_and_an_expert_is_found():
 
 
 def test_a_long_sheet_fits_its_own_level_alone(monkeypatch):
-    monkeypatch.setattr("simcore.studies.levels._TABLE_GAMES", 400)
+    monkeypatch.setattr("simcore.studies.judging.levels._TABLE_GAMES", 400)
     games = [record["hands"] for record in recorded("hearts", "novice", games=150, seed=5)]
     levels = read(wide(games, NAMES, False, "game"))["levels"]
     assert {each["name"]: each["fits"] for each in levels} == {

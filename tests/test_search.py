@@ -8,8 +8,8 @@ from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
 from simcore.rules import ruleset
 from simcore.rules.ruleset import from_table
-from simcore.studies.advice import read_position
-from simcore.studies.rating import Rater, Trials
+from simcore.studies.judging.advice import read_position
+from simcore.studies.judging.play_outs import Rater, Trials
 from tests.helpers import PRESETS, recorded, write
 
 

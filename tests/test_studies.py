@@ -1,5 +1,4 @@
 import json
-import re
 
 import numpy as np
 import pytest
@@ -142,91 +141,6 @@ def test_holm():
     assert holm([0.04, 0.01, 0.02]) == [True, True, True]
 
 
-def test_a_null_comparison_is_exactly_zero():
-    result = tricksim.compare(
-        vary={"moon": ["add", "add"]},
-        players=["random", "low"],
-        skill="low,high",
-        games=200,
-        seed=1,
-    )
-    found = [estimate for _, estimate in estimates(result.data["variants"][1]["difference"])]
-    assert len(found) > 20
-    assert all(estimate == {"value": 0, "low": 0, "high": 0} for estimate in found)
-    assert not result.differences["clear"].any()
-
-
-def test_a_comparison_finds_the_effect_and_says_it():
-    result = tricksim.compare(vary=["moon=add,subtract"], players="random", games="20k", seed=1)
-    base, other = (
-        variant["run"]["metrics"]["hands_per_game"] for variant in result.data["variants"]
-    )
-    difference = result.data["variants"][1]["difference"]["metrics"]["hands_per_game"]
-    assert difference["value"] == pytest.approx(other["value"] - base["value"])
-    assert difference["high"] - difference["low"] < base["high"] - base["low"]
-    row = result.differences.set_index("metric").loc["hands_per_game"]
-    assert row["clear"]
-    assert re.fullmatch(
-        rf"games run {difference['value']:.3f} ± 0.0\d+ hands longer", row["sentence"]
-    )
-
-
-def test_other_games_and_tables_are_compared_on_what_they_share():
-    variants = tricksim.compare(
-        ["hearts", "black-maria", "spades"], games=100, seed=1, players="heuristic"
-    ).data["variants"]
-    assert "moon_rate" in variants[1]["difference"]["metrics"]
-    shared = variants[2]["difference"]["metrics"].keys()
-    assert shared >= {"hands_per_game", "tie_rate", "comeback_rate", "capped_rate"}
-    assert not shared & {"moon_rate", "set_rate", "winning_margin", "hand_score_spread"}
-
-
-def test_a_grid_has_every_combination():
-    result = tricksim.compare(
-        vary=["pass_cycle=left,[left,right]", "points.JD=0,-10"],
-        hands=50,
-        seed=1,
-        players="heuristic",
-    )
-    rules = [variant["run"]["rules"] for variant in result.data["variants"]]
-    assert [(len(r["pass_cycle"]), r["points"]["JD"]) for r in rules] == [
-        (1, 0),
-        (1, -10),
-        (2, 0),
-        (2, -10),
-    ]
-
-
-@pytest.mark.parametrize("rules", ["spardame", "spades"])
-def test_swapping_mirrors_a_duel(rules):
-    one, other = (
-        tricksim.duel(*pair, rules, seed=1).data for pair in (("low", "random"), ("random", "low"))
-    )
-    assert (one["games"], {one["verdict"], other["verdict"]}) == (other["games"], {"a", "b"})
-    assert one["win_share"]["low"] == pytest.approx(1 - other["win_share"]["high"])
-    assert one["advantage"]["low"] == pytest.approx(-other["advantage"]["high"])
-    assert one["elo"]["value"] == pytest.approx(-other["elo"]["value"])
-    assert one["alone"] == other["alone"][::-1]
-
-
-def test_the_verdicts():
-    strong = tricksim.duel("heuristic", "random", seed=1).data
-    assert (strong["verdict"], strong["games"] % 14, strong["advantage"]["low"] > 0) == (
-        "a",
-        0,
-        True,
-    )
-    assert tricksim.duel("random", "random", margin=0.05, seed=1).verdict == "equal"
-    assert tricksim.duel("random", "random", max_games=500, seed=1).verdict == "undecided"
-    assert tricksim.duel("high", "low", hands=2000, seed=1).verdict == "b"
-
-
-def test_ratings_follow_from_the_shares():
-    result = tricksim.tournament(["low", "random"], games=2000, seed=1).data
-    best, worst = (entry["elo"]["value"] for entry in result["ratings"])
-    assert best == pytest.approx(-worst) == pytest.approx(result["pairs"][0]["elo"]["value"] / 2)
-
-
 def test_precision_sets_the_length():
     loose, tight = (
         tricksim.run(players=["low", "random"], precision=p, seed=1) for p in (0.01, 0.003)
@@ -270,15 +184,6 @@ def test_one_block_or_a_strategy_that_never_wins(study, games):
                 <= estimate["high"]
                 <= 1
             )
-
-
-def test_tuning_mends_a_bad_parameter():
-    result = tricksim.tune(
-        "heuristic:boldness=2", "spades", only=["boldness"], generations=10, games=300, seed=1
-    ).data
-    assert result["parameters"][0]["tuned"] < 1.0
-    assert result["confirmation"]["verdict"] == "a"
-    assert tricksim.run("spades", result["spec"], games=1).games == 1
 
 
 @pytest.mark.parametrize(

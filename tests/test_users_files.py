@@ -1,6 +1,5 @@
 """A command replaces or deletes only what it can show it wrote, or what `--force` names."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -8,10 +7,12 @@ import pandas as pd
 import pytest
 
 import tricksim
-from tests.helpers import ROOT, cli, start, wait_until, write
+from tests.helpers import ROOT, cli, start, untimed, wait_until, write
 from tests.test_long_runs import blocks_saved
 
 SMALL = {"players": "low", "hands": 8, "seed": 1}
+
+
 MINE = ["summary.csv", "report.md", "ladder.png", ".notes.draft", ".draft", ".lock"]
 
 
@@ -134,22 +135,6 @@ def test_resume_cuts_only_its_own_games_from_a_record(record, monkeypatch):
     assert Path(record).read_bytes() == appended
 
 
-def test_a_long_record_in_two_encodings_is_refused_with_the_cause():
-    line = (ROOT / "tests/format1/games.jsonl").read_text().splitlines()[0]
-    named = json.dumps(json.loads(line) | {"players": ["Åse"] * 4}, ensure_ascii=False)
-    Path("mixed.jsonl").write_bytes((line + "\n" * 2**20 + named).encode("cp1252"))
-    with pytest.raises(tricksim.InputError, match="save it as UTF-8"):
-        list(tricksim.replay("mixed.jsonl"))
-
-
-@pytest.mark.parametrize("shift", range(3))
-def test_a_long_record_is_read_whole_wherever_its_sample_ends(shift):
-    record = json.loads((ROOT / "tests/format1/games.jsonl").read_text().splitlines()[0])
-    record["players"][0] = "x" * shift + "♠" * 400_000
-    (replayed,) = tricksim.replay(write("long.jsonl", json.dumps(record, ensure_ascii=False)))
-    assert replayed["players"] == record["players"]
-
-
 BOT = "import tricksim as ts\ndef play(view):\n    return ts.lowest(view.legal)\n"
 
 
@@ -190,3 +175,33 @@ def test_no_command_replaces_or_deletes_a_file_that_it_reads(words, read):
     done = cli(*words.split(), "--force")
     assert (done.returncode, "which this command reads" in done.stderr) == (2, True), done.stderr
     assert Path(read).read_bytes() == content
+
+
+def interrupted_training(monkeypatch, **options):
+    def stop(study, progress):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        advance = tricksim._playing.Train.advance
+        patch.setattr(
+            "simcore.studies.strength.train.Train.advance",
+            lambda study, progress: (stop if len(progress.notes) == 8 else advance)(
+                study, progress
+            ),
+        )
+        tricksim.train(hands=1300, out="out", seed=1, **options)
+
+
+def test_a_training_never_replaces_the_users_player_and_resumes_from_a_plain_copy(monkeypatch):
+    write("out/player.npz", "mine")
+    interrupted_training(monkeypatch, force=True)
+    with pytest.raises(tricksim.InputError, match=r"player\.npz is not as tricksim wrote it"):
+        tricksim.resume("out")
+    assert Path("out/player.npz").read_text() == "mine"
+    Path("out/player.npz").unlink()
+    shutil.copytree("out", "copy", ignore=shutil.ignore_patterns(".*"))
+    assert untimed(tricksim.resume("copy"))["curve"] == untimed(tricksim.resume("out"))["curve"]
+    player = Path("out/player.npz").read_bytes()
+    assert Path("copy/player.npz").read_bytes() == player
+    interrupted_training(monkeypatch, force=True)
+    assert Path("out/player.npz").read_bytes() == player

@@ -5,10 +5,10 @@ import pytest
 import tricksim
 from simcore.engine.course import winning_sides
 from simcore.rules.ruleset import from_table
-from simcore.tricks.bidding import place_bid
-from simcore.tricks.clues import blank_state
-from simcore.tricks.decisions import parse_bid
-from simcore.tricks.steps import finish_play
+from simcore.tricks.hand.bidding import place_bid
+from simcore.tricks.hand.steps import finish_play
+from simcore.tricks.notation.clues import blank_state
+from simcore.tricks.notation.decisions import parse_bid
 from tests.helpers import recorded, view_in
 from tricksim import HEARTS, cards, names
 

@@ -14,8 +14,8 @@ else:
             raise AttributeError(f"module 'tricksim' has no attribute '{name}'")
         from importlib import import_module
 
-        if name == "rummy":
-            return import_module("tricksim.rummy")
+        if name in ("results", "rummy"):
+            return import_module(f"tricksim.{name}")
         public = import_module("tricksim._public")
         globals().update({each: getattr(public, each) for each in ("__all__", *public.__all__)})
         if name not in globals():

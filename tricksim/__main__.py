@@ -53,13 +53,13 @@ def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
 def main() -> None:
     import atexit
 
-    import cli
+    import tricksim._cli as _cli
 
     # Python gives the signals their default action back as it shuts down, unless they are ignored.
     atexit.register(_on_signals, _signal.SIG_IGN)
     sys.unraisablehook = _interrupt_again
-    cli.prepare_process()
-    sys.exit(cli.run_command(around_work=_Interruptible()))
+    _cli.prepare_process()
+    sys.exit(_cli.run_command(around_work=_Interruptible()))
 
 
 if __name__ == "__main__":

@@ -5,45 +5,44 @@ import pathlib
 from collections.abc import Mapping
 from typing import Any
 
-from reports.games import check_page, write_page
-from reports.progress import progress_bar
 from simcore import limits
 from simcore.cards.streams import derive_seed
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError
 from simcore.fields import Fields, seat_reader
 from simcore.files import read_path
-from simcore.formats import Json
 from simcore.keys import PYTHON
 from simcore.notices import notice
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.networks import Adapter
+from simcore.players.specs import LEARNED
 from simcore.records.following import Record
 from simcore.records.reading import read_object, read_record, read_records, read_rules_field
 from simcore.records.replaying import Replayed, checked_games, notice_unused_rules, uses_rules
+from simcore.results.common import stamp
+from simcore.results.judging import AdviceResult, ReviewResult
 from simcore.rules.ruleset import RuleSet, RulesSource, notice_idle_keys, read_rules, with_named
-from simcore.studies.advice import (
-    REVIEW_SAMPLES,
+from simcore.studies.judging.advice import (
     SAMPLES,
     Adviser,
-    decisions_in,
-    judge,
     read_position,
 )
-from simcore.studies.rating import LEARNED, Rater, positions_in, read_players
-from simcore.studies.regret import costliest_first
+from simcore.studies.judging.play_outs import positions_in
+from simcore.studies.judging.review import REVIEW_SAMPLES, review_games
 from simcore.text import as_name, parse_count
 from tricksim._options import (
+    Changes,
     Count,
     Path,
-    Settings,
     files_of,
     named_rules,
     read_seed,
     read_settings,
     read_strategies,
 )
-from tricksim._result import Result, heading
+from tricksim._reports.games.records import check_page, write_page
+from tricksim._reports.output.progress import progress_bar
+from tricksim._result import Result
 
 _MOST_SAMPLES = 10**7
 
@@ -52,13 +51,13 @@ def advise(
     position: Path | Mapping[str, Any] | None = None,
     *,
     rules: RulesSource | None = None,
-    set: Settings | None = None,
+    set: Changes | None = None,
     samples: Count = SAMPLES,
     seed: int | str | None = None,
     others: Path = LEARNED,
     player: Path | None = None,
     **fields: Any,
-) -> Result:
+) -> Result[AdviceResult]:
     """Rate every choice in a position: a file or table as outside bots get, or its fields.
 
     `others` is how the other seats play. With `player`, `move` is that strategy's own move.
@@ -88,13 +87,12 @@ def advise(
     for_the_game = any(
         stated.get(name) not in (None, []) for name in positions_in(chosen).standing_fields
     )
-    result = heading("advice", chosen, used_seed) | adviser.advise(
-        found, deals, used_seed, for_the_game
-    )
+    advice = adviser.advise(found, deals, used_seed, for_the_game)
+    result = AdviceResult(**stamp("advice", used_seed), **advice)
     for strategy in asked:
         found.seats[found.to_move].stream.state = derive_seed(used_seed, "player")
         move, _ = AskedStrategy(strategy, chosen).answer(found, EMPTY_MEMORY)
-        result |= {"player": strategy.name, "move": move}
+        result["player"], result["move"] = strategy.name, move
     return Result(result)
 
 
@@ -110,7 +108,7 @@ def review(
     seed: int | str | None = None,
     html: Path | None = None,
     force: bool = False,
-) -> Result:
+) -> Result[ReviewResult]:
     """Judge every decision of a recorded game on what its seat could know, the costliest first.
 
     `hand` and `game` count from 1, and `game` may also be "all". With `html`, the verdicts are also
@@ -131,15 +129,7 @@ def review(
     hands = range(1, longest + 1) if hand is None else [parse_count(hand, "--hand", longest)]
     deals, used_seed = parse_count(samples, "--samples", _MOST_SAMPLES), read_seed(seed)
     with progress_bar() as show:
-        rater = Rater(chosen, *read_players(assumed), Adapter(show=show))
-        decisions: list[Json] = []
-        total = sum(1 for record in games.values() for _ in decisions_in(record, seats, hands))
-        for number, record in games.items():
-            for state, move in decisions_in(record, seats, hands):
-                show(f"reviewing game {number}", len(decisions) / total)
-                decisions.append({"game": number} | judge(rater, state, move, deals, used_seed))
-    result = heading("review", chosen, used_seed) | {"others": assumed.name, "samples": deals}
-    result |= {"games": list(games), "decisions": costliest_first(decisions)}
+        result = review_games(games, seats, hands, assumed, deals, used_seed, Adapter(show=show))
     if page:
         shown = {number: Replayed(record) for number, record in games.items() if record.hands}
         write_page(page, shown, result)

@@ -15,10 +15,10 @@ from simcore.records.replaying import Replayed, replay_file
 from simcore.rules.ruleset import RulesSource
 from simcore.user_code import loading
 from simcore.user_code.parameters import declared_parameters
-from tricksim._options import Path, Settings, named_rules, with_settings
+from tricksim._options import Changes, Path, named_rules, with_settings
 
 
-def rules(rules: RulesSource = DEFAULT_PRESET, set: Settings | None = None) -> dict[str, Any]:
+def rules(rules: RulesSource = DEFAULT_PRESET, set: Changes | None = None) -> dict[str, Any]:
     """Every key of a rule set, checked. Without Python, it can be given as `rules` again."""
     chosen = with_settings(rules, set).checked()
     titled = {"title": chosen.title} if chosen.title else {}

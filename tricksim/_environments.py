@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reports.progress import progress_bar
 from simcore import limits
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, unknown
@@ -14,7 +13,8 @@ from simcore.players.specs import Strategy
 from simcore.rules.ruleset import RuleSet, RulesSource, notice_idle_keys
 from simcore.runs.episodes import EpisodeRunner
 from simcore.text import parse_count
-from tricksim._options import Count, Settings, Specs, read_strategies, seat_others, with_settings
+from tricksim._options import Changes, Count, Specs, read_strategies, seat_others, with_settings
+from tricksim._reports.output.progress import progress_bar
 
 if TYPE_CHECKING:
     from tricksim._gymnasium import VectorEnvironment
@@ -26,7 +26,7 @@ _REWARDS = ("points", "win")
 def env(
     rules: RulesSource = DEFAULT_PRESET,
     *,
-    set: Settings | None = None,
+    set: Changes | None = None,
     reward: str = "points",
     render_mode: str | None = None,
 ) -> "TableEnvironment":
@@ -42,7 +42,7 @@ def vector_env(
     n: Count = 256,
     others: Specs = "heuristic",
     *,
-    set: Settings | None = None,
+    set: Changes | None = None,
     reward: str = "points",
 ) -> "VectorEnvironment":
     """A Gymnasium vector environment of `n` games, each with the learner at seat 0.
@@ -66,7 +66,7 @@ def observation_fields(rules: RulesSource = DEFAULT_PRESET) -> dict[str, slice]:
     return {name: field.span(chosen["players"]) for name, field in fields.items()}
 
 
-def _read_rules(rules: RulesSource, settings: Settings | None) -> RuleSet:
+def _read_rules(rules: RulesSource, settings: Changes | None) -> RuleSet:
     chosen = with_settings(rules, settings).checked()
     notice_idle_keys([chosen])
     return chosen

@@ -5,11 +5,9 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
-from reports.games import table_text
 from simcore.cards.notation import names_in
 from simcore.engine.course import winning_sides
-from simcore.engine.notation import Answer
-from simcore.engine.state import DEFAULT_PRESET, NO_DECISION, View, view_of
+from simcore.engine.state import DEFAULT_PRESET, NO_DECISION, view_of
 from simcore.errors import InputError
 from simcore.notices import without_repeats
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy, SeatMemory
@@ -17,10 +15,12 @@ from simcore.players.choosing import observation_of
 from simcore.records.following import follow, start_of, write_record
 from simcore.records.reading import read_record
 from simcore.records.replaying import notice_unused_rules, uses_rules
+from simcore.results.common import Answer
 from simcore.rules.linking import LinkedStepper
 from simcore.rules.ruleset import RulesSource, notice_idle_keys
 from simcore.text import parse_count
-from tricksim._options import Settings, Spec, named_rules, read_seed, read_strategies, with_settings
+from tricksim._options import Changes, Spec, named_rules, read_seed, read_strategies, with_settings
+from tricksim._reports.games.records import table_text
 
 
 class Game:
@@ -33,7 +33,7 @@ class Game:
         self,
         rules: RulesSource = DEFAULT_PRESET,
         *,
-        set: Settings | None = None,
+        set: Changes | None = None,
         seed: int | str | None = None,
     ) -> None:
         with without_repeats():
@@ -120,10 +120,10 @@ class Game:
         """The sides that have won; none while the game goes on."""
         return winning_sides(self._state.winners)
 
-    def view(self) -> View:
+    def view(self) -> Any:
         """What the seat to move knows, as a strategy gets it."""
         self._check_goes_on()
-        return view_of(self._state)  # type: ignore[no-any-return]
+        return view_of(self._state)
 
     def observation(self) -> tuple[Any, Any]:
         """The same as a learner gets it: the observation, and the mask of legal actions."""

@@ -1,7 +1,6 @@
 """The options that every study takes, checked and put in one form."""
 
 import itertools
-import math
 import os
 import pathlib
 import secrets
@@ -10,11 +9,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from simcore import limits
-from simcore.cards.notation import check_copies, names_in
-from simcore.cards.sets import Card
 from simcore.errors import InputError, brief, unknown
-from simcore.fields import seat_reader
-from simcore.formats import Json
 from simcore.keys import PYTHON
 from simcore.notices import notice
 from simcore.players import objects
@@ -22,55 +17,21 @@ from simcore.players.compiling import MOVE_TIMEOUT, PlayerOptions
 from simcore.players.networks import must_adapt
 from simcore.players.specs import Strategy, read_strategy, split_spec
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, notice_idle_keys, read_rules
-from simcore.rules.syntax import parse_setting
-from simcore.runs.commands import gift_words
-from simcore.studies.study import Request
-from simcore.text import as_name, parse_count, plain_punctuation, whole_number
+from simcore.rules.syntax import parse_setting, toml_value
+from simcore.runs.commands import flagged, gift_words, rule_words
+from simcore.runs.gifts import Gifts, read_gifts
+from simcore.studies.request import Request, Settings
+from simcore.studies.run import LineupSettings
+from simcore.text import as_name, parse_count, whole_number
 from simcore.user_code import loading
 from simcore.user_code.parameters import declared_parameters
-
-Gifts: TypeAlias = Mapping[int, Any] | Sequence[str] | str
-
-
-def read_gifts(given: Gifts, variants: Sequence[RuleSet]) -> tuple[tuple[str, ...], ...]:
-    """Return the names of each seat's cards. They must fit every variant."""
-    if len({rules["players"] for rules in variants}) > 1:
-        raise InputError("--give needs the same number of players in every variant")
-    try:
-        (gifts,) = {_by_seat(_pairs(given), rules) for rules in variants}
-    except InputError as error:
-        raise InputError(f"--give: {error}") from None
-    return gifts
-
-
-def _pairs(given: Gifts) -> list[tuple[Any, Any]]:
-    if isinstance(given, Mapping):
-        return list(given.items())
-    parts = [str(text).partition(":") for text in ([given] if isinstance(given, str) else given)]
-    for text, colon, _ in parts:
-        if not colon:
-            raise InputError(f'name the seat first, as in "0:AKQ4.643.A64.AK5"; not {brief(text)}')
-    return [(seat, cards) for seat, _, cards in parts]
-
-
-def _by_seat(pairs: list[tuple[Any, Any]], rules: RuleSet) -> tuple[tuple[str, ...], ...]:
-    book, names = rules.book, names_in(rules.book)
-    hands: list[list[Card]] = [[] for _ in range(book.players)]
-    for seat, cards in pairs:
-        hands[seat_reader(book.players)(seat)] += names.parse_all(cards)
-    check_copies(book, [card for hand in hands for card in hand])
-    rules.family.keys.check_gifts(book, max(map(len, hands)))
-    return tuple(tuple(names.of[card] for card in hand) for hand in hands)
-
 
 Path: TypeAlias = str | os.PathLike[str]
 Count: TypeAlias = int | float | str
 Spec: TypeAlias = Any  # a name, a path, or a function, an object or a module
 Specs: TypeAlias = Spec | Sequence[Spec]
-Settings: TypeAlias = Mapping[str, Any] | Sequence[str]
+Changes: TypeAlias = Mapping[str, Any] | Sequence[str]  # of rule keys, as `--set` gives them
 Item = TypeVar("Item")
-
-_TRAININGS = {"compare": 3}  # elsewhere one
 
 
 class MachineOptions(TypedDict, total=False):
@@ -85,7 +46,7 @@ class MachineOptions(TypedDict, total=False):
 class TrainingOptions(MachineOptions, total=False):
     """Each is the command-line option of the same name."""
 
-    set: Settings | None
+    set: Changes | None
     hands: Count | None
     seed: int | str | None
     force: bool
@@ -108,9 +69,29 @@ def check_names(options: Mapping[str, object], kind: type[MachineOptions]) -> No
         raise unknown("option", name, kind.__annotations__)
 
 
-def with_settings(source: RulesSource, settings: Settings | None) -> RuleSet:
-    """Not yet checked, since a variation may follow."""
+def with_settings(source: RulesSource, settings: Changes | None) -> RuleSet:
+    """Return a rule set with changes. It is not yet checked, since a variation may follow."""
     return read_rules(source).changed(read_settings(settings))
+
+
+def rule_sets(
+    sources: RulesSource | Sequence[RulesSource], changes: Changes | None
+) -> tuple[list[RuleSet], list[str]]:
+    """Return one or more rule sets with the same changes, and the words that name them."""
+    named: list[Any] = list(sources) if isinstance(sources, list | tuple) else [sources]
+    found = [with_settings(source, changes) for source in named]
+    if len(found) == 1:
+        return found, rule_words(found[0])
+    if isinstance(changes, Mapping):
+        changes = [f"{key}={as_typed(value)}" for key, value in changes.items()]
+    names = ["FILE.toml" if isinstance(source, Mapping) else os.fspath(source) for source in named]
+    return found, names + flagged("--set", [changes] if isinstance(changes, str) else changes or ())
+
+
+def as_typed(value: Any) -> str:
+    """Return the value of a rule key as one would type it after `--set` or `--vary`."""
+    is_toml = isinstance(value, list | tuple | dict | bool) or "," in str(value)
+    return toml_value(value) if is_toml else str(value)
 
 
 def named_rules(source: RulesSource | None) -> RuleSet | None:
@@ -122,7 +103,7 @@ def files_of(*parts: RuleSet | Strategy | None) -> list[pathlib.Path]:
     return [path for part in parts if part for path in part.files]
 
 
-def read_settings(settings: Settings | None) -> list[tuple[str, Any]]:
+def read_settings(settings: Changes | None) -> list[tuple[str, Any]]:
     if isinstance(settings, Mapping):
         return list(settings.items())
     texts = [settings] if isinstance(settings, str) else settings or ()
@@ -134,7 +115,7 @@ def listed_specs(specs: Specs) -> list[Spec]:
 
 
 def read_strategies(specs: Specs, beside: Sequence[Strategy] = ()) -> tuple[Strategy, ...]:
-    """Results go by name, so an object is numbered if one of the others has the same."""
+    """Read strategies. An object is numbered if another has its name, since results go by name."""
     loading.forget_files()
     listed = listed_specs(specs)
     if not listed:
@@ -154,7 +135,7 @@ def read_strategies(specs: Specs, beside: Sequence[Strategy] = ()) -> tuple[Stra
 
 
 def seat_others(others: Sequence[Item], players: int, own: int) -> list[Item | None]:
-    """By seat, repeated from the left of one's own, which has None."""
+    """Return who sits at each seat, repeating the others from the left. One's own has None."""
     if (players - 1) % len(others):
         raise InputError(
             f"{len(others)} strategies cannot fill the other {players - 1} seats evenly"
@@ -172,42 +153,12 @@ def read_seed(seed: int | str | None) -> int:
     return number
 
 
-def read_fraction(value: float | str, name: str) -> float:
-    """A part of one, also written as a percentage."""
-    text = str(value).strip()
-    try:
-        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        number = math.nan
-    if not 0 < number < 0.5:
-        raise InputError(
-            f"{name} must lie between 0 and 0.5, such as 0.01 or 1%; not {brief(value)}"
-        )
-    return number
-
-
 def read_length(games: Count | None, hands: Count | None) -> int | None:
     if games is not None and hands is not None:
         raise InputError("--games and --hands both set the length; give one of them")
     if hands is not None:
         return parse_count(hands, "--hands", limits.GAMES)
     return None if games is None else parse_count(games, "--games", limits.GAMES)
-
-
-def read_points(value: float | str, name: str, least: float = -math.inf) -> float:
-    """Return a number of points a hand, which must lie above `least`."""
-    try:
-        number = float(plain_punctuation(str(value)))
-    except ValueError:
-        number = math.nan
-    if not least < number < math.inf:
-        above = f" above {least:g}" * math.isfinite(least)
-        raise InputError(f"{name} takes points a hand{above}, such as 0.5; not {brief(value)}")
-    return number
-
-
-def read_fail_below(value: float | str | None) -> float | None:
-    return None if value is None else read_points(value, "--fail-below")
 
 
 def read_player_options(
@@ -221,13 +172,17 @@ def read_player_options(
 
 
 def make_request(
-    kind: str,
+    settings: Settings,
     variants: Sequence[RuleSet],
     strategies: tuple[Strategy, ...],
     words: Sequence[object],
     options: Options,
-    settings: Json,
-) -> Request:
+    trainings: int = 1,
+) -> Request[Settings]:
+    """Check the common options against the rules and the players, and join them all.
+
+    `words` name the rules and the players in a command. `trainings` is the default of that option.
+    """
     check_names(options, Options)
     hands = options.get("hands")
     length = read_length(options.get("games"), hands)
@@ -235,27 +190,36 @@ def make_request(
         options.get("python", False), options.get("move_timeout"), strategies
     )
     _notice_repeated_keys(read_settings(options.get("set")))
-    playable = tuple(_playable(rules, hands is not None, len(variants) > 1) for rules in variants)
-    playable = tuple(with_file(rules, players.python) for rules in playable)
+    played = tuple(playable(rules, hands is not None, len(variants) > 1) for rules in variants)
+    played = tuple(with_file(rules, players.python) for rules in played)
     if hands is not None:
-        _check_single_hands(variants, playable)
-    notice_idle_keys(playable, ignored=SINGLE_HANDS if hands is not None else ())
-    _notice_idle_parameters(strategies, playable)
-    trainings, given = _TRAININGS.get(kind, 1), options.get("trainings")
-    if given is not None:
+        _check_single_hands(variants, played)
+    notice_idle_keys(played, ignored=SINGLE_HANDS if hands is not None else ())
+    _notice_idle_parameters(strategies, played)
+    words = [*words, *settings.words(strategies)]
+    if (given := options.get("trainings")) is not None:
         trainings = parse_count(given, "--trainings", limits.TRAININGS)
         words = [*words, "--trainings", trainings]
-        if not any(must_adapt(strategies, rules) for rules in playable):
+        if not any(must_adapt(strategies, rules) for rules in played):
             notice("--trainings has no effect, since no player adapts to these rules.")
     gifts: tuple[tuple[str, ...], ...] = ()
     if options.get("give"):
-        if hands is None or kind not in ("run", "compare"):
+        if hands is None or not isinstance(settings, LineupSettings):
             raise InputError("--give is for single hands in run and compare; add --hands 10k there")
-        gifts = read_gifts(options["give"] or (), playable)
+        gifts = read_gifts(options["give"] or (), played)
         words = [*words, *gift_words(gifts)]
-    typed, seed = tuple(map(str, words)), read_seed(options.get("seed"))
-    manner = length, hands is not None, players, settings, trainings, gifts
-    return Request(kind, playable, strategies, typed, seed, *manner)
+    return Request(
+        settings=settings,
+        variants=played,
+        strategies=strategies,
+        seed=read_seed(options.get("seed")),
+        words=tuple(map(str, words)),
+        games=length,
+        single_hands=hands is not None,
+        options=players,
+        trainings=trainings,
+        gifts=gifts,
+    )
 
 
 def _notice_repeated_keys(settings: list[tuple[str, Any]]) -> None:
@@ -287,7 +251,7 @@ def _notice_idle_parameters(strategies: Sequence[Strategy], variants: Sequence[R
                 notice(f"{name} of {head} has no effect, since it is for {parameter.game}.")
 
 
-def _playable(rules: RuleSet, single_hands: bool, is_variant: bool) -> RuleSet:
+def playable(rules: RuleSet, single_hands: bool, is_variant: bool) -> RuleSet:
     try:
         return rules.changed(SINGLE_HANDS.items() if single_hands else ()).checked()
     except InputError as error:

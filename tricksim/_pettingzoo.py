@@ -5,12 +5,12 @@ from typing import Any
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from reports.games import table_text
 from simcore.engine.observing import OBSERVATION_VERSION
 from simcore.errors import InputError, brief, unknown
 from simcore.runs.episodes import EpisodeRunner
 from tricksim._gymnasium import observation_box
 from tricksim._options import read_seed
+from tricksim._reports.games.records import table_text
 
 _RENDER_MODES = ["ansi", "human"]
 

@@ -1,93 +1,77 @@
 """Takes a request through checks, play and saving, and resumes one from its checkpoint."""
 
-import contextlib
-import functools
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Unpack
+import pathlib
+from dataclasses import replace
+from typing import Any, Unpack
 
-from reports import folder as folders
-from reports.outline import outline
-from reports.progress import progress_bar
-from simcore import limits
-from simcore.errors import InputError, unknown
+from simcore.errors import InputError
 from simcore.files import check_spared, read_path
-from simcore.formats import Json
-from simcore.machine import shared, usable_cores
 from simcore.notices import notice
-from simcore.players.networks import Adapter
 from simcore.players.specs import objects_among
-from simcore.runs.experiment import AUTO, SPECIALISING
+from simcore.results.common import Heading
+from simcore.results.comparing import CompareResult
 from simcore.runs.outputs import OutputFiles
-from simcore.runs.schedule import StartPool, ThreadPool
-from simcore.studies.checkpoint import Checkpoint, play_blocks
-from simcore.studies.compare import Compare
-from simcore.studies.duel import ADDING_UP, Duel, Tournament
-from simcore.studies.run import Run
-from simcore.studies.runner import StudyRunner
-from simcore.studies.selection import Selection
-from simcore.studies.study import Progress, Request, Study
-from simcore.studies.train import Train
-from simcore.studies.tune import Tune
-from simcore.text import as_name, parse_count
+from simcore.studies.comparing.compare import Compare
+from simcore.studies.kinds import study_of
+from simcore.studies.request import Request, Settings
+from simcore.studies.runner import Session, StudyRunner
+from simcore.studies.saving.checkpoint import Checkpoint
+from simcore.studies.saving.folder import RESULT, StudyFolder
+from simcore.studies.saving.resuming import check_record, figures_so_far, take_up
+from simcore.studies.strength.train import Train, TrainSettings
+from simcore.studies.study import AnyStudy, Progress
 from simcore.user_code import loading
-from tricksim import _options
-from tricksim._options import Count, MachineOptions, Options, check_names, files_of, read_length
-from tricksim._result import Interrupted, Result, load
-
-_STUDIES: dict[str, Callable[[Request], Study]] = {
-    "run": Run,
-    "compare": lambda request: (Selection if "wants" in request.settings else Compare)(request),
-    "duel": Duel,
-    "tournament": Tournament,
-    "tune": Tune,
-    "train": Train,
-}
-
-# What strategies print must never mix with a result on standard output.
-_prints_diverted = shared(lambda: contextlib.redirect_stdout(sys.stderr))
+from tricksim._options import (
+    Count,
+    MachineOptions,
+    Options,
+    Path,
+    check_names,
+    files_of,
+    read_length,
+)
+from tricksim._reports.outline import outline
+from tricksim._result import CannotGoOnError, Result, finished, load, study_folder
+from tricksim._session import open_session, out_folder
 
 
-def play(request: Request, options: Options) -> Result:
-    inputs = files_of(*request.variants, *request.strategies)
-    study = _STUDIES[request.kind](request)
-    progress = Progress(study.experiment.empty_tally())
-    out = _path(options.get("out"), "--out")
-    record = _path(options.get("record"), "--record")
-    table = _path(options.get("hands_table"), "--hands-table")
-    decisions = _path(options.get("decisions_table"), "--decisions-table")
-    force = options.get("force", False)
+def play(request: Request[Settings], options: Options) -> Result[Any]:
+    study, force = study_of(request), options.get("force", False)
     if (held := objects_among(request.strategies)) and options.get("cluster") is not None:
         raise InputError(f"{held[0]} lives in this program alone; for a cluster, put it in a file")
-    for path in filter(None, (record, table, decisions)):
-        if out and path.parent.resolve() == out.resolve() and folders.is_reserved(path.name):
-            raise InputError(f"--out writes its own {path.name}; choose another name")
-    _check_tables(request, table, decisions)
-    named = {"--record": record, "--hands-table": table, "--decisions-table": decisions}
-    for option, written in named.items():
-        check_spared(inputs, filter(None, [written]), option)
-    if out:
-        folders.check_inputs_spared(out, inputs, request.kind == "train")
-    outputs = OutputFiles(record, table, decisions, force)
-    with (
-        folders.claim(out, force) if out else contextlib.nullcontext(),
-        _machines(options) as (start_pool, adapter),
-    ):
+    inputs = files_of(*request.variants, *request.strategies)
+    folder = out_folder(options.get("out"), force, inputs, isinstance(study, Train))
+    record = _streamed(options.get("record"), "--record", inputs, folder)
+    hands = _streamed(options.get("hands_table"), "--hands-table", inputs, folder)
+    decisions = _streamed(options.get("decisions_table"), "--decisions-table", inputs, folder)
+    _check_tables(request, hands, decisions)
+    outputs = OutputFiles(record, hands, decisions, force)
+    with open_session(options, folder) as session:
         if isinstance(study, Compare) and (quick := study.first_look()):
-            _tell_first_answer(Session(adapter, start_pool, None, False).simulate(quick))
-        saved = None
-        if out:
-            checkpoint = Checkpoint.start(study, progress)
-            checkpoint.hands_table = str(table) if table else None
+            _tell_first_answer(replace(session, folder=None).simulate(quick))
+        checkpoint = Checkpoint(request, Progress(study.experiment.empty_tally()))
+        if folder:
+            checkpoint.note_hashes()
+            checkpoint.hands_table = str(hands) if hands else None
             checkpoint.decisions_table = str(decisions) if decisions else None
-            folders.discard_study(out)
-            saved = out, checkpoint
-        return _finish(study, progress, outputs, start_pool, adapter, saved, options, force)
+            folder.discard_study()
+        return _play_to_the_end(study, checkpoint, outputs, session)
 
 
-def _tell_first_answer(comparison: Json) -> None:
+def _streamed(
+    given: Path | None, option: str, inputs: list[pathlib.Path], folder: StudyFolder | None
+) -> pathlib.Path | None:
+    """Return the path of a file that is written during play, if the option names one."""
+    if given is None:
+        return None
+    path = read_path(given, option)
+    if folder and path.parent.resolve() == folder.path.resolve() and folder.is_reserved(path.name):
+        raise InputError(f"--out writes its own {path.name}; choose another name")
+    check_spared(inputs, [path], option)
+    return path
+
+
+def _tell_first_answer(comparison: CompareResult) -> None:
     (bot,) = comparison["variants"][0]["run"]["strategies"]
     told = outline(comparison)
     notice(
@@ -96,7 +80,9 @@ def _tell_first_answer(comparison: Json) -> None:
     )
 
 
-def _check_tables(request: Request, hands: Path | None, decisions: Path | None) -> None:
+def _check_tables(
+    request: Request[Settings], hands: pathlib.Path | None, decisions: pathlib.Path | None
+) -> None:
     families = [rules.family for rules in request.variants]
     if hands and len({type(family.records).table_columns for family in families}) > 1:
         raise InputError("these games have different columns in --hands-table; run each by itself")
@@ -105,19 +91,19 @@ def _check_tables(request: Request, hands: Path | None, decisions: Path | None) 
 
 
 def resume(
-    folder: _options.Path,
+    folder: Path,
     *,
     games: Count | None = None,
     hands: Count | None = None,
     trust: bool = False,
     **options: Unpack[MachineOptions],
-) -> Result:
+) -> Result[Any]:
     """Finish a study that was run with `out`, or extend it to `games` or `hands` in all."""
     check_names(options, MachineOptions)
-    out = read_path(folder, "resume")
-    Checkpoint.read(out)  # before the folder is touched
-    with folders.claim(out, force=True), _machines(options) as (start_pool, adapter):
-        checkpoint = Checkpoint.read(out)
+    out = study_folder(read_path(folder, "resume"), force=False)
+    Checkpoint.read(out.path)  # before the folder is touched
+    with open_session(options, out, is_resuming=True) as session:
+        checkpoint = Checkpoint.read(out.path)
         for name in objects_among(checkpoint.request.strategies):
             raise InputError(
                 f"this study cannot be resumed, since {name} was an object in a Python program; "
@@ -125,172 +111,70 @@ def resume(
             )
         if not trust:
             checkpoint.check_trusted()
-        folders.check_own_result(out)
-        is_in_hands = checkpoint.request.single_hands or checkpoint.request.kind == "train"
-        if hands is not None and not is_in_hands:
-            raise InputError("this study plays whole games; extend it with --games")
-        if length := read_length(games, hands):
-            _extend(checkpoint, length)
-        if finished := _saved_result(out, checkpoint.progress):
-            folders.write_study(out, finished.data, finished._starting_hands, True, force=False)
-            return finished
+        out.check_free(RESULT, "move it away to resume")
+        _extend(checkpoint, games, hands)
+        progress, saved = checkpoint.progress, load(out.path) if out.read(RESULT) else None
+        if saved and _is_final(saved.data, progress):
+            return finished(saved, out)
         loading.forget_files()
-        if checkpoint.request.settings.get("explain") is True:
-            _explain_anew(checkpoint)
-        study, progress = _STUDIES[checkpoint.request.kind](checkpoint.request), checkpoint.progress
-        study.restore(progress.notes)
-        study.keep_columns(checkpoint.columns)
-        if study.last_block < progress.tally.blocks:
+        study = study_of(checkpoint.request)
+        if not study.has_stages and study.last_block < progress.tally.blocks:
             played = progress.tally.blocks * study.games_per_block
             raise InputError(f"--games is the new total, and {played:,} are played; ask for more")
-        with _prints_diverted():
-            checkpoint.check_same_players(study, start_pool, adapter)
-        study.check_restored(progress, lambda blocks: play_blocks(study, blocks, start_pool))
-        record = None if progress.complete else _path(checkpoint.record, "the record")
-        if record:
-            checkpoint.check_record(study, start_pool)
-        tables = {"hands": checkpoint.hands_table, "decisions": checkpoint.decisions_table}
-        for kind, table in tables.items():
-            if table and not progress.complete:
-                notice(
-                    f"{table} is left short, since --{kind}-table is not continued. "
-                    f"The result's command repeats the study; add --{kind}-table to that."
-                )
-        outputs = OutputFiles(record, kept=checkpoint.record_size)
-        return _finish(
-            study, progress, outputs, start_pool, adapter, (out, checkpoint), options, force=False
-        )
+        try:
+            take_up(checkpoint, study, session)
+        except InputError as error:
+            known = None if saved else figures_so_far(checkpoint)
+            raise CannotGoOnError(str(error), Result(known) if known else saved) from None
+        return _play_to_the_end(study, checkpoint, _continued(checkpoint, study, session), session)
 
 
-def _saved_result(out: Path, progress: Progress) -> Result | None:
-    """Return the folder's result if it is that of the finished study, so that nothing is played."""
-    if not (progress.complete and (out / folders.RESULT).is_file()):
-        return None
-    result = load(out)
-    has_all = result.data["timing"]["seconds"] == progress.seconds and result.data["complete"]
-    return result if has_all else None
+def _is_final(saved: Heading, progress: Progress) -> bool:
+    """Whether a saved result is that of the finished study, and not one from before its end."""
+    is_as_long = saved["timing"]["seconds"] == progress.seconds
+    return progress.complete and saved["complete"] and is_as_long
 
 
-def _explain_anew(checkpoint: Checkpoint) -> None:
-    """Checkpoint format 2 explained a duel by games whose gains did not add up to the edge."""
-    settings = checkpoint.request.settings | {"explain": ADDING_UP}
-    kept = f", and {checkpoint.record} is left as it is" * bool(checkpoint.record)
-    notice(f"This duel was explained by an earlier method, so it is played again{kept}.")
-    checkpoint.start_over(Duel(replace(checkpoint.request, settings=settings)))
-
-
-def _extend(checkpoint: Checkpoint, games: int) -> None:
+def _extend(checkpoint: Checkpoint, games: Count | None, hands: Count | None) -> None:
     request = checkpoint.request
-    if request.kind == "train":
-        raise InputError("a training cannot be extended; train again, with --from its player.npz")
-    if request.kind == "tune":
-        raise InputError("a tuning cannot be extended; tune again, starting from the spec it gave")
-    if "wants" in request.settings:
-        raise InputError("a search with --want cannot be extended; run it again with more --games")
-    settings = request.settings | dict.fromkeys(request.settings.keys() & {"precision"})
-    checkpoint.request = replace(request, games=games, settings=settings)
-    checkpoint.progress.complete = False
+    is_in_hands = request.single_hands or isinstance(request.settings, TrainSettings)
+    if hands is not None and not is_in_hands:
+        raise InputError("this study plays whole games; extend it with --games")
+    if length := read_length(games, hands):
+        checkpoint.request = replace(request, games=length, settings=request.settings.extended())
+        checkpoint.progress.complete = False
 
 
-def _path(given: _options.Path | None, option: str) -> Path | None:
-    return None if given is None else read_path(given, option)
+def _continued(checkpoint: Checkpoint, study: AnyStudy, session: Session) -> OutputFiles:
+    """Return the files that a resumed study goes on writing, which is its record at most."""
+    if checkpoint.progress.complete:
+        return OutputFiles(None)
+    if checkpoint.record:
+        check_record(checkpoint, study, session)
+    tables = {"hands": checkpoint.hands_table, "decisions": checkpoint.decisions_table}
+    for kind, table in tables.items():
+        if table:
+            notice(
+                f"{table} is left short, since --{kind}-table is not continued. "
+                f"The result's command repeats the study; add --{kind}-table to that."
+            )
+    record = read_path(checkpoint.record, "the record") if checkpoint.record else None
+    return OutputFiles(record, kept=checkpoint.record_size)
 
 
-def _specialising(options: MachineOptions) -> str:
-    given = options.get("specialise", AUTO)
-    if as_name(given) not in SPECIALISING:
-        raise unknown("value of --specialise", given, SPECIALISING)
-    return as_name(given)
+def _play_to_the_end(
+    study: AnyStudy, checkpoint: Checkpoint, outputs: OutputFiles, session: Session
+) -> Result[Any]:
+    progress, folder = checkpoint.progress, session.folder
 
-
-@contextlib.contextmanager
-def _machines(options: MachineOptions) -> Iterator[tuple[StartPool, Adapter]]:
-    """Where the games are played, and where learned players get ready for them."""
-    _specialising(options)  # refused before anything is overwritten
-    threads, address = options.get("threads"), options.get("cluster")
-    size = min(usable_cores(), limits.THREADS)
-    size = size if threads is None else parse_count(threads, "--threads", limits.THREADS)
-    with contextlib.ExitStack() as stack:
-        start: StartPool = functools.partial(ThreadPool, size=size)
-        if address is not None:
-            from simcore.runs import cluster
-
-            if threads is not None:
-                notice("--threads has no effect on the workers of --cluster, which have their own.")
-            start = stack.enter_context(cluster.connect(address))
-        adapter = Adapter(size, stack.enter_context(progress_bar()))
-        yield lambda experiment: start(experiment.equipped(adapter)), adapter
-
-
-@dataclass(frozen=True)
-class Session:
-    """What a command needs if it keeps no checkpoint: machines, and a folder for its result."""
-
-    adapter: Adapter
-    _start_pool: StartPool
-    _out: Path | None
-    _force: bool
-
-    def simulate(self, study: Study) -> Json:
-        progress, outputs = Progress(study.experiment.empty_tally()), OutputFiles(None)
-        StudyRunner(study, progress, self._start_pool, outputs, self.adapter).play()
-        if not progress.complete:
-            raise KeyboardInterrupt
-        return study.result(progress)
-
-    def finish(self, data: Json) -> Result:
-        if self._out:
-            folders.discard_study(self._out)
-            folders.write_study(self._out, data, None, True, self._force)
-        if not data["complete"]:
-            raise Interrupted(Result(data))
-        return Result(data)
-
-
-@contextlib.contextmanager
-def session(
-    out: _options.Path | None, force: bool, threads: Count | None, inputs: Iterable[Path] = ()
-) -> Iterator[Session]:
-    """`inputs` are the files that the command reads."""
-    folder = _path(out, "--out")
-    if folder:
-        folders.check_inputs_spared(folder, inputs)
-    with (
-        folders.claim(folder, force) if folder else contextlib.nullcontext(),
-        _machines({"threads": threads}) as (start_pool, adapter),
-        _prints_diverted(),
-    ):
-        yield Session(adapter, start_pool, folder, force)
-
-
-def _finish(
-    study: Study,
-    progress: Progress,
-    outputs: OutputFiles,
-    start_pool: StartPool,
-    adapter: Adapter,
-    saved: tuple[Path, Checkpoint] | None,
-    options: MachineOptions,
-    force: bool,
-) -> Result:
     def save() -> None:
-        assert saved
-        folder, checkpoint = saved
+        assert folder
         checkpoint.note_record(outputs.record, outputs.record_size)
-        checkpoint.write(folder, study)
+        checkpoint.write(folder.path, study)
 
-    manifest = folders.manifest_of(saved[0], force) if saved else None
-    with outputs.opened(), _prints_diverted():
-        paths = options.get("scalar", False), _specialising(options)
-        StudyRunner(
-            study, progress, start_pool, outputs, adapter, manifest, save if saved else None, *paths
-        ).play()
+    with outputs.opened():
+        StudyRunner(session, study, progress, outputs, save if folder else None).play()
     result = Result(study.result(progress), study.starting_hands(progress))
     if progress.complete:
-        with _prints_diverted():
-            study.add_habits(result.data, adapter)
-    if saved:
-        folders.write_study(saved[0], result.data, result._starting_hands, progress.complete, force)
-    if not progress.complete:
-        raise Interrupted(result)
-    return result
+        study.add_habits(result.data, session.adapter)
+    return finished(result, folder, is_reported=progress.complete)

@@ -1,6 +1,5 @@
 """Every public name. `tricksim` loads this module when one of them is first used."""
 
-from tricksim import _shadows  # noqa: I001 (it must run before our other packages are imported)
 from simcore.cards.notation import cards_named as cards
 from simcore.cards.notation import names_of as names
 from simcore.cards.sets import (
@@ -27,9 +26,9 @@ from simcore.cards.sets import (
     each,
     first,
     highest,
+    highest_cards,
     is_one_card,
     last,
-    highest_cards,
     lowest,
     lowest_cards,
     narrow,
@@ -38,19 +37,22 @@ from simcore.cards.sets import (
     rank_of,
     suit_of,
 )
-from simcore.compiler.primitives import anywhere, inline, quotient, where
-from simcore.errors import IllegalRecordError, InputError, RuleError, StrategyError, TricksimError
-from simcore.formats import VERSION as __version__
 from simcore.cards.streams import random_below, random_card, random_cards
+from simcore.compiler.primitives import anywhere, inline, quotient, where
 from simcore.engine.family import option
 from simcore.engine.lineup import DEFER
 from simcore.engine.observing import OBSERVATION_VERSION
 from simcore.engine.state import NEVER, NOBODY
-from simcore.tricks.bidding import contract_tricks, is_last_bidder, is_nil, may_bid, nearest_bid
-from simcore.tricks.observing import ACTIONS
+from simcore.errors import IllegalRecordError, InputError, RuleError, StrategyError, TricksimError
+from simcore.formats import VERSION as __version__
 from simcore.tricks.codes import BLIND_NIL, BLIND_SIX, NIL, NO_BID
-from simcore.tricks.view import TrickView as View
-from simcore.user_code.parameters import Parameter
+from simcore.tricks.hand.bidding import (
+    contract_tricks,
+    is_last_bidder,
+    is_nil,
+    may_bid,
+    nearest_bid,
+)
 from simcore.tricks.kit import (
     is_last_to_play,
     is_void,
@@ -67,9 +69,12 @@ from simcore.tricks.kit import (
     winning_card,
     winning_seat,
 )
-from tricksim import rummy
+from simcore.tricks.observing import ACTIONS
+from simcore.user_code.parameters import Parameter
+from tricksim import results, rummy
 from tricksim._advice import advise, review
 from tricksim._catalog import replay, rules, strategies
+from tricksim._compare import compare
 from tricksim._environments import env, observation_fields, vector_env
 from tricksim._game import Game
 from tricksim._guide import guide
@@ -77,10 +82,9 @@ from tricksim._playing import resume
 from tricksim._rating import rate
 from tricksim._result import Interrupted, Result, load, report
 from tricksim._scores import scores
-from tricksim._studies import compare, duel, run, tournament, train, tune
+from tricksim._studies import duel, run, tournament, train, tune
 from tricksim._table import play
-
-del _shadows
+from tricksim._view import Rules, View
 
 __all__ = [
     "ACES",
@@ -116,6 +120,7 @@ __all__ = [
     "Parameter",
     "Result",
     "RuleError",
+    "Rules",
     "StrategyError",
     "TricksimError",
     "View",
@@ -166,6 +171,7 @@ __all__ = [
     "rate",
     "replay",
     "report",
+    "results",
     "resume",
     "review",
     "rules",

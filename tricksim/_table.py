@@ -10,10 +10,6 @@ from typing import Any
 
 import click
 
-from reports import advice
-from reports import seat as shown
-from reports.progress import progress_bar
-from reports.terminal import is_terminal, say
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief
 from simcore.fields import seat_reader
@@ -21,16 +17,15 @@ from simcore.files import check_spared, check_writable, is_stream, read_path, wr
 from simcore.formats import Json
 from simcore.players import sources
 from simcore.players.networks import Adapter
-from simcore.players.specs import check_can_play, read_strategy
+from simcore.players.specs import LEARNED, check_can_play, read_strategy
 from simcore.rules.ruleset import RulesSource
 from simcore.runs.outputs import is_packed
-from simcore.studies.advice import Adviser
-from simcore.studies.rating import LEARNED
+from simcore.studies.judging.advice import Adviser
 from simcore.text import as_name, printable
 from tricksim._advice import review
 from tricksim._game import Game
 from tricksim._options import (
-    Settings,
+    Changes,
     Spec,
     Specs,
     files_of,
@@ -39,6 +34,10 @@ from tricksim._options import (
     seat_others,
 )
 from tricksim._rating import rate_person
+from tricksim._reports.games import seat as shown
+from tricksim._reports.kinds.advice import advice_findings
+from tricksim._reports.output.progress import progress_bar
+from tricksim._reports.output.terminal import is_terminal, say
 
 _HINT_SAMPLES = 1000
 
@@ -47,7 +46,7 @@ def play(
     rules: RulesSource = DEFAULT_PRESET,
     players: Specs = "casual",
     *,
-    set: Settings | None = None,
+    set: Changes | None = None,
     seat: int | str = 0,
     seed: int | str | None = None,
     record: Path | None = None,
@@ -203,7 +202,7 @@ class _Table:
         if not self._rules.family.positions:
             return shown.with_symbols(f"{LEARNED} would {self._game.move_of(LEARNED)}.")
         found = self._adviser.advise(self._game._state, _HINT_SAMPLES, self._game.seed, True)
-        return " ".join(advice.findings(found | {"rules": self._rules.values}))
+        return " ".join(advice_findings(found))
 
     def _move(self, move: Any) -> None:
         """Make a move, and tell what the whole table sees come of it."""

@@ -2,20 +2,20 @@
 
 import contextlib
 import io
-import pkgutil
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
-from reports.charts.style import STYLE, make_narrow
-from reports.kinds import report_of
-from reports.parts import has_games
 from simcore.machine import shared
+from simcore.results import AnyResult
+from simcore.results.play import StartingHands
+
+from ..outline import report_of
+from .style import STYLE, make_narrow
 
 _DOTS_PER_INCH = 130
 
@@ -28,25 +28,21 @@ class Rendered:
     narrow_svg: bytes  # for a phone
 
 
-def charts(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
+def charts(
+    result: AnyResult, starting_hands: StartingHands | None = None
+) -> dict[str, Callable[[], Figure]]:
     """Return a function that draws each of the result's charts."""
-    names = report_of(result).charts if has_games(result) else ()
-    listers = (pkgutil.resolve_name(f"{__name__}.{name}") for name in names)
-    return {name: partial(_styled, draw) for lister in listers for name, draw in lister(result)}
+    report = report_of(result, starting_hands)
+    found = report.charts() if report.has_games() else ()
+    return {name: partial(_styled, draw) for name, draw in found}
 
 
-def reported(result: dict[str, Any]) -> dict[str, Callable[[], Figure]]:
-    """Return the charts that a report shows.
-
-    A report has no chart of win rates if one strategy has every seat, and no chart of the length
-    of a game if all games have the same length.
-    """
-    lengths = result.get("distributions", {}).get("game_length", {}).get("values", ())
-    is_idle = {
-        "win_rates": len(result.get("strategies", ())) == 1,
-        "game_length": len(lengths) == 1,
-    }
-    return {name: draw for name, draw in charts(result).items() if not is_idle.get(name)}
+def reported(
+    result: AnyResult, starting_hands: StartingHands | None = None
+) -> dict[str, Callable[[], Figure]]:
+    """Return those of the charts that a report shows."""
+    idle = set(report_of(result).idle_charts())
+    return {name: draw for name, draw in charts(result, starting_hands).items() if name not in idle}
 
 
 @shared

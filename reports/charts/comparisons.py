@@ -6,21 +6,26 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from reports import names, qualities, want_findings
-from reports.charts import style
-from reports.comparison_findings import level_changes
-from reports.numbers import show
-from reports.qualities import FELT, SLIGHT, Column
-from simcore.formats import Json
+from simcore.results.comparing import CompareResult, Variant
+from simcore.results.play import Histogram, StrategyHistogram
 from simcore.stats.metrics import RATE
 from simcore.text import capitalised, whole_number
+
+from ..comparison import qualities
+from ..comparison import wants as want_findings
+from ..comparison.findings import level_changes
+from ..comparison.qualities import FELT, SLIGHT, Column
+from ..report import Charts
+from ..wording import names
+from ..wording.numbers import show
+from . import style
 
 _PANELS = 4
 _ROWS = 12
 _OVERLAID = 3
 
 
-def of_comparison(result: Json) -> style.Listing:
+def of_comparison(result: CompareResult) -> Charts:
     grid, leading = result["grid"], _leading_columns(result)
     labels = [each.label for each in names.variant_names(result)]
     if len(result.get("wants", ())) > 1:
@@ -40,14 +45,14 @@ def of_comparison(result: Json) -> style.Listing:
         yield "skill", partial(_skill, result["variants"][: _ROWS * 2], labels)
 
 
-def _leading_columns(result: Json) -> list[Column]:
+def _leading_columns(result: CompareResult) -> list[Column]:
     """The qualities that change most, of those that the first variant shares with another."""
     changes = [each for each in qualities.changes(result) if each.verdict != qualities.ONE_SIDED]
     changes.sort(key=lambda each: -each.size)
     return list(dict.fromkeys(each.column for each in changes))[:_PANELS]
 
 
-def _forest(result: Json, leading: list[Column], labels: list[str]) -> Figure:
+def _forest(result: CompareResult, leading: list[Column], labels: list[str]) -> Figure:
     groups = [list(filter(column.is_about, result["effects"]))[:_ROWS] for column in leading]
     heights = [0.7 + 0.38 * len(group) for group in groups]
     title = "Differences from the first variant (grey: not clear)"
@@ -68,7 +73,7 @@ def _forest(result: Json, leading: list[Column], labels: list[str]) -> Figure:
     return figure
 
 
-def _levels(result: Json, labels: list[str]) -> Figure:
+def _levels(result: CompareResult, labels: list[str]) -> Figure:
     found = level_changes(result)
     shown = sorted(found, key=lambda own: -max(each.size for each in own.values()))[:_PANELS]
     figure, panels = style.canvas(
@@ -98,7 +103,7 @@ def _levels(result: Json, labels: list[str]) -> Figure:
     return figure
 
 
-def _distributions(variants: list[Json], labels: list[str]) -> Figure:
+def _distributions(variants: list[Variant], labels: list[str]) -> Figure:
     """A few variants are laid over each other, and more get a row each."""
     picks = np.unique(np.linspace(0, len(variants) - 1, _ROWS).round().astype(int))
     found = [variants[pick]["run"]["distributions"] for pick in picks]
@@ -133,15 +138,15 @@ def _distributions(variants: list[Json], labels: list[str]) -> Figure:
     return figure
 
 
-def _pooled(by_strategy: list[Json]) -> Json:
+def _pooled(by_strategy: list[StrategyHistogram]) -> Histogram:
     bins = sorted(
         pair for each in by_strategy for pair in zip(each["values"], each["counts"], strict=True)
     )
     values, counts = zip(*bins, strict=True)
-    return {"bin_width": by_strategy[0]["bin_width"], "values": values, "counts": counts}
+    return {"bin_width": by_strategy[0]["bin_width"], "values": [*values], "counts": [*counts]}
 
 
-def _curve(result: Json, columns: list[Column]) -> Figure:
+def _curve(result: CompareResult, columns: list[Column]) -> Figure:
     ((key, values),) = result["grid"].items()
     points = sorted(
         zip(map(whole_number, values), result["variants"], strict=True), key=lambda p: p[0] or 0
@@ -161,7 +166,7 @@ def _curve(result: Json, columns: list[Column]) -> Figure:
     return figure
 
 
-def _heat_map(result: Json, column: Column) -> Figure:
+def _heat_map(result: CompareResult, column: Column) -> Figure:
     (row_key, rows), (column_key, columns) = result["grid"].items()
     estimates, unit = [column.estimate(each) for each in result["variants"]], column.metric.unit
     cells = np.array([each["value"] for each in estimates], float).reshape(len(rows), -1)
@@ -179,8 +184,8 @@ def _heat_map(result: Json, column: Column) -> Figure:
     return figure
 
 
-def _skill(variants: list[Json], labels: list[str]) -> Figure:
-    a, b = (names.player(variants[0]["skill"][key]) for key in "ab")
+def _skill(variants: list[Variant], labels: list[str]) -> Figure:
+    a, b = names.player(variants[0]["skill"]["a"]), names.player(variants[0]["skill"]["b"])
     figure, (axes,) = style.canvas(
         f"Skill against luck: {a} against {b}", 1.4 + 0.38 * len(variants)
     )
@@ -193,7 +198,7 @@ def _skill(variants: list[Json], labels: list[str]) -> Figure:
     return figure
 
 
-def _trade_off(result: Json) -> Figure:
+def _trade_off(result: CompareResult) -> Figure:
     """Of the first two figures that are wanted."""
     wants, ranking = result["wants"][:2], result["ranking"]
     figure, (axes,) = style.canvas("The trade-off, with each variant numbered by its rank", 4)
@@ -210,9 +215,10 @@ def _trade_off(result: Json) -> Figure:
             axes.annotate(str(rank), (x[0], y[0]), (6, 4), textcoords="offset points", color=colour)
     for want, axis in zip(wants, (axes.xaxis, axes.yaxis), strict=True):
         is_number = "tolerance" in want
-        axis.set_label_text(want_findings.heading(result, want) + " (shaded: the goal)" * is_number)
+        label = want_findings.heading(result, want)
+        axis.set_label_text(f"{label} (shaded: the goal)" if is_number else label)
         if is_number:
-            start, end = (want["goal"] + sign * want["tolerance"] for sign in (-1, 1))
+            start, end = (float(want["goal"]) + sign * want["tolerance"] for sign in (-1, 1))
             band = axes.axvspan if axis is axes.xaxis else axes.axhspan
             band(start, end, color=style.COLOURS[2], alpha=0.12, linewidth=0)
         if want_findings.column_of(result, want).metric.unit == RATE:

@@ -1,23 +1,28 @@
 """Charts of what happened at the table."""
 
 from functools import partial
+from typing import Literal, cast
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from reports.charts import style
-from reports.numbers import show
-from reports.parts import statistics_of
 from simcore.engine.family import family_of
 from simcore.engine.keys import sides_of
 from simcore.engine.statistics import BREAKDOWNS
 from simcore.formats import Json
+from simcore.results.play import Play
+from simcore.stats.intervals import value_of
 from simcore.stats.metrics import RATE, Breakdown, CrossTable
+
+from ..report import Charts
+from ..wording.names import statistics_of
+from ..wording.numbers import show
+from . import style
 
 _RAREST_ROW = 0.001
 
 
-def of_run(run: Json) -> style.Listing:
+def of_run(run: Play) -> Charts:
     yield "win_rates", partial(_win_rates, run)
     yield from of_scores(run)
     if not run["single_hands"]:
@@ -26,23 +31,24 @@ def of_run(run: Json) -> style.Listing:
         yield "halfway_lead", partial(_halfway_lead, run["breakdowns"]["halfway_lead"])
     statistics = statistics_of(run)
     for name, breakdown in statistics.breakdowns.items():
-        if breakdown.axes and len(rows := run["breakdowns"].get(name, ())) > 1:
+        if breakdown.axes and len(rows := run["breakdowns"].get(name, [])) > 1:
             yield name, partial(_panels, breakdown, rows)
     for name, table in statistics.cross_tables.items():
-        yield name, partial(_cross_table, table, run["distributions"][name])
+        yield name, partial(_cross_table, table, cast(Json, run["distributions"])[name])
 
 
-def of_scores(run: Json) -> style.Listing:
+def of_scores(run: Play) -> Charts:
     yield "hand_scores", partial(_scores, run, "hand_scores", "Score of a hand", "hands")
     if not run["single_hands"]:
         yield "final_scores", partial(_scores, run, "final_scores", "Final score", "games")
 
 
-def _win_rates(run: Json) -> Figure:
-    names, rates = ([entry[key] for entry in run["strategies"]] for key in ("name", "win_rate"))
+def _win_rates(run: Play) -> Figure:
+    names = [entry["name"] for entry in run["strategies"]]
+    rates = [entry["win_rate"] for entry in run["strategies"]]
     figure, (axes,) = style.canvas("Win rate, with its 95% interval", 1.3 + 0.45 * len(names))
-    colours = [style.colours_of(run)[name] for name in names]
-    axes.barh(range(len(names)), [rate["value"] for rate in rates], 0.6, color=colours, alpha=0.35)
+    colours = list(style.colours_of(names).values())
+    axes.barh(range(len(names)), [value_of(rate) for rate in rates], 0.6, color=colours, alpha=0.35)
     style.rows_with_intervals(axes, names, rates, colours, 1 / sides_of(run["rules"]))
     axes.secondary_yaxis("right").set_yticks(
         range(len(names)), [show(rate, RATE) for rate in rates]
@@ -53,18 +59,21 @@ def _win_rates(run: Json) -> Figure:
     return figure
 
 
-def _scores(run: Json, name: str, title: str, unit: str) -> Figure:
+def _scores(
+    run: Play, name: Literal["hand_scores", "final_scores"], title: str, unit: str
+) -> Figure:
     figure, (axes,) = style.canvas(title, 3.0)
     found = run["distributions"][name]
     names = [each["name"] for each in found]
-    colours = [style.colours_of(run)[name] for name in names]
+    seated = style.colours_of(entry["name"] for entry in run["strategies"])
+    colours = [seated[name] for name in names]
     style.legend(figure, style.histograms([axes] * len(found), found, colours), names)
     better = "lower" if family_of(run["rules"]).keys.lowest_wins else "higher"
     axes.set(xlabel=f"Points ({better} is better)", ylabel=f"Share of {unit}")
     return figure
 
 
-def _game_length(run: Json) -> Figure:
+def _game_length(run: Play) -> Figure:
     figure, (axes,) = style.canvas("Length of a game", 2.8)
     style.histograms([axes], [run["distributions"]["game_length"]], [style.GREY])
     axes.set(xlabel="Hands", ylabel="Share of games")

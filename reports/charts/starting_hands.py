@@ -1,19 +1,21 @@
 """Charts of what a hand is worth as it is dealt."""
 
+import itertools
 from collections.abc import Mapping
 from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reports.charts import style
-from reports.parts import statistics_of
-from simcore.cards.notation import RANKS, names_in, suit_word
-from simcore.cards.sets import above, suit_of
-from simcore.engine.family import lower, with_every_key
-from simcore.engine.state import Rules
+from simcore.cards.notation import RANKS, SUIT_WORDS
 from simcore.formats import Json
+from simcore.results.play import Play, StartingHands
+from simcore.stats.intervals import Estimate
 from simcore.stats.metrics import RATE, Breakdown
+
+from ..report import Charts
+from ..wording.names import statistics_of
+from . import style
 
 _SUIT_LOOKS = {
     "clubs": (style.COLOURS[2], "^"),
@@ -24,16 +26,15 @@ _SUIT_LOOKS = {
 _FEWEST_CASES = 30
 
 
-def of_run(run: Json) -> style.Listing:
-    found = run.get("starting_hands")
+def of_run(run: Play, found: StartingHands) -> Charts:
     if found:
-        statistics, book = statistics_of(run), lower(with_every_key(run["rules"]))
+        statistics = statistics_of(run)
         outcome = statistics.starting_hand_outcome
-        yield "card_worth", partial(_cards, found["card"], outcome, book)
+        yield "card_worth", partial(_cards, found["card"], outcome)
         yield "suit_length", partial(_lengths, found, outcome, statistics.starting_hand_breakdowns)
 
 
-def _by_suit(figure: Figure, axes: Axes, points: list[tuple[str, int, Json]]) -> None:
+def _by_suit(figure: Figure, axes: Axes, points: list[tuple[str, int, Estimate]]) -> None:
     handles = []
     for suit, (colour, marker) in _SUIT_LOOKS.items():
         own = sorted((point for point in points if point[0] == suit), key=lambda point: point[1])
@@ -43,15 +44,16 @@ def _by_suit(figure: Figure, axes: Axes, points: list[tuple[str, int, Json]]) ->
     style.legend(figure, handles, list(_SUIT_LOOKS))
 
 
-def _cards(rows: list[Json], outcome: str, book: Rules) -> Figure:
+def _cards(rows: list[Json], outcome: str) -> Figure:
     figure, (axes,) = style.canvas(f"{outcome.capitalize()} a hand, by a card that was dealt")
-    names = names_in(book)
-    tops = names.listed(book.deck & above(names.parse("AS")))
+    # The rows rise within each suit and end with the spades, so a high deuce is not their first.
+    spades = list(itertools.dropwhile(lambda card: card[1] != "S", (row["card"] for row in rows)))
+    tops = [card for card in spades[1:] if card[0] not in RANKS[1:]]
     points = []
     for row in rows:
         card = row["card"]
         place = len(RANKS) + tops.index(card) if card in tops else RANKS.index(card[0])
-        points.append((suit_word(suit_of(names.parse(card))), place, row[outcome]))
+        points.append((SUIT_WORDS["S" if card in tops else card[1]], place, row[outcome]))
     _by_suit(figure, axes, points)
     axes.set_xticks(
         range(len(RANKS) + len(tops)), [*(rank.replace("T", "10") for rank in RANKS), *tops]
@@ -60,7 +62,7 @@ def _cards(rows: list[Json], outcome: str, book: Rules) -> Figure:
     return figure
 
 
-def _lengths(found: Json, outcome: str, breakdowns: Mapping[str, Breakdown]) -> Figure:
+def _lengths(found: StartingHands, outcome: str, breakdowns: Mapping[str, Breakdown]) -> Figure:
     def common(name: str) -> list[Json]:
         return [row for row in found[name] if row["cases"] >= _FEWEST_CASES]
 

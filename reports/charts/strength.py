@@ -6,42 +6,46 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, StrMethodFormatter
 
-from reports.charts import style
-from reports.numbers import show
-from simcore.formats import Json
+from simcore.results.common import Estimates
+from simcore.results.strength import DuelResult, Measure, TournamentResult, TrainResult, TuneResult
+from simcore.stats.intervals import value_of
 from simcore.stats.metrics import RATE
-from simcore.studies.duel import SKILL_METRICS
+from simcore.studies.strength.match import SKILL_METRICS
 
-_LEVELS = {"win_share": 0.5, "advantage": 0.0}
+from ..report import Charts
+from ..wording.numbers import show
+from . import style
+
+_LEVELS: dict[Measure, float] = {"win_share": 0.5, "advantage": 0.0}
 
 
-def of_duel(duel: Json) -> style.Listing:
+def of_duel(duel: DuelResult) -> Charts:
     if "explanation" in duel:
         yield "explanation", partial(_explanation, duel)
     yield "convergence", partial(_convergence, duel)
 
 
-def of_tournament(result: Json) -> style.Listing:
-    yield "ladder", partial(_ladder, result)
+def of_tournament(result: TournamentResult, ladder: Estimates, unit: str) -> Charts:
+    yield "ladder", partial(_ladder, ladder, unit)
     yield "pairs", partial(_pairs, result)
 
 
-def of_tuning(result: Json) -> style.Listing:
+def of_tuning(result: TuneResult) -> Charts:
     if result["generations"]:
         yield "progress", partial(_progress, result)
 
 
-def of_training(result: Json) -> style.Listing:
+def of_training(result: TrainResult) -> Charts:
     if result["curve"]:
         yield "learning", partial(_learning, result)
 
 
-def _explanation(duel: Json) -> Figure:
+def _explanation(duel: DuelResult) -> Figure:
     parts = duel["explanation"] | {"whole edge": duel["advantage"]}
     title = f"Where {style.short(duel['a'], 40, 1)} gains on {style.short(duel['b'], 40, 1)}"
     figure, (axes,) = style.canvas(title, 1.3 + 0.36 * len(parts))
     colours = [
-        style.COLOURS[parts[kind]["value"] < 0] if kind in duel["clear_kinds"] else style.GREY
+        style.COLOURS[value_of(parts[kind]) < 0] if kind in duel["clear_kinds"] else style.GREY
         for kind in duel["explanation"]
     ] + [style.COLOURS[6]]
     estimates = list(parts.values())
@@ -54,7 +58,7 @@ def _explanation(duel: Json) -> Figure:
     return figure
 
 
-def _learning(result: Json) -> Figure:
+def _learning(result: TrainResult) -> Figure:
     figure, panels = style.canvas(
         f"Learning, measured against {style.short(result['against'], 40, 1)}", 4.4, 2, sharex=True
     )
@@ -71,12 +75,12 @@ def _learning(result: Json) -> Figure:
     return figure
 
 
-def _convergence(duel: Json) -> Figure:
-    measure = "advantage" if duel["single_hands"] else "win_share"
+def _convergence(duel: DuelResult) -> Figure:
+    measure: Measure = "advantage" if duel["single_hands"] else "win_share"
     figure, (axes,) = style.canvas(
         f"{style.short(duel['a'], 50, 1)} against {style.short(duel['b'], 50, 1)}"
     )
-    games, colour = [look["games"] for look in duel["looks"]], style.colours_of(duel)[duel["a"]]
+    games, colour = [look["games"] for look in duel["looks"]], style.COLOURS[0]
     values, lows, highs = style.bounds([look[measure] for look in duel["looks"]])
     band = axes.fill_between(games, lows, highs, color=colour, alpha=0.2, linewidth=0)
     axes.plot(games, values, color=colour, marker=".")
@@ -95,23 +99,20 @@ def _convergence(duel: Json) -> Figure:
     return figure
 
 
-def _ladder(result: Json) -> Figure:
-    measure = result.get("ranked_by", "elo")
-    names, ratings = ([entry[key] for entry in result["ratings"]] for key in ("name", measure))
+def _ladder(ladder: Estimates, unit: str) -> Figure:
+    names, ratings = list(ladder), list(ladder.values())
     figure, (axes,) = style.canvas("Ratings, with their 95% intervals", 1.2 + 0.38 * len(names))
-    style.rows_with_intervals(
-        axes, names, ratings, [style.colours_of(result)[name] for name in names], 0
-    )
-    axes.set_xlabel(f"{'Elo' if measure == 'elo' else 'Points a hand'} (dashed: the field's mean)")
+    style.rows_with_intervals(axes, names, ratings, list(style.colours_of(names).values()), 0)
+    axes.set_xlabel(f"{unit} (dashed: the field's mean)")
     return figure
 
 
-def _pairs(result: Json) -> Figure:
+def _pairs(result: TournamentResult) -> Figure:
     names = [entry["name"] for entry in result["ratings"]]
-    measure = "advantage" if result["single_hands"] else "win_share"
+    measure: Measure = "advantage" if result["single_hands"] else "win_share"
     level, cells = _LEVELS[measure], np.full((len(names), len(names)), np.nan)
     for pair in result["pairs"]:
-        a, b, value = names.index(pair["a"]), names.index(pair["b"]), pair[measure]["value"]
+        a, b, value = names.index(pair["a"]), names.index(pair["b"]), value_of(pair[measure])
         cells[a, b], cells[b, a] = value, 2 * level - value
     if result["single_hands"]:
         title, reach = "Each row's edge on each column, in points a hand", np.nanmax(cells) or 1
@@ -132,7 +133,7 @@ def _pairs(result: Json) -> Figure:
     return figure
 
 
-def _progress(result: Json) -> Figure:
+def _progress(result: TuneResult) -> Figure:
     steps, metric = result["generations"], SKILL_METRICS[result["measure"]]
     figure, (axes,) = style.canvas(f"Tuning against {style.short(result['against'], 50, 1)}")
     tried = np.array(

@@ -3,8 +3,8 @@
 import itertools
 import math
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,11 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
-from reports.kinds import report_of
 from simcore.formats import Json
+from simcore.results.play import Histogram
+from simcore.stats.intervals import Estimate
 from simcore.text import printable
-
-Listing: TypeAlias = Iterator[tuple[str, Callable[[], Figure]]]
 
 INK, GREY = "#222222", "#8a8a8a"
 # Okabe and Ito's colours, then some of Paul Tol's; both sets are safe for colour-blind readers.
@@ -47,8 +46,9 @@ _LONGEST_TICK = 15  # characters in one line, on a phone
 _MOST_BINS = 60
 
 
-def colours_of(result: Json) -> dict[str, str]:
-    return dict(zip(report_of(result).strategy_names(), itertools.cycle(COLOURS)))
+def colours_of(names: Iterable[str]) -> dict[str, str]:
+    """Return a colour for each of these strategies, by its name."""
+    return dict(zip(dict.fromkeys(names), itertools.cycle(COLOURS)))
 
 
 def short(name: object, width: int = 28, lines: int = 2) -> str:
@@ -106,7 +106,7 @@ def _wrap(text: Text, width: int) -> None:
     text.set_text(short(_one_line(text.get_text()), width, 4))
 
 
-def bounds(estimates: Sequence[Mapping[str, Any]]) -> Any:
+def bounds(estimates: Sequence[Estimate]) -> Any:
     """Values, lows and highs as three arrays, with NaN for what is unknown."""
     return np.array(
         [[each[part] for each in estimates] for part in ("value", "low", "high")], float
@@ -127,7 +127,7 @@ def whole_ticks(axis: Any) -> None:
 def rows_with_intervals(
     axes: Axes,
     labels: Sequence[str],
-    estimates: Sequence[Json],
+    estimates: Sequence[Estimate],
     colours: Sequence[str],
     level: float | None,
 ) -> None:
@@ -146,7 +146,7 @@ def rows_with_intervals(
 def points_with_intervals(
     axes: Axes,
     places: Sequence[Any],
-    estimates: Sequence[Json],
+    estimates: Sequence[Estimate],
     colour: str = COLOURS[0],
     **more: Any,
 ) -> Any:
@@ -165,7 +165,9 @@ def legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str], column
     figure.legend(handles, texts, loc="outside lower center", ncols=columns)
 
 
-def histograms(panels: Sequence[Axes], found: Sequence[Json], colours: Sequence[str]) -> list[Any]:
+def histograms(
+    panels: Sequence[Axes], found: Sequence[Histogram], colours: Sequence[str]
+) -> list[Any]:
     """Shares over common bins, each in its panel. The rarest ends are left out."""
     reaches = []
     for each in found:

@@ -4,7 +4,7 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
 
 from simcore.cards import sets
 from simcore.cards.sets import Card, Cards, Holding
@@ -143,7 +143,15 @@ BY_HIGH_DEUCES = (
 STANDARD = BY_HIGH_DEUCES[0]
 
 
-def names_in(book: Any) -> CardNames:
+class _Deck(Protocol):
+    """The part of a rulebook that says which cards there are."""
+
+    deck: Cards
+    deck_twice: Cards
+    high_deuces: int
+
+
+def names_in(book: _Deck) -> CardNames:
     """Return the names of the cards under a rulebook."""
     names: CardNames = BY_HIGH_DEUCES[book.high_deuces]
     return names
@@ -159,7 +167,7 @@ def names_of(held: Cards, view: Any = None) -> str:
     return (names_in(view.rules) if view else STANDARD).text(held)
 
 
-def check_copies(book: Any, cards: list[Card]) -> None:
+def check_copies(book: _Deck, cards: list[Card]) -> None:
     """Refuse cards that the rulebook's deck does not have, or not so often."""
     for card, copies in Counter(cards).items():
         name = names_in(book).of[card]

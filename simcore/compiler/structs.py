@@ -5,9 +5,20 @@ import functools
 import inspect
 import pkgutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from types import FunctionType, ModuleType
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, overload
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Protocol,
+    Self,
+    TypeVar,
+    get_args,
+    get_origin,
+    overload,
+)
 
 import numpy as np
 
@@ -33,7 +44,34 @@ class Structs(Protocol[Part]):
     def __getitem__(self, index: int, /) -> Part: ...
 
 
-class Struct(ctypes.Structure):
+if TYPE_CHECKING:
+
+    class _Kind(type):
+        def __mul__(cls, length: int) -> Any: ...
+
+        def __hash__(cls) -> int: ...
+
+    class _Structure(ctypes._CData, metaclass=_Kind):
+        """A ctypes structure without its `__getattr__`, which would let any misspelt field pass."""
+
+        _fields_: ClassVar[Sequence[tuple[str, Any]]]
+
+        def __init__(self, *values: Any, **named: Any) -> None: ...
+
+        @classmethod
+        def from_address(cls, address: int) -> Self: ...
+
+        @classmethod
+        def from_buffer(cls, memory: Any, offset: int = 0) -> Self: ...
+
+        @classmethod
+        def from_buffer_copy(cls, memory: Any) -> Self: ...
+
+else:
+    _Structure = ctypes.Structure
+
+
+class Struct(_Structure):
     """The base of every struct. Compiled code passes one by its address.
 
     Compiled code can use a struct's methods and properties too. It calls those of the struct's own
@@ -46,6 +84,7 @@ class Struct(ctypes.Structure):
     _is_setting: ClassVar[bool] = False
     # A joined struct has no fields of its own. It shows those of these parts, side by side.
     _parts: ClassVar[tuple[type["Struct"], ...]] = ()
+    _card_fields: ClassVar[str] = ""  # those of a class's own fields that are printed as cards
     _layouts: ClassVar["Layouts"]  # those that laid it out, if any did
 
     def __reduce__(self) -> Any:

@@ -66,12 +66,12 @@ class Family:
     title: str
     about: str
     layouts: Layouts
-    keys: Keys
+    keys: Keys[Any]
     notation: Notation
-    statistics: Statistics
+    statistics: Statistics[Any]
     records: Records
     display: Display
-    score_check: type[ScoreCheck] = ScoreCheck
+    score_check: type[ScoreCheck[Any]] = ScoreCheck
     learner: Learner | None = None
     observation: Observation | None = None
     positions: Positions | None = None  # a game that has these also has a `search.Sampler`
@@ -126,7 +126,7 @@ def with_every_key(stored: Values) -> dict[str, Any]:
     return {name: key.default for name, key in family_of(stored).rule_keys.items()} | dict(stored)
 
 
-def lower(rules: Values) -> Any:
+def lower(rules: Values) -> Rules:
     """Return the rulebook of a checked rule set."""
     family = family_of(rules)
     book = family.layouts[Rules]()

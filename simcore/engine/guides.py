@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from simcore.engine.state import State
+from simcore.results.guides import Habit
 from simcore.text import capitalised
 
 CARD_LINES = 15  # the most that a card may have
@@ -57,14 +58,14 @@ class Habits:
         """Return what fills the braces in the words. A situation that needs more is left out."""
         return {}
 
-    def describe(self, situation: int, way: int) -> dict[str, str]:
+    def describe(self, situation: int, way: int) -> Habit:
         """Return a situation and one way to play in it, in parts and as a sentence."""
         own = self.situations[situation]
         when, choice, other = (
             text.format_map(self._words) for text in (own.when, own.ways[way], own.ways[1 - way])
         )
-        parts = {"situation": when, "choice": choice, "other_choice": other, "kind": own.kind}
-        return {"words": f"{capitalised(when)}, {choice}.", **parts}
+        words = f"{capitalised(when)}, {choice}."
+        return Habit(words=words, situation=when, choice=choice, other_choice=other, kind=own.kind)
 
     def splits(self, state: Any) -> Iterator[Split]:
         """Yield the situations in which the seat to move can go either way."""

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from typing import Generic
 
 from simcore.compiler.structs import fields
-from simcore.engine.state import END_HOOKS, HAS_LOST, HOOKS, IS_OVER, MAX_HANDS, NEVER, SCORE, Rules
+from simcore.engine.state import END_HOOKS, HAS_LOST, HOOKS, IS_OVER, MAX_HANDS, NEVER, SCORE, Book
 from simcore.errors import InputError
 from simcore.keys import (
     MOST_POINTS,
@@ -49,7 +49,7 @@ def number_or(value: int | str, when_off: int) -> int:
     return when_off if value == NONE else int(value)
 
 
-class Keys:
+class Keys(Generic[Book]):
     """A game's rule keys, how they bear on each other, and their form for the engine."""
 
     declared: Mapping[str, Key] = COMMON_KEYS
@@ -60,7 +60,7 @@ class Keys:
         """Say why the rule set cannot be played. Only the first reason is asked for."""
         raise NotImplementedError
 
-    def idle(self, rules: Values, book: Any) -> IdleKeys:
+    def idle(self, rules: Values, book: Book) -> IdleKeys:
         """List the keys that may have no effect, each with whether that is so here, and why."""
         yield "tie", book.max_hands == 1, "a game is one hand"
         yield "tie", book.target == -book.floor == NEVER, "there is no target"
@@ -69,18 +69,18 @@ class Keys:
         """Return the keys that are played at a lower value than they have, since cards run out."""
         return {}
 
-    def fill(self, rules: Values, book: Any) -> None:
+    def fill(self, rules: Values, book: Book) -> None:
         """Fill in the game's part of the rulebook, with its `unit_points` and `lead_band_width`.
 
         A number, a switch or a choice has been copied already if its field is named as its key is.
         """
         raise NotImplementedError
 
-    def check_gifts(self, book: Any, most: int) -> None:
+    def check_gifts(self, book: Book, most: int) -> None:
         """Refuse `--give` unless a seat can always be dealt so many given cards."""
         raise InputError("cards cannot be given in this game")
 
-    def lower(self, rules: Values, book: Rules) -> None:
+    def lower(self, rules: Values, book: Book) -> None:
         """Turn a checked rule set into the masks and integers that the engine reads."""
         for name in self.declared.keys() & fields(type(book)).keys():
             if isinstance(kind := self.declared[name].kind, Choice):

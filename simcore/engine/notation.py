@@ -14,10 +14,9 @@ from simcore.engine.state import Rules, State
 from simcore.fields import Fields
 from simcore.formats import FORMAT, Json
 from simcore.keys import Values
+from simcore.results import judging
+from simcore.results.common import Answer
 from simcore.text import joined
-
-Answer: TypeAlias = int | str | list[str]  # a move as people and outside bots write it
-
 
 PERSON = "You"  # how the person at the table is named among the players
 QuestionWriter: TypeAlias = Callable[[Any, int, int], bytes]  # takes a view, a decision and a seed
@@ -271,6 +270,6 @@ class Positions:
         """
         raise NotImplementedError
 
-    def occasion(self, decision: Json, rules: Values) -> str:
+    def occasion(self, decision: judging.Decision, rules: Values) -> str:
         """Say when in its hand a reviewed decision came, such as "trick 3"."""
         raise NotImplementedError

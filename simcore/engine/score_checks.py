@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Generic, TypeAlias
 
-from simcore.engine.state import HAS_LOST, IS_OVER, SCORE
+from simcore.engine.state import HAS_LOST, IS_OVER, SCORE, Book
 from simcore.text import listed
 
 Numbers: TypeAlias = tuple[int, ...]  # by side
@@ -19,13 +19,13 @@ class Verdict:
     counts: Mapping[str, int] = field(default_factory=dict)
 
 
-class ScoreCheck:
+class ScoreCheck(Generic[Book]):
     """Checks the hands of a score sheet under one rulebook. A game overrides `_judge`."""
 
     blank_is_zero = False  # whether the check is strict enough to take an empty cell for a 0
     has_bids = False
 
-    def __init__(self, book: Any, largest_score: int) -> None:
+    def __init__(self, book: Book, largest_score: int) -> None:
         self.book, self.largest_score = book, largest_score
         self._verdicts: dict[object, Verdict] = {}
 

@@ -1,12 +1,13 @@
 """The part of a game's rules and state that every game has, and what a game must add to it."""
 
 import pkgutil
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from simcore.cards.sets import Card, Cards, Holding
 from simcore.cards.streams import Stream, branch_off, derive
 from simcore.compiler.primitives import inline, like, multiply_add, scratch, where
 from simcore.compiler.structs import AnyStruct, Array, Struct, Structs, struct
+from simcore.engine.view_text import view_text
 from simcore.errors import unknown
 
 MAX_SEATS = 6
@@ -53,15 +54,20 @@ class Rules(Struct):
     close_margin: int  # a game that is won by no more than this ends close
     lead_band_width: int  # in points, for the statistics of the lead at halfway
     has_hook: Annotated[Array[bool], len(HOOKS)]
+    redeals: bool  # whether some deals are thrown in
     has_python: bool  # whether it has any hook
     asks_at_the_end: bool  # whether it has one that is called when a hand is over
     hooks_address: int  # it is set only in a rulebook that is linked to its Python
+
+
+Book = TypeVar("Book", bound=Rules)  # the rulebook of one game
 
 
 class Seat(Struct):
     """What only one player knows."""
 
     _writable = ("stream", "memory")
+    _card_fields = "hand legal twice"
 
     hand: Cards
     legal: Cards  # the cards to choose from, if the decision is about cards
@@ -219,6 +225,9 @@ class View(Struct):
                 known = [each for each in dir(type(self)) if not each.startswith("_")]
                 raise unknown("field of a view", name, known, "the docs list them")
         super().__init__(*parts, **given)
+
+    def __repr__(self) -> str:
+        return view_text(self, [like(self, part) for part in self._parts])
 
 
 def copy_view(layout: type[View], table: Table, seat: Seat) -> Any:

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Generic
 
 from simcore.compiler.primitives import like
 from simcore.compiler.structs import declared
 from simcore.engine.counting import LEAD_BANDS, ROUND_MARGINS, WHOLE_WIN, EntrantCounters
-from simcore.engine.state import HOOKS, SCORE, Events, Rules
+from simcore.engine.state import HOOKS, SCORE, Book, Events, Rules
 from simcore.formats import Json
 from simcore.keys import Values, python_functions
+from simcore.results.play import Play
 from simcore.stats.figures import UNKNOWN, Counts, Figure, total
 from simcore.stats.intervals import mean, rate
 from simcore.stats.metrics import (
@@ -40,33 +41,33 @@ _CHANGED_BY_HOOK = (
 )
 
 
-def seat_hands(counts: Counts) -> Figure:
+def seat_hands(counts: Counts[Rules]) -> Figure:
     return counts["hands"] * int(counts.rules.players)
 
 
-def side_hands(counts: Counts) -> Figure:
+def side_hands(counts: Counts[Rules]) -> Figure:
     return counts["hands"] * int(counts.rules.sides)
 
 
-def _spread(counts: Counts) -> Figure:
+def _spread(counts: Counts[Rules]) -> Figure:
     average = counts["points"] / seat_hands(counts)
     return (counts["squared_points"] / seat_hands(counts) - average * average).sqrt()
 
 
-def advantage(counts: Counts, column: str) -> Figure:
+def advantage(counts: Counts[Rules], column: str) -> Figure:
     """Return the points a hand by which one position does better than the average seat."""
     edge = counts[column] / counts["hands"] - counts["points"] / seat_hands(counts)
     return edge * int(counts.rules.sign)
 
 
-def _comebacks(counts: Counts) -> Figure:
+def _comebacks(counts: Counts[Rules]) -> Figure:
     led, held = (
         total(counts[f"leads.{n}.{p}"] for n in range(LEAD_BANDS)) for p in ("seen", "hits")
     )
     return (led - held) / led
 
 
-def close_margin(counts: Counts) -> int | None:
+def close_margin(counts: Counts[Rules]) -> int | None:
     """Return the largest margin of a close game, or None if nothing shows the scale of the scores.
 
     Under a score function, the keys' margin is stretched as much as the function stretches scores.
@@ -83,7 +84,7 @@ def close_margin(counts: Counts) -> int | None:
     return int(min(ROUND_MARGINS, key=lambda margin: abs(math.log(margin / wanted))))
 
 
-def _close_finishes(counts: Counts) -> Figure:
+def _close_finishes(counts: Counts[Rules]) -> Figure:
     margin = close_margin(counts)
     if margin is None:
         return UNKNOWN
@@ -170,7 +171,7 @@ POINTS_COLUMN = {"points_per_hand": ("Points a hand", POINTS)}
 _WINS_COLUMN = {"win_rate": ("Win rate", RATE)}
 
 
-def _positions(counts: Counts) -> Rows:
+def _positions(counts: Counts[Rules]) -> Rows:
     """Points go by each hand's dealer, wins by the game's first dealer."""
 
     def share(kind: str, of: str, position: int) -> Figure:
@@ -187,9 +188,9 @@ def _positions(counts: Counts) -> Rows:
     ]
 
 
-def _leads(counts: Counts) -> Rows:
+def _leads(counts: Counts[Rules]) -> Rows:
     width = counts.rules.lead_band_width
-    bands = {
+    bands: dict[int, dict[str, int | None]] = {
         band: {"lead_from": band * width + 1, "lead_to": (band + 1) * width}
         for band in range(LEAD_BANDS)
     }
@@ -221,7 +222,7 @@ def counter_grid(name: str, indexes: Iterable[int], parts: str = "seen hits tota
     return [f"{name}.{index}.{part}" for index in indexes for part in parts.split()]
 
 
-class Statistics:
+class Statistics(Generic[Book]):
     """What a game counts, and the figures that reports make of it."""
 
     own_table_metrics: Mapping[str, Metric] = {}
@@ -237,26 +238,26 @@ class Statistics:
     chance_reasons: Mapping[str, tuple[str, float]] = {}
     gambles: Mapping[str, tuple[float, str]] = {}  # from what chance advice warns, and how
 
-    def largest_score(self, book: Any) -> int:
+    def largest_score(self, book: Book) -> int:
         """Return about the most that a hand can move a total. It sets the histograms' bins."""
         raise NotImplementedError
 
-    def own_counters(self, book: Any, starting_hands: bool) -> list[str]:
+    def own_counters(self, book: Book, starting_hands: bool) -> list[str]:
         """Return the game's counters that these rules can move, besides its events."""
         return self.breakdown_counters(book)
 
-    def breakdown_counters(self, book: Any) -> list[str]:
+    def breakdown_counters(self, book: Book) -> list[str]:
         """Return those of its counters that a duel also keeps for each of its two strategies."""
         return []
 
-    def house_events(self, book: Any) -> dict[str, object]:
+    def house_events(self, book: Book) -> dict[str, object]:
         """Return the events that only a house rule brings, each with whether it can come here."""
         return {}
 
-    def starting_hands(self, counts: Counts) -> dict[str, Rows]:
+    def starting_hands(self, counts: Counts[Book]) -> dict[str, Rows]:
         return {name: each.rows(counts) for name, each in self.starting_hand_breakdowns.items()}
 
-    def flaws(self, run: Json) -> Iterator[str]:
+    def flaws(self, run: Play) -> Iterator[str]:
         """Say how a result shows that its rules are broken. Each text starts in lower case."""
         return iter(())
 
@@ -272,13 +273,13 @@ class Statistics:
     def breakdowns(self) -> dict[str, Breakdown]:
         return {**BREAKDOWNS, **self.own_breakdowns}
 
-    def reported_counts(self, book: Rules) -> dict[str, str]:
+    def reported_counts(self, book: Book) -> dict[str, str]:
         """Return a result's `counts`, each with the name of its counter."""
         own = {name: name for name in (*_plain_events(book), "ties", "capped")}
         python = {f"python_{name}": f"python.{hook}" for hook, name in enumerate(HOOKS)}
         return {**self.own_counts, **own, **python}
 
-    def counter_names(self, book: Rules, entrants: int, starting_hands: bool) -> list[str]:
+    def counter_names(self, book: Book, entrants: int, starting_hands: bool) -> list[str]:
         """Return the counters that these rules can move. The first is the same in every block."""
         names = ["games", "hands", "capped", "ties", "margin", "points", "squared_points"]
         names += [
@@ -296,7 +297,7 @@ class Statistics:
         names += counter_grid("entrants", range(entrants), own)
         return names + self.own_counters(book, starting_hands)
 
-    def rival_counter_names(self, book: Rules) -> list[str]:
+    def rival_counter_names(self, book: Book) -> list[str]:
         kinds = ("hands", "points", "games", "wins")
         names = [f"position_{kind}.{n}" for kind in kinds for n in range(book.players)]
         names += counter_grid("leads", range(LEAD_BANDS * (book.max_hands > 1)), "seen hits")

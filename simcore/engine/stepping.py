@@ -3,6 +3,7 @@
 import copy
 import ctypes
 import functools
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from simcore.engine.course import pass_the_deal, raise_kept, set_keys, start_gam
 from simcore.engine.family import Family, family_named
 from simcore.engine.kernel import HAND_OVER, ILLEGAL, Stepping
 from simcore.engine.notation import Decision
-from simcore.engine.state import HandLog, copy_of, view_of
+from simcore.engine.state import NO_DECISION, HandLog, Rules, State, copy_of, view_of
 from simcore.errors import IllegalRecordError, TricksimError
 from simcore.formats import Json
 
@@ -38,7 +39,7 @@ class Stepper:
     The rulebook must be linked, if its rules have a file in Python.
     """
 
-    def __init__(self, family: Family, book: Any, seed: int = 0, block: int = 0) -> None:
+    def __init__(self, family: Family, book: Rules, seed: int = 0, block: int = 0) -> None:
         self.family, self.book = family, book
         self.given_hands: list[Any] = []
         self.moves_recorded: dict[int, int] = {}  # by hand, where a record stops before its end
@@ -107,6 +108,16 @@ class Stepper:
                 self._stepping.state, self._logs = before, logs
                 return refusal or decision.excess(view_of(before))
         return None
+
+    def decisions(self, choose: Callable[[State], int]) -> Iterator[tuple[State, int]]:
+        """Play the game to its end. Yield the state before each move, and the chosen move."""
+        state = self.state
+        while not state.winners:
+            self.start_hand()
+            while state.decision != NO_DECISION:
+                move = choose(state)
+                yield state, move
+                self.apply(move)
 
     def finished_hands(self) -> list[Json]:
         hands = logged_hands(np.frombuffer(b"".join(self._logs), log_type(self.family.name)))

@@ -13,7 +13,6 @@ from simcore.engine.encoding import Weighing
 from simcore.engine.family import family_in
 from simcore.engine.kernel import GOES_ON, Asking
 from simcore.engine.lineup import DEFER
-from simcore.engine.notation import Answer
 from simcore.engine.state import MEMORY_SIZE, Rules, State, copy_of, view_of
 from simcore.errors import AnswerError, InputError, StrategyError
 from simcore.players import sources
@@ -21,6 +20,7 @@ from simcore.players.compiling import PlayerOptions
 from simcore.players.networks import Adapter
 from simcore.players.seating import SeatedPlayers, python_decider, seat_at_one_table
 from simcore.players.specs import Strategy, fallback_of
+from simcore.results.common import Answer
 from simcore.rules.ruleset import RuleSet
 from simcore.search.sampling import weigh
 from simcore.user_code.loading import describe_exception

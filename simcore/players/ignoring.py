@@ -7,19 +7,19 @@ player's moves only if the player looks at it, or has learned it.
 from collections.abc import Sequence
 
 from simcore.engine.lineup import DEFER
-from simcore.formats import Json
 from simcore.keys import PYTHON, python_functions
 from simcore.learning.adapting import is_trained_for
 from simcore.players import sources
 from simcore.players.networks import starting_weights
 from simcore.players.specs import Strategy, fallback_of
+from simcore.results.common import IgnoredRule
 from simcore.rules.ruleset import RuleSet
 from simcore.user_code import loading
 
 
-def ignored_rules(seated: Sequence[Strategy], variants: Sequence[RuleSet]) -> list[Json]:
+def ignored_rules(seated: Sequence[Strategy], variants: Sequence[RuleSet]) -> list[IgnoredRule]:
     """List each varied key, and each rule file in Python, that one of these players ignores."""
-    found = []
+    found: list[IgnoredRule] = []
     for key in _in_question(variants):
         ignoring = [each.name for each in seated if _ignores(each, key, variants)]
         if ignoring:

@@ -22,7 +22,8 @@ from simcore.user_code import hashing, parameters
 from simcore.user_code.loading import OUR_PACKAGES, load
 from simcore.user_code.parameters import declared_parameters
 
-BUILT_IN_PACKAGE = "strategies"
+BUILT_IN_PACKAGE = "tricksim._strategies"
+_STORED_PACKAGE = "strategies"  # what checkpoints call it
 ENTRY_POINT_GROUP = "tricksim.strategies"
 
 CHOOSE = "choose"
@@ -54,6 +55,14 @@ def installed() -> dict[str, str]:
 
 def is_built_in(origin: str) -> bool:
     return origin in built_in().values()
+
+
+def stored_origin(origin: str) -> str:
+    return origin.replace(BUILT_IN_PACKAGE, _STORED_PACKAGE) if is_built_in(origin) else origin
+
+
+def origin_from_stored(stored: str) -> str:
+    return {stored_origin(each): each for each in built_in().values()}.get(stored, stored)
 
 
 @functools.cache

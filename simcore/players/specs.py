@@ -24,7 +24,7 @@ from simcore.user_code.parameters import declared_parameters, read_values
 
 OUTSIDE = "exec:"
 FALLBACK = "heuristic"  # makes the decisions that a strategy leaves out or defers, by default
-_LEARNED = "expert"  # the strategy that plays by a file of weights
+LEARNED = "expert"  # the strategy that plays by a file of weights
 _POLICY = "policy"
 _MOST_FALLBACKS = 8
 
@@ -83,21 +83,17 @@ class Strategy:
 
     def to_json(self) -> Json:
         own = ("name", "origin", "values", "command", "policy", "weights")
-        helpers = {name: helper.to_json() for name, helper in self._helpers.items()}
-        return {name: getattr(self, name) for name in own} | helpers
+        stored = {name: getattr(self, name) for name in own}
+        stored["origin"] = sources.stored_origin(self.origin)
+        return stored | {name: helper.to_json() for name, helper in self._helpers.items()}
 
     @classmethod
     def from_json(cls, data: Json) -> "Strategy":
-        """Format 1 had no policy but the fallback. It runs none of a user's code."""
-        policy = cls.from_json(data["policy"]) if data.get("policy") else None
-        if (
-            not policy
-            and sources.is_built_in(data["origin"])
-            and sources.uses_policy(data["origin"])
-        ):
-            policy = read_strategy(FALLBACK)
-        parts: Json = {"command": tuple(data["command"]), "policy": policy}
-        parts["fallback"] = cls.from_json(data["fallback"]) if "fallback" in data else None
+        """Rebuild a strategy from a checkpoint, without running a user's code."""
+        helpers = (name for name in ("policy", "fallback") if data.get(name))
+        parts: Json = {name: cls.from_json(data[name]) for name in helpers}
+        parts["origin"] = sources.origin_from_stored(data["origin"])
+        parts["command"] = tuple(data["command"])
         return cls(**data | parts)
 
 
@@ -246,7 +242,7 @@ def _find(head: str) -> tuple[str, Mapping[str, object]]:
     if loading.is_file(head):
         return os.path.abspath(read_path(head, "a strategy file")), {}
     if is_weights_file(head):
-        return sources.built_in()[_LEARNED], {"adapt": 0}
+        return sources.built_in()[LEARNED], {"adapt": 0}
     if head in sources.built_in():
         return sources.built_in()[head], {}
     if head in sources.styles():

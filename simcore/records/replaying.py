@@ -11,6 +11,7 @@ from simcore.formats import Json
 from simcore.notices import notice
 from simcore.records.following import Record, follow, start_of, write_record
 from simcore.records.reading import read_record, read_records
+from simcore.results.judging import GameName
 from simcore.rules.ruleset import RuleSet
 from simcore.text import listed
 
@@ -70,7 +71,7 @@ def replay_file(path: Path, named: RuleSet | None = None) -> Iterator[Replayed]:
 
 def checked_games(
     sources: Iterable[Path | Mapping[str, Any]], named: RuleSet | None
-) -> Iterator[tuple[Json, Record]]:
+) -> Iterator[tuple[GameName, Record]]:
     """Yield each game of some files, with the fields that name it in a result.
 
     The games must keep to their rules, and all must have the same rules.
@@ -84,7 +85,7 @@ def checked_games(
             else [read_record(place, dict(source), named)]
         )
         for number, record in enumerate(records, 1 if is_file else place):
-            line = f"{source}: " * is_file + f"line {record.line}"
+            line = f"{source}: line {record.line}" if is_file else f"line {record.line}"
             if first is None:
                 first = record.rules
                 notice_unused_rules(named, uses_rules(record, named))
@@ -94,8 +95,8 @@ def checked_games(
                 Replayed(record).notice_guesses()
             except IllegalRecordError as error:
                 raise IllegalRecordError(f"{line}, {error}") from None
-            file = {"file": str(source)} if is_file and len(sources) > 1 else {}
-            yield file | {"game": number}, record
+            file = GameName(file=str(source)) if is_file and len(sources) > 1 else GameName()
+            yield {**file, "game": number}, record
 
 
 def uses_rules(record: Record, named: RuleSet | None) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from simcore.cards.notation import STANDARD, card_in_words
-from simcore.engine.family import GAMES, family_named, family_of, lower, with_every_key
+from simcore.engine.family import GAMES, family_named, family_of, lower
 from simcore.engine.state import DEFAULT_GAME, DEFAULT_PRESET
 from simcore.formats import FORMAT
 from simcore.keys import NONE, PYTHON, Key, Values
@@ -45,7 +45,9 @@ def reference_page() -> str:
         groups.setdefault(owners, {})[name] = key
     for owners in sorted(groups, key=len, reverse=True):
         title = "Every game" if owners == GAMES else listed([family_named(n).title for n in owners])
-        presets = [*[DEFAULT_PRESET] * (DEFAULT_GAME in owners), *(preset(n).name for n in owners)]
+        presets = [preset(name).name for name in owners]
+        if DEFAULT_GAME in owners:
+            presets.insert(0, DEFAULT_PRESET)
         lines += ["", f"## {title}", *_key_table(groups[owners], presets)]
     bases = listed([f"`{preset(game).name}`" for game in GAMES], "or")
     lines += ["", "## Presets", "", f"| preset | game | differs from {bases} in |"]
@@ -71,7 +73,6 @@ def clauses(rules: Values, names: Iterable[str], parameter_words: Mapping[str, s
 
     The names are as `flat_values` has them. One that these rules lack is passed over.
     """
-    rules = with_every_key(rules)
     flat, keys, found = flat_values(rules), family_of(rules).rule_keys, []
     for name in filter(flat.__contains__, names):
         head, _, part = name.partition(".")

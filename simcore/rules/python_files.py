@@ -10,7 +10,8 @@ from typing import Any
 
 from simcore.engine.state import DEFAULT_PRESET, HOOKS
 from simcore.errors import InputError, RuleError, StrategyError, brief
-from simcore.formats import Json, hash_of
+from simcore.formats import Json
+from simcore.migrations import earlier_hashes
 from simcore.notices import notice
 from simcore.user_code import hashing, loading
 from simcore.user_code.parameters import declared_parameters, read_values
@@ -65,9 +66,7 @@ class RuleFile:
 
     def has_hash(self, stored: str) -> bool:
         """Whether this is the file that a record, a checkpoint or a player names by that hash."""
-        return stored == self.hash() or any(
-            stored == hash_of(sources)[:32] for sources in hashing.earlier_sources(self.path)
-        )
+        return stored == self.hash() or stored in earlier_hashes(self.path)
 
 
 def functions_of(module: ModuleType) -> dict[str, Callable[..., Any]]:

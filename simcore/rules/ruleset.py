@@ -21,12 +21,13 @@ from simcore.engine.family import (
     with_every_key,
 )
 from simcore.engine.keys import sides_of
-from simcore.engine.state import ALLOW_BID, ALLOW_PASS, DEFAULT_PRESET, HOOKS
+from simcore.engine.state import ALLOW_BID, ALLOW_PASS, DEFAULT_PRESET, HOOKS, Rules
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
-from simcore.formats import Json, check_format
+from simcore.formats import check_format
 from simcore.keys import NONE, PYTHON, Choice, python_functions
 from simcore.notices import notice
+from simcore.results.common import RulesDescription
 from simcore.rules.python_files import RuleFile, notice_near_misses, read_description
 from simcore.rules.syntax import parse_toml, typed_value
 from simcore.text import NOT_TEXT, as_name, decoded
@@ -74,7 +75,7 @@ class RuleSet:
         return family_of(self.values)
 
     @functools.cached_property
-    def book(self) -> Any:
+    def book(self) -> Rules:
         """For reading only; `linking` gives the one to play by. It must have been checked."""
         return lower(self.values)
 
@@ -119,17 +120,18 @@ class RuleSet:
             raise InputError(conflict)
         return self
 
-    def description(self) -> Json:
+    def description(self) -> RulesDescription:
         """Return the fields by which a result or a page names this rule set."""
-        named = {"base": self.base, "changes": self.differences(), "rules": self.values}
-        return named | self.wording()
-
-    def wording(self) -> Json:
-        """What a rule file says of itself and its parameters, for a result."""
+        found = RulesDescription(base=self.base, changes=self.differences(), rules=self.values)
+        if self.title:
+            found["title"] = self.title
         declared = declared_parameters(self.file.module) if self.file else {}
-        words = {name: each.words for name, each in declared.items() if each.words}
-        found: Json = {"title": self.title, "parameter_words": words}
-        return {name: each for name, each in found.items() if each}
+        if words := {name: each.words for name, each in declared.items() if each.words}:
+            found["parameter_words"] = words
+        return found
+
+    def for_single_hands(self) -> "RuleSet":
+        return self.changed(SINGLE_HANDS.items()).checked()
 
     def named_file(self) -> RuleFile:
         if self.file is None:
@@ -153,7 +155,7 @@ class RuleSet:
         return {key: typed_value(value) for key, value in ours.items() if theirs.get(key) != value}
 
 
-def flat_values(values: dict[str, Any]) -> dict[str, Any]:
+def flat_values(values: Mapping[str, Any]) -> dict[str, Any]:
     """Parameters become keys of their own, as do the entries of a table such as `points`."""
     tables = [name for name, key in family_of(values).rule_keys.items() if key.merges]
     entries = {f"{key}.{name}": item for key in tables for name, item in values[key].items()}

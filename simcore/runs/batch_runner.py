@@ -47,7 +47,7 @@ class BatchRunner:
         self._family = family_in(job)
         self._observation = observation_in(self._family)
         self._entry = callables(batches.unit(self._family.name), BATCH_ENGINE)["play_batch"]
-        self._games: Any = aligned(like(job, BatchGame) * size)  # type: ignore[type-var]
+        self._games: Any = aligned(like(job, BatchGame) * size)
         for seated in self._games:
             seated.game.counter_words = words_at(ctypes.addressof(seated.game.counters))
         self._choosers = np.zeros(size, np.int64)

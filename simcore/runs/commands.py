@@ -29,6 +29,13 @@ def flagged(flag: str, values: Iterable[object]) -> list[str]:
     return [word for value in values for word in (flag, str(value))]
 
 
+def optional(flag: str, value: object, default: object = None) -> list[str]:
+    """Return the words for an option, unless it has its default. True is a flag by itself."""
+    if value is False or value is None or value == default:
+        return []
+    return [flag] if value is True else [flag, str(value)]
+
+
 def command_line(*words: object) -> str:
     return shell_line(["tricksim", *map(str, words)])
 

@@ -44,7 +44,7 @@ class EpisodeRunner:
         self._seated = seat_at_one_table([*filter(None, lineup)], rules, [engine])
         self._entries, self._is_ready = callables(engine, BATCH_ENGINE), False
         layouts = rules.family.layouts
-        self._games: Any = aligned(layouts[Episode] * size)  # type: ignore[type-var]
+        self._games: Any = aligned(layouts[Episode] * size)
         self._work: Any = layouts[Episodes](games=self._games, size=size, rewards_wins=rewards_wins)
         self.observation.set_up(self._work.rows, rules.book)
         for seat, strategy in enumerate(lineup):
@@ -115,7 +115,7 @@ class EpisodeRunner:
         if refused == FAILED:
             self._fail()
         if refused != NOBODY:
-            state, game = self.state(refused), f"game {refused}: " * (size > 1)
+            state, game = self.state(refused), f"game {refused}: " if size > 1 else ""
             position = self.rules.family.notation.describe_position(view_of(state), state.decision)
             raise InputError(
                 f"{game}{self.observation.action_text(actions[refused])} is not legal; choose one "

@@ -12,6 +12,7 @@ import numpy as np
 from simcore.compiler import target
 from simcore.engine import batches, kernel
 from simcore.engine.counting import BINS
+from simcore.engine.state import Rules
 from simcore.engine.statistics import Statistics
 from simcore.errors import InputError
 from simcore.players import sources
@@ -67,7 +68,7 @@ class Arm:
         return [Terms(number, self.trainings > 0, self.gain_test) for number in numbers]
 
     @property
-    def statistics(self) -> Statistics:
+    def statistics(self) -> Statistics[Rules]:
         return self.rules.family.statistics
 
     @property
@@ -96,7 +97,7 @@ class Arm:
 
 
 @dataclass(frozen=True)
-class ArmCounts(Counts):
+class ArmCounts(Counts[Rules]):
     arm: Arm
 
 
@@ -214,7 +215,6 @@ def lineup_arm(
     seating: str,
     seed: int,
     single_hands: bool,
-    starting_hands: bool = False,
 ) -> Arm:
     players = rules["players"]
     if players % len(lineup):
@@ -230,7 +230,7 @@ def lineup_arm(
         "fixed": [seats],
     }[seating]
     seatings = tuple(dict.fromkeys(orders))
-    return Arm(rules, tuple(entrants.values()), seatings, seed, single_hands, starting_hands)
+    return Arm(rules, tuple(entrants.values()), seatings, seed, single_hands)
 
 
 def histogram_shifts(rules: RuleSet) -> dict[str, int]:

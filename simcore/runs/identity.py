@@ -1,7 +1,7 @@
 """Hashes that tell whether a strategy is still the one that played."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 from types import ModuleType
 
@@ -15,33 +15,22 @@ from simcore.user_code import hashing, loading
 
 def strategy_hash(strategy: Strategy, games: Collection[str]) -> str:
     """Hash what decides a strategy's play in these games. Comments and layout do not count."""
-    return _hash(
-        strategy, games, lambda origin: [hashing.computation_hash(origin, entry_names()).encode()]
-    )
-
-
-def has_hash(strategy: Strategy, games: Collection[str], stored: str) -> bool:
-    """Whether a checkpoint of any format may have stored this hash for the strategy."""
-    return stored == strategy_hash(strategy, games) or any(
-        stored
-        == _hash(strategy, games, lambda origin, n=choice: hashing.earlier_sources(origin)[n])  # type: ignore[misc]
-        for choice in range(hashing.EARLIER_CHOICES)
-    )
-
-
-def _hash(strategy: Strategy, games: Collection[str], code_of: Callable[[str], list[bytes]]) -> str:
     if strategy.command:  # a program is known by the files that its command names
         return hash_of(Path(word).read_bytes() for word in strategy.command if os.path.isfile(word))
     if objects_among([strategy]):
         return ""
     users = [part for part in strategy.parts if not sources.is_built_in(part.origin)]
-    code = []
-    for part in users:
-        code += code_of(part.origin) if part.origin else [strategy_hash(part, games).encode()]
+    code = [_code_hash(part, games).encode() for part in users]
     weights = [read_weights_file(Path(part.weights)) for part in strategy.parts if part.weights]
     ours = (loading.load(part.origin) for part in strategy.parts if part not in users)
     revisions = [f"revision {n}".encode() for each in ours for n in _revisions(each, games)]
     return hash_of(code + weights + revisions)
+
+
+def _code_hash(part: Strategy, games: Collection[str]) -> str:
+    if part.command:
+        return strategy_hash(part, games)
+    return hashing.computation_hash(part.origin, entry_names())
 
 
 def _revisions(built_in: ModuleType, games: Collection[str]) -> list[int]:

@@ -182,7 +182,8 @@ class Worker:
             rows = decision_rows(experiment, number, log, decided)
             is_kept = rows["block"] >= experiment.unlogged_blocks
             kept = rows if is_kept.all() else {name: each[is_kept] for name, each in rows.items()}
-            logs.decisions += [kept] * bool(is_kept.any())
+            if is_kept.any():
+                logs.decisions.append(kept)
         log = log[log["game"] >= first_game]
         if experiment.records:
             logs.lines += [(n // len(arm.seatings), line) for n, line in record_lines(arm, log)]
@@ -197,7 +198,7 @@ class Worker:
         entry = self._specialised_entry(number)
         if in_lanes and self._try_lanes(number, games, rows, in_lanes, entry):
             chunk.lane_games += len(games)
-            chunk.specialised_games += len(games) * bool(entry)
+            chunk.specialised_games += len(games) if entry else 0
         elif batches := self._spaces[number].batches:
             self._set_up(number, games, rows)
             halt = functools.partial(self._halt, arm)
@@ -206,7 +207,7 @@ class Worker:
                 self._note(number, log, decided, logs)
         else:
             entry = None if in_lanes else entry
-            chunk.specialised_games += len(games) * bool(entry)
+            chunk.specialised_games += len(games) if entry else 0
             for log in self._play_scalar(number, games, rows, entry):
                 self._note(number, log, [], logs)
 

@@ -11,7 +11,7 @@ from simcore import limits
 from simcore.compiler.primitives import like
 from simcore.engine.course import is_decided
 from simcore.engine.score_checks import Numbers, ScoreCheck, Verdict
-from simcore.engine.state import NEVER, Table
+from simcore.engine.state import NEVER, Rules, Table
 from simcore.errors import InputError
 from simcore.notices import notice
 from simcore.rules.ruleset import RuleSet
@@ -79,7 +79,7 @@ def read_sheet(
 
 
 class _GameReader:
-    def __init__(self, check: ScoreCheck) -> None:
+    def __init__(self, check: ScoreCheck[Rules]) -> None:
         self._check, self._book, self._resets = check, check.book, check.resets
         self._table: Any = like(check.book, Table)()
         self._table.rules, self._zeros = check.book, (0,) * check.book.sides

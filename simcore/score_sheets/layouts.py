@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simcore.engine.score_checks import Contracts, ScoreCheck
+from simcore.engine.state import Rules
 from simcore.errors import InputError, brief
 from simcore.score_sheets import headings
 from simcore.score_sheets.cells import Cells, Column, is_blank
@@ -44,7 +45,9 @@ class Lines:
 class LayoutReader:
     """`fit` gives the share of some lines that the rules can produce."""
 
-    def __init__(self, cells: Cells, check: ScoreCheck, fit: Callable[[list[Line]], float]) -> None:
+    def __init__(
+        self, cells: Cells, check: ScoreCheck[Rules], fit: Callable[[list[Line]], float]
+    ) -> None:
         self._labelled = list(map(headings.label, cells.columns))
         self._columns, self._first_row = cells.columns, cells.first_row
         self._check, self._fit, self._book = check, fit, check.book

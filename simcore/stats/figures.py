@@ -9,11 +9,12 @@ import math
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Generic, TypeVar
 
 from simcore.stats.tally import Tally
 
 Column = tuple[int, int]  # the arm, and the place in its row
+Book = TypeVar("Book", covariant=True)  # a game's rulebook
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _combine(value: Fraction, *terms: tuple[Figure, Fraction | int]) -> Figure:
 
 
 @dataclass(frozen=True)
-class Counts:
+class Counts(Generic[Book]):
     """One arm's counters by name, as figures.
 
     `movable` names the counters that its rulebook, `rules`, can move. One of those that has no
@@ -86,7 +87,7 @@ class Counts:
     number: int
     columns: Mapping[str, int]
     movable: Container[str]
-    rules: Any
+    rules: Book
     owner: str = field(default="", kw_only=True)
 
     def __getitem__(self, name: str) -> Figure:

@@ -30,6 +30,25 @@ class Estimate(TypedDict):
     high: float | None
 
 
+UNKNOWN_ESTIMATE: Estimate = {"value": None, "low": None, "high": None}
+
+
+def value_of(estimate: Estimate) -> float:
+    """Return an estimate's value, or 0 if that is unknown."""
+    return estimate["value"] or 0.0
+
+
+def bounds_of(estimate: Estimate) -> tuple[float, float]:
+    """Return the ends of an interval. An estimate that has none may be anything."""
+    low, high = estimate["low"], estimate["high"]
+    return (-math.inf, math.inf) if low is None or high is None else (low, high)
+
+
+def is_apart(higher: Estimate, lower: Estimate) -> bool:
+    """Whether the whole of the first interval lies above the second."""
+    return bounds_of(higher)[0] > bounds_of(lower)[1]
+
+
 def exactly(value: float) -> Estimate:
     """A figure that follows from the line-up or the rules, and was not sampled."""
     return {"value": value, "low": value, "high": value}

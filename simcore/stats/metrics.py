@@ -63,7 +63,7 @@ class Breakdown:
 
     title: str
     heading: str
-    rows: Callable[[Counts], Rows]
+    rows: Callable[[Counts[Any]], Rows]
     row_name: Callable[[Json], object]
     columns: Mapping[str, tuple[str, str]]
     axes: tuple[str, str] | None = None
@@ -80,12 +80,12 @@ class CrossTable:
     columns: tuple[str, str, str]
 
 
-def per(numerator: str, denominator: str) -> Callable[[Counts], Figure]:
+def per(numerator: str, denominator: str) -> Callable[[Counts[Any]], Figure]:
     return lambda counts: counts[numerator] / counts[denominator]
 
 
 def case_rows(
-    counts: Counts,
+    counts: Counts[Any],
     name: str,
     labels: Mapping[int, Mapping[str, object]],
     hits: str | None = None,

@@ -17,24 +17,42 @@ from simcore.runs.experiment import AUTO, Experiment
 from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, WorkerPool, chunks, next_look
 from simcore.stats.intervals import FEW_BLOCKS
-from simcore.studies.study import Folder, Progress, Resources, Study
+from simcore.studies.request import Settings
+from simcore.studies.saving.folder import StudyFolder
+from simcore.studies.study import AnyStudy, Outcome, Progress, Resources, Study
 
 _CHECKPOINT_SECONDS = 2.0
 
 
-@dataclass
-class StudyRunner:
-    """Progress is shown the way that the adapter shows its own."""
+@dataclass(frozen=True)
+class Session:
+    """Where a command's games are played, and where it saves them.
 
-    study: Study
-    progress: Progress
-    start_pool: StartPool
-    outputs: OutputFiles
+    Progress is shown the way that the adapter shows its own.
+    """
+
     adapter: Adapter
-    folder: Folder | None = None
-    checkpoint: Callable[[], None] | None = None
+    start_pool: StartPool
+    folder: StudyFolder | None = None
     scalar: bool = False
     specialise: str = AUTO
+
+    def simulate(self, study: Study[Settings, Outcome]) -> Outcome:
+        """Return the result of a study that keeps no checkpoint."""
+        progress = Progress(study.experiment.empty_tally())
+        StudyRunner(self, study, progress, OutputFiles(None)).play()
+        if not progress.complete:
+            raise KeyboardInterrupt
+        return study.result(progress)
+
+
+@dataclass
+class StudyRunner:
+    session: Session
+    study: AnyStudy
+    progress: Progress
+    outputs: OutputFiles
+    checkpoint: Callable[[], None] | None = None
     _told: set[str] = field(default_factory=set)
 
     def play(self) -> None:
@@ -44,20 +62,22 @@ class StudyRunner:
         self._try_to_save()  # before any compiling, so that a study stopped there can be resumed
         while not (self.progress.complete or interrupted.is_set()):
             with caught_signals(interrupted):
-                self.study.prepare(Resources(self.adapter, self.folder, interrupted))
+                self.study.prepare(
+                    Resources(self.session.adapter, self.session.folder, interrupted)
+                )
             if interrupted.is_set():
                 break
             experiment = replace(
                 self.study.experiment,
-                scalar=self.scalar,
-                specialise=self.specialise,
+                scalar=self.session.scalar,
+                specialise=self.session.specialise,
                 planned_blocks=self.study.last_block if self.study.request.games else 0,
                 records=self.outputs.record is not None,
                 hand_rows=self.outputs.hands is not None,
                 decision_rows=self.outputs.decisions is not None,
             )
             with (
-                contextlib.closing(self.start_pool(experiment)) as pool,
+                contextlib.closing(self.session.start_pool(experiment)) as pool,
                 caught_signals(interrupted),
             ):
                 try:
@@ -105,7 +125,9 @@ class StudyRunner:
                 self._try_to_save()
                 saved = time.perf_counter()
             games = f"{tally.blocks * study.games_per_block:,} games"
-            self.adapter.show(f"{study.stage}: {games}" if tally.blocks else "", self._part_done())
+            self.session.adapter.show(
+                f"{study.stage}: {games}" if tally.blocks else "", self._part_done()
+            )
         return True
 
     def _tell(self, text: str) -> None:

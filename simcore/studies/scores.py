@@ -1,9 +1,11 @@
 """What does a score sheet say: who is best, how much is luck, and which level plays like this?"""
 
 import math
+import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -11,25 +13,59 @@ from simcore.engine.counting import LEAD_BANDS, lead_and_band, lead_of
 from simcore.engine.course import EVERY_SIDE, leading_sides, winning_sides
 from simcore.engine.state import NOBODY
 from simcore.engine.statistics import counter_grid
-from simcore.formats import Json
+from simcore.errors import InputError, unknown
+from simcore.players.specs import LEARNED, Strategy, read_strategy
+from simcore.results.scores import FittedLevel, LevelTable, ScoresResult, SheetPlayer, Standings
 from simcore.rules.ruleset import RuleSet
+from simcore.runs.commands import optional
 from simcore.score_sheets.games import ScoreSheet, SheetGame
-from simcore.score_sheets.layouts import GAMES
+from simcore.score_sheets.layouts import GAMES, LAYOUTS
 from simcore.stats import intervals
 from simcore.stats.figures import Counts
 from simcore.stats.intervals import Estimate
 from simcore.stats.table_ratings import rate_tables
 from simcore.stats.tally import Tally
+from simcore.studies.judging.levels import LevelTables
+from simcore.studies.request import Settings, heading_of
+from simcore.studies.runner import Session
+from simcore.text import as_name
 
 _LEAD_COUNTERS = counter_grid("leads", range(LEAD_BANDS), "seen hits")
 # A sheet has too few shared wins to tell levels apart by them.
 _LEFT_OUT_OF_FITS = ("tie_rate",)
+_Unit: TypeAlias = Literal["games", "hands"]
+
+
+class SheetSettings(Settings, frozen=True):
+    """What the user says of a score sheet. The reader works out what is None."""
+
+    kind: ClassVar[str] = "scores"
+
+    layout: str | None
+    has_totals: bool | None
+    tab: str | None
+
+    @classmethod
+    def read(cls, layout: str | None, totals: bool, per_hand: bool, tab: str | None) -> Self:
+        if totals and per_hand:
+            raise InputError("--totals and --per-hand say opposite things; give one of them")
+        if layout is not None and as_name(layout) not in LAYOUTS:
+            raise unknown("layout", layout, LAYOUTS)
+        return cls(layout and as_name(layout), totals if totals or per_hand else None, tab)
+
+    def words(self, strategies: Sequence[Strategy] = ()) -> list[str]:
+        return [
+            *optional("--totals", self.has_totals is True),
+            *optional("--per-hand", self.has_totals is False),
+            *optional("--layout", self.layout),
+            *optional("--tab", self.tab),
+        ]
 
 
 @dataclass(frozen=True)
 class _Measured:
     estimate: Estimate
-    unit: str  # "games" or "hands"
+    unit: _Unit
     cases: int  # of that unit
 
 
@@ -38,8 +74,8 @@ def _winners(game: SheetGame, rules: RuleSet) -> list[int]:
     return winning_sides(leaders) if game.is_over else []
 
 
-def describe_players(sheet: ScoreSheet, rules: RuleSet) -> Json:
-    """The edge is per hand, or per game where the sheet has only final totals."""
+def describe_players(sheet: ScoreSheet, rules: RuleSet) -> Standings:
+    """Rate the players by the hand, or by the game where the sheet has only final totals."""
     games, wins = Counter[str](), Counter[str]()
     for game in sheet.games:
         games.update(game.names)
@@ -55,7 +91,7 @@ def describe_players(sheet: ScoreSheet, rules: RuleSet) -> Json:
     shape = -1, rules.sides
     signed = rules.book.sign * np.array(results, float).reshape(shape)
     ratings = rate_tables(len(names), np.array(seated, int).reshape(shape), signed)
-    players: list[Json] = [
+    players: list[SheetPlayer] = [
         {
             "name": name,
             "games": games[name],
@@ -69,6 +105,7 @@ def describe_players(sheet: ScoreSheet, rules: RuleSet) -> Json:
     rivals = (place for place in range(len(names)) if place != leader)
     is_best = ratings.is_clear(leader) and all(ratings.is_ahead(leader, n) for n in rivals)
     growth = ratings.growth_to_be_clear(leader)
+    more_games = (growth - 1) * games[names[leader]] if growth else 0
     return {
         "players": sorted(players, key=lambda each: -(each["edge"]["value"] or 0)),
         "edge_per": "game" if sheet.layout == GAMES else "hand",
@@ -76,7 +113,7 @@ def describe_players(sheet: ScoreSheet, rules: RuleSet) -> Json:
         "is_leader_best": is_best,
         "groups": len(set(ratings.groups.tolist())),
         "luck": ratings.luck and float(f"{ratings.luck:.9g}"),
-        "games_needed": growth and math.ceil(round((growth - 1) * games[names[leader]], 6)),
+        "games_needed": None if growth is None else math.ceil(round(more_games, 6)),
     }
 
 
@@ -107,7 +144,7 @@ def _counts_of_hands(sheet: ScoreSheet, rules: RuleSet) -> Iterator[dict[str, in
         yield {"hands": 1, "points": team_size * sum(scores), "squared_points": squares, **counts}
 
 
-def _measure(cases: list[dict[str, int]], unit: str, rules: RuleSet) -> dict[str, _Measured]:
+def _measure(cases: list[dict[str, int]], unit: _Unit, rules: RuleSet) -> dict[str, _Measured]:
     """Return each figure of a run that can be made from these counters alone."""
     statistics = rules.family.statistics
     columns = max(cases, key=len, default={})
@@ -125,27 +162,43 @@ def _measure(cases: list[dict[str, int]], unit: str, rules: RuleSet) -> dict[str
     }
 
 
-def describe_table(sheet: ScoreSheet, rules: RuleSet, levels: Iterable[Json]) -> Json:
-    """Return the sheet's figures beside those of the simulated levels."""
+def describe_sheet(
+    sheet: ScoreSheet, rules: RuleSet, seed: int, session: Session, command: str
+) -> ScoresResult:
+    """Return the sheet's standings, and its figures beside those of the simulated levels."""
+    started = time.perf_counter()
+    expert = session.adapter.equip(read_strategy(LEARNED), rules)
+    levels = session.simulate(LevelTables(rules, expert, seed))
+    standings = describe_players(sheet, rules)
     found = _measure(list(_counts_of_games(sheet, rules)), "games", rules)
     found |= _measure(list(_counts_of_hands(sheet, rules)), "hands", rules)
     found = {name: found[name] for name in rules.family.statistics.table_metrics if name in found}
     return {
+        **heading_of("scores", seed, command, {"seconds": time.perf_counter() - started}),
+        **rules.description(),
+        "layout": sheet.layout,
+        "totals": sheet.has_totals,
+        "unused_columns": sheet.unused_columns,
+        "games": len(sheet.games),
+        "unfinished": sum(not game.is_over for game in sheet.games),
+        "hands": 0 if sheet.layout == GAMES else sum(len(game.totals) for game in sheet.games),
+        **standings,
         "metrics": {name: each.estimate for name, each in found.items()},
         "levels": [_beside_level(found, level) for level in levels],
+        "problems": [{"row": row, "message": text} for row, text in sheet.problems],
     }
 
 
-def _beside_level(found: Mapping[str, _Measured], level: Json) -> Json:
+def _beside_level(found: Mapping[str, _Measured], level: LevelTable) -> FittedLevel:
     """A sheet fits a level unless a figure is further off than that level's own sheets would be."""
     p_values = {}
     for name in (name for name in found if name not in _LEFT_OUT_OF_FITS):
         own, simulated = found[name], level["metrics"][name]
         if simulated["value"] is not None:
-            gap = own.estimate["value"] - simulated["value"]
+            gap = intervals.value_of(own.estimate) - simulated["value"]
             reach = intervals.half_width(simulated) * math.sqrt(1 + level[own.unit] / own.cases)
             p_values[name] = intervals.p_value(intervals.around(gap, reach), level["games"])
     clear = intervals.holm(list(p_values.values()))
     misfits = [name for name, is_clear in zip(p_values, clear, strict=True) if is_clear]
     metrics = {name: level["metrics"][name] for name in found}
-    return level | {"metrics": metrics, "fits": not misfits, "misfits": misfits}
+    return {**level, "metrics": metrics, "fits": not misfits, "misfits": misfits}

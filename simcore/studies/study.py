@@ -1,91 +1,26 @@
-"""What every study has: a request, the arms it plays, a rule for stopping, and a result."""
+"""What every study of many games has: the arms it plays, a rule for stopping, and a result."""
 
-import dataclasses
 import functools
 import math
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from simcore import limits
-from simcore.engine.family import with_every_key
-from simcore.formats import FORMAT, VERSION, Json
-from simcore.players.compiling import PlayerOptions
-from simcore.players.ignoring import ignored_rules
 from simcore.players.networks import Adapter, must_adapt
-from simcore.players.specs import Strategy, check_can_play, objects_among
-from simcore.rules.python_files import RuleFile
-from simcore.rules.ruleset import RuleSet
-from simcore.runs.commands import command_line
+from simcore.players.specs import check_can_play
+from simcore.results.common import Heading, Timing
+from simcore.results.play import StartingHands
 from simcore.runs.experiment import Arm, ArmCounts, Experiment
 from simcore.stats.tally import Tally
+from simcore.studies.request import OwnSettings, Request, Settings
+from simcore.studies.saving.folder import StudyFolder
 
 DEFAULT_SECONDS = 5.0
 
 
-@dataclass(frozen=True)
-class Request:
-    """All that decides a result. `words` repeat it, once the length and the seed are added."""
-
-    kind: str
-    variants: tuple[RuleSet, ...]
-    strategies: tuple[Strategy, ...]
-    words: tuple[str, ...]
-    seed: int
-    games: int | None = None
-    single_hands: bool = False
-    options: PlayerOptions = PlayerOptions()  # noqa: RUF009 (frozen)
-    settings: Json = field(default_factory=dict)  # of this kind of study
-    trainings: int = 1  # if a player adapts
-    gifts: tuple[tuple[str, ...], ...] = ()
-
-    def to_json(self) -> Json:
-        stored = dataclasses.asdict(replace(self, strategies=()))
-        for rules in stored["variants"]:
-            del rules["toml_path"]
-        return stored | {"strategies": [strategy.to_json() for strategy in self.strategies]}
-
-    @classmethod
-    def from_json(cls, data: Json) -> "Request":
-        parts: Json = {
-            "variants": tuple(
-                RuleSet(
-                    rules["name"],
-                    rules["base"],
-                    with_every_key(rules["values"]),
-                    RuleFile(**rules["file"]) if rules.get("file") else None,
-                    rules.get("title", ""),
-                )
-                for rules in data["variants"]
-            ),
-            "strategies": tuple(map(Strategy.from_json, data["strategies"])),
-            "gifts": tuple(map(tuple, data.get("gifts", ()))),
-            "words": tuple(data["words"]),
-            "options": PlayerOptions(**data["options"]),
-        }
-        return cls(**data | parts)
-
-    @functools.cached_property
-    def _ignored_rules(self) -> list[Json]:
-        seated = self.strategies[:-2] if self.settings.get("skill") else self.strategies
-        return [] if self.kind == "train" else ignored_rules(seated, self.variants)
-
-    def heading(self, complete: bool, timing: Json, *length: object) -> Json:
-        """The fields that every result starts with."""
-        command = command_line(self.kind, *self.words, *length, "--seed", self.seed)
-        objects = objects_among(self.strategies)
-        extras = {"objects": objects, "ignored_rules": self._ignored_rules}
-        return {
-            "format": FORMAT,
-            "kind": self.kind,
-            "version": VERSION,
-            "seed": self.seed,
-            "command": "" if objects else command,
-            "complete": complete,
-            "timing": timing,
-        } | {name: items for name, items in extras.items() if items}
+Outcome = TypeVar("Outcome")  # the type of a study's result
 
 
 @dataclass
@@ -93,7 +28,7 @@ class Progress:
     """How far a study has come: all that a checkpoint keeps. `notes` are the study's own."""
 
     tally: Tally
-    notes: list[Json] = field(default_factory=list)
+    notes: list[Any] = field(default_factory=list)
     seconds: float = 0.0
     threads: int = 0
     complete: bool = False
@@ -101,23 +36,14 @@ class Progress:
     specialised_games: int = 0
 
     @property
-    def timing(self) -> Json:
-        path = {"path": "lanes" if self.lane_games else "scalar", "lane_games": self.lane_games}
-        path["specialised_games"] = self.specialised_games
-        return {"seconds": self.seconds, "threads": self.threads, **path}
-
-
-class Folder(Protocol):
-    """The files that a study keeps beside its result."""
-
-    def read(self, name: str) -> bytes: ...
-
-    def write(self, files: Mapping[str, bytes]) -> None: ...
-
-    def adopt(self, name: str, content: bytes) -> None:
-        """Take a file for the study's own, if it has this content."""
-
-    def check_free(self, name: str) -> None: ...
+    def timing(self) -> Timing:
+        return {
+            "seconds": self.seconds,
+            "threads": self.threads,
+            "path": "lanes" if self.lane_games else "scalar",
+            "lane_games": self.lane_games,
+            "specialised_games": self.specialised_games,
+        }
 
 
 @dataclass(frozen=True)
@@ -125,22 +51,27 @@ class Resources:
     """What a study needs for work of its own between its experiments."""
 
     adapter: Adapter
-    folder: Folder | None
+    folder: StudyFolder | None
     interrupted: threading.Event
 
 
-class Study(ABC):
+class Study(ABC, Generic[OwnSettings, Outcome]):
     """Subclasses say what to play and what to make of it."""
 
     has_stages = False  # whether one experiment follows another
 
-    def __init__(self, request: Request, arms: list[Arm], pairs: list[tuple[int, int]]) -> None:
-        self.request = request
+    def __init__(
+        self, request: Request[OwnSettings], arms: list[Arm], pairs: list[tuple[int, int]]
+    ) -> None:
+        self.request, self.settings = request, request.settings
         self.experiment = self._experiment_of(arms, pairs)
 
     def _experiment_of(self, arms: list[Arm], pairs: list[tuple[int, int]]) -> Experiment:
-        """If a player adapts under one of the rule sets, it does under all, so that the
-        adapting itself makes no difference between them."""
+        """Return the experiment that plays these arms.
+
+        If a player adapts under one of the rule sets, it does under all, so that the adapting
+        itself makes no difference between them.
+        """
         for arm in arms:
             check_can_play(arm.entrants, arm.rules.family)
         adapting = {
@@ -158,14 +89,12 @@ class Study(ABC):
     @property
     def last_block(self) -> int:
         """Where it ends at the latest."""
-        games = self.request.games or self.request.settings.get("max_games") or limits.GAMES
-        return math.ceil(games / self.games_per_block)
+        return math.ceil((self.request.games or limits.GAMES) / self.games_per_block)
 
     @property
     def seconds(self) -> float | None:
         """How long to play when nothing else sets an end."""
-        has_end = self.request.games or self.request.settings.get("precision")
-        return None if has_end else DEFAULT_SECONDS
+        return None if self.request.games or self.looks else DEFAULT_SECONDS
 
     @property
     def stage(self) -> str:
@@ -178,7 +107,7 @@ class Study(ABC):
     @property
     def looks(self) -> bool:
         """Whether `look` has anything to do. Otherwise chunks can be long from the start."""
-        return self.request.settings.get("precision") is not None
+        return False
 
     def look(self, progress: Progress) -> bool:
         """Called at fixed block counts. Whether enough is known."""
@@ -188,43 +117,42 @@ class Study(ABC):
         """Called when the experiment is played out. Whether another has taken its place."""
         return False
 
-    def restore(self, notes: list[Json]) -> None:
+    def restore(self, notes: list[Any]) -> None:
         """Take up the experiment that follows these notes."""
         return
 
-    def at_the_start(self, adapter: Adapter) -> "Study":
+    def at_the_start(self, adapter: Adapter) -> Self:
         """Return a new study of stages, ready to play its first stage."""
         return type(self)(self.request)  # type: ignore[call-arg]
 
-    def outcome_in(self, note: Json) -> object:
+    def outcome_in(self, note: Any) -> object:
         """Return figures from a stage's note that only the same games would give again."""
         raise NotImplementedError
 
-    def check_restored(self, progress: Progress, play: Callable[[int], Tally]) -> None:
-        """Refuse a stored study that `restore` could not take up. `play` plays so many blocks."""
-        return
-
     def keep_columns(self, columns: list[list[str]]) -> None:
         """Go on counting just what was counted so far, and in that order."""
-        # Format 1 kept the columns of a tuning's first generation, whose arms are all alike.
-        arms = zip(self.experiment.arms, columns, strict=False)
+        arms = zip(self.experiment.arms, columns, strict=True)
         kept = tuple(replace(arm, stored_columns=tuple(names)) for arm, names in arms)
         self.experiment = replace(self.experiment, arms=kept)
 
     def counts(self, tally: Tally, arm: int = 0) -> ArmCounts:
         return self.experiment.counts(tally, arm)
 
-    def heading(self, progress: Progress) -> Json:
-        flag = "--hands" if self.request.single_hands else "--games"
-        games = progress.tally.blocks * self.games_per_block
-        return self.request.heading(progress.complete, progress.timing, flag, games)
+    def heading(self, progress: Progress) -> Heading:
+        """Return the start of the result. A study of stages is repeated by its planned length."""
+        request, games = self.request, progress.tally.blocks * self.games_per_block
+        length = request.length_words(request.games if self.has_stages else games)
+        return request.heading(progress.complete, progress.timing, length)
 
     @abstractmethod
-    def result(self, progress: Progress) -> Json: ...
+    def result(self, progress: Progress) -> Outcome: ...
 
-    def add_habits(self, result: Json, adapter: Adapter) -> None:
+    def add_habits(self, result: Outcome, adapter: Adapter) -> None:
         """Add what takes hands of its own to the result of a study that is complete."""
         return
 
-    def starting_hands(self, progress: Progress) -> Json | None:
+    def starting_hands(self, progress: Progress) -> StartingHands | None:
         return None
+
+
+AnyStudy: TypeAlias = Study[Settings, Any]

@@ -41,9 +41,9 @@ from simcore.engine.encoding import (
     note_game,
 )
 from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
-from simcore.tricks import play
 from simcore.tricks.codes import BLIND, DEAL_DRAW_ONE, DRAW, PASS, PLAY
-from simcore.tricks.dealing import scattered_to
+from simcore.tricks.hand import play
+from simcore.tricks.hand.dealing import scattered_to
 from simcore.tricks.view import TrickSeat, TrickState, TrickTable
 
 # The contexts of a decision. The first five are about cards.

@@ -1,7 +1,6 @@
 """The rule keys that trick games may share, and the part of the rulebook that they all fill in."""
 
 from collections.abc import Collection, Iterator
-from typing import Any
 
 from simcore.cards.notation import as_holding
 from simcore.engine.keys import COMMON_KEYS, Keys
@@ -28,8 +27,8 @@ from simcore.keys import (
     python_functions,
 )
 from simcore.tricks.codes import DEAL_ALL, SCATTER
-from simcore.tricks.dealing import Deck, pass_cycle
-from simcore.tricks.view import TrickRules
+from simcore.tricks.hand.dealing import Deck, pass_cycle
+from simcore.tricks.view import TrickBook
 
 # fmt: off
 TABLE_KEYS = keys_by_name(
@@ -114,28 +113,28 @@ def at_most_a_hand(rules: Values, deck: Deck, key: str) -> Iterator[str]:
         )
 
 
-class TrickKeys(Keys):
+class TrickKeys(Keys[TrickBook]):
     hooks: Collection[int] = set(range(len(HOOKS))) - {CARRY_BAGS}
 
     def deck_of(self, rules: Values) -> Deck:
         raise NotImplementedError
 
-    def fill_own(self, rules: Values, deck: Deck, book: Any) -> None:
+    def fill_own(self, rules: Values, deck: Deck, book: TrickBook) -> None:
         """Fill in what is particular to the game."""
         raise NotImplementedError
 
-    def idle(self, rules: Values, book: TrickRules) -> IdleKeys:
+    def idle(self, rules: Values, book: TrickBook) -> IdleKeys:
         yield from super().idle(rules, book)
         yield "identical", not book.deck_twice, "there is one deck"
         yield "next_dealer", book.max_hands == 1, "a game is one hand"
 
-    def check_gifts(self, book: TrickRules, most: int) -> None:
+    def check_gifts(self, book: TrickBook, most: int) -> None:
         if book.deal != DEAL_ALL:
             raise InputError("the players draw their cards under these rules, so none can be given")
         if not 0 < most <= book.hand_size:
             raise InputError(f"a seat is dealt 1 to {book.hand_size} cards, not {most}")
 
-    def fill(self, rules: Values, book: TrickRules) -> None:
+    def fill(self, rules: Values, book: TrickBook) -> None:
         deck, has_hook = self.deck_of(rules), book.has_hook
         held = as_holding(deck.cards)
         book.deck, book.deck_twice, book.hand_size = held.cards, held.twice, deck.hand_size

@@ -2,10 +2,10 @@
 
 from simcore.cards.sets import NO_CARD, Card, Cards, count, only_if, suit_of
 from simcore.engine.state import NOBODY, seat_after
-from simcore.tricks import play
-from simcore.tricks.bidding import sure_trumps
-from simcore.tricks.dealing import scattered_to
-from simcore.tricks.play import unseen_by
+from simcore.tricks.hand import play
+from simcore.tricks.hand.bidding import sure_trumps
+from simcore.tricks.hand.dealing import scattered_to
+from simcore.tricks.hand.play import unseen_by
 from simcore.tricks.view import TrickView, points_in
 
 

@@ -31,8 +31,8 @@ from simcore.engine.observing import (
 )
 from simcore.engine.state import NO_DECISION, seat_after
 from simcore.tricks import codes
-from simcore.tricks.bidding import is_nil, may_bid
-from simcore.tricks.decisions import BIDS, DECISIONS
+from simcore.tricks.hand.bidding import is_nil, may_bid
+from simcore.tricks.notation.decisions import BIDS, DECISIONS
 from simcore.tricks.view import TrickRules, TrickSeat, TrickTable
 
 CARDS = 54

@@ -24,9 +24,9 @@ from simcore.stats.metrics import (
     per,
 )
 from simcore.tricks.codes import LOWEST_BID, MAX_TRICKS
-from simcore.tricks.decisions import bid_name
-from simcore.tricks.steps import TrickSteps
-from simcore.tricks.view import TrickRules
+from simcore.tricks.hand.steps import TrickSteps
+from simcore.tricks.notation.decisions import bid_name
+from simcore.tricks.view import TrickBook, TrickRules
 
 SUIT_LENGTHS = 17  # the last one stands for that many or more
 TRICKS_PER_BID = 32
@@ -90,21 +90,21 @@ _LEADER_ADVANTAGE = Metric(
 # fmt: on
 
 
-class TrickStatistics(Statistics):
+class TrickStatistics(Statistics[TrickBook]):
     seat_figures: Mapping[str, tuple[str, str]] = {"tricks": ("Tricks", "takes {} tricks")}
 
     @cached_property
     def table_metrics(self) -> dict[str, Metric]:
         return super().table_metrics | {"leader_advantage": _LEADER_ADVANTAGE}
 
-    def own_counters(self, book: TrickRules, starting_hands: bool) -> list[str]:
+    def own_counters(self, book: TrickBook, starting_hands: bool) -> list[str]:
         names = ["leader_points", *self.breakdown_counters(book)]
         if starting_hands:
             names += counter_grid("cards", map(index_of, each(book.deck)), "seen total")
             names += counter_grid("lengths", range(4 * SUIT_LENGTHS), "seen total")
         return names
 
-    def house_events(self, book: TrickRules) -> dict[str, object]:
+    def house_events(self, book: TrickBook) -> dict[str, object]:
         return {
             "forced_beats": book.must_beat,
             "forced_trumps": book.must_trump,
@@ -112,7 +112,7 @@ class TrickStatistics(Statistics):
             "limited_passes": book.no_pass,
         }
 
-    def starting_hands(self, counts: Counts) -> dict[str, Rows]:
+    def starting_hands(self, counts: Counts[TrickBook]) -> dict[str, Rows]:
         names, outcome = names_in(counts.rules), self.starting_hand_outcome
         held = {
             index_of(names.parse(name)): {"card": name} for name in names.listed(counts.rules.deck)
@@ -150,11 +150,11 @@ def count_bid(
     counting.note_value(histograms.bid_tricks, (bid - LOWEST_BID) * TRICKS_PER_BID + tricks)
 
 
-def hands_bid(counts: Counts) -> Figure:
+def hands_bid(counts: Counts[TrickRules]) -> Figure:
     return counts["hands"] - counts["unbid_hands"]
 
 
-def _bids(counts: Counts) -> Rows:
+def _bids(counts: Counts[TrickRules]) -> Rows:
     bids = range(LOWEST_BID, counts.rules.hand_size + 1)
     names = {bid - LOWEST_BID: {"bid": bid_name(bid)} for bid in bids}
     return case_rows(counts, "bids", names, "made", "tricks")
@@ -180,14 +180,14 @@ _TRICKS_BY_BID = CrossTable(
 # fmt: on
 
 
-class BiddingStatistics(TrickStatistics):
+class BiddingStatistics(TrickStatistics[TrickBook]):
     cross_tables: Mapping[str, CrossTable] = {"bid_tricks": _TRICKS_BY_BID}
 
-    def own_counters(self, book: TrickRules, starting_hands: bool) -> list[str]:
+    def own_counters(self, book: TrickBook, starting_hands: bool) -> list[str]:
         return ["tricks_bid", *super().own_counters(book, starting_hands)]
 
-    def breakdown_counters(self, book: TrickRules) -> list[str]:
+    def breakdown_counters(self, book: TrickBook) -> list[str]:
         return counter_grid("bids", range(book.hand_size + 1 - LOWEST_BID))
 
-    def house_events(self, book: TrickRules) -> dict[str, object]:
+    def house_events(self, book: TrickBook) -> dict[str, object]:
         return super().house_events(book) | {"limited_bids": book.uneven_bids}

@@ -4,7 +4,7 @@ Strategies read these fields as their `view`. All trick games share them, so tha
 play them all. A field that a game does not use stays at zero.
 """
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from simcore.cards.sets import NO_CARD, Card, Cards, Holding, count
 from simcore.compiler.primitives import copy
@@ -64,7 +64,6 @@ class TrickRules(Rules):
     last_trick_deals: bool
     unlike_cards: Cards  # a rule tells these from their neighbours in rank, whatever their points
     # Each of these lets the usual rules skip a whole group of tests.
-    redeals: bool
     narrows_passes: bool
     narrows_bids: bool
     acts_after_cards: bool
@@ -113,8 +112,13 @@ class TrickRules(Rules):
     bag_penalty: int
 
 
+TrickBook = TypeVar("TrickBook", bound=TrickRules)
+
+
 class TrickSeat(Seat):
     """It has 512 bytes, so that a seat is found by a shift."""
+
+    _card_fields = "passed received discarded"
 
     passed: Cards
     received: Cards
@@ -159,6 +163,11 @@ class HandShape(Struct):
 
 class TrickTable(HandShape, Table):
     # The trick being played
+    _card_fields = (
+        "trick trick_twice suit_led locked barred played played_twice voids taken taken_twice "
+        "shown plays trumps turned"
+    )
+
     trick: Cards
     trick_twice: Cards
     suit_led: Cards
@@ -240,14 +249,9 @@ class TrickState(State):
 
 if TYPE_CHECKING:
 
-    class _AnyRules(TrickRules):
-        def __getattr__(self, name: str) -> Any:
-            """A game adds fields of its own."""
-
     class TrickView(TrickTable, TrickSeat):
         """A table and a seat, whose fields are read as if they were one struct's."""
 
-        rules: _AnyRules
         params: Any
         ratings: Any
 else:

@@ -25,7 +25,6 @@ from simcore.compiler.units import describe, is_standard, references
 from simcore.formats import hash_of
 from simcore.user_code import loading
 
-EARLIER_CHOICES = 3  # the length of the list that `earlier_sources` returns
 _DEEPEST = 50  # values that are nested deeper count by their type alone
 _hashes: weakref.WeakKeyDictionary[ModuleType, str] = weakref.WeakKeyDictionary()
 
@@ -41,16 +40,6 @@ def source_hash(origin: str) -> str:
         return hash_of(map(source_of, loading.files_of(origin)))
     except (OSError, SyntaxError, ValueError):  # an imported helper has been moved or broken since
         return ""
-
-
-def earlier_sources(origin: str) -> list[list[bytes]]:
-    """Return each list of sources that checkpoint formats 1 and 2 may have hashed for this file.
-
-    Those formats left out a helper that the program had already imported.
-    """
-    own, *helpers = loading.files_of(origin)
-    choices: list[list[Path]] = [loading.imported_helpers(origin), helpers, []]
-    return [[source_of(path) for path in (own, *paths)] for paths in choices]
 
 
 def computation_hash(origin: str, entries: Iterable[str]) -> str:

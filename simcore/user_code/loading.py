@@ -23,7 +23,7 @@ from simcore.compiler.units import Unit
 from simcore.errors import InputError, StrategyError
 from simcore.notices import notice, notice_if_slow
 
-OUR_PACKAGES = ("tricksim", "simcore", "reports", "strategies")
+OUR_PACKAGES = ("tricksim", "simcore")
 _MODULES_KEPT = 64
 
 _loaded: dict[str, ModuleType] = {}

@@ -68,7 +68,7 @@ def read_values(declared: Mapping[str, Parameter], given: Mapping[str, object]) 
 
 
 def _whole(text: object) -> int:
-    """A count may also be written as 200k."""
+    """Read a whole number, which may be written as 200k."""
     number = whole_number(text)
     return parse_count(text, "", limits.GAMES) if number is None else number
 

@@ -3,7 +3,8 @@
 from functools import partial
 
 import tricksim as ts
-from strategies.heuristic import odds
+
+from . import odds
 
 REVISION = 2
 

@@ -6,7 +6,7 @@ from simcore.games.hearts import features, keys, notation, routine, search, stat
 from simcore.games.hearts.display import HeartsDisplay
 from simcore.games.hearts.guide import GUIDE
 from simcore.games.hearts.score_check import HeartsScoreCheck
-from simcore.tricks.lane_games import TrickLaneEngine
+from simcore.tricks.lanes.games import TrickLaneEngine
 from simcore.tricks.observing import OBSERVATION, TrickObservations
 from simcore.tricks.statistics import TrickSeatCounters
 from simcore.tricks.view import TrickSeat

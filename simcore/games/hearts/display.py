@@ -5,7 +5,7 @@ from simcore.engine.state import NOBODY
 from simcore.formats import Json
 from simcore.games.hearts.state import HeartsRules
 from simcore.text import counted
-from simcore.tricks.display import TrickDisplay
+from simcore.tricks.notation.display import TrickDisplay
 from simcore.tricks.view import points_in
 
 

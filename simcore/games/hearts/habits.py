@@ -30,7 +30,8 @@ from simcore.cards.sets import (
     suit_of,
 )
 from simcore.engine.guides import Situation
-from simcore.tricks.habits import Facts, TrickHabits
+from simcore.games.hearts.state import HeartsRules
+from simcore.tricks.guides.habits import Facts, TrickHabits
 from simcore.tricks.view import points_in
 
 _LOW_HEARTS, _HIGH_HEARTS = below(FIVES & HEARTS) | FIVES & HEARTS, (ACES | KINGS | QUEENS) & HEARTS
@@ -39,7 +40,7 @@ _LOW_HEARTS, _HIGH_HEARTS = below(FIVES & HEARTS) | FIVES & HEARTS, (ACES | KING
 def special_cards(books: Sequence[Any]) -> tuple[Card, Card]:
     """Return the queen and the prize of the first rulebook that has each, or else NO_CARD."""
 
-    def dearest(book: Any, cards: int) -> Card:
+    def dearest(book: HeartsRules, cards: int) -> Card:
         return max(each(cards), key=lambda card: abs(book.values[index_of(card)]), default=NO_CARD)
 
     queens = (dearest(book, book.heavy_cards) for book in books)

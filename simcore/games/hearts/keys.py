@@ -32,7 +32,7 @@ from simcore.keys import (
 )
 from simcore.text import as_name, listed
 from simcore.tricks.codes import MAX_CYCLE
-from simcore.tricks.dealing import REMOVED_FIRST, Deck, dealt_deck, pass_ways
+from simcore.tricks.hand.dealing import REMOVED_FIRST, Deck, dealt_deck, pass_ways
 from simcore.tricks.keys import (
     TABLE_KEYS,
     TrickKeys,
@@ -40,7 +40,7 @@ from simcore.tricks.keys import (
     deal_conflicts,
     table_conflicts,
 )
-from simcore.tricks.lanes import TOTAL_LIMIT
+from simcore.tricks.lanes.hands import TOTAL_LIMIT
 from simcore.tricks.view import PointGroup
 
 
@@ -223,7 +223,7 @@ _OWN_KEYS = keys_by_name(
 # fmt: on
 
 
-class HeartsKeys(TrickKeys):
+class HeartsKeys(TrickKeys[HeartsRules]):
     declared = TABLE_KEYS | _OWN_KEYS
     lowest_wins = True
 
@@ -252,7 +252,7 @@ class HeartsKeys(TrickKeys):
             yield f"scatter needs a card for each other player, and remove leaves {deck.hand_size}"
         yield from _reset_conflicts(rules)
 
-    def idle(self, rules: Values, book: Any) -> IdleKeys:
+    def idle(self, rules: Values, book: HeartsRules) -> IdleKeys:
         yield from super().idle(rules, book)
         locks = rules["locked_leads"]
         passes = set(rules["pass_cycle"]) - {NONE}

@@ -1,5 +1,7 @@
 """Hearts as people and programs write it: in records, in questions to bots, and in positions."""
 
+from typing import cast
+
 from simcore.cards.notation import STANDARD, as_holding, check_copies, names_of
 from simcore.cards.sets import NO_CARD, count, each, first, only_if
 from simcore.engine.state import NOBODY, add_cards
@@ -8,13 +10,13 @@ from simcore.fields import Fields
 from simcore.formats import Json
 from simcore.games.hearts.state import HeartsRules, HeartsState, HeartsTable
 from simcore.games.hearts.steps import HeartsSteps, ask_for_pass, pass_size
-from simcore.tricks.clues import Clues
 from simcore.tricks.codes import MIXER, PASS, PLAY, SCATTER
-from simcore.tricks.dealing import note_scattered, pass_cycle, pass_name, scattered_to
-from simcore.tricks.decisions import TrickNotation
-from simcore.tricks.play import cards_that_win
-from simcore.tricks.positions import TrickPositions
-from simcore.tricks.records import TrickHand, TrickRecords
+from simcore.tricks.hand.dealing import note_scattered, pass_cycle, pass_name, scattered_to
+from simcore.tricks.hand.play import cards_that_win
+from simcore.tricks.notation.clues import Clues
+from simcore.tricks.notation.decisions import TrickNotation
+from simcore.tricks.notation.positions import TrickPositions
+from simcore.tricks.notation.records import TrickHand, TrickRecords
 from simcore.tricks.view import TrickRules, TrickView, tricks_taken
 
 _FLATTERY = 0.055  # measured with `benchmarks/ratings.py`
@@ -30,7 +32,7 @@ class HeartsNotation(TrickNotation):
         asked: Json = {}
         if view.pass_way == SCATTER:
             asked["passed"] = _scattered(view.scattered, view.rules)
-        if view.rules.kitty_size:
+        if cast(HeartsRules, view.rules).kitty_size:
             asked["kitty"] = STANDARD.listed(view.discarded)
         return asked
 

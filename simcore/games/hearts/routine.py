@@ -5,7 +5,7 @@ from simcore.compiler.primitives import count_bits
 from simcore.engine.routine import BLUNDER, Routine
 from simcore.games.hearts.state import HeartsTable
 from simcore.tricks.codes import PASS
-from simcore.tricks.play import cards_that_win
+from simcore.tricks.hand.play import cards_that_win
 from simcore.tricks.view import TrickSeat, points_in
 
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from simcore.cards.sets import Cards, each, index_of
 from simcore.engine.score_checks import Contracts, Numbers, ScoreCheck, Verdict, impossible
 from simcore.engine.state import NEVER
-from simcore.games.hearts.state import MOON_CHOOSE, MOON_NONE, MOON_SUBTRACT, MOON_WIN
+from simcore.games.hearts.state import MOON_CHOOSE, MOON_NONE, MOON_SUBTRACT, MOON_WIN, HeartsRules
 
 _MOST_CARDS_TRIED = 4  # with more, there are too many ways to share them out
 
 
-class HeartsScoreCheck(ScoreCheck):
+class HeartsScoreCheck(ScoreCheck[HeartsRules]):
     """It takes the bonuses out of the scores in every way, and looks at the points that remain."""
 
     blank_is_zero = True

@@ -5,8 +5,8 @@ from simcore.compiler.primitives import copy
 from simcore.engine.state import NEVER
 from simcore.games.hearts.steps import HeartsSteps
 from simcore.tricks.codes import PASS
-from simcore.tricks.inference import Inference
-from simcore.tricks.searching import LaneSampler
+from simcore.tricks.hidden.inference import Inference
+from simcore.tricks.hidden.searching import LaneSampler
 from simcore.tricks.view import TrickRules, TrickView
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from simcore.cards.sets import Holding
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.state import HoldingBySeat
-from simcore.tricks.steps import TrickLog
+from simcore.tricks.hand.steps import TrickLog
 from simcore.tricks.view import TrickEvents, TrickRules, TrickState, TrickTable
 
 MOON_ADD, MOON_SUBTRACT, MOON_CHOOSE, MOON_NONE, MOON_WIN = range(5)

@@ -7,6 +7,7 @@ from simcore.compiler.structs import Array, Structs
 from simcore.engine import counting
 from simcore.engine.state import NEVER
 from simcore.engine.statistics import POINTS_COLUMN, counter_grid, side_hands
+from simcore.games.hearts.state import HeartsRules
 from simcore.games.hearts.steps import CHANCES, HeartsSteps
 from simcore.keys import NONE
 from simcore.stats.figures import Counts
@@ -22,7 +23,7 @@ from simcore.stats.metrics import (
     per,
 )
 from simcore.tricks.codes import PASS_WAYS
-from simcore.tricks.dealing import pass_cycle, pass_name
+from simcore.tricks.hand.dealing import pass_cycle, pass_name
 from simcore.tricks.statistics import (
     TABLE_KEY_METRICS,
     TrickCounters,
@@ -30,7 +31,6 @@ from simcore.tricks.statistics import (
     TrickStatistics,
     count_starting_hand,
 )
-from simcore.tricks.view import TrickRules
 
 
 class HeartsEntrantCounters(counting.EntrantCounters):
@@ -76,14 +76,14 @@ class HeartsGame(TrickGame):
                 counting.note_case(self.counters.guards[count(dealt.cards & SPADES) - 1], 0, points)
 
 
-def _passes(counts: Counts) -> Rows:
+def _passes(counts: Counts[HeartsRules]) -> Rows:
     players = counts.rules.players
     names = {way: {"pass": pass_name(way, players)} for way in pass_cycle(counts.rules)}
     seats = 1 if counts.owner else players  # in one case
     return case_rows(counts, "passes", names, "moon_rate", "points_per_hand", seats)
 
 
-def _guards(counts: Counts) -> Rows:
+def _guards(counts: Counts[HeartsRules]) -> Rows:
     return case_rows(counts, "guards", {n: {"guards": n} for n in range(13)}, average="points")
 
 
@@ -155,7 +155,7 @@ _STARTING_HAND_BREAKDOWNS = {
 # fmt: on
 
 
-class HeartsStatistics(TrickStatistics):
+class HeartsStatistics(TrickStatistics[HeartsRules]):
     own_table_metrics = _TABLE_METRICS | TABLE_KEY_METRICS
     own_strategy_metrics = _STRATEGY_METRICS
     own_breakdowns = _BREAKDOWNS
@@ -165,18 +165,18 @@ class HeartsStatistics(TrickStatistics):
     chance_reasons = _CHANCE_REASONS
     gambles = _GAMBLES
 
-    def own_counters(self, book: TrickRules, starting_hands: bool) -> list[str]:
+    def own_counters(self, book: HeartsRules, starting_hands: bool) -> list[str]:
         guards = counter_grid("guards", range(13), "seen total") if starting_hands else []
         return super().own_counters(book, starting_hands) + guards
 
-    def house_events(self, book: Any) -> dict[str, object]:
+    def house_events(self, book: HeartsRules) -> dict[str, object]:
         own = {"spoiled_moons": book.moon_needs, "kitty_points": book.kitty_size}
         return super().house_events(book) | own
 
-    def breakdown_counters(self, book: TrickRules) -> list[str]:
+    def breakdown_counters(self, book: HeartsRules) -> list[str]:
         return counter_grid("passes", sorted(set(pass_cycle(book))))
 
-    def largest_score(self, book: TrickRules) -> int:
+    def largest_score(self, book: HeartsRules) -> int:
         copies = 2 if book.deck_twice else 1
         cards = copies * sum(abs(book.values[index_of(card)]) for card in each(book.deck))
         doubling = (1 + book.sun) * (2 if book.doubler else 1)

@@ -12,11 +12,11 @@ from simcore.games.hearts.state import (
     HeartsState,
     HeartsTable,
 )
-from simcore.tricks import dealing
 from simcore.tricks.codes import MIXER, SCATTER
-from simcore.tricks.lane_scores import Backlog
-from simcore.tricks.lanes import TOTAL_LIMIT, NumbersBySeat
-from simcore.tricks.steps import TrickSteps, clear_cards, log_tricks
+from simcore.tricks.hand import dealing
+from simcore.tricks.hand.steps import TrickSteps, clear_cards, log_tricks
+from simcore.tricks.lanes.hands import TOTAL_LIMIT, NumbersBySeat
+from simcore.tricks.lanes.scores import Backlog
 from simcore.tricks.view import points_in
 
 CHANCES = {

@@ -5,7 +5,7 @@ from simcore.engine.family import Family
 from simcore.games.oh_hell import features, keys, notation, routine, statistics, steps
 from simcore.games.oh_hell.guide import GUIDE
 from simcore.games.oh_hell.score_check import OhHellScoreCheck
-from simcore.tricks.bidding import BiddingEvents
+from simcore.tricks.hand.bidding import BiddingEvents
 from simcore.tricks.statistics import BiddingHistograms, BiddingRivalCounters, TrickSeatCounters
 from simcore.tricks.view import TrickSeat
 

@@ -17,12 +17,12 @@ from simcore.engine import encoding
 from simcore.engine.encoding import Writer, around, note
 from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
 from simcore.games.oh_hell.steps import MOST_CARDS, OhHellRules, OhHellTable
-from simcore.tricks.bidding import may_bid, sure_trumps, turn_of
 from simcore.tricks.codes import NO_BID
 from simcore.tricks.features import BIDDING, LEADING, TRICK_FEATURES, TrickFeatures
-from simcore.tricks.inference import BiddingInference
-from simcore.tricks.play import unseen_by
-from simcore.tricks.searching import TrickSampler
+from simcore.tricks.hand.bidding import may_bid, sure_trumps, turn_of
+from simcore.tricks.hand.play import unseen_by
+from simcore.tricks.hidden.inference import BiddingInference
+from simcore.tricks.hidden.searching import TrickSampler
 from simcore.tricks.view import TrickSeat, TrickView
 
 LEARNER = encoding.Learner(

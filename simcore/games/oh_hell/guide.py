@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from simcore.cards.sets import count, only_if
 from simcore.engine.guides import CARD_LINES, Case, Guide, GuideCard, Situation
 from simcore.games.oh_hell.steps import OhHellRules
-from simcore.tricks import bid_card, bid_terms
-from simcore.tricks.bid_habits import BIDDING_SITUATIONS, BiddingHabits
-from simcore.tricks.bidding import bid_bit
 from simcore.tricks.codes import BID
+from simcore.tricks.guides import bid_card, bid_terms
+from simcore.tricks.guides.bid_habits import BIDDING_SITUATIONS, BiddingHabits
+from simcore.tricks.hand.bidding import bid_bit
 
 _ONE_OR_NONE, _SOME_OR_NONE = ("bid one", "bid none"), ("bid none", "bid one or more")
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from simcore.cards.sets import NO_CARD
 from simcore.engine.keys import COMMON_KEYS
@@ -12,7 +11,7 @@ from simcore.errors import InputError
 from simcore.games.oh_hell.steps import MOST_CARDS, ROTATION, OhHellRules
 from simcore.keys import NONE, Choice, IdleKeys, Key, Number, Switch, Values, keys_by_name
 from simcore.tricks.codes import LEAD_LEFT_OF_DEALER
-from simcore.tricks.dealing import Deck, dealt_deck
+from simcore.tricks.hand.dealing import Deck, dealt_deck
 from simcore.tricks.keys import TrickKeys
 
 # fmt: off
@@ -62,7 +61,7 @@ def _sizes(rules: Values) -> list[int]:
     return orders.get(rules["sequence"], down[:1])
 
 
-class OhHellKeys(TrickKeys):
+class OhHellKeys(TrickKeys[OhHellRules]):
     declared = _KEYS
 
     def deck_of(self, rules: Values) -> Deck:
@@ -76,7 +75,7 @@ class OhHellKeys(TrickKeys):
         if not rules["exact_bonus"] and not rules["trick_points"]:
             yield "nothing scores with exact_bonus = 0 and trick_points = 0; raise one of them"
 
-    def idle(self, rules: Values, book: Any) -> IdleKeys:
+    def idle(self, rules: Values, book: OhHellRules) -> IdleKeys:
         is_cut_short = book.target == NEVER and rules["max_hands"] <= book.last_hand
         yield "tie", rules["max_hands"] == 1 or is_cut_short, "max_hands ends the game"
         yield "missed", not rules["trick_points"], "trick_points is 0"
@@ -85,7 +84,7 @@ class OhHellKeys(TrickKeys):
         largest = max(_sizes(rules))
         return {"most_cards": largest} if largest < rules["most_cards"] else {}
 
-    def check_gifts(self, book: Any, most: int) -> None:
+    def check_gifts(self, book: OhHellRules, most: int) -> None:
         if most > min(book.sizes[: book.size_count]):
             raise InputError(
                 f"some hands have fewer than the {most} cards given; set sequence=same, and "

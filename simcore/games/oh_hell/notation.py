@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 from simcore.cards import notation as cards
 from simcore.cards.sets import NO_CARD, Card, Cards, suit_of
@@ -11,15 +10,16 @@ from simcore.errors import IllegalRecordError, InputError, unknown
 from simcore.fields import Fields, read_number
 from simcore.formats import Json
 from simcore.games.oh_hell import steps
+from simcore.games.oh_hell.steps import OhHellRules
 from simcore.keys import NONE
 from simcore.notices import notice
 from simcore.text import as_name, counted
 from simcore.tricks import codes, observing
-from simcore.tricks.bid_positions import BiddingPositions
-from simcore.tricks.clues import Clues
-from simcore.tricks.decisions import TrickNotation, bids_in_view, parse_bid
-from simcore.tricks.display import TrickDisplay
-from simcore.tricks.records import TrickHand, TrickRecords
+from simcore.tricks.notation.bid_positions import BiddingPositions
+from simcore.tricks.notation.clues import Clues
+from simcore.tricks.notation.decisions import TrickNotation, bids_in_view, parse_bid
+from simcore.tricks.notation.display import TrickDisplay
+from simcore.tricks.notation.records import TrickHand, TrickRecords
 from simcore.tricks.view import TrickSeat, TrickView
 
 _TRUMPS = cards.SUIT_LETTERS | {NONE: NO_CARD}
@@ -88,7 +88,7 @@ class OhHellRecords(TrickRecords):
             return {"turned": cards.names_of(logged["turned"])} | bids
         return {"trumps": _TRUMPS_NAMES[logged["trumps"]]} | bids
 
-    def fits_cycle(self, hand: TrickHand, place: int, book: Any) -> bool:
+    def fits_cycle(self, hand: TrickHand, place: int, book: OhHellRules) -> bool:
         return _fits(book, place, len(hand.deal[0]), hand.own["trumps"])
 
     def set_hand_shape(self, hand: TrickHand, table: steps.OhHellTable) -> None:
@@ -109,11 +109,11 @@ class OhHellRecords(TrickRecords):
 class OhHellDisplay(TrickDisplay):
     typing_help = "Type a card as QS or 10H, and a bid as a number."
 
-    def scoring(self, logged: Json, book: Any) -> Json:
+    def scoring(self, logged: Json, book: OhHellRules) -> Json:
         bids = [f"bid {bid}" for bid in logged["bids"][: book.players]]
         return super().scoring(logged, book) | {"bids": bids}
 
-    def outcome(self, logged: Json, book: Any, side: int) -> str:
+    def outcome(self, logged: Json, book: OhHellRules, side: int) -> str:
         return f"bid {logged['bids'][side]} and took {counted(logged['tricks'][side], 'trick')}"
 
     def remark(self, fields: Json) -> str:

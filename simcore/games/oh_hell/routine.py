@@ -5,7 +5,7 @@ from simcore.engine.routine import BLUNDER, Routine
 from simcore.games.oh_hell.features import strength
 from simcore.games.oh_hell.steps import OhHellTable
 from simcore.tricks.codes import BID
-from simcore.tricks.play import cards_that_win
+from simcore.tricks.hand.play import cards_that_win
 from simcore.tricks.view import TrickSeat
 
 

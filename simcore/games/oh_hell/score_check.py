@@ -3,10 +3,10 @@
 import functools
 
 from simcore.engine.score_checks import Contracts, Numbers, ScoreCheck, Verdict, impossible
-from simcore.games.oh_hell.steps import score_of
+from simcore.games.oh_hell.steps import OhHellRules, score_of
 
 
-class OhHellScoreCheck(ScoreCheck):
+class OhHellScoreCheck(ScoreCheck[OhHellRules]):
     """It does not know the size of a hand, since a sheet may lack some hands."""
 
     has_bids = True

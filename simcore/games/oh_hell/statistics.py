@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from simcore.compiler.structs import Array, Structs
 from simcore.engine.counting import MAX_ENTRANTS, Cases, EntrantCounters, note_case, rival_at
@@ -59,7 +59,7 @@ class OhHellGame(tricks.TrickGame):
             note_case(bids[bid - LOWEST_BID], table.tricks[seat] == bid, table.tricks[seat])
 
 
-def _by_size(counts: Counts) -> Rows:
+def _by_size(counts: Counts[OhHellRules]) -> Rows:
     sizes = {size: {"hand_size": size} for size in range(1, counts.rules.hand_size + 1)}
     return [] if counts.owner else case_rows(counts, "sizes", sizes, "made", "points_per_hand")
 
@@ -94,7 +94,7 @@ _BREAKDOWNS = {"bid": replace(tricks.BY_BID, note=_MADE), "hand_size": _BY_SIZE}
 # fmt: on
 
 
-class OhHellStatistics(tricks.BiddingStatistics):
+class OhHellStatistics(tricks.BiddingStatistics[OhHellRules]):
     own_table_metrics = _TABLE_METRICS
     own_strategy_metrics: Mapping[str, Metric] = {"made_rate": _MADE_RATE}
     own_breakdowns: Mapping[str, Breakdown] = _BREAKDOWNS
@@ -102,7 +102,7 @@ class OhHellStatistics(tricks.BiddingStatistics):
     chances: Mapping[str, str] = {"made": "Bid made"}
     chance_reasons: Mapping[str, tuple[str, float]] = {"made": ("you make your bid", 10)}
 
-    def own_counters(self, book: Any, starting_hands: bool) -> list[str]:
+    def own_counters(self, book: OhHellRules, starting_hands: bool) -> list[str]:
         sizes = counter_grid("sizes", range(1, book.hand_size + 1))
         return [
             *super().own_counters(book, starting_hands),

@@ -8,9 +8,9 @@ from simcore.compiler.structs import Array
 from simcore.engine.counting import Chances, note_case
 from simcore.engine.course import ask_for_scores
 from simcore.engine.state import SCORE, has_reached_target
-from simcore.tricks.bidding import BiddingTable, ask_for_bid, take_bid
-from simcore.tricks.dealing import deal_all, pick_up
-from simcore.tricks.steps import TrickLog, TrickSteps, log_tricks
+from simcore.tricks.hand.bidding import BiddingTable, ask_for_bid, take_bid
+from simcore.tricks.hand.dealing import deal_all, pick_up
+from simcore.tricks.hand.steps import TrickLog, TrickSteps, log_tricks
 from simcore.tricks.view import TrickRules
 
 MOST_CARDS = 17
@@ -30,6 +30,8 @@ class OhHellRules(TrickRules):
 
 
 class OhHellTable(BiddingTable):
+    _card_fields = "trump_suit turned_card"
+
     rules: OhHellRules
     cards_each: int
     trump_suit: Cards

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simcore.cards.notation import RANKS, STANDARD
 from simcore.cards.sets import Holding
-from simcore.engine.notation import PERSON, Answer, Display
+from simcore.engine.notation import PERSON, Display
 from simcore.engine.stepping import Stepper
 from simcore.errors import InputError
 from simcore.formats import Json
@@ -16,6 +16,7 @@ from simcore.games.rummy.notation import holding_names, move_text, ranks_in_word
 from simcore.games.rummy.reading import best_take
 from simcore.games.rummy.state import RummyRules, RummyView
 from simcore.games.rummy.steps import RummySteps
+from simcore.results.common import Answer
 from simcore.text import as_name, counted, joined
 
 

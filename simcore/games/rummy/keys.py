@@ -89,7 +89,7 @@ def _card_points(rules: Values) -> dict[str, int]:
     return {name: points[name if name in points else name[0]] for name in names}
 
 
-class RummyKeys(Keys):
+class RummyKeys(Keys[RummyRules]):
     declared = _KEYS
 
     def conflicts(self, rules: Values) -> Iterator[str]:
@@ -100,7 +100,7 @@ class RummyKeys(Keys):
         if not any(points.values()) and not rules["going_out"]:
             yield "nothing scores; give some cards points, or set going_out"
 
-    def idle(self, rules: Values, book: Any) -> IdleKeys:
+    def idle(self, rules: Values, book: RummyRules) -> IdleKeys:
         yield from super().idle(rules, book)
         yield "points.LJ points.BJ", not rules["jokers"], "there are no jokers"
 

@@ -160,7 +160,8 @@ class RummyNotation(Notation):
 
     def list_answers(self, answers: Sequence[object]) -> str:
         more = len(answers) - _MOVES_LISTED
-        return ", ".join(map(str, answers[:_MOVES_LISTED])) + f" and {more} more" * (more > 0)
+        first = ", ".join(map(str, answers[:_MOVES_LISTED]))
+        return f"{first} and {more} more" if more > 0 else first
 
     def cards_in_view(self, view: RummyView) -> dict[str, Sequence[object]]:
         return super().cards_in_view(view) | {"top of the pile": STANDARD.listed(view.top)}

@@ -32,6 +32,8 @@ class RummyRules(Rules):
 
 
 class RummyTable(Table):
+    _card_fields = "set_ranks pile top"
+
     rules: RummyRules
     has_drawn: bool  # whether the seat to move has drawn or taken the pile in this turn
     turn: int  # how many turns of this hand are over

@@ -83,7 +83,7 @@ _STRATEGY_METRICS = {
 # fmt: on
 
 
-class RummyStatistics(Statistics):
+class RummyStatistics(Statistics[RummyRules]):
     own_table_metrics: Mapping[str, Metric] = _TABLE_METRICS
     own_strategy_metrics: Mapping[str, Metric] = _STRATEGY_METRICS
 

@@ -6,7 +6,7 @@ from simcore.games.spades import features, keys, notation, routine, search, stat
 from simcore.games.spades.display import SpadesDisplay
 from simcore.games.spades.guide import GUIDE
 from simcore.games.spades.score_check import SpadesScoreCheck
-from simcore.tricks.lane_games import TrickLaneEngine
+from simcore.tricks.lanes.games import TrickLaneEngine
 from simcore.tricks.observing import OBSERVATION
 from simcore.tricks.statistics import BiddingHistograms, BiddingRivalCounters, TrickSeatCounters
 from simcore.tricks.view import TrickSeat

@@ -4,10 +4,10 @@ from simcore.engine.state import NEVER
 from simcore.formats import Json
 from simcore.games.spades.state import SpadesRules
 from simcore.text import counted
-from simcore.tricks.bidding import is_nil
 from simcore.tricks.codes import BLIND_SIX
-from simcore.tricks.decisions import bid_name
-from simcore.tricks.display import TrickDisplay
+from simcore.tricks.hand.bidding import is_nil
+from simcore.tricks.notation.decisions import bid_name
+from simcore.tricks.notation.display import TrickDisplay
 
 
 class SpadesDisplay(TrickDisplay):

@@ -15,7 +15,6 @@ from simcore.engine.encoding import (
 from simcore.engine.state import MAX_SEATS, NEVER, NOBODY, seat_after
 from simcore.games.spades.scoring import TRICK_POINTS
 from simcore.games.spades.state import SpadesRules, SpadesTable
-from simcore.tricks.bidding import contract_tricks, is_last_bidder, is_nil, is_unbid, may_bid
 from simcore.tricks.codes import BID, BLIND, BLIND_NIL, BLIND_SIX, NIL, NO_BID
 from simcore.tricks.features import (
     DISCARDING,
@@ -25,6 +24,7 @@ from simcore.tricks.features import (
     bottom_pattern,
     top_pattern,
 )
+from simcore.tricks.hand.bidding import contract_tricks, is_last_bidder, is_nil, is_unbid, may_bid
 from simcore.tricks.view import TrickSeat
 
 LEARNER = Learner(

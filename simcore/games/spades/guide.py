@@ -8,9 +8,9 @@ import numpy as np
 from simcore.engine.guides import CARD_LINES, Case, Guide, GuideCard, words_of
 from simcore.games.spades.habits import SpadesHabits
 from simcore.games.spades.state import SpadesRules
-from simcore.tricks import bid_card, bid_terms
-from simcore.tricks.bid_card import Count, Extras
 from simcore.tricks.codes import BID, BLIND, BLIND_NIL, BLIND_SIX, NIL, NO_BID
+from simcore.tricks.guides import bid_card, bid_terms
+from simcore.tricks.guides.bid_card import Count, Extras
 
 _OF_THE_TABLE = bid_terms.partner_nil, bid_terms.partners_tricks
 _TERMS = (*bid_terms.TERMS, *_OF_THE_TABLE, bid_terms.rival_nil, bid_terms.near_bag_limit)
@@ -34,13 +34,13 @@ def _fit_card(book: SpadesRules, cases: Sequence[Case]) -> GuideCard:
     offers_blind = book.offers_blind_nil or book.offers_blind_six
     blind = _blind_rule([c for c in cases if c.decision == BLIND]) if offers_blind else Extras()
     with_nil = [case for case in bids if NIL in case.gaps]
-    room = CARD_LINES - 1 - len(blind.lines) - (_MOST_RISKS + 1) * bool(with_nil)
+    room = CARD_LINES - 1 - len(blind.lines) - (_MOST_RISKS + 1 if with_nil else 0)
     count = bid_card.fit_count([c for c in bids if c.move != NIL] or bids, _TERMS, room)
     nil = _nil_rule(book, with_nil, count) if with_nil else Extras()
     has_exchange = book.team_size == 2 and (
         book.nil_exchange or book.blind_exchange * book.offers_blind_nil
     )
-    note = "The card does not say what to exchange with a partner." * bool(has_exchange)
+    note = "The card does not say what to exchange with a partner." if has_exchange else ""
     lines, names = [*nil.lines, *blind.lines], [*nil.names, *blind.names]
     extras = Extras(lines, nil.terms, names, nil.start_of_bid, blind.functions, note)
     return bid_card.card_of(book, count, extras)

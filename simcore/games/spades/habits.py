@@ -17,14 +17,14 @@ from simcore.cards.sets import (
 )
 from simcore.engine.guides import Situation
 from simcore.games.spades.features import has_live_nil
-from simcore.tricks.bid_habits import (
+from simcore.tricks.codes import NIL
+from simcore.tricks.guides.bid_habits import (
     BIDDING_SITUATIONS,
     BiddingFacts,
     BiddingHabits,
     bidding_higher,
 )
-from simcore.tricks.bidding import bid_bit, contract_tricks
-from simcore.tricks.codes import NIL
+from simcore.tricks.hand.bidding import bid_bit, contract_tricks
 
 _NEAR_THE_LIMIT = 3  # bags
 _LOW_SPADES = SPADES & (TENS & SPADES) - 1

@@ -1,7 +1,6 @@
 """The rule keys of Spades, how they bear on each other, and their form for the engine."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from simcore.cards.notation import BY_HIGH_DEUCES, names_in
 from simcore.cards.sets import NO_CARD, SPADES, Cards, only_if
@@ -22,7 +21,7 @@ from simcore.keys import (
     keys_by_name,
     python_functions,
 )
-from simcore.tricks.dealing import REMOVED_FIRST, Deck, dealt_deck
+from simcore.tricks.hand.dealing import REMOVED_FIRST, Deck, dealt_deck
 from simcore.tricks.keys import (
     TABLE_KEYS,
     TrickKeys,
@@ -187,7 +186,7 @@ def _high_deuces(rules: Values) -> int:
     return int(rules["high_deuce"] * (1 + rules["diamond_deuce"]))
 
 
-class SpadesKeys(TrickKeys):
+class SpadesKeys(TrickKeys[SpadesRules]):
     declared, hooks = TABLE_KEYS | _OWN_KEYS, range(len(HOOKS))
 
     def deck_of(self, rules: Values) -> Deck:
@@ -216,7 +215,7 @@ class SpadesKeys(TrickKeys):
         if "blind_six" in offered:
             yield from at_most_a_hand(rules, deck, "blind_tricks")
 
-    def idle(self, rules: Values, book: Any) -> IdleKeys:
+    def idle(self, rules: Values, book: SpadesRules) -> IdleKeys:
         yield from super().idle(rules, book)
         offered, bid_rule = offered_bids(rules), rules["bid_rule"]
         yield "min_bid min_team_bid", bid_rule in ("mirror", "whiz"), f"bid_rule is {bid_rule}"

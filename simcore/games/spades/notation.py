@@ -1,5 +1,7 @@
 """Spades as people and programs write it: in records, questions, observations and positions."""
 
+from typing import cast
+
 from simcore.cards.notation import as_holding, check_copies, names_in, split_words
 from simcore.cards.sets import count, each
 from simcore.engine.observing import ObservationRow
@@ -10,13 +12,13 @@ from simcore.formats import Json
 from simcore.games.spades import scoring, steps
 from simcore.games.spades.state import SpadesRules, SpadesState
 from simcore.tricks import codes
-from simcore.tricks.bid_positions import BiddingPositions, given_bids
-from simcore.tricks.bidding import ask_for_bid, turn_of
-from simcore.tricks.clues import Clues
-from simcore.tricks.decisions import NEXT, TrickNotation, bid_name, bids_in_view, parse_bid
+from simcore.tricks.hand.bidding import ask_for_bid, turn_of
+from simcore.tricks.notation.bid_positions import BiddingPositions, given_bids
+from simcore.tricks.notation.clues import Clues
+from simcore.tricks.notation.decisions import NEXT, TrickNotation, bid_name, bids_in_view, parse_bid
+from simcore.tricks.notation.records import TrickRecords
 from simcore.tricks.observing import TrickObservations, observe_bids
-from simcore.tricks.records import TrickRecords
-from simcore.tricks.view import TrickSeat, TrickTable, TrickView
+from simcore.tricks.view import TrickRules, TrickSeat, TrickTable, TrickView
 
 
 class SpadesNotation(TrickNotation):
@@ -79,7 +81,7 @@ class SpadesPositions(BiddingPositions):
     own_fields = ("bids", "bags", "sets", "estimates", "discarded")
     standing_fields = ("totals", "bags", "sets")
 
-    def decision_due(self, clues: Clues, book: SpadesRules) -> int:
+    def decision_due(self, clues: Clues, book: TrickRules) -> int:
         return codes.PLAY if _is_first_hand(clues, book) else super().decision_due(clues, book)
 
     def set_up(self, clues: Clues, state: steps.SpadesSteps) -> None:
@@ -116,9 +118,9 @@ class SpadesPositions(BiddingPositions):
             raise InputError(f"seat {seat} cannot bid {bid_name(bid)} {cause}")
 
 
-def _is_first_hand(clues: Clues, book: SpadesRules) -> bool:
+def _is_first_hand(clues: Clues, book: TrickRules) -> bool:
     """Where the first hand bids itself, the position has to say which hand it is."""
-    if not book.first_hand_bids_itself:
+    if not cast(SpadesRules, book).first_hand_bids_itself:
         return False
     has_bids = any(bid not in (0, codes.NO_BID) for bid in given_bids(clues, book))
     if clues.hand_number is None and not has_bids:

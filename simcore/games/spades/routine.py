@@ -5,9 +5,9 @@ from simcore.engine.routine import BLUNDER, Routine
 from simcore.engine.state import seat_after
 from simcore.games.spades.features import has_live_nil, strength
 from simcore.games.spades.state import SpadesTable
-from simcore.tricks.bidding import is_nil
 from simcore.tricks.codes import BID, BLIND, DRAW, NIL, NO_BID, PASS
-from simcore.tricks.play import cards_that_win, trick_winner, winning_card
+from simcore.tricks.hand.bidding import is_nil
+from simcore.tricks.hand.play import cards_that_win, trick_winner, winning_card
 from simcore.tricks.view import TrickSeat
 
 _HIGH_SPADES = 3  # so many of the deck's top spades count as high

@@ -9,11 +9,11 @@ from simcore.compiler.primitives import like
 from simcore.engine.score_checks import Contracts, Numbers, ScoreCheck, Verdict, impossible
 from simcore.engine.state import NEVER
 from simcore.games.spades.scoring import TRICK_POINTS, is_set, score_side
-from simcore.games.spades.state import SpadesTable
+from simcore.games.spades.state import SpadesRules, SpadesTable
 from simcore.tricks.codes import BLIND_NIL, BLIND_SIX, NIL
 
 
-class SpadesScoreCheck(ScoreCheck):
+class SpadesScoreCheck(ScoreCheck[SpadesRules]):
     """A sheet seldom shows nils or the bags in hand, so a score passes if any of those fits it."""
 
     has_bids = True

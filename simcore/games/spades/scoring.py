@@ -8,8 +8,8 @@ from simcore.engine.counting import Chances, note_case
 from simcore.engine.course import ask_for_bags, ask_for_scores
 from simcore.engine.state import CARRY_BAGS, NEVER, SCORE, BySide
 from simcore.games.spades.state import SET_BID, SET_SHORT, SpadesRules, SpadesState, SpadesTable
-from simcore.tricks.bidding import contract_tricks, is_nil, is_unbid
 from simcore.tricks.codes import BLIND_SIX, NIL, NIL_TRICKS_BAGS
+from simcore.tricks.hand.bidding import contract_tricks, is_nil, is_unbid
 from simcore.tricks.view import tricks_taken
 
 TRICK_POINTS = 10

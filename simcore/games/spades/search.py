@@ -30,10 +30,10 @@ from simcore.engine.state import seat_after
 from simcore.games.spades.state import BID_MIRROR, BID_WHIZ
 from simcore.games.spades.steps import SpadesSteps, exchange_size, is_misdeal
 from simcore.tricks import codes
-from simcore.tricks.bidding import is_nil
-from simcore.tricks.inference import BiddingInference
+from simcore.tricks.hand.bidding import is_nil
+from simcore.tricks.hidden.inference import BiddingInference
+from simcore.tricks.hidden.searching import LaneSampler
 from simcore.tricks.kit import partner
-from simcore.tricks.searching import LaneSampler
 from simcore.tricks.view import TrickRules, TrickTable, TrickView
 
 _MISDEALT = 10.0  # the cost of a hand that would have been dealt again

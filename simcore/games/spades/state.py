@@ -3,9 +3,9 @@
 from simcore.cards.sets import SPADES, Card, Cards, count
 from simcore.compiler.primitives import inline
 from simcore.engine.state import BySide, seat_after
-from simcore.tricks.bidding import BiddingEvents, BiddingTable, is_last_bidder
 from simcore.tricks.codes import NIL
-from simcore.tricks.steps import TrickLog
+from simcore.tricks.hand.bidding import BiddingEvents, BiddingTable, is_last_bidder
+from simcore.tricks.hand.steps import TrickLog
 from simcore.tricks.view import TrickRules, TrickSeat, TrickState
 
 BID_FREE, BID_MIRROR, BID_WHIZ, BID_SUICIDE = range(4)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from simcore.cards.notation import names_in
 from simcore.cards.sets import SPADES, each, last, rank_of
@@ -11,16 +11,16 @@ from simcore.compiler.structs import Array, Structs
 from simcore.engine.counting import MAX_ENTRANTS, Cases, EntrantCounters, note_case, rival_at
 from simcore.engine.state import NEVER
 from simcore.engine.statistics import counter_grid, is_whole_game
-from simcore.formats import Json
 from simcore.games.spades.keys import offered_bids
 from simcore.games.spades.scoring import BIG_CONTRACT, CHANCES, GAMBLES, TRICK_POINTS, has_too_many
 from simcore.games.spades.state import SpadesRules, SpadesTable
 from simcore.games.spades.steps import SpadesSteps
 from simcore.keys import NONE, Values
+from simcore.results.play import Play
 from simcore.stats.figures import Counts
 from simcore.stats.metrics import NUMBER, RATE, Breakdown, Metric, Rows, case_rows, drama, per
-from simcore.tricks.bidding import contract_tricks, is_nil, is_unbid
 from simcore.tricks.codes import BLIND_NIL, BLIND_SIX, LOWEST_BID, NIL
+from simcore.tricks.hand.bidding import contract_tricks, is_nil, is_unbid
 from simcore.tricks.statistics import (
     BY_BID,
     LIMITED_BIDS,
@@ -34,7 +34,6 @@ from simcore.tricks.statistics import (
     count_starting_hand,
     hands_bid,
 )
-from simcore.tricks.view import TrickRules
 
 _SPADE_RANKS = 17  # none, then the two to the big joker
 
@@ -148,7 +147,7 @@ def _bid_metrics(key: str, bid: int, name: str) -> dict[str, Metric]:
     }  # fmt: skip
 
 
-def _nils(counts: Counts) -> Rows:
+def _nils(counts: Counts[SpadesRules]) -> Rows:
     tops = enumerate(["none", *(names_in(counts.rules).of[card] for card in each(SPADES))])
     return case_rows(counts, "nil_tops", {n: {"highest_spade": top} for n, top in tops}, "made")
 
@@ -234,7 +233,7 @@ _STARTING_HAND_BREAKDOWNS = {
 # fmt: on
 
 
-class SpadesStatistics(BiddingStatistics):
+class SpadesStatistics(BiddingStatistics[SpadesRules]):
     own_table_metrics = _TABLE_METRICS | TABLE_KEY_METRICS
     own_strategy_metrics = _STRATEGY_METRICS
     own_breakdowns = _BREAKDOWNS
@@ -245,12 +244,12 @@ class SpadesStatistics(BiddingStatistics):
     chance_reasons = _CHANCE_REASONS
     gambles = GAMBLES
 
-    def own_counters(self, book: TrickRules, starting_hands: bool) -> list[str]:
+    def own_counters(self, book: SpadesRules, starting_hands: bool) -> list[str]:
         names = ["floors", "contracts", "sets", "big_contracts"]
         tops = counter_grid("nil_tops", range(_SPADE_RANKS), "seen hits") if starting_hands else []
         return super().own_counters(book, starting_hands) + names + tops
 
-    def house_events(self, book: Any) -> dict[str, object]:
+    def house_events(self, book: SpadesRules) -> dict[str, object]:
         return super().house_events(book) | {
             "unbid_hands": book.first_hand_bids_itself,
             "overtrick_sets": book.overtrick_limit != NEVER,
@@ -263,7 +262,7 @@ class SpadesStatistics(BiddingStatistics):
         bonus = max(book.nil, book.blind_nil, book.blind_six) * book.team_size + book.boston
         return bonus + book.hand_size * (TRICK_POINTS + abs(book.bag_points)) + book.bag_penalty
 
-    def flaws(self, run: Json) -> Iterator[str]:
+    def flaws(self, run: Play) -> Iterator[str]:
         """A blind bid is meant as a gamble. A nil is chosen for the hand, and may well be sure."""
         rules = run["rules"]
         for key, fix in _FIXES.items():

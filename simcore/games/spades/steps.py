@@ -17,11 +17,12 @@ from simcore.games.spades.state import (
     SpadesState,
     SpadesTable,
 )
-from simcore.tricks import bidding, codes
-from simcore.tricks.dealing import ask_for_cards, deal_all, hand_over, pick_up, set_aside
-from simcore.tricks.lanes import TOTAL_LIMIT, LaneTable, NumberBySeatAndLane, Standings
-from simcore.tricks.play import is_legal_card
-from simcore.tricks.steps import TrickSteps, clear_cards, log_tricks
+from simcore.tricks import codes
+from simcore.tricks.hand import bidding
+from simcore.tricks.hand.dealing import ask_for_cards, deal_all, hand_over, pick_up, set_aside
+from simcore.tricks.hand.play import is_legal_card
+from simcore.tricks.hand.steps import TrickSteps, clear_cards, log_tricks
+from simcore.tricks.lanes.hands import TOTAL_LIMIT, LaneTable, NumberBySeatAndLane, Standings
 from simcore.tricks.view import TrickSeat, TrickTable
 
 

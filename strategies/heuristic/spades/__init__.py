@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from strategies.heuristic.spades import bidding
-from strategies.heuristic.spades.bidding import bid, blind, draw, pass_cards
-from strategies.heuristic.spades.playing import play
 from tricksim import Parameter
+
+from . import bidding
+from .bidding import bid, blind, draw, pass_cards
+from .playing import play
 
 REVISION = 2
 

@@ -1,8 +1,9 @@
 """Card play in Spades: for a contract, for a nil, and against either."""
 
 import tricksim as ts
-from strategies.heuristic import odds
-from strategies.heuristic.spades.bidding import TRICK_POINTS
+
+from .. import odds
+from .bidding import TRICK_POINTS
 
 
 def avoid_tricks(view: ts.View, out: ts.Cards) -> ts.Card:
@@ -156,7 +157,7 @@ def _can_spare_a_trick(view: ts.View, needed: int, out: ts.Cards) -> bool:
 
 
 def _wants_overtricks(view: ts.View, overtricks: int) -> bool:
-    """When bags cost nothing, or another side can be set; for the leader it pays more bags."""
+    """Return whether to take extra tricks: if bags are harmless, or a rival's contract may fail."""
     rules, params = view.rules, view.params
     left, own = _tricks_left(view), odds.total(view, view.side)
     is_last_hand = own + TRICK_POINTS * view.contracts[view.side] >= odds.within_reach(rules.target)

@@ -1,0 +1,1 @@
+"""Games as text: recorded ones, and the table as a person at it sees it."""

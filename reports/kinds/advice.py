@@ -1,0 +1,114 @@
+"""The report of advice on one position."""
+
+from collections.abc import Iterator
+
+from simcore.results.judging import Advice, AdviceResult, Choice
+from simcore.stats.intervals import (
+    Estimate,
+    lies_above,
+    value_of,
+)
+from simcore.stats.metrics import RATE
+from simcore.text import counted
+
+from ..report import Report, TidyRows
+from ..wording.names import move_text, statistics_of
+from ..wording.numbers import show
+from ..wording.text_table import TextTable
+from .moves import reason, verbs
+from .play import chance_cells, chance_headings, with_chances
+
+_CLOSE_MOVES_NAMED, _CHANCES_SHOWN, _CHOICES_SHOWN = 3, 5, 15
+
+
+class AdviceReport(Report[AdviceResult]):
+    def played(self) -> str:
+        result = self.result
+        deals = counted(result["choices"][0]["samples"], "deal")
+        by = result.get("others", "heuristic")
+        return f"Seat {result['seat']}; {deals} played out by {by}; seed {result['seed']}."
+
+    def findings(self) -> Iterator[str]:
+        return advice_findings(self.result)
+
+    def tables(self) -> Iterator[TextTable]:
+        result, for_the_game = self.result, _is_for_the_game(self.result)
+        shown, total = _considered(result)[:_CHOICES_SHOWN], len(result["choices"])
+        header = ["Choice", "Own points", "Edge", "Behind the best"]
+        if for_the_game:
+            header.insert(1, "Wins the game")
+        rows = [
+            [
+                move_text(each["move"]),
+                *([show(each["win_chance"], RATE)] if for_the_game else []),
+                show(each["points"]),
+                show(each["edge"], signed=True),
+                show(_behind(each, result), RATE if for_the_game else ""),
+            ]
+            for each in shown
+        ]
+        part = f" ({len(rows)} of {total:,}; the JSON has all)" if len(rows) < total else ""
+        yield TextTable(f"Choices, best first{part}", header, rows)
+        headings = chance_headings(result, [each.get("chances", {}) for each in shown])
+        rows = [
+            [move_text(each["move"]), *chance_cells(each.get("chances", {}), headings)]
+            for each in shown[:_CHANCES_SHOWN]
+        ]
+        yield TextTable("Chances", ["Choice", *headings.values()], rows if headings else [])
+
+    def rows(self) -> TidyRows:
+        for each in self.result["choices"]:
+            yield "choices", [with_chances(each) | {"move": move_text(each["move"])}]
+
+
+def _is_for_the_game(advice: Advice) -> bool:
+    return advice.get("ranked_by") == "win_chance"
+
+
+def _behind(choice: Choice, advice: Advice) -> Estimate:
+    """Return how far a choice is behind the best, by the figure that they are ranked by."""
+    return choice["win_chance_behind"] if _is_for_the_game(advice) else choice["behind"]
+
+
+def _considered(advice: Advice) -> list[Choice]:
+    """Return the choices that somebody might make."""
+    return [each for each in advice["choices"] if each.get("considered", True)]
+
+
+def advice_findings(result: Advice) -> Iterator[str]:
+    (best, *others), verb = _considered(result), verbs(result, result["ask"])[0]
+    finalists = (each for each in others if each["samples"] == best["samples"])
+    close = [
+        move_text(each["move"]) for each in finalists if not lies_above(_behind(each, result), 0)
+    ]
+    doubt = f" As good, as far as these deals show: {', '.join(close[:_CLOSE_MOVES_NAMED])}."
+    gain = f"a score of {show(best['points'])} this hand and the best edge over the others"
+    if _is_for_the_game(result):
+        gain = f"the best chance to win the game, {show(best['win_chance'], RATE)}"
+    yield f"{verb} {move_text(best['move'])}, for {gain}.{doubt if close else ''}"
+    yield from _reason_for_advice(result)
+    for name, (least, warning) in statistics_of(result).gambles.items():
+        chance = best.get("chances", {}).get(name)
+        if chance and value_of(chance) >= least:
+            yield warning.format(show(chance, RATE))
+    if other := result.get("depends_on_others"):
+        yield (
+            f"This rests on the others playing like {result['others']}. If they play like "
+            f"{other['others']}, {move_text(other['move'])} is better."
+        )
+    if "player" in result:
+        yield f"{result['player']} would {verb.lower()} {move_text(result['move'])}."
+
+
+def _reason_for_advice(advice: Advice) -> Iterator[str]:
+    """Set the best move beside the first that is clearly worse for a reason."""
+    best, *others = _considered(advice)
+    worse = [each for each in others if lies_above(_behind(each, advice), 0)]
+    for other in worse[:_CLOSE_MOVES_NAMED]:
+        moves = [(each["move"], each.get("chances", {})) for each in (best, other)]
+        if text := reason(advice, *moves):
+            yield text
+            return
+    if worse and lies_above(worse[0]["behind"], 0):
+        gap = show(worse[0]["behind"])
+        yield f"No one chance explains it, but {move_text(worse[0]['move'])} is {gap} points worse."

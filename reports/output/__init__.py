@@ -1,0 +1,1 @@
+"""An outline laid out for the terminal, for pages and for files."""

@@ -1,0 +1,65 @@
+"""A guide, and the habits and positions that other results tell of too."""
+
+from typing import Any, NotRequired, TypedDict
+
+from simcore.results.common import Answer, Heading, RulesDescription
+from simcore.stats.intervals import Estimate
+
+
+class Habit(TypedDict):
+    words: str
+    situation: str
+    choice: str
+    other_choice: str
+    kind: str
+
+
+class Example(TypedDict):
+    """A position with a move. `position` is in the form that `advise` reads."""
+
+    cards: str
+    position: dict[str, Any]
+    move: Answer
+
+
+class Position(Example):
+    seat: int
+    ask: str
+    cards_played: int
+
+
+class Fork(Position):
+    other: Answer
+
+
+class MeasuredHabit(Habit):
+    frequency: Estimate
+    rate: Estimate
+    worth: Estimate
+    example: Fork | None
+    picked: bool
+
+
+class HabitChange(Habit):
+    before: Estimate
+    after: Estimate
+    rise: Estimate
+    frequency: Estimate
+
+
+class Card(TypedDict):
+    """`card` is empty where nobody bids or passes, and the optional fields are then missing."""
+
+    card: list[str]
+    card_title: NotRequired[str]
+    card_note: NotRequired[str]
+    card_examples: NotRequired[list[Example]]
+    program: NotRequired[str]
+    cost: Estimate | None
+
+
+class GuideResult(Heading, RulesDescription, Card):
+    hands: int
+    habits: list[MeasuredHabit]
+    versus: NotRequired[RulesDescription]
+    habit_changes: NotRequired[list[HabitChange]]

@@ -1,0 +1,150 @@
+"""The results that judge single moves: advice, reviews and ratings."""
+
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+from simcore.results.common import (
+    Answer,
+    Check,
+    Estimates,
+    Heading,
+    RulesDescription,
+    Several,
+    Stamp,
+)
+from simcore.results.guides import Habit
+from simcore.stats.intervals import Estimate
+
+Verdict: TypeAlias = Literal["a", "b", "equal", "undecided"]  # which of two is stronger
+OtherMove: TypeAlias = Literal["best", "other"]  # the field of a decision's second move
+
+
+class Prospects(TypedDict):
+    """How a hand is likely to end after a move."""
+
+    points: Estimate
+    edge: Estimate
+    win_chance: NotRequired[Estimate]
+    chances: NotRequired[Estimates]
+
+
+class Choice(Prospects):
+    move: Answer
+    considered: NotRequired[bool]
+    behind: Estimate
+    win_chance_behind: NotRequired[Estimate]
+    samples: int
+
+
+class SecondOpinion(TypedDict):
+    others: str
+    move: Answer
+
+
+class Advice(RulesDescription):
+    ask: str
+    seat: int
+    others: NotRequired[str]
+    ranked_by: NotRequired[Literal["edge", "win_chance"]]
+    choices: Several[Choice]
+    depends_on_others: NotRequired[SecondOpinion | None]
+    player: NotRequired[str]
+    move: NotRequired[Answer]
+
+
+class AdviceResult(Stamp, Advice):
+    pass
+
+
+class GameName(TypedDict, total=False):
+    """Where a recorded game stands. Games and hands count from 1."""
+
+    file: str
+    game: int
+
+
+class HandName(GameName):
+    hand: int
+
+
+class Decision(HandName):
+    """A move beside another, which is the `best` one or the `other` version's."""
+
+    seat: int
+    ask: str
+    cards_played: int
+    move: Answer
+    best: NotRequired[Answer]
+    other: NotRequired[Answer]
+
+
+class JudgedDecision(Decision):
+    cost: Estimate
+    chances: NotRequired[dict[str, Estimates]]  # by the name of each move's field
+
+
+class ReviewedDecision(JudgedDecision):
+    win_cost: Estimate
+
+
+class ReviewResult(Stamp, RulesDescription):
+    others: str
+    samples: int
+    games: NotRequired[list[int]]
+    decisions: list[ReviewedDecision]
+
+
+class RatedFork(Decision):
+    kind: str
+    cards: str
+    position: dict[str, Any]
+
+
+class CostlyFork(RatedFork):
+    cost: Estimate
+    chances: NotRequired[dict[str, Estimates]]
+    real_gain: NotRequired[float]
+
+
+class CostlyHabit(Habit):
+    cost: Estimate
+    example: RatedFork
+
+
+class Losses(TypedDict):
+    """What a player's moves lose against those of `expert`."""
+
+    name: str
+    hands: int
+    edge: Estimate
+    by_kind: Estimates
+    habits: list[CostlyHabit]
+    costliest: list[CostlyFork]
+
+
+class RatedPlayer(Losses):
+    level: str
+    strength: Estimate
+    ms_per_move: NotRequired[float | None]
+
+
+class ScaleStep(TypedDict):
+    strength: float
+    level: str | None
+    edge: Estimate
+
+
+class Versions(TypedDict, total=False):
+    """The comparison with another version, if there is one."""
+
+    difference: Estimate
+    verdict: Verdict
+    margin: float
+    changed_hands: int
+    changed: list[CostlyFork]
+
+
+class RatingResult(Heading, RulesDescription, Versions, Check):
+    hands: int
+    single_hands: bool
+    players: Several[RatedPlayer]
+    scale: Several[ScaleStep]

@@ -1,0 +1,1 @@
+"""The study behind a guide, and the habits that other studies report too."""

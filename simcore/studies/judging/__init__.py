@@ -1,0 +1,1 @@
+"""Studies that judge single moves by playing them out: advice, reviews and ratings."""

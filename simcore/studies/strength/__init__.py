@@ -1,0 +1,1 @@
+"""Studies that measure or improve a strategy in many games."""

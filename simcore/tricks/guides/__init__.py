@@ -1,0 +1,1 @@
+"""What a guide to a trick game is made of: habits, and a card to bid by."""

@@ -1,0 +1,1 @@
+"""Playing many trick games at once, one in each vector lane."""

@@ -1,0 +1,141 @@
+"""How people are shown a trick game: as a recorded hand, as an open table, and from one seat."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+from simcore.cards.notation import as_holding, names_in, names_of
+from simcore.cards.sets import CLUBS, DIAMONDS, HEARTS, SPADES, count
+from simcore.engine.notation import PERSON, Display
+from simcore.engine.state import NOBODY
+from simcore.engine.stepping import Stepper
+from simcore.formats import Json
+from simcore.results.common import Answer
+from simcore.text import counted, joined, whole_number
+from simcore.tricks.kit import points, unseen
+from simcore.tricks.notation.decisions import LOOK
+from simcore.tricks.view import TrickRules, TrickState, TrickView
+
+_PROMPTS = {
+    "blind": "Bid blind, or look",
+    "bid": "Your bid",
+    "draw": "Take a card",
+    "play": "Your card",
+}
+
+
+class TrickDisplay(Display):
+    typing_help = (
+        "Type a card as QS or 10H, a bid as 3 or nil, and a pass as its cards with spaces between."
+    )
+    script = Path(__file__).with_name("card_table.js")
+    step_names = ("card", "trick")
+
+    def course(self, logged: Json, book: TrickRules) -> Json:
+        """A trick that is held over has the winner -1. `held` has the hands as play began."""
+        size, hands = sum(map(count, logged["dealt"][0])), [[] for _ in range(book.players)]  # type: ignore[var-annotated]
+        for index, card in enumerate(logged["plays"][: book.players * size]):
+            hands[(logged["leaders"][index // book.players] + index) % book.players].append(card)
+        return {
+            "leaders": logged["leaders"][:size],
+            "trick_winners": logged["trick_winners"][:size],
+            "held": [names_in(book).listed(own.cards, own.twice) for own in map(as_holding, hands)],
+        }
+
+    def hand_lines(self, hand: Json, course: Json) -> Iterator[str]:
+        players = len(hand["deal"])
+        yield (f", pass {hand['pass']}" if "pass" in hand else "") + self.remark(hand)
+        for seat, cards in enumerate(hand["deal"]):
+            extras = {
+                "shows": hand.get("face_up", [[]] * players)[seat],
+                "bids": hand.get("bids", [])[seat : seat + 1],
+                "passes": hand.get("passes", [[]] * players)[seat],
+                "gets": hand.get("received", [[]] * players)[seat],
+            }
+            said = "".join(f"  {verb} {joined(items)}" for verb, items in extras.items() if items)
+            yield f"  seat {seat}  {joined(cards)}{said}"
+        if "kitty" in hand:
+            yield f"  kitty   {joined(hand['kitty'])}"
+        seats = [(first + turn) % players for first in course["leaders"] for turn in range(players)]
+        plays = list(zip(seats, hand["plays"], strict=False))
+        for seat in range(players if "passes" in hand else 0):
+            yield f"  seat {seat} after the pass  {joined(course['held'][seat])}"
+        for trick, winner in enumerate(course["trick_winners"][: math.ceil(len(plays) / players)]):
+            cards = "  ".join(f"{seat}:{card}" for seat, card in plays[trick * players :][:players])
+            outcome = "held over" if winner < 0 else f"seat {winner} takes it"
+            is_whole = (trick + 1) * players <= len(plays)
+            yield f"  trick {trick + 1:2}  {cards}" + (f"  {outcome}" if is_whole else "")
+        if len(plays) < len(seats):
+            yield "  The plays stop here, and the rest cannot change the score."
+
+    def open_table(self, state: TrickState, asked: Json) -> Iterator[str]:
+        table, names = state.table, names_in(state.table.rules)
+        for seat in range(table.rules.players):
+            bid = asked["bids"][seat] if asked["bids"] else None
+            facts = f"tricks {table.tricks[seat]}" + ("" if bid is None else f", bid {bid}")
+            cards = joined(names.listed(state.seats[seat].hand, state.seats[seat].twice))
+            yield f"{'>' if seat == state.to_move else ' '} seat {seat} ({facts})  {cards}".rstrip()
+        if trick := asked["plays"][table.play_count - table.position :]:
+            yield "On the table: " + ", ".join(f"{card} (seat {seat})" for seat, card in trick)
+
+    def stage(self, view: TrickView, asked: Json) -> str:
+        return f"trick {view.trick_number + 1}" if asked["ask"] == "play" else ""
+
+    def seat_facts(self, view: TrickView, asked: Json, seat: int) -> dict[str, str]:
+        side, bid = view.rules.side_of[seat], asked["bids"][seat] if asked["bids"] else None
+        taken = points(view, view.taken[seat]) + points(view, view.taken_twice[seat])
+        estimate, in_play = view.estimates[seat], asked["ask"] == "play"
+        return {
+            "Card": dict(asked["plays"][view.play_count - view.position :]).get(seat, ""),
+            "Bid": "" if bid is None else f"({estimate})" if estimate else str(bid),
+            "Tricks": str(view.tricks[seat]) if in_play else "",
+            "Points taken": str(taken) if view.rules.point_cards and in_play else "",
+            "Total": str(view.totals[side]),
+            "Bags": str(asked["bags"][side]) if "bags" in asked else "",
+            "Shows": names_of(view.shown[seat] & unseen(view), view),
+        }
+
+    def hand_groups(self, view: TrickView) -> list[list[str]]:
+        names, suits = names_in(view.rules), (SPADES, HEARTS, DIAMONDS, CLUBS)
+        return [names.listed(view.hand & suit, view.twice & suit)[::-1] for suit in suits]
+
+    def table_notes(self, view: TrickView, asked: Json, players: list[str]) -> Iterator[str]:
+        if view.trick_number == 0 and asked["received"]:
+            yield f"You got {joined(asked['received'])}."
+        if asked.get("kitty"):
+            yield f"You have won the kitty: {joined(asked['kitty'])}."
+
+    def prompt(self, view: TrickView, asked: Json, players: list[str]) -> str:
+        legal = asked["legal"]
+        if asked["ask"] == "pass":
+            steps = view.pass_offset or (0 if view.pass_way else view.rules.sides)
+            receiver = players[(view.seat + steps) % view.rules.players]
+            barred = names_of(view.hand & ~view.legal, view)
+            target = f"to {receiver}" if steps else "into the mixer"
+            but = f", but not {barred}" if barred else ""
+            return f"Pass {counted(asked['count'], 'card')} {target}{but}"
+        if asked["ask"] == "play" and view.legal == view.hand and len(legal) > 1:
+            return "Your lead" if view.leading else _PROMPTS["play"]
+        return f"{_PROMPTS[asked['ask']]} ({joined(legal)}{'; Enter plays it' * (len(legal) == 1)})"
+
+    def as_meant(self, typed: str, view: TrickView, asked: Json) -> str:
+        legal = asked["legal"]
+        return "nil" if whole_number(typed) == 0 and 0 not in legal and "nil" in legal else typed
+
+    def narrate(
+        self, before: TrickView, ask: str, move: Answer, stepper: Stepper, players: list[str]
+    ) -> str:
+        if ask in ("bid", "blind") and move != LOOK and players[before.seat] != PERSON:
+            return f"{players[before.seat]} bids {move}."
+        size, number = before.rules.players, before.trick_number
+        if ask != "play" or before.position + 1 < size:
+            return ""
+        plays, winner = stepper.state.table.plays, stepper.state.trick_winners[number]
+        if number + 1 == before.hand_size:  # the state may show the next hand already
+            logged = stepper.finished_hands()[-1]
+            plays, winner = logged["plays"], logged["trick_winners"][number]
+        trick = (names_of(card, before) for card in plays[number * size :][:size])
+        cards = ", ".join(
+            f"{players[n % size]} {card}" for n, card in enumerate(trick, before.leader)
+        )
+        return f"{cards}: {'held over' if winner == NOBODY else f'to {players[winner]}'}."
