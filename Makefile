@@ -9,7 +9,7 @@ demo: .venv/installed
 # The tests start the command hundreds of times, so it gets bytecode even where Python writes none.
 test test-slow: .venv/installed-dev
 	$(BIN)/python -m compileall -q tricksim tricksim/_reports/ tricksim/_strategies/ simcore
-	$(BIN)/pytest -q -n 2 --dist worksteal -m "$(if $(filter test,$@),not slow,slow)"
+	$(BIN)/pytest -q -n 2 --dist worksteal --durations 10 -m "$(if $(filter test,$@),not slow,slow)"
 
 test-windows test-arm: test-%: .venv/installed-dev
 	tests/other_systems/set_up_$*.sh

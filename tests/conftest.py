@@ -1,43 +1,25 @@
 import os
 import shutil
 
-import filelock
 import hypothesis
 import pytest
 
-from simcore.compiler import loader
-from simcore.engine import batches, kernel
-from simcore.engine.family import GAMES, family_named
-from simcore.learning import self_play
-from simcore.players import delegation, sources
-from tests.helpers import built_in_units
+from simcore.runs import schedule
+from tests import compiling
+from tricksim._reports import charts
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiled(tmp_path_factory):
-    """One test process compiles while the others wait. None touches the user's own state."""
-    shared = tmp_path_factory.getbasetemp().parent
-    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
-    with filelock.FileLock(shared / "compile.lock"):
-        loader.prepare([batch for game in GAMES for batch in _units_of(game)], "Compiling.")
-
-
-def _units_of(game):
-    """The longest come first, since there are more processes than cores."""
-    family = family_named(game)
-    lanes, units = family.lanes, built_in_units(game)
-    origins = [each for each in sources.built_in().values() if not sources.uses_policy(each)]
-    engines = [
-        each.unit(game) for each in (kernel, delegation, *[batches] * bool(family.observation))
-    ]
-    yield [*engines, *(unit for origin, unit in units.items() if origin not in origins)]
-    yield [self_play.unit(game), *(unit for origin, unit in units.items() if origin in origins)]
-    if lanes:
-        forms = [sources.lane_unit(each, game) for each in origins]
-        yield from ([lanes.unit(game)], [unit for unit in forms if unit.entries])
+def prepared(tmp_path_factory, worker_id):
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))  # not the user's own
+    compiling.install()
+    if worker_id != "master":  # each starts on another game, so that neither waits for the other
+        compiling.compile_game(("hearts", "spades")[int(worker_id[2:]) % 2])
+    with schedule._one_blas_thread():  # each study would otherwise search the loaded libraries
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +56,14 @@ def with_small_samples(monkeypatch):
 def without_charts(monkeypatch):
     """They take most of the time of a small saved study."""
     monkeypatch.setattr("tricksim._reports.charts.charts", lambda *_: {})
+
+
+@pytest.fixture
+def with_one_chart(monkeypatch):
+    def first(*arguments, every=charts.charts):
+        return dict(list(every(*arguments).items())[:1])
+
+    monkeypatch.setattr(charts, "charts", first)
 
 
 @pytest.fixture

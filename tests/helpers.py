@@ -12,12 +12,12 @@ import tricksim
 from simcore.cards.notation import names_in
 from simcore.engine.family import GAMES, family_in, family_named
 from simcore.engine.state import view_of
-from simcore.players import sources
 from simcore.players.seating import python_decider
 from simcore.players.specs import read_strategy
-from simcore.rules.ruleset import preset_descriptions, read_rules
+from simcore.rules.ruleset import DEFAULT_PRESET, preset_descriptions, read_rules
 from simcore.studies.judging.advice import read_position
 from simcore.tricks.notation.decisions import DECISIONS
+from tests.compiling import compile_game
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("tricksim"))
@@ -44,9 +44,17 @@ def cli(*words):
     return subprocess.CompletedProcess(words, status, output.getvalue(), errors.getvalue())
 
 
+def command_line(*words):
+    """Return the words that start the command, once its games are compiled."""
+    named = [name for name in PRESETS if name in words] or [DEFAULT_PRESET]
+    for name in named:
+        compile_game(read_rules(name)["game"])
+    return [COMMAND, *map(str, words)]
+
+
 def cli_process(*words, env=None, **more):
     """The installed command, in a process of its own."""
-    command = [COMMAND, *map(str, words)]
+    command = command_line(*words)
     done = subprocess.run(
         command,
         capture_output=True,
@@ -67,7 +75,7 @@ def cli_json(*words, **more):
 
 
 def start(*words):
-    command = [COMMAND, *map(str, words)]
+    command = command_line(*words)
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
@@ -86,15 +94,6 @@ def untimed(result):
 def recorded(rules, players="random", seed=1, **options):
     tricksim.run(rules, players, seed=seed, record="games.jsonl", force=True, **options)
     return [json.loads(line) for line in Path("games.jsonl").read_text().splitlines()]
-
-
-def built_in_units(game):
-    """Return the unit of each built-in strategy that can play the game, by its origin."""
-    can_search = family_named(game).positions is not None
-    origins = (o for o in sources.built_in().values() if can_search or not sources.uses_policy(o))
-    return {
-        origin: sources.unit(origin, game) for origin in origins if sources.decisions(origin, game)
-    }
 
 
 def write(name, text):

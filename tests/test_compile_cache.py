@@ -12,10 +12,10 @@ from simcore.compiler import target
 from simcore.engine import batches, kernel
 from simcore.engine.family import GAMES
 from simcore.learning import self_play
+from tests.compiling import built_in_units
 from tests.helpers import (
     COMMAND,
     ROOT,
-    built_in_units,
     recorded,
     write,
 )

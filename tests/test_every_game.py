@@ -99,9 +99,10 @@ def test_a_rule_in_python_holds(game):
     assert changed["hands"][0]["scores"] == [score + side for side, score in enumerate(scores)]
 
 
-def test_a_report_is_saved_and_resumed(game):
+def test_a_report_is_saved_and_resumed(game, request):
     succeeds("run", game, "-p", "heuristic", "--games", 40, "--seed", 1, "--out", "out")
     assert Path("out/report.html").exists() and Path("out/hand_scores.png").exists()
+    request.getfixturevalue("without_charts")
     resumed = cli_json("resume", "out", "--games", 80)
     whole = cli_json("run", game, "-p", "heuristic", "--games", 80, "--seed", 1)
     assert resumed["metrics"] == whole["metrics"]

@@ -200,7 +200,7 @@ def test_a_dealer_whose_sure_number_is_barred_goes_over():
 
 
 @pytest.mark.parametrize("spec", ["heuristic", "novice", "casual", "expert:slips=2"])
-def test_no_bot_bids_below_its_sure_tricks(spec):
+def test_no_bot_bids_below_its_sure_tricks(spec, without_adapting):
     barred = 0
     for seed in range(60):
         game = tricksim.Game("oh-hell", set={"most_cards": 4}, seed=seed)

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import tricksim
-from tests.helpers import COMMAND, cli, write
+from tests.helpers import COMMAND, cli, command_line, write
 
 SUITS = str.maketrans("♠♥♦♣", "SHDC")
 
@@ -31,7 +31,7 @@ def heed_ctrl_c():
 class Terminal:
     def __init__(self, *words):
         self.screen, (self.master, slave) = b"", pty.openpty()
-        command = [COMMAND, "play", *map(str, words), "--seed", "1", "--record", "game.jsonl"]
+        command = command_line("play", *words, "--seed", 1, "--record", "game.jsonl")
         self.process = subprocess.Popen(
             command,
             stdin=slave,

@@ -142,14 +142,14 @@ def test_names_stay_text(browser):
     assert "<b>" not in tricksim.load("out")._repr_html_()
 
 
-def test_the_page_warns():
+def test_the_page_warns(without_charts):
     tricksim.run("spades-solo", ["random", "low"], games=6, seed=1, out="out")
     page = Path("out/report.html").read_text()
     assert "too wide" in page
     assert "(capped)" in page
 
 
-def test_what_a_starting_hand_is_worth():
+def test_what_a_starting_hand_is_worth(without_charts):
     result = tricksim.run("hearts", "random", games=300, seed=1, out="out", record="games.jsonl")
     scores = [
         hand["scores"][seat]
@@ -165,7 +165,7 @@ def test_what_a_starting_hand_is_worth():
     pd.testing.assert_frame_equal(in_lanes.card, result.card)
 
 
-def test_results_in_python():
+def test_results_in_python(with_one_chart):
     result = tricksim.run(players=["low", "high"], games=100, seed=1)
     assert list(result.strategies["name"]) == ["low", "high"]
     assert result.plot().axes[0].get_xlabel().startswith("Games won")

@@ -132,6 +132,6 @@ def test_a_run_in_lanes_needs_no_other_code(monkeypatch):
         == "lanes"
     )
     assert {(recipe[0].rpartition(".")[2], recipe[-1]) for recipe in wanted} == {
-        ("lane_games:unit", "hearts"),
+        ("games:unit", "hearts"),
         ("sources:lane_unit", "hearts"),
     }

@@ -10,9 +10,9 @@ import tricksim
 from tests.helpers import ROOT, cli, start, untimed, wait_until, write
 from tests.test_long_runs import blocks_saved
 
+pytestmark = pytest.mark.usefixtures("with_one_chart")
+
 SMALL = {"players": "low", "hands": 8, "seed": 1}
-
-
 MINE = ["summary.csv", "report.md", "ladder.png", ".notes.draft", ".draft", ".lock"]
 
 
