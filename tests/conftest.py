@@ -12,6 +12,13 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def prepared(tmp_path_factory, worker_id):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))  # not the user's own

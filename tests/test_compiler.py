@@ -192,9 +192,9 @@ def cache():
 
 
 def test_an_edited_built_in_source_never_runs_stale_code(cache):
-    for package in ("simcore", "strategies", "reports", "tricksim"):
+    for package in ("simcore", "tricksim"):
         shutil.copytree(ROOT / package, package, ignore=shutil.ignore_patterns("__pycache__"))
-    low = Path("strategies/low.py")
+    low = Path("tricksim/_strategies/low.py")
     low.write_text(low.read_text().replace("nearest_bid(view, 2)", "nearest_bid(view, 5)"))
     program = "import tricksim; print(tricksim.run('spades', 'low', hands=9).bid['bid'].tolist())"
     env = os.environ | {"TRICKSIM_CACHE": str(cache)}
@@ -206,7 +206,7 @@ def test_a_damaged_cache_costs_a_compile(cache, damage):
     from simcore.players import sources
 
     (
-        cache / f"{compile_cache.cache_key(sources.unit('strategies.low', 'hearts'))}.unit"
+        cache / f"{compile_cache.cache_key(sources.unit(sources.built_in()['low'], 'hearts'))}.unit"
     ).write_bytes(damage)
     env = {"TRICKSIM_CACHE": str(cache)}
     assert "Compiling" in cli_process(*RUN, "low", "--scalar", env=env).stderr
@@ -216,7 +216,9 @@ def test_a_damaged_cache_costs_a_compile(cache, damage):
 def test_a_cache_that_cannot_be_written_costs_a_compile(cache):
     from simcore.players import sources
 
-    entry = cache / f"{compile_cache.cache_key(sources.unit('strategies.low', 'hearts'))}.unit"
+    entry = (
+        cache / f"{compile_cache.cache_key(sources.unit(sources.built_in()['low'], 'hearts'))}.unit"
+    )
     entry.unlink()
     entry.mkdir()  # this stops root too, which file modes do not
     assert untimed(cli_json(*RUN, "low", env={"TRICKSIM_CACHE": str(cache)})) == untimed(
@@ -227,7 +229,9 @@ def test_a_cache_that_cannot_be_written_costs_a_compile(cache):
 def test_two_first_runs_at_once(cache, monkeypatch):
     from simcore.players import sources
 
-    (cache / f"{compile_cache.cache_key(sources.unit('strategies.low', 'hearts'))}.unit").unlink()
+    (
+        cache / f"{compile_cache.cache_key(sources.unit(sources.built_in()['low'], 'hearts'))}.unit"
+    ).unlink()
     monkeypatch.setenv("TRICKSIM_CACHE", str(cache))
     runs = [start(*RUN, "low") for _ in range(2)]
     assert [(run.communicate(), run.returncode)[1] for run in runs] == [0, 0]

@@ -1,5 +1,6 @@
 """Every command on every game that is found. A new game's folder is enough to be tested here."""
 
+import functools
 import io
 import json
 import pkgutil
@@ -58,16 +59,22 @@ def stepped(game, choose):
     return playing.record()["hands"]
 
 
-def test_all_paths_give_the_same_games(game):
-    def run(**options):
-        players = ["heuristic", "random"]
-        return tricksim.run(game, players, set=SHORT, games=200, seed=5, force=True, **options)
+def short_run(game, **options):
+    players = ["heuristic", "random"]
+    return tricksim.run(game, players, set=SHORT, games=200, seed=5, force=True, **options)
 
+
+@pytest.mark.slow
+def test_a_specialised_engine_gives_the_same_games(game):
+    specialised = short_run(game, specialise="always")
+    assert specialised.data["timing"]["specialised_games"] == 200
+    assert untimed(specialised) == untimed(short_run(game, specialise="never"))
+
+
+def test_all_paths_give_the_same_games(game):
+    run = functools.partial(short_run, game)
     usual = untimed(run(threads=2))
     assert untimed(run(threads=1, scalar=True)) == usual
-    specialised = run(specialise="always")
-    assert specialised.data["timing"]["specialised_games"] == 200
-    assert untimed(specialised) == usual
     assert untimed(run(record="games.jsonl", hands_table="hands.parquet")) == usual
     records = list(tricksim.replay("games.jsonl"))
     assert records == [json.loads(line) for line in Path("games.jsonl").read_text().splitlines()]

@@ -210,15 +210,17 @@ CASES = [
 @pytest.mark.parametrize(("start", "key", "value"), CASES)
 def test_a_key_is_not_ignored(start, key, value):
     rare = key in ("sun", "tie", "lead_hearts_instead_of_queen")
-    records = recorded(
-        start | {key: (start.get(key, {}) | value) if key == "points" else value},
-        GAMBLER,
-        games=400 if rare else 60,
-    )
-    judge(records[:4])
+    rules = start | {key: (start.get(key, {}) | value) if key == "points" else value}
+    first = recorded(rules, GAMBLER, games=4)
+    judge(first)
+
+    def records():  # most keys show in the first games
+        yield from first
+        yield from recorded(rules, GAMBLER, games=400 if rare else 60)
+
     judged, without_key = [], tricksim.rules(start)
     with pytest.raises((FoulError, IndexError, KeyError, ValueError)):
-        for record in records:
+        for record in records():
             judged.append(record)
             judge([record], without_key)
     judge(judged[-1:])  # the game in which the key made a difference

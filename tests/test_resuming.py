@@ -267,7 +267,7 @@ def test_a_changed_engine_must_repeat_the_first_games():
     tricksim.run(players="random", games=50, seed=1, out="out")
     for checksum, resumes in ((None, True), ("of other games", False)):
         checkpoint = Checkpoint.read(Path("out"))
-        checkpoint.engine = "another"
+        checkpoint.engine, checkpoint.progress.seconds = "another", 60  # so the witness stays
         checkpoint.witness["checksum"] = checksum or checkpoint.witness["checksum"]
         checkpoint.write(Path("out"), Run(checkpoint.request))
         done = cli("resume", "out", "--games", 60 + 10 * (not resumes))

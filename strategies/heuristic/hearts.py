@@ -3,8 +3,7 @@
 from functools import partial
 
 import tricksim as ts
-
-from . import odds
+from tricksim._strategies.heuristic import odds
 
 REVISION = 2
 

@@ -3,10 +3,9 @@
 from functools import partial
 
 from tricksim import Parameter
-
-from . import bidding
-from .bidding import bid, blind, draw, pass_cards
-from .playing import play
+from tricksim._strategies.heuristic.spades import bidding
+from tricksim._strategies.heuristic.spades.bidding import bid, blind, draw, pass_cards
+from tricksim._strategies.heuristic.spades.playing import play
 
 REVISION = 2
 

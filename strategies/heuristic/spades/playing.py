@@ -1,9 +1,8 @@
 """Card play in Spades: for a contract, for a nil, and against either."""
 
 import tricksim as ts
-
-from .. import odds
-from .bidding import TRICK_POINTS
+from tricksim._strategies.heuristic import odds
+from tricksim._strategies.heuristic.spades.bidding import TRICK_POINTS
 
 
 def avoid_tricks(view: ts.View, out: ts.Cards) -> ts.Card:
