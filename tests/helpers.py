@@ -27,6 +27,7 @@ TRICK_PRESETS = [name for name in PRESETS if "play" in read_rules(name).asks]
 GENERIC = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1", "TRICKSIM_CACHE": "cache"}
 BUILT_IN = ["random", "low", "high", "heuristic", "search:samples=32"]
 LEARNED = ["casual:adapt=0", "search:samples=32,policy=expert:adapt=0"]
+SLOW = "import time\nimport tricksim as ts\ndef play(view):\n    if view.trick_number == 0:\n        time.sleep(0.001)\n    return ts.random_card(view, view.legal)\n"
 
 
 def cli(*words):
@@ -84,6 +85,14 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
+
+
+def blocks_saved(folder="out"):
+    try:
+        text = Path(folder, "checkpoint.json").read_text()
+    except FileNotFoundError:
+        return -1
+    return json.loads(text)["state"]["progress"]["tally"]["blocks"]
 
 
 def untimed(result):

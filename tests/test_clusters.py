@@ -12,16 +12,7 @@ import psutil
 import pytest
 
 import tricksim
-from tests.helpers import (
-    COMMAND,
-    ROOT,
-    cli,
-    cli_json,
-    start,
-    untimed,
-    wait_until,
-    write,
-)
+from tests.helpers import COMMAND, ROOT, SLOW, cli, cli_json, start, untimed, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
@@ -69,9 +60,6 @@ def test_a_cluster_without_a_live_worker_says_so(monkeypatch, caplog):
         tricksim.run(players=write("slow.py", slow), hands=3, python=True, cluster=address)
         helper.join()
     assert "The cluster has no live worker" in caplog.text
-
-
-SLOW = "import time\nimport tricksim as ts\ndef play(view):\n    if view.trick_number == 0:\n        time.sleep(0.001)\n    return ts.random_card(view, view.legal)\n"
 
 
 RUN = ("run", "-p", "slow.py", "-p", "heuristic", "--games", 240, "--seed", 1)

@@ -1,6 +1,5 @@
 """Long studies survive kills and full disks, with real processes."""
 
-import json
 import random
 import resource
 import signal
@@ -10,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import (
+    SLOW,
+    blocks_saved,
     cli,
     cli_json,
     cli_process,
@@ -22,18 +23,7 @@ from tests.helpers import (
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_charts")]
 
 
-SLOW = "import time\nimport tricksim as ts\ndef play(view):\n    if view.trick_number == 0:\n        time.sleep(0.001)\n    return ts.random_card(view, view.legal)\n"
-
-
 RUN = ("run", "-p", "slow.py", "-p", "heuristic", "--games", 240, "--seed", 1)
-
-
-def blocks_saved(folder="out"):
-    try:
-        text = Path(folder, "checkpoint.json").read_text()
-    except FileNotFoundError:
-        return -1
-    return json.loads(text)["state"]["progress"]["tally"]["blocks"]
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """`resume` goes on only with the players and the rules that began a study."""
 
 import importlib
-import json
 import sys
 import time
 from pathlib import Path
@@ -17,6 +16,8 @@ from simcore.studies.run import Run
 from simcore.studies.saving.checkpoint import Checkpoint
 from simcore.studies.strength import train, tune
 from tests.helpers import (
+    SLOW,
+    blocks_saved,
     cli,
     cli_json,
     cli_process,
@@ -193,17 +194,6 @@ def test_a_checkpoint_that_cannot_be_saved_costs_no_games(monkeypatch, caplog, w
     tricksim.run(players="low", games=100, seed=1, out="out")
     assert "close any program that has it open" in caplog.text
     assert tricksim.load("out").games == 100
-
-
-SLOW = "import time\nimport tricksim as ts\ndef play(view):\n    if view.trick_number == 0:\n        time.sleep(0.001)\n    return ts.random_card(view, view.legal)\n"
-
-
-def blocks_saved(folder="out"):
-    try:
-        text = Path(folder, "checkpoint.json").read_text()
-    except FileNotFoundError:
-        return -1
-    return json.loads(text)["state"]["progress"]["tally"]["blocks"]
 
 
 @pytest.mark.slow

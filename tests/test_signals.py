@@ -9,13 +9,7 @@ from pathlib import Path
 import pytest
 
 import tricksim
-from tests.helpers import (
-    COMMAND,
-    cli_process,
-    start,
-    wait_until,
-    write,
-)
+from tests.helpers import COMMAND, blocks_saved, cli_process, start, wait_until, write
 
 SIGNAL_ON_IMPORT = """
 import signal, sys
@@ -46,14 +40,6 @@ def test_a_closed_pipe_is_no_failed_strategy(words):
     done = subprocess.run([COMMAND, *words.split()], check=False, **streams)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
-
-
-def blocks_saved(folder="out"):
-    try:
-        text = Path(folder, "checkpoint.json").read_text()
-    except FileNotFoundError:
-        return -1
-    return json.loads(text)["state"]["progress"]["tally"]["blocks"]
 
 
 @pytest.mark.slow

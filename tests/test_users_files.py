@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 import tricksim
-from tests.helpers import ROOT, cli, start, untimed, wait_until, write
-from tests.test_long_runs import blocks_saved
+from tests.helpers import ROOT, blocks_saved, cli, start, untimed, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("with_one_chart")
 
