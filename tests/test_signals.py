@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -30,6 +31,13 @@ def test_a_signal_during_an_import(module, number):
     write("site/sitecustomize.py", SIGNAL_ON_IMPORT.format(module=module, number=number))
     done = cli_process("run", "-p", "low", "--games", 1, env={"PYTHONPATH": "site"})
     assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
+
+
+def test_a_signal_that_a_library_drops_is_repeated():
+    source = SIGNAL_ON_IMPORT.format(module="tricksim._strategies.low", number="SIGINT")
+    write("site/sitecustomize.py", re.sub("raise ImportError.*", "pass", source))
+    done = cli_process("run", "-p", "low", "--games", "1000B", env={"PYTHONPATH": "site"})
+    assert done.returncode == 130
 
 
 @pytest.mark.parametrize("words", ["", "--help", "run --help", "rules", "play hearts -p low"])

@@ -8,6 +8,7 @@ import os
 import sys
 
 _INTERRUPTED = 130
+_SECONDS_TO_REMINDER = 0.5
 
 
 def _on_signals(handler: object) -> None:
@@ -21,18 +22,30 @@ def _leave_at_once(*_: object) -> None:
 
 _on_signals(_leave_at_once)  # before and after a command's work, there is nothing to save
 
+import threading  # noqa: E402
+
 
 class _Interruptible:
     """Within this context a signal raises KeyboardInterrupt, so that the work can clean up."""
 
-    _was_signalled = False
+    _was_signalled = _is_reminder = False
 
     def __enter__(self) -> None:
         _on_signals(self._interrupt)
 
     def _interrupt(self, *_: object) -> None:
-        self._was_signalled = True
-        raise KeyboardInterrupt
+        """A finaliser or a library may drop the exception, so it is raised again later."""
+        is_cleaning_up = self._is_reminder and sys.exception() is not None
+        self._was_signalled, self._is_reminder = True, False
+        reminder = threading.Timer(_SECONDS_TO_REMINDER, self._remind)
+        reminder.daemon = True
+        reminder.start()
+        if not is_cleaning_up:
+            raise KeyboardInterrupt
+
+    def _remind(self) -> None:
+        self._is_reminder = True
+        _signal.raise_signal(_signal.SIGTERM)
 
     def __exit__(self, *_: object) -> None:
         _on_signals(_leave_at_once)
@@ -40,13 +53,8 @@ class _Interruptible:
             raise KeyboardInterrupt
 
 
-def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
-    """Python drops a Ctrl-C that lands in a finaliser or a callback from C, so send it again."""
-    import threading
-
-    if isinstance(dropped.exc_value, KeyboardInterrupt):
-        threading.Timer(0.01, _signal.raise_signal, [_signal.SIGTERM]).start()
-    else:
+def _hide_interrupts(dropped: "sys.UnraisableHookArgs") -> None:
+    if not isinstance(dropped.exc_value, KeyboardInterrupt):
         sys.__unraisablehook__(dropped)
 
 
@@ -57,7 +65,7 @@ def main() -> None:
 
     # Python gives the signals their default action back as it shuts down, unless they are ignored.
     atexit.register(_on_signals, _signal.SIG_IGN)
-    sys.unraisablehook = _interrupt_again
+    sys.unraisablehook = _hide_interrupts
     _cli.prepare_process()
     sys.exit(_cli.run_command(around_work=_Interruptible()))
 
