@@ -80,8 +80,17 @@ class NumberOr:
 
 
 class Choice:
+    """One of some words. `numbers` has the number by which a rulebook knows each."""
+
     def __init__(self, *options: str) -> None:
         self.options = options
+        self.numbers = {name: number for number, name in enumerate(options)}
+
+    def only(self, *options: str) -> "Choice":
+        """Return a choice of fewer options, which keep their numbers."""
+        fewer = Choice(*options)
+        fewer.numbers = self.numbers
+        return fewer
 
     def read(self, value: Any) -> str:
         name = NONE if as_name(value) in OFF else as_name(value)
@@ -95,17 +104,21 @@ class Choice:
 
 @dataclass(frozen=True)
 class Cycle:
-    step: Choice
+    step: Kind
     longest: int
+    optional: bool = False
 
-    def read(self, value: Any) -> list[str]:
-        steps = [self.step.read(word) for word in split_words(value)]
+    def read(self, value: Any) -> list[Any] | str:
+        if self.optional and as_name(value) in OFF:
+            return NONE
+        words = [value] if isinstance(value, int) else split_words(value)
+        steps = [self.step.read(word) for word in words]
         if not 1 <= len(steps) <= self.longest:
             raise InputError(f"must list 1 to {self.longest} of {self.step.describe()}")
         return steps
 
     def describe(self) -> str:
-        return f"a list of {self.step.describe()}"
+        return f"a list of {self.step.describe()}" + (", or none" if self.optional else "")
 
 
 class Removals:

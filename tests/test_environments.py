@@ -159,7 +159,7 @@ def test_hidden_cards_change_no_observation(rules):
                 setattr(state.seats[other], name, chance.getrandbits(13))
         for holding in (*state.dealt, *state.given, *getattr(state, "mixed", ())):
             holding.cards = chance.getrandbits(13)
-        state.stock, state.second_card, state.hands[:] = 5, 1, [7] * 6
+        state.stock, state.second_card, state.hands[:6] = 5, 1, [7] * 6
         state.kitty = Holding(chance.getrandbits(13))
         after = env.observe(f"player_{seat}")
         assert all((before[key] == after[key]).all() for key in before)

@@ -87,3 +87,23 @@ def test_the_table_of_decisions_overwrites_nothing():
     assert cli("run", "--games", 1, "--decisions-table", "d.parquet").returncode == 2
     assert Path("d.parquet").read_text() == "mine"
     assert "name the same file" in cli("run", "--decisions-table", "t", "--hands-table", "t").stderr
+
+
+@pytest.mark.parametrize("rules", ["hearts", "spades-6p", "spades-jjdd", "oh-hell", "mille"])
+def test_the_table_of_hands_has_each_deal_and_bid_of_the_record(rules):
+    (record,) = recorded(rules, "heuristic", games=1, hands_table="hands.parquet")
+    rows, sides = pd.read_parquet("hands.parquet"), len(record["totals"])
+    assert len(rows) == sides * len(record["hands"])
+    for row in rows.itertuples():
+        hand = record["hands"][row.hand - 1]
+        deals, bids = (hand.get(name, [])[row.side :: sides] for name in ("deal", "bids"))
+        assert (row.deal, row.hand_size) == (" + ".join(map(" ".join, deals)), len(deals[0]))
+        if rules != "mille":
+            assert row.trumps == hand.get("turned", ["", "S" if bids else "none"])[1]
+            assert row.bids == " + ".join(map(str, bids))
+            assert row.bid == sum(bid for bid in bids if isinstance(bid, int))
+
+
+def test_trick_games_share_one_table_of_hands():
+    tricksim.compare(["hearts", "spades", "oh-hell"], "low", hands=2, hands_table="hands.parquet")
+    assert set(pd.read_parquet("hands.parquet")["variant"]) == {0, 1, 2}

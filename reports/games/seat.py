@@ -22,6 +22,10 @@ _OTHERS = {
     4: "West North East",
     5: "West Northwest Northeast East",
     6: "Southwest Northwest North Northeast Southeast",
+    7: "Southwest West Northwest Northeast East Southeast",
+    8: "Southwest West Northwest North Northeast East Southeast",
+    9: "SSW Southwest West Northwest Northeast East Southeast SSE",
+    10: "SSW Southwest West Northwest North Northeast East Southeast SSE",
 }
 
 

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Protocol
 
+import numpy as np
+
 from simcore.cards import sets
 from simcore.cards.sets import Card, Cards, Holding
 from simcore.errors import InputError, brief
@@ -131,6 +133,18 @@ class CardNames:
 
     def text(self, held: Cards) -> str:
         return " ".join(self.listed(held))
+
+    def texts(self, holdings: Any) -> Any:
+        """Return the text of each holding in a numpy array. Each suit is written only once."""
+        texts = np.full(holdings.shape, "", object)
+        for suit in SUIT_LETTERS.values():
+            shift = sets.index_of(suit) & -16
+            once, twice = ((holdings[part] & suit) >> shift for part in ("cards", "twice"))
+            known, places = np.unique(twice << 16 | once, return_inverse=True)
+            held = ((n % 2**16 << shift, n >> 16 << shift) for n in known.tolist())
+            written = ["".join(f" {name}" for name in self.listed(*each)) for each in held]
+            texts += np.array(written, object)[places].reshape(holdings.shape)
+        return np.frompyfunc(str.lstrip, 1, 1)(texts)
 
 
 # Two deuces and two jokers above the ace fit the plane only if the other spades move down a bit.

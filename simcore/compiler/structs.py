@@ -27,7 +27,10 @@ Part = TypeVar("Part", covariant=True)
 
 
 class Array(Protocol[Item]):
-    """Items in a row. `Annotated[Array[int], 6]` is six in place; a bare `Array` is a pointer."""
+    """Items in a row. `Annotated[Array[int], 6]` is six in place; a bare `Array` is a pointer.
+
+    A function may stand for the length. It is given the `capacity` of the struct's `Layouts`.
+    """
 
     @overload
     def __getitem__(self, index: int, /) -> Item: ...
@@ -104,6 +107,9 @@ _SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 def _ctype(annotation: Any, layouts: "Layouts | None") -> Any:
     if get_origin(annotation) is Annotated:
         array, length = get_args(annotation)
+        if callable(length):
+            assert layouts, "only `Layouts` can lay out an array whose length is a function"
+            length = length(layouts.capacity)
         return _ctype(get_args(array)[0], layouts) * length
     if get_origin(annotation) in (Array, Structs):
         return ctypes.POINTER(_ctype(get_args(annotation)[0], layouts))
@@ -152,7 +158,8 @@ class Layouts:
     where to import these layouts from.
     """
 
-    def __init__(self, name: str, *given: type[Struct] | ModuleType) -> None:
+    def __init__(self, name: str, *given: type[Struct] | ModuleType, capacity: int) -> None:
+        self.capacity = capacity
         modules = [each for each in given if isinstance(each, ModuleType)]
         own = (c for m in modules for c in vars(m).values() if inspect.getmodule(c) is m)
         self.name, self._classes = name, [each for each in (*given, *own) if isinstance(each, type)]

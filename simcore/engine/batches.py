@@ -27,7 +27,7 @@ from simcore.engine.lineup import (
     take_seat,
 )
 from simcore.engine.observing import Observations
-from simcore.engine.state import MAX_SEATS, NO_DECISION, NOBODY, State, edge
+from simcore.engine.state import NO_DECISION, NOBODY, State, each_seat, edge
 
 MOST_ACTIONS_IN_A_MOVE = 13
 
@@ -198,7 +198,7 @@ class Episodes(Struct):
     games: Array[Episode]
     size: int
     lineup: Lineup
-    is_learner: Annotated[Array[bool], MAX_SEATS]
+    is_learner: Annotated[Array[bool], each_seat]
     rewards_wins: bool
     observer: int  # a seat
     rows: Observations

@@ -15,7 +15,6 @@ from simcore.engine.course import EVERY_SIDE, leading_sides
 from simcore.engine.lineup import Lineup
 from simcore.engine.state import (
     MAX_HANDS,
-    MAX_SEATS,
     NEVER,
     NOBODY,
     SCORE,
@@ -24,11 +23,11 @@ from simcore.engine.state import (
     Events,
     Rules,
     State,
+    each_seat,
     seat_after,
 )
 
-WHOLE_WIN = 60  # a win that up to six sides share is a whole number of these parts
-MAX_ENTRANTS = 10  # a duel keeps apart each mix of two strategies at six seats
+MAX_ENTRANTS = 10  # one for each of ten seats, or for each mix of two strategies at six
 LEAD_BANDS = 8
 BINS = 4096
 # A score function may count in any unit, so its games are counted by each of these margins.
@@ -89,7 +88,7 @@ class Counters(Struct):
     events: Events
     entrants: Annotated[Structs[EntrantCounters], MAX_ENTRANTS]
     rivals: Annotated[Structs[RivalCounters], 2]  # entrant n belongs to rival n % 2
-    seats: Annotated[Structs[SeatCounters], MAX_SEATS]
+    seats: Annotated[Structs[SeatCounters], each_seat]
     position_points: BySeat  # by the number of seats to the dealer's left
     position_wins: BySeat  # the same for the game's first dealer
     leads: Annotated[Array[Cases], LEAD_BANDS]  # games by the lead at halfway, and those it won
@@ -104,8 +103,8 @@ class Histogram(Struct):
 
 
 class Histograms(Struct):
-    hand_scores: Annotated[Array[Histogram], MAX_SEATS]  # by strategy
-    final_scores: Annotated[Array[Histogram], MAX_SEATS]
+    hand_scores: Annotated[Array[Histogram], each_seat]  # by strategy
+    final_scores: Annotated[Array[Histogram], each_seat]
     game_length: Histogram
     winning_margin: Histogram
 
@@ -184,11 +183,11 @@ def lead_of(rules: Rules, totals: BySide, leader: int) -> int:
 def count_game(game: CountedGame, histograms: Histograms) -> None:
     table, rules, counters = game.state.table, game.state.table.rules, game.counters
     winners, hands = game.state.winners, table.hand_number + 1
-    share = WHOLE_WIN // count_bits(winners)
+    share = rules.whole_win // count_bits(winners)
     margin = lead_of(rules, table.totals, lowest_index(winners))
     counters.games += 1
     counters.hands += hands
-    counters.ties += share != WHOLE_WIN
+    counters.ties += share != rules.whole_win
     counters.capped += game.state.is_capped and rules.target != NEVER
     counters.margin += margin
     counters.close_finishes += margin <= rules.close_margin
@@ -253,7 +252,11 @@ def count_positions_by_rival(game: CountedGame) -> None:
         return
     for position in range(rules.players):
         seat = seat_after(game.first_dealer, position, rules.players)
-        won = (state.winners >> rules.side_of[seat] & 1) * WHOLE_WIN // count_bits(state.winners)
+        won = (
+            (state.winners >> rules.side_of[seat] & 1)
+            * rules.whole_win
+            // count_bits(state.winners)
+        )
         rivals[rival_at(game, seat)].position_games[position] += 1
         rivals[rival_at(game, seat)].position_wins[position] += won
     leader, band = _halfway_lead(game)
@@ -268,6 +271,6 @@ def count_by_seat(game: CountedGame) -> None:
     for seat in range(rules.players):
         counters, side = game.counters.seats[seat], rules.side_of[seat]
         counters.points += state.scores[side]
-        counters.wins += (state.winners >> side & 1) * WHOLE_WIN // count_bits(state.winners)
+        counters.wins += (state.winners >> side & 1) * rules.whole_win // count_bits(state.winners)
         state.note_chances(seat, counters.chances)
         game.count_seat(seat)

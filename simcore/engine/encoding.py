@@ -12,7 +12,15 @@ import numpy as np
 from simcore.compiler.primitives import address_of, inline, like, local, record_at, scratch
 from simcore.compiler.rows import Int16
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.engine.state import MAX_SEATS, NEVER, Rules, Seat, State, Table, seat_after
+from simcore.engine.state import (
+    NEVER,
+    USUAL_SEATS,
+    Rules,
+    Seat,
+    State,
+    Table,
+    seat_after,
+)
 
 # A decision is in one of these contexts, each of which has its own upper layers. A game names them
 # as it likes, but three are special to the learner.
@@ -231,15 +239,15 @@ COMMON_FEATURES = FeatureSpace()
 _add = COMMON_FEATURES.add
 
 # The game, if it is more than one hand
-_TO_TARGET = _add("to_target", MAX_SEATS, COARSE, 1)
-_BEHIND = _add("behind", MAX_SEATS - 1, SIGNED_COARSE, 1)
+_TO_TARGET = _add("to_target", USUAL_SEATS, COARSE, 1)
+_BEHIND = _add("behind", USUAL_SEATS - 1, SIGNED_COARSE, 1)
 _HANDS_LEFT = _add("hands_left", 10, 1, 1)
 # A side's standing, from which its chance to win follows
 _TO_GO = _add("to_go", 2, 112, 1)
 _TO_GO_ROUGHLY = _add("to_go_roughly", 2, COARSE, 1)
 _GAP = _add("gap", 3, 97, 1)
 _GAP_ROUGHLY = _add("gap_roughly", 2, SIGNED_COARSE, COARSE)
-_DEALS_NEXT = _add("deals_next", MAX_SEATS, 4, 1)
+_DEALS_NEXT = _add("deals_next", USUAL_SEATS, 4, 1)
 _HANDS_TO_GO = _add("hands_to_go", 17, 1, 1)
 
 

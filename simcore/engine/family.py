@@ -141,6 +141,6 @@ def option(key: str, value: str) -> int:
         for name, each in family.keys.declared.items():
             if isinstance(each.kind, Choice) and name in fields(family.layouts[Rules]):
                 if name == key:
-                    return each.kind.options.index(each.kind.read(value))
+                    return each.kind.numbers[Choice(*each.kind.numbers).read(value)]
                 known.append(name)
     raise unknown("key with options", key, dict.fromkeys(known))

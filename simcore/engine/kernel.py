@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from simcore.compiler.primitives import copy, inline, local, out_of_line
+from simcore.compiler.primitives import copy, inline, like, local, out_of_line
 from simcore.compiler.structs import Array, Struct
 from simcore.compiler.units import Entry, Unit
 from simcore.engine import counting
@@ -179,7 +179,7 @@ def ask_player(asking: Asking) -> int:
 
 def play_out(asking: Asking) -> int:
     """Make `move` in the copy, and let the player make every later move of the hand."""
-    state, lineup = asking.state, local(Lineup)
+    state, lineup = asking.state, local(like(asking.state, Lineup))
     for seat in range(state.table.rules.players):
         copy(lineup.players[seat], asking.player)
         take_seat(state.seats[seat], asking.player)

@@ -84,7 +84,7 @@ class Keys(Generic[Book]):
         """Turn a checked rule set into the masks and integers that the engine reads."""
         for name in self.declared.keys() & fields(type(book)).keys():
             if isinstance(kind := self.declared[name].kind, Choice):
-                setattr(book, name, kind.options.index(rules[name]))
+                setattr(book, name, kind.numbers[rules[name]])
             elif isinstance(rules[name], int):
                 setattr(book, name, rules[name])
         book.sides, book.sign = sides_of(rules), -1 if self.lowest_wins else 1

@@ -4,7 +4,7 @@ from typing import Annotated, Any, NoReturn, Protocol
 
 from simcore.compiler.primitives import call, inline
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.engine.state import MAX_SEATS, NO_DECISION, Seat, State
+from simcore.engine.state import NO_DECISION, Seat, State, each_seat
 
 MOST_DECISIONS = 5  # the kinds of question that one game can ask
 DEFER = -100  # the answer that leaves a decision to the strategy's fallback
@@ -39,11 +39,10 @@ class Driver(Protocol):
         """Nobody is to move. Return whether another hand has been started."""
 
 
-@struct
 class Lineup(Struct):
     """The players by seat. As a driver, it plays to the end of the hand."""
 
-    players: Annotated[Array[Player], MAX_SEATS]
+    players: Annotated[Array[Player], each_seat]
     stop: Array[bool]  # another thread sets it
     has_refused: bool
     refused_move: int

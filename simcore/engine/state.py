@@ -6,11 +6,11 @@ from typing import Annotated, Any, TypeVar
 from simcore.cards.sets import Card, Cards, Holding
 from simcore.cards.streams import Stream, branch_off, derive
 from simcore.compiler.primitives import inline, like, multiply_add, scratch, where
-from simcore.compiler.structs import AnyStruct, Array, Struct, Structs, struct
+from simcore.compiler.structs import AnyStruct, Array, Struct, Structs
 from simcore.engine.view_text import view_text
 from simcore.errors import unknown
 
-MAX_SEATS = 6
+USUAL_SEATS = 6  # the largest table of most games. The capacity of a game's `Layouts` is its own.
 MAX_HANDS = 1000
 MEMORY_SIZE = 48
 NEVER = 2**40  # stands for a limit that is switched off: no total or count gets this far
@@ -26,9 +26,15 @@ ALLOW_CARDS, ALLOW_PASS, ALLOW_BID, REDEAL = range(len(_SEAT_HOOKS))
 END_HOOKS = SCORE, IS_OVER, HAS_LOST, CARRY_BAGS = range(len(_SEAT_HOOKS), len(HOOKS))
 EARLIER_HANDS = 4  # a rule in Python can look so many hands back
 
-BySeat = Annotated[Array[int], MAX_SEATS]
+
+def each_seat(most_seats: int) -> int:
+    """Stand for the length of an array that has an item for each seat of the largest table."""
+    return most_seats
+
+
+BySeat = Annotated[Array[int], each_seat]
 BySide = BySeat
-HoldingBySeat = Annotated[Array[Holding], MAX_SEATS]
+HoldingBySeat = Annotated[Array[Holding], each_seat]
 
 
 class Rules(Struct):
@@ -58,6 +64,11 @@ class Rules(Struct):
     has_python: bool  # whether it has any hook
     asks_at_the_end: bool  # whether it has one that is called when a hand is over
     hooks_address: int  # it is set only in a rulebook that is linked to its Python
+
+    @property
+    def whole_win(self) -> int:
+        """Wins are counted in so many parts, which any number of sides can share evenly."""
+        return 60 if self.sides <= 6 else 2520
 
 
 Book = TypeVar("Book", bound=Rules)  # the rulebook of one game
@@ -153,7 +164,7 @@ class State(Struct):
     to_move: int
     decision: int
     table: Table
-    seats: Annotated[Structs[Seat], MAX_SEATS]
+    seats: Annotated[Structs[Seat], each_seat]
     deal_key: int
     choice_key: int
     cycle_start: int  # the place of the first hand in the rules' cycle
@@ -252,14 +263,13 @@ def seat_after(seat: int, steps: int, players: int) -> int:
     return ahead & 3 if players == 4 else where(ahead >= players, ahead - players, ahead)
 
 
-@struct
 class _Standings(Struct):
-    by_side: Annotated[Array[float], MAX_SEATS]
+    by_side: Annotated[Array[float], each_seat]
 
 
 def standing_edge(table: Table, side: int) -> float:
     """Return the edge that a side has in the game so far, by `Table.standing`."""
-    standings = scratch(_Standings).by_side
+    standings = scratch(like(table, _Standings)).by_side
     for each in range(table.rules.sides):
         standings[each] = table.rules.sign * table.standing(each)
     return edge(table.rules, standings, side)

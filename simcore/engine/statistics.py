@@ -7,7 +7,7 @@ from typing import Generic
 
 from simcore.compiler.primitives import like
 from simcore.compiler.structs import declared
-from simcore.engine.counting import LEAD_BANDS, ROUND_MARGINS, WHOLE_WIN, EntrantCounters
+from simcore.engine.counting import LEAD_BANDS, ROUND_MARGINS, EntrantCounters
 from simcore.engine.state import HOOKS, SCORE, Book, Events, Rules
 from simcore.formats import Json
 from simcore.keys import Values, python_functions
@@ -122,7 +122,7 @@ _FELT_METRICS = {
         "games end close {} (more|less) often", is_whole_game,
         Quality("Close finishes", "close finishes", "{} of games end close", FELT_SHARE)),
     "first_dealer_win_rate": Metric(
-        "First dealer wins", RATE, lambda c: c["position_wins.0"] / c["games"] / WHOLE_WIN,
+        "First dealer wins", RATE, lambda c: c["position_wins.0"] / c["games"] / c.rules.whole_win,
         "the first dealer wins {} (more|less) often",
         quality=Quality("First dealer wins", "fairness between seats",
                         "the first dealer wins {} of games", FELT_SHARE),
@@ -152,7 +152,7 @@ _TABLE_METRICS = {
 # Their formulas take a function that gives one of the strategy's counters by name.
 _STRATEGY_METRICS = {
     "win_rate": Metric(
-        "Win rate", RATE, lambda own: own("wins") / own("games") / WHOLE_WIN,
+        "Win rate", RATE, lambda own: own("wins") / own("games"),
         "wins {} (more|less) often",
         quality=Quality("Best player wins", "the best player's wins", "wins {} of its games",
                         FELT_SHARE),
@@ -182,7 +182,9 @@ def _positions(counts: Counts[Rules]) -> Rows:
         {
             "position": position,
             "points_per_hand": mean(share("points", "hands", position), counts.tally),
-            "win_rate": rate(share("wins", "games", position) / WHOLE_WIN, counts.tally),
+            "win_rate": rate(
+                share("wins", "games", position) / counts.rules.whole_win, counts.tally
+            ),
         }
         for position in range(counts.rules.players)
     ]

@@ -19,10 +19,11 @@ from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief
 from simcore.fields import Fields, parse_json, read_number, seat_reader
 from simcore.formats import check_format
+from simcore.keys import PYTHON
 from simcore.records.following import Record, with_best_reading
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet, from_table, with_named
-from simcore.text import NOT_TEXT, decoded
+from simcore.text import NOT_TEXT, as_name, decoded
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _GZIP_MARK = b"\x1f\x8b"
@@ -124,8 +125,11 @@ def _rules_of(text: str) -> RuleSet:
 def read_record(line: int, given: Any, named: RuleSet | None) -> Record:
     fields = Fields(given, "a game")
     check_format(fields.rest.pop("format", 1), "record")
+    stated = fields.rest.get("rules")
     stored = (fields.optional if named else fields.required)("rules", read_rules_field)
     rules = with_named(stored, named) if named else stored
+    if named and stored and _only_adds(named, stored, stated):
+        rules = named
     link(rules)
     book, hands = rules.book, []
     for number, hand in enumerate(fields.required("hands", split_words), 1):
@@ -138,6 +142,14 @@ def read_record(line: int, given: Any, named: RuleSet | None) -> Record:
     winners = fields.optional("winners", lambda sides: sorted(map(read_number, split_words(sides))))
     record = Record(line, rules, players, hands, totals, winners, fields.rest)
     return with_best_reading(record, rules.family.records.complete(hands, book))
+
+
+def _only_adds(named: RuleSet, stored: RuleSet, stated: object) -> bool:
+    """Whether the named rules differ from a record's only in keys that the record leaves out."""
+    keys = {as_name(key.partition(".")[0]) for key in stated} if isinstance(stated, dict) else set()
+    differing = {key for key, value in named.values.items() if stored.values.get(key) != value}
+    is_plain = PYTHON not in stored.values and PYTHON not in named.values
+    return is_plain and named.base == stored.base and not differing & keys
 
 
 def _hand(fields: Fields, rules: RuleSet) -> RecordedHand:

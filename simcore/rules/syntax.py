@@ -96,5 +96,5 @@ def toml_value(value: Any) -> str:
 def typed_value(value: Any) -> str:
     """A value as one would type it after `--set KEY=`."""
     if isinstance(value, list):
-        return ",".join(value) or "none"
+        return ",".join(map(str, value)) or "none"
     return value if isinstance(value, str) else toml_value(value)

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,6 +29,7 @@ Seats = tuple[int, ...]  # the entrant at each seat
 SEATINGS = ("rotate", "all", "fixed")
 SPECIALISING = AUTO, ALWAYS, NEVER = "auto", "always", "never"
 BATCH_SIZE = 256  # the games that are played at once for a `choose`
+_MOST_SEATINGS = 720  # those of six different strategies
 
 
 @dataclass(frozen=True)
@@ -224,13 +225,26 @@ def lineup_arm(
         )
     entrants = {strategy.name: strategy for strategy in lineup}
     seats = tuple(list(entrants).index(lineup[seat % len(lineup)].name) for seat in range(players))
-    orders = {
-        "rotate": [seats[-shift:] + seats[:-shift] for shift in range(players)],
-        "all": list(itertools.permutations(seats)),
-        "fixed": [seats],
-    }[seating]
-    seatings = tuple(dict.fromkeys(orders))
-    return Arm(rules, tuple(entrants.values()), seatings, seed, single_hands)
+    if seating == "all":
+        orders = list(itertools.islice(_every_order(seats), _MOST_SEATINGS + 1))
+    else:
+        shifts = range(players if seating == "rotate" else 1)
+        orders = list(dict.fromkeys(seats[-shift:] + seats[:-shift] for shift in shifts))
+    if len(orders) > _MOST_SEATINGS:
+        raise InputError(
+            f"these strategies can sit in more than {_MOST_SEATINGS} ways; use --seating rotate"
+        )
+    return Arm(rules, tuple(entrants.values()), tuple(orders), seed, single_hands)
+
+
+def _every_order(seats: Seats) -> Iterator[Seats]:
+    """Yield each different order of these entrants once."""
+    if not seats:
+        yield ()
+    for place, entrant in enumerate(seats):
+        if entrant not in seats[:place]:
+            rest = seats[:place] + seats[place + 1 :]
+            yield from ((entrant, *order) for order in _every_order(rest))
 
 
 def histogram_shifts(rules: RuleSet) -> dict[str, int]:

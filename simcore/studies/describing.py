@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
-from simcore.engine.counting import WHOLE_WIN
 from simcore.engine.statistics import close_margin
 from simcore.results.common import Estimates
 from simcore.results.play import (
@@ -36,7 +35,8 @@ def strategy_figures(counts: ArmCounts, *entrants: int) -> dict[str, Figure]:
     """Return the figures of these entrants taken together."""
 
     def own(counter: str) -> Figure:
-        return total(counts[f"entrants.{entrant}.{counter}"] for entrant in entrants)
+        summed = total(counts[f"entrants.{entrant}.{counter}"] for entrant in entrants)
+        return summed / counts.rules.whole_win if counter == "wins" else summed
 
     metrics = counts.arm.statistics.strategy_metrics
     return {name: metric.formula(own) for name, metric in metrics.items()}
@@ -139,7 +139,9 @@ def _seats(counts: ArmCounts) -> list[SeatFigures]:
             "given": list(cards),
             "points_per_hand": intervals.mean(per_hand(seat, "points"), counts.tally),
             **own,
-            "win_rate": intervals.rate(per_hand(seat, "wins") / WHOLE_WIN, counts.tally),
+            "win_rate": intervals.rate(
+                per_hand(seat, "wins") / counts.rules.whole_win, counts.tally
+            ),
             "chances": chances(f"seats.{seat}.chances"),
         }
 

@@ -1,7 +1,7 @@
 """The numbers that stand for decisions, bids, passes and rule options in trick games."""
 
 from simcore.engine.course import ZERO_BID_BIT
-from simcore.engine.state import MAX_SEATS
+from simcore.engine.state import USUAL_SEATS
 
 MAX_TRICKS = 27  # two decks with jokers among four players
 MAX_PLAYS = 108
@@ -21,5 +21,5 @@ NIL_TRICKS_BAGS, NIL_TRICKS_CONTRACT, NIL_TRICKS_IGNORED = range(3)
 DEAL_ALL, DEAL_DRAW_TWO, DEAL_DRAW_ONE = range(3)
 
 # A way to pass is a number of seats to the left, 0 for no pass, or one of these.
-SCATTER, MIXER = MAX_SEATS, MAX_SEATS + 1
-PASS_WAYS = MAX_SEATS + 2
+SCATTER, MIXER = USUAL_SEATS, USUAL_SEATS + 1
+PASS_WAYS = USUAL_SEATS + 2

@@ -40,7 +40,7 @@ from simcore.engine.encoding import (
     note,
     note_game,
 )
-from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
+from simcore.engine.state import NOBODY, USUAL_SEATS, seat_after
 from simcore.tricks.codes import BLIND, DEAL_DRAW_ONE, DRAW, PASS, PLAY
 from simcore.tricks.hand import play
 from simcore.tricks.hand.dealing import scattered_to
@@ -56,16 +56,16 @@ _add = TRICK_FEATURES.add
 SUIT_KINDS = 5  # each game sorts the suits into so many kinds
 
 # The position. Where there are eight suits, the first four are those before the first trick.
-_TABLE = _add("table", MAX_SEATS + 1, 4, 2)
+_TABLE = _add("table", USUAL_SEATS + 1, 4, 2)
 _TRICKS_LEFT = _add("tricks_left", 18, 2, 1)
-_PLACE = _add("place", MAX_SEATS, 5, 1)
-_WINNER = _add("winner", MAX_SEATS + 1, 7, 2)
+_PLACE = _add("place", USUAL_SEATS, 5, 1)
+_WINNER = _add("winner", USUAL_SEATS + 1, 7, 2)
 _LENGTHS = _add("lengths", 8, 8, 11)
 _TOPS = _add("tops", 8, 64, 1)
 _BOTTOMS = _add("bottoms", 8, 16, 1)
-_LAST_PLAYED = _add("last_played", MAX_SEATS - 1, 4, 18)
-_KNOWN = _add("known", MAX_SEATS - 1, 4, 6)
-_TO_CHOOSE = _add("to_choose", 6, MAX_SEATS, 1)
+_LAST_PLAYED = _add("last_played", USUAL_SEATS - 1, 4, 18)
+_KNOWN = _add("known", USUAL_SEATS - 1, 4, 6)
+_TO_CHOOSE = _add("to_choose", 6, USUAL_SEATS, 1)
 # A move's suit
 _SUIT_LENGTHS = _add("suit_lengths", CARD_CONTEXTS, 6, 9)
 _SUIT_TOPS = _add("suit_tops", CARD_CONTEXTS, 2, 32)
@@ -79,8 +79,8 @@ _TAKES = _add("takes", 3 * 2, 4 * 3, 4)
 _COPY = _add("copy", CARD_CONTEXTS, 8, 1)
 _NEXT_CARD = _add("next_card", 1, 1, 1)
 # The hidden hands, which only the critic sees
-_HIDDEN_TOPS = _add("hidden_tops", MAX_SEATS * 4, 32, 1)
-_HIDDEN_LENGTHS = _add("hidden_lengths", MAX_SEATS * 4, 7, 4)
+_HIDDEN_TOPS = _add("hidden_tops", USUAL_SEATS * 4, 32, 1)
+_HIDDEN_LENGTHS = _add("hidden_lengths", USUAL_SEATS * 4, 7, 4)
 
 
 class TrickFeatures(Features):

@@ -30,6 +30,7 @@ from simcore.tricks.codes import DEAL_ALL, SCATTER
 from simcore.tricks.hand.dealing import Deck, pass_cycle
 from simcore.tricks.view import TrickBook
 
+OPENING_LEADS = Choice("lowest_club", "any_club", "left_of_dealer", "dealer")
 # fmt: off
 TABLE_KEYS = keys_by_name(
     COMMON_KEYS["players"],
@@ -57,8 +58,7 @@ TABLE_KEYS = keys_by_name(
         "face up.",
         {0: "no card is dealt face up", ...: "each player has {} [card|cards] face up"},
         read_as="shown"),
-    Key("opening_lead", Choice("lowest_club", "any_club", "left_of_dealer", "dealer"),
-        "lowest_club",
+    Key("opening_lead", OPENING_LEADS, "lowest_club",
         "Who leads to the first trick. lowest_club: whoever holds the lowest club after passing "
         "leads that card. any_club: the same player leads any club. If two players hold it, the "
         "first from the dealer's left leads.",
@@ -85,7 +85,7 @@ TABLE_KEYS = keys_by_name(
 
 
 def table_conflicts(rules: Values, fix_for_two: str = "") -> Iterator[str]:
-    players, team_size = rules["players"], rules["team_size"]
+    players, team_size = rules["players"], rules.get("team_size", 1)
     if players % team_size or players == team_size:
         yield (
             f"players = {players} cannot make two or more sides of team_size = {team_size}; "

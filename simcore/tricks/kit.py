@@ -35,7 +35,7 @@ def unseen(view: TrickView) -> Cards:
 
 def sure_tricks(view: TrickView) -> int:
     """How many tricks the hand's trumps must take in Oh Hell, however everybody plays."""
-    return sure_trumps(view.hand, unseen(view), view.trumps)
+    return sure_trumps(view, view)
 
 
 def is_void(view: TrickView, seat: int, suit: Cards) -> bool:

@@ -9,7 +9,7 @@ from simcore.cards.sets import SUITS, Holding, count, each, index_of
 from simcore.compiler.primitives import inline
 from simcore.compiler.structs import Array, Structs
 from simcore.engine import counting
-from simcore.engine.state import MAX_SEATS
+from simcore.engine.state import each_seat
 from simcore.engine.statistics import Statistics, advantage, counter_grid
 from simcore.stats.figures import Counts, Figure
 from simcore.stats.metrics import (
@@ -41,7 +41,7 @@ class TrickSeatCounters(counting.SeatCounters):
 
 class TrickCounters(counting.Counters):
     leader_points: int
-    seats: Annotated[Structs[TrickSeatCounters], MAX_SEATS]
+    seats: Annotated[Structs[TrickSeatCounters], each_seat]
     # What a starting hand is worth. Each game says what the total is of.
     cards: Annotated[Array[counting.Cases], 64]  # by `index_of`
     lengths: Annotated[Array[counting.Cases], 4 * SUIT_LENGTHS]  # by suit, then by its length

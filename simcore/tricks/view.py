@@ -12,7 +12,6 @@ from simcore.compiler.rows import Int32
 from simcore.compiler.structs import Array, Struct, Structs, struct
 from simcore.engine.state import (
     EARLIER_HANDS,
-    MAX_SEATS,
     BySeat,
     BySide,
     Events,
@@ -23,6 +22,7 @@ from simcore.engine.state import (
     State,
     Table,
     View,
+    each_seat,
     remove_cards,
     seat_after,
 )
@@ -191,7 +191,7 @@ class TrickTable(HandShape, Table):
     taken_twice: BySeat
     shown: BySeat
     plays: Annotated[Array[Card], MAX_PLAYS]
-    latest_cards: Annotated[Array[BySuit], MAX_SEATS]  # by seat, its last card of each suit
+    latest_cards: Annotated[Array[BySuit], each_seat]  # by seat, its last card of each suit
     leaders: ByTrick
     pass_way: int
     pass_offset: int  # where the cards that are chosen now go; 0 if to no one seat
@@ -238,7 +238,7 @@ class TrickState(State):
     """The fields of a trick game's state. `steps.TrickSteps` adds the methods that move it."""
 
     table: TrickTable
-    seats: Annotated[Structs[TrickSeat], MAX_SEATS]
+    seats: Annotated[Structs[TrickSeat], each_seat]
     face_up: BySeat
     given: HoldingBySeat
     passable: BySeat  # where a rule narrows the pass

@@ -15,7 +15,10 @@ PARAMETERS = {
     "bid_heed": _weight(0.35, 0.0, 1.0, "how far high bids before its own lower that"),
     "surplus": _weight(0.8, 0.0, 4.0, "it sheds high cards with so many tricks to spare"),
 }
-_DIFFERENCE = ts.option("missed", "difference")
+# Under these, every further trick over the bid costs more.
+_DIFFERENCE, _SQUARED, _TRIANGULAR = (
+    ts.option("missed", name) for name in ("difference", "squared", "triangular")
+)
 
 
 def _chance_to_win(view: ts.View, card: ts.Card, out: ts.Cards) -> float:
@@ -69,7 +72,9 @@ def bid(view: ts.View) -> int:
 
 def play(view: ts.View) -> ts.Card:
     needed = view.bids[view.seat] - view.tricks[view.seat]
-    wants_tricks = needed > 0 or (needed < 0 and view.rules.missed != _DIFFERENCE)
+    wants_tricks = needed > 0 or (
+        needed < 0 and view.rules.missed not in (_DIFFERENCE, _SQUARED, _TRIANGULAR)
+    )
     if view.leading:
         return _strongest(view, view.legal, 1 if wants_tricks else -1)
     winners = ts.winners(view)

@@ -2,6 +2,7 @@
 
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
+from simcore.engine.state import USUAL_SEATS
 from simcore.games.hearts import features, keys, notation, routine, search, state, statistics, steps
 from simcore.games.hearts.display import HeartsDisplay
 from simcore.games.hearts.guide import GUIDE
@@ -13,7 +14,15 @@ from simcore.tricks.view import TrickSeat
 
 _LIBRARY = TrickSeat, TrickSeatCounters, TrickObservations
 LAYOUTS = Layouts(
-    f"{__name__}:LAYOUTS", state, steps, statistics, features, routine, search, *_LIBRARY
+    f"{__name__}:LAYOUTS",
+    state,
+    steps,
+    statistics,
+    features,
+    routine,
+    search,
+    *_LIBRARY,
+    capacity=USUAL_SEATS,
 )
 _NOTATION, _STATISTICS = notation.HeartsNotation(), statistics.HeartsStatistics()
 FAMILY = Family(

@@ -24,7 +24,7 @@ from simcore.engine.encoding import (
     in_units,
     note,
 )
-from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
+from simcore.engine.state import NOBODY, USUAL_SEATS, seat_after
 from simcore.games.hearts.state import MOON_ADD, MOON_WIN, HeartsRules, HeartsState, HeartsTable
 from simcore.tricks.features import (
     CARD_CONTEXTS,
@@ -49,10 +49,10 @@ _PLAIN, _HEART, _DEARER, _QUEEN, _JACK, _DOUBLER = range(6)
 _NOBODY_HAS, _WE_HAVE, _WINNER_HAS, _ANOTHER_HAS, _SEVERAL_HAVE = range(5)
 
 _RULES = _add("rules", 4, 2, 3)
-_POINTS_TAKEN = _add("points_taken", MAX_SEATS, 10, 2)
+_POINTS_TAKEN = _add("points_taken", USUAL_SEATS, 10, 2)
 _POT = _add("pot", 17, 5, 1)
 _TAKERS = _add("takers", 5, 10, 2)
-_SPECIAL_PLACE = _add("special_place", 3, 2 * MAX_SEATS + 3, 2)
+_SPECIAL_PLACE = _add("special_place", 3, 2 * USUAL_SEATS + 3, 2)
 _SPECIAL_OWN = _add("special_own", 3 * 2 * 2, 3, 7)
 _SPECIAL_OUT = _add("special_out", 3 * 2, 3, 8)
 _RECEIVED = _add("received", 4, 5, 2)
@@ -60,7 +60,7 @@ _CARD_WORTH = _add("card_worth", CARD_CONTEXTS * 6, 2, 5)
 _CARD_POT = _add("card_pot", 2 * 3, 17, 1)
 _BESIDE_SPECIAL = _add("beside_special", CARD_CONTEXTS, 4 * 2, 3 * 3)
 _GIFT = _add("gift", 6, 4, 4)
-_HIDDEN_SPECIAL = _add("hidden_special", 3 * MAX_SEATS, 3, 6)
+_HIDDEN_SPECIAL = _add("hidden_special", 3 * USUAL_SEATS, 3, 6)
 
 
 class HeartsFeatures(TrickFeatures):
@@ -136,7 +136,7 @@ class HeartsFeatures(TrickFeatures):
             for _ in range(min(count(specials), 2)):
                 card = first(specials)
                 specials ^= card
-                case = (_worth(rules, card) - _QUEEN) * MAX_SEATS + steps
+                case = (_worth(rules, card) - _QUEEN) * USUAL_SEATS + steps
                 higher, lower = count(hand & above(card)), count(hand & below(card))
                 note(writer, _HIDDEN_SPECIAL, case, higher, lower)
 
@@ -206,7 +206,7 @@ def _note_special(
     elif not card & (facts.out | own.hand | table.trick):
         for seat in range(rules.players):
             place = where(
-                card & table.taken[seat], 3 + MAX_SEATS + steps_to(table, own, seat), place
+                card & table.taken[seat], 3 + USUAL_SEATS + steps_to(table, own, seat), place
             )
     note(writer, _SPECIAL_PLACE, kind, place, in_play)
     if card & (facts.out | own.hand):

@@ -11,12 +11,12 @@ from simcore.tricks.view import TrickSeat
 
 _MODULES = steps, statistics, notation, features, routine
 _LIBRARY = TrickSeat, BiddingEvents, TrickSeatCounters, BiddingRivalCounters, BiddingHistograms
-LAYOUTS = Layouts(f"{__name__}:LAYOUTS", *_MODULES, *_LIBRARY)
+LAYOUTS = Layouts(f"{__name__}:LAYOUTS", *_MODULES, *_LIBRARY, capacity=keys.MOST_PLAYERS)
 _NOTATION, _STATISTICS = notation.OhHellNotation(), statistics.OhHellStatistics()
 FAMILY = Family(
     name="oh_hell",
     title="Oh Hell",
-    about="For three to six players, each for themselves. The highest total wins.",
+    about="For two to ten players, each for themselves. The highest total wins.",
     layouts=LAYOUTS,
     keys=keys.OhHellKeys(),
     notation=_NOTATION,

@@ -15,12 +15,11 @@ from simcore.cards.sets import (
 from simcore.compiler.primitives import inline, quotient, where
 from simcore.engine import encoding
 from simcore.engine.encoding import Writer, around, note
-from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
-from simcore.games.oh_hell.steps import MOST_CARDS, OhHellRules, OhHellTable
-from simcore.tricks.codes import NO_BID
+from simcore.engine.state import NOBODY, USUAL_SEATS, seat_after
+from simcore.games.oh_hell.steps import BIDS_TOGETHER, OhHellRules, OhHellTable
+from simcore.tricks.codes import LEAD_DEALER, NO_BID
 from simcore.tricks.features import BIDDING, LEADING, TRICK_FEATURES, TrickFeatures
 from simcore.tricks.hand.bidding import may_bid, sure_trumps, turn_of
-from simcore.tricks.hand.play import unseen_by
 from simcore.tricks.hidden.inference import BiddingInference
 from simcore.tricks.hidden.searching import TrickSampler
 from simcore.tricks.view import TrickSeat, TrickView
@@ -30,18 +29,18 @@ LEARNER = encoding.Learner(
     encoding.Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.08, game_weight=1.5),
 )
 _add = LEARNER.space.add
-_SIZES = MOST_CARDS + 1
+_SIZES = 18  # larger hands count as the largest of these
 _SPADES_PLACE = index_of(SPADES) >> 4
 
 _SHAPE = _add("shape", _SIZES, 2, 2)
-_NEEDS = _add("needs", MAX_SEATS, 8, 5)
+_NEEDS = _add("needs", USUAL_SEATS, 8, 5)
 _UNCLAIMED = _add("unclaimed", 9, 5, 1)
-_BID = _add("bid", MAX_SEATS, 8, 4)
+_BID = _add("bid", USUAL_SEATS, 8, 4)
 _STRENGTH = _add("strength", 40, 4, 1)
 _CARD_NEEDED = _add("card_needed", 3 * 2 * 2, 6, 5)
 _CARD_WINNER = _add("card_winner", 2 * 2, 4 * 4, 4)
 _MOVE_BID = _add("move_bid", 10, _SIZES, 1)
-_MOVE_TOTAL = _add("move_total", 13, MAX_SEATS, 4)
+_MOVE_TOTAL = _add("move_total", 13, USUAL_SEATS, 4)
 _MOVE_STRETCH = _add("move_stretch", 25, 4, 2)
 
 
@@ -74,7 +73,7 @@ class OhHellFeatures(TrickFeatures):
     @inline
     def note_position(self, writer: Writer, table: OhHellTable, own: TrickSeat) -> None:
         rules, left = table.rules, table.hand_size - table.trick_number
-        note(writer, _SHAPE, table.hand_size, table.trumps != 0, rules.uneven_bids)
+        note(writer, _SHAPE, table.hand_size, table.trumps != 0, table.bars_even_bids())
         note(writer, _STRENGTH, strength(own.hand, table.trumps), left // 3, 0)
         unclaimed = left
         for steps in range(rules.players):
@@ -100,25 +99,30 @@ class OhHellFeatures(TrickFeatures):
     @inline
     def note_bids(self, writer: Writer, table: OhHellTable, own: TrickSeat, decision: int) -> None:
         players, size, turn = table.rules.players, table.hand_size, turn_of(table, own.seat)
-        # The seats that are still to bid are taken to bid their share of the tricks.
-        excess = quotient(size * (players - 1 - turn), players) - size
+        waiting, excess = -1, -size
         for seat in range(players):
-            excess += where(table.bids[seat] == NO_BID, 0, table.bids[seat])
+            waiting += table.bids[seat] == NO_BID
+            excess += max(table.bids[seat], 0)
+        excess += quotient(size * waiting, players)  # the others are taken to bid their share
+        leads = turn == where(table.rules.opening_lead == LEAD_DEALER, players - 1, 0)
         # A bid below the sure tricks cannot be made, so it is weighed only if no other is legal.
-        sure, highest = sure_trumps(own.hand, unseen_by(table, own), table.trumps), size
+        sure, highest = sure_trumps(table, own), size
         while not may_bid(own, highest):
             highest -= 1
         for bid in range(min(sure, highest), size + 1):
             if may_bid(own, bid):
                 writer.start_move(bid)
                 note(writer, _MOVE_BID, bid, size, 0)
-                note(writer, _MOVE_TOTAL, around(excess + bid, 6), turn, size // 3)
+                note(writer, _MOVE_TOTAL, around(excess + bid, 6), players - 1 - waiting, size // 3)
                 stretch = around(4 * bid - strength(own.hand, table.trumps), 12)
-                note(writer, _MOVE_STRETCH, stretch, size // 3, turn == 0)
+                note(writer, _MOVE_STRETCH, stretch, size // 3, leads)
                 writer.end_move()
 
 
 class OhHellInference(BiddingInference):
+    def bids_heard(self, table: OhHellTable, seat: int) -> int:
+        return 0 if table.rules.bidding == BIDS_TOGETHER else turn_of(table, seat)
+
     def cost_before_play(
         self, view: TrickView, seat: int, dealt: Cards, hidden: Cards, bid_shown: bool
     ) -> float:

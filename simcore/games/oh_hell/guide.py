@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from simcore.cards.sets import count, only_if
 from simcore.engine.guides import CARD_LINES, Case, Guide, GuideCard, Situation
 from simcore.games.oh_hell.steps import OhHellRules
-from simcore.tricks.codes import BID
+from simcore.tricks.codes import BID, LEAD_DEALER
 from simcore.tricks.guides import bid_card, bid_terms
 from simcore.tricks.guides.bid_habits import BIDDING_SITUATIONS, BiddingHabits
 from simcore.tricks.hand.bidding import bid_bit
@@ -37,7 +37,8 @@ class OhHellHabits(BiddingHabits):
 
 
 def _fit_card(book: OhHellRules, cases: Sequence[Case]) -> GuideCard:
-    terms = (*bid_terms.TERMS, bid_terms.cards_in_hand, bid_terms.leads_first)
+    lead = bid_terms.deals if book.opening_lead == LEAD_DEALER else bid_terms.leads_first
+    terms = (*bid_terms.TERMS, bid_terms.cards_in_hand, lead)
     return bid_card.card_of(book, bid_card.fit_count(cases, terms, CARD_LINES - 1))
 
 

@@ -2,91 +2,97 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from simcore.cards import notation as cards
 from simcore.cards.sets import NO_CARD, Card, Cards, suit_of
 from simcore.engine.observing import Layout, ObservationRow, add_number
-from simcore.errors import IllegalRecordError, InputError, unknown
+from simcore.engine.stepping import Stepper
+from simcore.errors import IllegalRecordError, InputError
 from simcore.fields import Fields, read_number
 from simcore.formats import Json
 from simcore.games.oh_hell import steps
+from simcore.games.oh_hell.keys import TRUMPS, Trumps
 from simcore.games.oh_hell.steps import OhHellRules
-from simcore.keys import NONE
 from simcore.notices import notice
-from simcore.text import as_name, counted
+from simcore.results.common import Answer
+from simcore.text import counted
 from simcore.tricks import codes, observing
-from simcore.tricks.notation.bid_positions import BiddingPositions
+from simcore.tricks.hand.bidding import ask_for_bid, turn_of
+from simcore.tricks.notation.bid_positions import BiddingPositions, given_bids
 from simcore.tricks.notation.clues import Clues
-from simcore.tricks.notation.decisions import TrickNotation, bids_in_view, parse_bid
+from simcore.tricks.notation.decisions import TrickNotation, bids_in_view, parse_bid, trumps_name
 from simcore.tricks.notation.display import TrickDisplay
 from simcore.tricks.notation.records import TrickHand, TrickRecords
-from simcore.tricks.view import TrickSeat, TrickView
-
-_TRUMPS = cards.SUIT_LETTERS | {NONE: NO_CARD}
-_TRUMPS_NAMES = {suit: name for name, suit in _TRUMPS.items()}
+from simcore.tricks.view import TrickRules, TrickSeat, TrickView
 
 
-def _parse_trumps(value: object) -> Cards:
-    name = NONE if as_name(value) in (NONE, "nt", "no_trumps") else cards.suit_letter(str(value))
-    if name is None:
-        raise unknown("suit", value, _TRUMPS)
-    return _TRUMPS[name]
+def _read_trumps(fields: Fields) -> Json:
+    """Take what a recorded hand or a position says of the trumps. What it leaves out is None."""
+    turned = fields.optional("turned", cards.STANDARD.parse)
+    return {
+        "turned": turned,
+        "trumps": fields.optional("trumps", lambda s: TRUMPS[Trumps().read(s)]),
+    }
 
 
-def _read_trumps(fields: Fields, book: steps.OhHellRules) -> tuple[Cards, Card]:
-    """Return the trumps and the turned card of a recorded hand or a position."""
-    turned = fields.optional("turned", cards.STANDARD.parse) or NO_CARD
-    trumps = fields.optional("trumps", _parse_trumps)
-    if book.trump_rule == steps.TRUMPS_TURNED:
+def _set_trumps(stated: Json, table: steps.OhHellTable) -> None:
+    """Hold what was stated to the rules. The table has the hand's size."""
+    book, turned, trumps = table.rules, stated["turned"], stated["trumps"]
+    is_turning = book.trump_rule == steps.TRUMPS_TURNED
+    table.trump_card, table.trump_suit = turned or NO_CARD, steps.trumps_at(book, 0)
+    if steps.has_trump_card(book, table.hand_size):
         if not turned:
             raise InputError('"turned" is missing; add the card that was turned up for trumps')
         if trumps not in (None, suit_of(turned)):
             raise InputError("the trumps are not the suit of the turned card; leave them out")
-        return suit_of(turned), turned
-    if turned:
-        raise InputError('no card is turned under these rules; leave "turned" out')
-    if book.trump_rule == steps.TRUMPS_ROTATE:
+        table.trump_suit = suit_of(turned)
+    elif turned:
+        where = "in a full deal" if is_turning else "under these rules"
+        raise InputError(f'no card is turned {where}; leave "turned" out')
+    elif book.trump_rule == steps.TRUMPS_ROTATE:
         if trumps is None:
             raise InputError('"trumps" is missing; add this hand\'s suit, or none')
-        return trumps, NO_CARD
-    if trumps not in (None, steps.trumps_at(book, 0)):
-        raise InputError("the trumps never change under these rules; leave them out")
-    return steps.trumps_at(book, 0), NO_CARD
+        if trumps not in book.trump_cycle[: book.trump_count]:
+            raise InputError(f"no hand has the trumps {trumps_name(trumps)}; see trump_cycle")
+        table.trump_suit = trumps
+    elif trumps not in (None, table.trumps):
+        cause = "a full deal has no trumps" if is_turning else "the trumps never change"
+        raise InputError(f"{cause} under these rules; leave them out")
 
 
-def _fits(book: steps.OhHellRules, place: int, size: int, trumps: Cards) -> bool:
+def _fits(book: steps.OhHellRules, place: int, size: int, trumps: Cards | None) -> bool:
     """Whether a hand with this size and these trumps is due at a place of the cycle."""
-    is_turned = book.trump_rule == steps.TRUMPS_TURNED
+    rotates = book.trump_rule == steps.TRUMPS_ROTATE
     return size == steps.size_at(book, place) and (
-        is_turned or trumps == steps.trumps_at(book, place)
+        not rotates or trumps == steps.trumps_at(book, place)
     )
 
 
 def _due(book: steps.OhHellRules, place: int) -> str:
-    trumps = f" and trumps {_TRUMPS_NAMES[steps.trumps_at(book, place)]}"
+    trumps = f" and trumps {trumps_name(steps.trumps_at(book, place))}"
     size = counted(steps.size_at(book, place), "card")
-    return size + trumps * (book.trump_rule == steps.TRUMPS_ROTATE)
+    return size + trumps if book.trump_rule == steps.TRUMPS_ROTATE else size
 
 
 class OhHellNotation(TrickNotation):
     possible = (codes.PLAY, codes.BID)
 
-    def own_fields(self, view: TrickView) -> Json:
-        shape = {"hand_size": view.hand_size, "trumps": _TRUMPS_NAMES[view.trumps]}
-        return {"bids": bids_in_view(view), **shape, "turned": cards.names_of(view.turned) or None}
+    def own_fields(self, view: Any) -> Json:
+        shape = {"hand_size": view.hand_size, "trumps": trumps_name(view.trumps)}
+        turned = cards.names_of(view.trump_card) or None
+        return {"bids": bids_in_view(view), **shape, "turned": turned}
 
 
 class OhHellRecords(TrickRecords):
     def read_own(self, fields: Fields, book: steps.OhHellRules) -> Json:
-        trumps, turned = _read_trumps(fields, book)
-        bids = fields.required("bids", parse_bid, book.players)
-        return {"bids": bids, "trumps": trumps, "turned": turned}
+        return _read_trumps(fields) | {"bids": fields.required("bids", parse_bid, book.players)}
 
     def write_own(self, logged: Json, book: steps.OhHellRules) -> Json:
         bids = {"bids": logged["bids"][: book.players]}
-        if logged["turned"]:
-            return {"turned": cards.names_of(logged["turned"])} | bids
-        return {"trumps": _TRUMPS_NAMES[logged["trumps"]]} | bids
+        if logged["trump_card"]:
+            return {"turned": cards.names_of(logged["trump_card"])} | bids
+        return {"trumps": trumps_name(logged["trumps"])} | bids
 
     def fits_cycle(self, hand: TrickHand, place: int, book: OhHellRules) -> bool:
         return _fits(book, place, len(hand.deal[0]), hand.own["trumps"])
@@ -94,16 +100,22 @@ class OhHellRecords(TrickRecords):
     def set_hand_shape(self, hand: TrickHand, table: steps.OhHellTable) -> None:
         tricks = math.ceil(len(hand.plays) / table.rules.players)
         table.cards_each = len(hand.deal[0]) if hand.deal else tricks
-        table.trump_suit, table.turned_card = hand.own["trumps"], hand.own["turned"]
         if not 0 < table.hand_size <= table.rules.hand_size:
             most = table.rules.hand_size
             raise InputError(f"a hand has 1 to {most} cards here, not {table.hand_size}")
+        _set_trumps(hand.own, table)
 
     def set_up_hand(self, hand: TrickHand | None, state: steps.OhHellSteps) -> None:
         book, place = state.table.rules, state.cycle_start + state.table.hand_number
         if hand and not self.fits_cycle(hand, place, book):
             raise IllegalRecordError(f"this hand must have {_due(book, place)}")
         super().set_up_hand(hand, state)
+        if state.table.dealers_card & ~state.dealt[state.table.dealer].cards:
+            name = cards.names_of(state.table.dealers_card)
+            raise IllegalRecordError(f"{name} names the trumps, so the dealer must hold it")
+
+    def logged_shapes(self, log: Any, book: TrickRules) -> tuple[Any, Any]:
+        return log["hand_size"], log["trumps"]
 
 
 class OhHellDisplay(TrickDisplay):
@@ -115,6 +127,17 @@ class OhHellDisplay(TrickDisplay):
 
     def outcome(self, logged: Json, book: OhHellRules, side: int) -> str:
         return f"bid {logged['bids'][side]} and took {counted(logged['tricks'][side], 'trick')}"
+
+    def narrate(
+        self, before: TrickView, ask: str, move: Answer, stepper: Stepper, players: list[str]
+    ) -> str:
+        table = stepper.state.table
+        if ask != "bid" or table.rules.bidding == steps.BIDS_IN_TURN:
+            return super().narrate(before, ask, move, stepper, players)
+        if stepper.state.decision == codes.BID:
+            return ""
+        bids = (f"{name} {bid}" for name, bid in zip(players, table.bids[:], strict=False))
+        return f"The bids: {', '.join(bids)}."
 
     def remark(self, fields: Json) -> str:
         if turned := fields.get("turned"):
@@ -130,9 +153,11 @@ class OhHellPositions(BiddingPositions):
         book = table.rules
         size = len(clues.hand) + len(clues.plays) // book.players
         size = table.cards_each = clues.fields.optional("hand_size", read_number) or size
-        table.trump_suit, table.turned_card = _read_trumps(clues.fields, book)
-        if table.turned in (*clues.hand, *(card for _, card in clues.plays)):
-            raise InputError(f"{cards.names_of(table.turned)} is turned, so nobody can hold it")
+        _set_trumps(_read_trumps(clues.fields), table)
+        seen = [*clues.hand, *(card for _, card in clues.plays)]
+        if seen.count(table.turned) > bool(book.deck_twice):
+            but = "only one more is in play" if book.deck_twice else "nobody can hold it"
+            raise InputError(f"{cards.names_of(table.turned)} is turned, so {but}")
         places = [n for n in range(book.cycle_length) if _fits(book, n, size, table.trumps)]
         if size not in book.sizes[: book.size_count]:
             raise InputError(f"no hand has {counted(size, 'card')} under these rules")
@@ -147,6 +172,31 @@ class OhHellPositions(BiddingPositions):
         elif clues.hand_number % book.cycle_length not in places:
             due = _due(book, clues.hand_number)
             raise InputError(f"hand_number {clues.hand_number} has {due}; it counts from 0")
+
+    def set_up(self, clues: Clues, state: steps.OhHellSteps) -> None:
+        table = state.table
+        if clues.decision != codes.BID or table.rules.bidding == steps.BIDS_IN_TURN:
+            super().set_up(clues, state)
+            return
+        if set(given_bids(clues, table.rules)) != {codes.NO_BID}:
+            raise InputError("the bids are made together, so none is known yet; leave them out")
+        if clues.seat is None and clues.dealer is not None:
+            raise InputError("all seats bid at once, so yours is not known; add --seat")
+        own = state.seats[clues.seat or 0]
+        clues.give_hand(own, table.hand_size)
+        table.turn = turn_of(table, own.seat)
+        ask_for_bid(state)
+
+    def dealers_card(self, clues: Clues, state: steps.OhHellSteps) -> Card:
+        table, seat = state.table, state.to_move if clues.seat is None else clues.seat
+        card, is_dealer = table.dealers_card, seat == table.dealer
+        is_own = card in (*clues.hand, *clues.played_by(seat))
+        if card and is_own != is_dealer and not (is_own and table.rules.deck_twice):
+            raise InputError(
+                f"{cards.names_of(card)} names the trumps, so the dealer, seat {table.dealer}, "
+                "holds it; check the hand and --dealer"
+            )
+        return card
 
     def settled_chances(self, state: steps.OhHellSteps, seat: int) -> set[str]:
         table = state.table

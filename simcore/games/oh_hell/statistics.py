@@ -1,5 +1,6 @@
 """What is counted after a hand of Oh Hell, and the figures that reports make of it."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 from simcore.compiler.structs import Array, Structs
 from simcore.engine.counting import MAX_ENTRANTS, Cases, EntrantCounters, note_case, rival_at
 from simcore.engine.statistics import FELT_SHARE, counter_grid, seat_hands
-from simcore.games.oh_hell.steps import MOST_CARDS, OhHellRules, OhHellSteps
+from simcore.games.oh_hell.steps import MOST_CARDS, OhHellRules, OhHellSteps, score_of
 from simcore.stats.figures import Counts
 from simcore.stats.metrics import (
     POINTS,
@@ -112,4 +113,5 @@ class OhHellStatistics(tricks.BiddingStatistics[OhHellRules]):
         ]
 
     def largest_score(self, book: OhHellRules) -> int:
-        return book.exact_bonus + book.trick_points * book.hand_size
+        ends = itertools.product((0, book.hand_size), repeat=2)
+        return max(abs(score_of(book, bid, taken)) for bid, taken in ends)

@@ -2,6 +2,7 @@
 
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
+from simcore.engine.state import USUAL_SEATS
 from simcore.games.rummy import (
     display,
     features,
@@ -14,7 +15,9 @@ from simcore.games.rummy import (
     steps,
 )
 
-LAYOUTS = Layouts(f"{__name__}:LAYOUTS", state, steps, statistics, features, routine)
+LAYOUTS = Layouts(
+    f"{__name__}:LAYOUTS", state, steps, statistics, features, routine, capacity=USUAL_SEATS
+)
 FAMILY = Family(
     name="rummy",
     title="Rummy",

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from simcore.cards.notation import STANDARD, as_holding, check_copies, split_words
 from simcore.cards.sets import Card, each
 from simcore.engine.notation import RecordedHand, Records
@@ -96,6 +98,8 @@ class RummyRecords(Records):
 
     def table_columns(self, log: Any, book: RummyRules) -> dict[str, Any]:
         return {
+            "hand_size": np.full(len(log) * book.players, book.hand_size),
+            "deal": STANDARD.texts(log["dealt"][:, : book.players]).ravel(),
             "turns": log["turns"].repeat(book.players),
             "takes": log["takes"][:, : book.players].flatten(),
             "laid": log["laid_points"][:, : book.players].flatten(),

@@ -2,6 +2,7 @@
 
 from simcore.compiler.structs import Layouts
 from simcore.engine.family import Family
+from simcore.engine.state import USUAL_SEATS
 from simcore.games.spades import features, keys, notation, routine, search, state, statistics, steps
 from simcore.games.spades.display import SpadesDisplay
 from simcore.games.spades.guide import GUIDE
@@ -13,7 +14,7 @@ from simcore.tricks.view import TrickSeat
 
 _MODULES = state, steps, statistics, notation, features, routine, search
 _LIBRARY = TrickSeat, TrickSeatCounters, BiddingRivalCounters, BiddingHistograms
-LAYOUTS = Layouts(f"{__name__}:LAYOUTS", *_MODULES, *_LIBRARY)
+LAYOUTS = Layouts(f"{__name__}:LAYOUTS", *_MODULES, *_LIBRARY, capacity=USUAL_SEATS)
 _NOTATION, _STATISTICS = notation.SpadesNotation(), statistics.SpadesStatistics()
 FAMILY = Family(
     name="spades",

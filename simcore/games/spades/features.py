@@ -12,7 +12,7 @@ from simcore.engine.encoding import (
     in_units,
     note,
 )
-from simcore.engine.state import MAX_SEATS, NEVER, NOBODY, seat_after
+from simcore.engine.state import NEVER, NOBODY, USUAL_SEATS, seat_after
 from simcore.games.spades.scoring import TRICK_POINTS
 from simcore.games.spades.state import SpadesRules, SpadesTable
 from simcore.tricks.codes import BID, BLIND, BLIND_NIL, BLIND_SIX, NIL, NO_BID
@@ -40,13 +40,13 @@ _PARTNER, _RIVAL, _PARTNERS_NIL, _RIVALS_NIL, _NO_ONE = range(5)
 _GOES_ON, _WE_WIN, _WE_LOSE = range(3)
 
 _RULES = _add("rules", 2, 4, 4)
-_BID = _add("bid", MAX_SEATS, _BIDS, 2)
-_BID_LEFT = _add("bid_left", MAX_SEATS, 11, 1)
+_BID = _add("bid", USUAL_SEATS, _BIDS, 2)
+_BID_LEFT = _add("bid_left", USUAL_SEATS, 11, 1)
 _NEEDED = _add("needed", 3, 12, 9)
 _UNCLAIMED = _add("unclaimed", 11, 5, 1)
 _BAGS = _add("bags", 3, 12, 4)
 _ENDINGS = _add("endings", 27, 2, 1)
-_BIDDING_PLACE = _add("bidding_place", MAX_SEATS, 15, 1)
+_BIDDING_PLACE = _add("bidding_place", USUAL_SEATS, 15, 1)
 _STRENGTH = _add("strength", 36, 1, 1)
 _CARD_NEEDED = _add("card_needed", 3 * 2, 7, 5)
 _CARD_NILS = _add("card_nils", 3 * 2 * 2, 2 * 3 * 3, 3)
@@ -56,7 +56,7 @@ _CARD_GIVEN = _add("card_given", 2 * 2, 16, 1)
 _SUIT_NIL = _add("suit_nil", 3 * 2, 3, 3)
 _MOVE_BID = _add("move_bid", _BIDS, 4, 1)
 _MOVE_CONTRACT = _add("move_contract", 16, 2, 1)
-_MOVE_TOTAL = _add("move_total", 15, MAX_SEATS, 1)
+_MOVE_TOTAL = _add("move_total", 15, USUAL_SEATS, 1)
 _MOVE_STRETCH = _add("move_stretch", 33, 2, 1)
 _MOVE_ENDING = _add("move_ending", 27, 2, 2)
 _MOVE_MARGIN = _add("move_margin", 17, 2, 2)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from simcore.compiler.primitives import inline, out_of_line, scratch, where
-from simcore.compiler.structs import Struct, struct
+from simcore.compiler.primitives import inline, like, out_of_line, scratch, where
+from simcore.compiler.structs import Struct
 from simcore.engine.counting import Chances, note_case
 from simcore.engine.course import ask_for_bags, ask_for_scores
 from simcore.engine.state import CARRY_BAGS, NEVER, SCORE, BySide
@@ -62,7 +62,6 @@ def score_side(table: SpadesTable, side: int, has_extras: bool) -> tuple[int, in
     return score, bags, penalties
 
 
-@struct
 class _Bags(Struct):
     gained: BySide  # less those that a penalty takes away
 
@@ -84,7 +83,7 @@ def _score_with_extras(state: SpadesState) -> None:
 def _score(state: SpadesState, has_extras: bool) -> None:
     """A rule in Python sees every side's total and bags as they were before the hand."""
     table, rules = state.table, state.table.rules
-    gained = scratch(_Bags).gained
+    gained = scratch(like(table, _Bags)).gained
     for side in range(rules.sides):
         state.scores[side], bags, penalties = score_side(table, side, has_extras)
         gained[side] = bags - penalties * rules.bag_limit

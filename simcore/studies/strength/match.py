@@ -5,14 +5,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from simcore.engine.counting import WHOLE_WIN
+from simcore.engine.state import USUAL_SEATS
 from simcore.engine.statistics import FELT_SHARE
 from simcore.players.specs import Strategy, decider
 from simcore.results.judging import Verdict
 from simcore.results.play import StrategyFigures
 from simcore.results.strength import Confirmation, Duel, Standing
 from simcore.rules.ruleset import RuleSet
-from simcore.runs.experiment import Arm, ArmCounts
+from simcore.runs.experiment import Arm, ArmCounts, Seats
 from simcore.stats import intervals
 from simcore.stats.figures import Figure, total
 from simcore.stats.intervals import Estimate
@@ -40,13 +40,28 @@ def duel_arm(rules: RuleSet, one: Strategy, other: Strategy, seed: int, single_h
     """Return an arm with every way to give the sides to the two strategies, except all to one.
 
     Entrant 2k is `one` and 2k + 1 is `other`, in the games where `one` has k + 1 sides.
+    A table of more than six has too many ways, and gets a balanced choice of them.
     """
+    if rules.sides > USUAL_SEATS:
+        return Arm(rules, (one, other), _balanced_seatings(rules.sides), seed, single_hands)
     seatings = []
     for owners in itertools.product((0, 1), repeat=rules.sides):
         if 0 < owners.count(0) < rules.sides:
             mix = 2 * (owners.count(0) - 1)
             seatings.append(tuple(mix + owner for owner in owners) * rules.book.team_size)
     return Arm(rules, (one, other) * (rules.sides - 1), tuple(seatings), seed, single_hands)
+
+
+def _balanced_seatings(seats: int) -> tuple[Seats, ...]:
+    """Return 22 seatings in which any two seats have each pair of owners about equally often.
+
+    They are the rows of Plackett and Burman's design for 11 factors, each with its mirror image.
+    """
+    squares = {number * number % 11 for number in range(11)}
+    return tuple(
+        tuple(int((seat + shift) % 11 in squares) ^ mirrored for seat in range(seats))
+        for shift, mirrored in itertools.product(range(11), (0, 1))
+    )
 
 
 @dataclass(frozen=True)
@@ -107,7 +122,7 @@ class Match:
     def describe(self, counts: ArmCounts, margin: float = MARGIN, anytime: bool = False) -> Duel:
         found, entrants = self.estimates(counts, anytime), self.entrants(counts)
         strategies = [_with_breakdowns(counts, own) for own in entrants]
-        alone = entrants if counts.arm.rules.sides > 2 else ()
+        alone = entrants if len(counts.arm.entrants) > 2 else ()
         return {
             "a": self.a.name,
             "b": self.b.name,
@@ -145,7 +160,7 @@ def match_figures(counts: ArmCounts, a: list[int], b: list[int]) -> dict[str, Fi
     rules = counts.arm.rules
     wins = total(counts[f"entrants.{entrant}.wins"] for entrant in a)
     points = [describing.strategy_figures(counts, *own)["points_per_hand"] for own in (a, b)]
-    share = wins / counts["games"] / int(WHOLE_WIN * rules.book.team_size)
+    share = wins / counts["games"] / int(rules.book.whole_win * rules.book.team_size)
     return {"win_share": share, "advantage": (points[0] - points[1]) * rules.book.sign}
 
 

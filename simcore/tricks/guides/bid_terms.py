@@ -134,6 +134,11 @@ def leads_first(view: View) -> int:
     return int((view.dealer + 1) % view.rules.players == view.seat)
 
 
+def deals(view: View) -> int:
+    """If you are the dealer."""
+    return int(view.dealer == view.seat)
+
+
 def partners_tricks(view: View) -> int:
     """For each trick that your partner has bid."""
     tricks = 0

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from simcore.cards.sets import NO_CARD, Cards, above, count, each, last, narrow
+from simcore.cards.sets import NO_CARD, above, count, each, last, narrow
 from simcore.compiler.primitives import copy, inline, lowest_index, out_of_line, where
 from simcore.engine.course import ZERO_BID_BIT, ask_seat_hook
 from simcore.engine.state import ALLOW_BID, NO_DECISION, ask, seat_after
 from simcore.tricks.codes import BID, BLIND_NIL, BLIND_SIX, NIL, NIL_TRICKS_CONTRACT, NO_BID
+from simcore.tricks.hand.play import unseen_by, unseen_twice
 from simcore.tricks.view import TrickEvents, TrickOutcome, TrickSeat, TrickTable, TrickView
 
 
@@ -14,6 +15,10 @@ class BiddingTable(TrickTable):
     def set_legal_bids(self, own: TrickSeat) -> None:
         """Set the bids that the usual rules allow. There is no number if `max_bid` is the lower."""
         own.min_bid, own.max_bid, own.barred_bids = 0, self.hand_size, 0
+
+    def bars_even_bids(self) -> bool:
+        """Whether the last bidder may not make the bids add up to this hand's tricks."""
+        return self.rules.uneven_bids
 
     def note_outcome(self, outcome: TrickOutcome) -> None:
         copy(outcome.tricks, self.tricks)
@@ -93,14 +98,17 @@ def nearest_bid(view: TrickView, tricks: int) -> int:
     return bid
 
 
-def sure_trumps(hand: Cards, unseen: Cards, trumps: Cards) -> int:
+def sure_trumps(table: TrickTable, own: TrickSeat) -> int:
     """Return how many tricks a hand's trumps must take, however everybody plays.
 
-    Every trump is played in the end, and each higher one that is unseen can beat only one of them.
+    Every trump is played in the end, and each unseen one that is at least as high can beat only
+    one of them.
     """
-    sure = 0
-    for card in each(hand & trumps):
-        sure = max(sure, 1 + count(hand & above(card)) - count(unseen & above(card)))
+    sure, unseen, twins = 0, unseen_by(table, own), unseen_twice(table, own)
+    for card in each(own.hand & table.trumps):
+        top = card | above(card)
+        held = count(own.hand & top) + count(own.twice & top)
+        sure = max(sure, held - count(unseen & top) - count(twins & top))
     return sure
 
 
@@ -148,10 +156,10 @@ def _numbers(own: TrickSeat) -> int:
 
 
 @out_of_line
-def _narrow_bids(table: TrickTable, own: TrickSeat, events: BiddingEvents) -> None:
+def _narrow_bids(table: BiddingTable, own: TrickSeat, events: BiddingEvents) -> None:
     """Apply the house rules to the seat's bids. Each gives way where it would leave none."""
     allowed = offered = _numbers(own) | where(own.may_nil, bid_bit(NIL), 0)
-    if table.rules.uneven_bids:
+    if table.bars_even_bids():
         allowed = narrow(offered, ~_evening_bids(table))
         events.limited_bids += allowed != offered
     if table.rules.has_hook[ALLOW_BID]:

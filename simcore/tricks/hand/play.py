@@ -290,9 +290,15 @@ def unseen_by(table: TrickTable, own: TrickSeat) -> Cards:
     seen = own.hand | table.played | table.trick | own.discarded | table.turned
     if not table.rules.deck_twice:
         return table.rules.deck & ~seen
-    twice = own.twice | table.played_twice | table.trick_twice
-    twice |= own.hand & (table.played | table.trick) | table.played & table.trick
+    out = table.played | table.trick
+    twice = own.twice | table.played_twice | table.trick_twice | table.played & table.trick
+    twice |= own.hand & out | table.turned & (own.hand | out)
     return table.rules.deck & ~seen | table.rules.deck_twice & ~twice
+
+
+def unseen_twice(table: TrickTable, own: TrickSeat) -> Cards:
+    """Return the cards of which other players may still hold both copies."""
+    return table.rules.deck_twice & ~(own.hand | table.played | table.trick | table.turned)
 
 
 def distinct_cards(table: TrickTable, cards: Cards, others: Cards) -> Cards:

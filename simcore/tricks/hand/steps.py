@@ -8,10 +8,10 @@ from simcore.compiler.structs import Array
 from simcore.engine.course import MOST_REDEALS, ask_seat_hook, give_up, name_winners, reset_streams
 from simcore.engine.lineup import HaltError, Lineup, answer, refuse
 from simcore.engine.state import (
-    MAX_SEATS,
     NO_DECISION,
     NOBODY,
     REDEAL,
+    USUAL_SEATS,
     BySeat,
     BySide,
     HandLog,
@@ -157,7 +157,7 @@ def _clear_bids(state: TrickState) -> None:
     table = state.table
     clear(table.estimates)
     clear(table.contracts)
-    for seat in range(MAX_SEATS):
+    for seat in range(max(table.rules.players, USUAL_SEATS)):
         table.bids[seat] = NO_BID
     for seat in range(table.rules.players):
         own = state.seats[seat]

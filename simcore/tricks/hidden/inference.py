@@ -22,7 +22,7 @@ from simcore.compiler.primitives import (
 )
 from simcore.compiler.structs import Array, Struct, Structs
 from simcore.engine.encoding import Weighing, exponential, logarithm
-from simcore.engine.state import MAX_SEATS, BySeat
+from simcore.engine.state import BySeat, each_seat
 from simcore.search.sampling import weigh
 from simcore.tricks.codes import BID, BLIND, DRAW, MAX_PLAYS, NIL, NO_BID, PASS, PLAY
 from simcore.tricks.hand import play
@@ -32,8 +32,13 @@ from simcore.tricks.kit import passed_to, seat_of_play, seat_to_left, unseen
 from simcore.tricks.view import TrickEvents, TrickSeat, TrickTable, TrickView
 
 DECKS = 2
-MOST_HOLDERS = MAX_SEATS + 1
-ByHolder = Annotated[Array[int], MOST_HOLDERS]
+
+
+def each_holder(most_seats: int) -> int:
+    return most_seats + 1
+
+
+ByHolder = Annotated[Array[int], each_holder]
 
 # The others may play unlike the policy, so no one move rules a hand out.
 _MOST_FOR_A_CARD, _MOST_FOR_A_BID = 1.5, 5.0
@@ -73,10 +78,10 @@ class Inference(Struct):
     known: ByHolder
     played: BySeat
     unlikely: BySeat  # a sensible player would have played these instead
-    bid_shown: Annotated[Array[bool], MAX_SEATS]  # whether the seat's bid describes its cards
+    bid_shown: Annotated[Array[bool], each_seat]  # whether the seat's bid describes its cards
     # The earlier decisions are kept only if the policy is a learned one, which can weigh them.
     plays: Annotated[Structs[Moment], MAX_PLAYS]
-    bids: Annotated[Structs[Moment], MAX_SEATS]  # by seat
+    bids: Annotated[Structs[Moment], each_seat]  # by seat
     own: TrickSeat  # stands in for the seat whose decisions are weighed
 
     def receiver(self, view: TrickView) -> int:
@@ -93,6 +98,10 @@ class Inference(Struct):
 
     def bid_describes_hand(self, table: Any, seat: int, decision: int) -> bool:
         return False
+
+    def bids_heard(self, table: Any, seat: int) -> int:
+        """Return how many bids, from the dealer's left, a seat knew when it made its own."""
+        return turn_of(table, seat)
 
     def cost_of_bid(self, view: TrickView, seat: int) -> float:
         """Return minus the log of the likelihood that a learned policy bids so, holding `own`."""
@@ -123,7 +132,7 @@ def gather_facts(view: TrickView, table: TrickTable, decision: int, facts: Infer
     rules, aside = view.rules, only_if(decision == PASS, view.passed)
     facts.holders = rules.players
     facts.pool[0] = unseen(view) & ~only_if(decision == DRAW, view.legal)
-    facts.pool[1] = rules.deck_twice & ~(view.hand | view.played | view.trick)
+    facts.pool[1] = play.unseen_twice(view, view)
     _take_from_pool(facts, aside)
     for seat in range(rules.players):
         is_hidden = seat != view.seat or decision == BLIND
@@ -195,7 +204,8 @@ def recall_decisions(view: TrickView, state: TrickSteps, facts: Inference) -> No
     table.pass_way, table.pass_offset = view.pass_way, view.pass_offset
     for seat in range(view.rules.players):
         copy(facts.bids[seat].table, table)
-        facts.bids[seat].move = _take_back_bid(facts.bids[seat].table, seat)
+        facts.bids[seat].move = table.bids[seat]
+        _take_back_bids(facts.bids[seat].table, facts.bids_heard(table, seat))
     play.open_trick(state, 0, view.leaders[0])
     for index in range(view.play_count):
         moment, own = facts.plays[index], state.seats[state.to_move]
@@ -260,15 +270,13 @@ def _softmax_chance(weighing: Weighing, move: int, temperature: float) -> float:
     return exponential(-_gap_of(weighing, move) / temperature) / total
 
 
-def _take_back_bid(table: TrickTable, seat: int) -> int:
-    """Return the seat's bid, and leave the table as it was before that bid."""
-    bid = table.bids[seat]
-    for turn in range(turn_of(table, seat), table.rules.players):
+def _take_back_bids(table: TrickTable, kept: int) -> None:
+    """Leave the table as it was after so many bids."""
+    for turn in range(kept, table.rules.players):
         later = seat_in_turn(table, turn)
         if table.bids[later] >= 0 or table.bids[later] == NIL:
             table.contracts[table.rules.side_of[later]] -= max(table.bids[later], 0)
             table.bids[later] = NO_BID
-    return bid
 
 
 def _gap_of(weighing: Weighing, move: int) -> float:

@@ -10,37 +10,40 @@ from simcore.compiler.primitives import (
     count_bits,
     each_bit,
     extract_bits,
+    like,
     lowest_index,
     nth_bit,
     scratch,
 )
-from simcore.compiler.structs import Array, Struct, struct
+from simcore.compiler.structs import Array, Struct
 from simcore.engine.encoding import exponential
 from simcore.search.choosing import decay
 from simcore.tricks.hidden.inference import (
     DECKS,
-    MOST_HOLDERS,
     ByHolder,
     Inference,
+    each_holder,
     negative_log_likelihood,
 )
 from simcore.tricks.view import TrickView
 
-_GROUPS = 2**MOST_HOLDERS
 # With so few hidden cards, advice works out the fit of each possible hand only once. Steps are then
 # so cheap that the chain can take many more, and it needs them to find the few deals that fit well.
 _FEW_CARDS, _MORE_STEPS = 9, 25
 
 
-@struct
+def _each_group(most_seats: int) -> int:
+    return 1 << each_holder(most_seats)
+
+
 class SampledDeal(Struct):
     held: Annotated[Array[ByHolder], DECKS]
-    costs: Annotated[Array[float], MOST_HOLDERS]  # each hand's negative log likelihood
+    costs: Annotated[Array[float], each_holder]  # each hand's negative log likelihood
     room: ByHolder
     # For each group of holders: the cards that any may hold, and how many more than they need.
-    reach: Annotated[Array[Cards], _GROUPS]
-    slack: Annotated[Array[int], _GROUPS]
-    known_costs: Annotated[Array[Annotated[Array[float], 2**_FEW_CARDS]], MOST_HOLDERS]
+    reach: Annotated[Array[Cards], _each_group]
+    slack: Annotated[Array[int], _each_group]
+    known_costs: Annotated[Array[Annotated[Array[float], 2**_FEW_CARDS]], each_holder]
 
 
 def _is_small_ending(facts: Inference) -> bool:
@@ -140,10 +143,9 @@ def _accepts(view: TrickView, facts: Inference, added_cost: float) -> bool:
     return random_below(view, 1 << 20) < (1 << 20) * chance
 
 
-@struct
 class _Proposal(Struct):
     held: ByHolder
-    costs: Annotated[Array[float], MOST_HOLDERS]
+    costs: Annotated[Array[float], each_holder]
 
 
 def _hand_round(view: TrickView, facts: Inference, deal: SampledDeal, holders: int) -> None:
@@ -153,7 +155,7 @@ def _hand_round(view: TrickView, facts: Inference, deal: SampledDeal, holders: i
     of the last three suits, no swap changes how many cards of a suit a player has.
     """
     layer = random_below(view, DECKS) if facts.pool[1] else 0
-    held, others, proposal = deal.held[layer], deal.held[1 - layer], scratch(_Proposal)
+    held, others, proposal = deal.held[layer], deal.held[1 - layer], scratch(like(facts, _Proposal))
     copy(proposal.held, held)
     length, start = 3 + random_below(view, count_bits(holders) - 2), _random_holder(view, holders)
     giver, ring = start, 1 << start

@@ -24,7 +24,7 @@ from simcore.compiler.primitives import (
 from simcore.compiler.rows import Int16
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.lineup import HaltError
-from simcore.engine.state import MAX_SEATS, NOBODY, seat_after
+from simcore.engine.state import NOBODY, USUAL_SEATS, each_seat, seat_after
 from simcore.tricks.codes import MAX_PLAYS, NO_BID
 from simcore.tricks.hand.play import (
     legal_follows,
@@ -42,13 +42,13 @@ TOTAL_LIMIT = 10_000
 # The fields that are kept up only when a player reads one.
 SEAT_FIELDS = frozenset({"hand", "seat", "side", "voids", "passed", "discarded"})
 
-MasksBySeat = Annotated[Array[Masks], MAX_SEATS]
-NumbersBySeat = Annotated[Array[Numbers], MAX_SEATS]
+MasksBySeat = Annotated[Array[Masks], each_seat]
+NumbersBySeat = Annotated[Array[Numbers], each_seat]
 ByLane = Annotated[Array[int], WIDTH]
-BySeatAndLane = Annotated[Array[ByLane], MAX_SEATS]
+BySeatAndLane = Annotated[Array[ByLane], each_seat]
 # An array of 16-bit numbers has the memory layout of a `Numbers` vector, so one load converts it.
 NumberByLane = Annotated[Array[Int16], WIDTH]
-NumberBySeatAndLane = Annotated[Array[NumberByLane], MAX_SEATS]
+NumberBySeatAndLane = Annotated[Array[NumberByLane], each_seat]
 
 
 @struct
@@ -114,7 +114,7 @@ class LanePlan(Struct):
     _is_setting = True
 
     player_count: int
-    players: Annotated[Array[LanePlayer], MAX_SEATS]
+    players: Annotated[Array[LanePlayer], USUAL_SEATS]
     is_trusted: bool  # whether every player is built in; the lanes then skip the check of each card
     uses_streams: bool  # whether a player draws random numbers
     reads_seat_fields: bool  # whether a player reads one of SEAT_FIELDS
@@ -164,7 +164,7 @@ def note_standing(standings: Standings, lane: int, table: TrickTable) -> None:
 def clear_lanes(lanes: Lanes) -> None:
     """Start a new hand in every lane, with the standings that were noted."""
     table = lanes.table
-    for seat in range(MAX_SEATS):
+    for seat in range(USUAL_SEATS):
         table.bids[seat] = NO_BID
     lanes.standings.show_bids(table)
     table.dealer = pack_numbers(lanes.standings.dealer)

@@ -2,6 +2,9 @@
 const PLACES = {
   2: ["s", "n"], 3: ["s", "w", "e"], 4: ["s", "w", "n", "e"],
   5: ["s", "w", "nw", "ne", "e"], 6: ["s", "sw", "nw", "n", "ne", "se"],
+  7: ["s", "sw", "w", "nnw", "nne", "e", "se"], 8: ["s", "sw", "w", "nnw", "nne", "e", "se", "sse"],
+  9: ["s", "sw", "w", "nw", "nnw", "nne", "ne", "e", "se"],
+  10: ["s", "sw", "w", "nw", "nnw", "nne", "ne", "e", "se", "sse"],
 };
 // Step 0 shows the deal, and the last step the scores. In between, each trick has one step with an
 // empty table, and then one step for each card.
@@ -124,6 +127,7 @@ function drawHand(felt) {
   const trick = element("div", "", ...now.onTable.map((play) =>
     element("div", "", ...cardElements([play.card], marks), `seat ${play.seat}`)));
   trick.id = "trick";
+  felt.classList.toggle("large", hand().deal.length > 6);
   felt.replaceChildren(trick, ...hand().deal.map((_, seat) => drawSeat(seat, now)));
   return status(now);
 }

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from simcore.cards.notation import CardNames, names_in, names_of, suit_word
+from simcore.cards.notation import SUIT_LETTERS, CardNames, names_in, names_of, suit_word
 from simcore.cards.sets import CLUBS, NO_CARD, Card, Cards, count, first
 from simcore.engine.notation import Decision, DecisionKind, Notation, QuestionWriter
 from simcore.engine.state import ALLOW_BID, ALLOW_CARDS, ALLOW_PASS, END_HOOKS
 from simcore.errors import InputError, unknown
 from simcore.formats import Json
-from simcore.keys import Values
+from simcore.keys import NONE, Values
 from simcore.notices import notice
 from simcore.text import as_name, joined, whole_number
 from simcore.tricks import codes
@@ -191,6 +191,11 @@ KINDS = {
     "follow": DecisionKind("in following suit", {codes.PLAY}),
     "discard": DecisionKind("when void in the suit led", {codes.PLAY}),
 }
+
+
+def trumps_name(trumps: Cards) -> str:
+    """Return the letter of the trump suit, or none."""
+    return next((letter for letter, suit in SUIT_LETTERS.items() if suit & trumps), NONE)
 
 
 def bids_in_view(view: TrickView) -> list[int | str | None]:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from simcore.cards.notation import as_holding, check_copies, names_in, names_of, split_words
-from simcore.cards.sets import CLUBS, Card, Cards, below, count, each, first, last
+from simcore.cards.sets import CLUBS, NO_CARD, Card, Cards, below, count, each, first, last
 from simcore.compiler.lanes import WIDTH
 from simcore.compiler.primitives import like
 from simcore.engine.counting import SeatCounters
@@ -79,7 +79,7 @@ class TrickPositions(Positions):
         _settle_direction(clues, state.table)
         self.set_up(clues, state)
         clues.need_seat_for("totals", totals)
-        _read_face_up(clues, state)
+        _read_face_up(clues, state, self.dealers_card(clues, state))
         if clues.decision == PLAY:
             _play_cards(clues, state, leader)
         self.check(state)
@@ -155,6 +155,10 @@ class TrickPositions(Positions):
         """Ask the position's question, or else go as far as the first trick."""
         raise NotImplementedError
 
+    def dealers_card(self, clues: Clues, state: Any) -> Card:
+        """Return the card that the rules have made the dealer show, if there is one."""
+        return NO_CARD
+
     def check(self, state: Any) -> None:
         """Refuse what the seat cannot know, once the position's cards have been played."""
 
@@ -229,7 +233,7 @@ def _settle_direction(clues: Clues, table: TrickTable) -> None:
         _notice_direction(rules, fitting[0], reason)
 
 
-def _read_face_up(clues: Clues, state: TrickSteps) -> None:
+def _read_face_up(clues: Clues, state: TrickSteps, dealers_card: Card) -> None:
     rules, own = state.table.rules, state.to_move if clues.seat is None else clues.seat
     shown: list[list[Card]] = clues.fields.optional(
         "face_up", names_in(rules).parse_all, rules.players
@@ -238,6 +242,7 @@ def _read_face_up(clues: Clues, state: TrickSteps) -> None:
         raise InputError("these rules deal no card face up; leave face_up out, or set that rule")
     if sum(map(len, shown)) > rules.players * rules.face_up:
         raise InputError(f"face_up has more than the {rules.face_up} cards a seat of these rules")
+    shown[state.table.dealer] += each(dealers_card)
     unplayed = [set(cards) - set(clues.played_by(seat)) for seat, cards in enumerate(shown)]
     for card in unplayed.pop(own) - {*clues.hand, *clues.passed}:
         raise InputError(f"face_up shows {names_of(card, state.table)}, which this seat lacks")

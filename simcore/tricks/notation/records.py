@@ -1,5 +1,6 @@
 """Trick games in records: reading, completing, following and writing a hand."""
 
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterator
@@ -23,7 +24,13 @@ from simcore.tricks.hand.dealing import pass_cycle, pass_name, pass_ways, set_pa
 from simcore.tricks.hand.play import opening_leader
 from simcore.tricks.hand.steps import TrickSteps
 from simcore.tricks.notation.clues import blank_state, could_play, course_of
-from simcore.tricks.notation.decisions import notice_zero_as_nil, pass_moves, zero_as_nil
+from simcore.tricks.notation.decisions import (
+    bid_name,
+    notice_zero_as_nil,
+    pass_moves,
+    trumps_name,
+    zero_as_nil,
+)
 from simcore.tricks.view import TrickRules, TrickState, TrickTable
 
 
@@ -318,12 +325,24 @@ class TrickRecords(Records):
 
         ways = log["pass_way"].tolist()
         names = {way: pass_name(way, book.players) for way in set(ways)}
+        dealt, bids = log["dealt"][:, : book.players], log["bids"][:, : book.players]
+        bid_text = functools.cache(lambda bid: "" if bid == codes.NO_BID else str(bid_name(bid)))
+        sizes, trumps = self.logged_shapes(log, book)
         return {
+            "hand_size": sizes.repeat(book.sides),
+            "deal": _joined_by_side(names_in(book).texts(dealt), book),
+            "trumps": np.frompyfunc(functools.cache(trumps_name), 1, 1)(trumps).repeat(book.sides),
+            "bid": by_side(np.maximum(bids, 0)),
+            "bids": _joined_by_side(np.frompyfunc(bid_text, 1, 1)(bids), book),
             "pass": np.array([names[way] for way in ways], object).repeat(book.sides),
             "contract": log["contracts"][:, : book.sides].flatten(),
             "nils": by_side(is_nil(log["bids"])),
             "tricks": by_side(log["tricks"]),
         }
+
+    def logged_shapes(self, log: Any, book: TrickRules) -> tuple[Any, Any]:
+        """Return the size and the trumps of each logged hand."""
+        return np.full(len(log), book.hand_size), np.full(len(log), book.trumps)
 
     def read_own(self, fields: Fields, book: Any) -> Json:
         """Take the game's own fields of a hand. Any `bids` and `estimates` are made from these."""
@@ -341,6 +360,13 @@ class TrickRecords(Records):
     def is_score_settled(self, hand: TrickHand, state: Any) -> bool:
         """Whether the hand scores the same, however the unplayed cards lie and fall."""
         return False
+
+
+def _joined_by_side(texts: Any, book: TrickRules) -> Any:
+    """Return a text for each hand and side, from a matrix with one for each hand and seat."""
+    members = texts.reshape(len(texts), book.team_size, book.sides).swapaxes(0, 1)
+    join = np.frompyfunc(lambda left, right: left and f"{left} + {right}", 2, 1)
+    return functools.reduce(join, members).ravel()
 
 
 def _recorded_bid(own: Json, state: Any) -> int:
