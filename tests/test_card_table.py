@@ -29,7 +29,10 @@ def follow_link(page, fields):
     page.wait_for_url(re.compile("step=\\d+$"))
 
 
-@pytest.mark.parametrize("rules", ["spardame", "spades-6p", "spades-2p", "oh-hell"])
+@pytest.mark.parametrize(
+    "rules",
+    ["spardame", "spades-6p", "spades-2p", "oh-hell", {"base": "oh-hell", "players": 10}],
+)
 def test_stepping_through_a_hand(rules, browser):
     record = recorded(rules, "heuristic", games=1)[0]
     record["players"][0] = "</script><b>x</b>"

@@ -291,6 +291,12 @@ def test_a_duel_at_a_large_table_is_balanced(players):
     assert tricksim.duel("heuristic", "random", rules.values, games=220, seed=1).verdict == "a"
 
 
+def test_a_guide_is_written_for_a_large_table(without_adapting):
+    table = FULL_DEAL | {"players": 8, "decks": 2, "bidding": "together", "opening_lead": "dealer"}
+    page = str(tricksim.guide(table, seed=1))
+    assert "bidding last" not in page and "dealer's left" not in page and "trump" in page
+
+
 def test_only_oh_hell_has_room_for_ten_seats():
     seats = {name: len(tricksim.Game(name).view().totals) for name in ("hearts", "oh-hell")}
     assert seats == {"hearts": 6, "oh-hell": 10}

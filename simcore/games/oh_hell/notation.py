@@ -110,7 +110,7 @@ class OhHellRecords(TrickRecords):
         if hand and not self.fits_cycle(hand, place, book):
             raise IllegalRecordError(f"this hand must have {_due(book, place)}")
         super().set_up_hand(hand, state)
-        if state.table.dealers_card & ~state.dealt[state.table.dealer].cards:
+        if hand and state.table.dealers_card & ~state.dealt[state.table.dealer].cards:
             name = cards.names_of(state.table.dealers_card)
             raise IllegalRecordError(f"{name} names the trumps, so the dealer must hold it")
 
