@@ -22,6 +22,9 @@ from typing import Any
 
 import tricksim
 from benchmarks.twins import TWINS
+from simcore.learning.adapting import shipped
+from simcore.learning.training import Training, continuing_recipe
+from simcore.learning.weights import from_bytes
 from simcore.rules.ruleset import preset, preset_descriptions
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -44,6 +47,17 @@ def ours(
             games = int(games * min(seconds / taken, 30))
 
     return measure
+
+
+def self_play(name: str, hands: int = 8000) -> float:
+    """Hands a second of training on one thread, from the shipped weights."""
+    rules = preset(name)
+    start, recipe = from_bytes(shipped(rules["game"])[0]), continuing_recipe(rules.family, hands)
+    training = Training(start, [rules], hands, 1, recipe, threads=1)
+    started = time.perf_counter()
+    for _ in training.play_until(hands):
+        pass
+    return training.hands / (time.perf_counter() - started)
 
 
 def open_spiel() -> float:
@@ -135,10 +149,10 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
         }
     found = {"OpenSpiel hearts, random, C++": open_spiel}
     for rules in ("spardame", "spades-plain"):
-        for player in ("random", "heuristic", "expert"):
+        for player in ("random", "heuristic", "casual", "expert"):
             found[f"{rules}, {player}, specialised"] = ours(rules, player, specialise="always")
             found[f"{rules}, {player}"] = ours(rules, player)
-            if player != "expert":
+            if player in ("random", "heuristic"):
                 found[f"{rules}, {player}, scalar"] = ours(rules, player, scalar=True)
     low_file, others = EXAMPLES.parent / "strategies" / "low.py", ["random"] * 3
     return found | {
@@ -148,6 +162,7 @@ def cases(presets: bool) -> dict[str, Callable[[], float]]:
         "spardame, expert, specialised, two threads": ours(
             "spardame", "expert", 2, specialise="always"
         ),
+        "hearts, self-play": partial(self_play, "hearts"),
         "oh-hell, heuristic": ours("oh-hell", "heuristic"),
         "queen-of-spades, heuristic": ours("queen-of-spades", "heuristic"),
         "spardame, low": ours("spardame", "low"),
