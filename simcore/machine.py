@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+OUR_PACKAGES = ("tricksim", "simcore")
+
 
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):

@@ -1,18 +1,22 @@
 """Every name of numba's that is not in its public interface, and so may move in a new version."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from numba.core import cgutils, config, ir, itanium_mangler
+from numba.core import cgutils, config, ir, itanium_mangler, typed_passes, untyped_passes
 from numba.core.analysis import dead_branch_prune
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import FunctionPass, LoweringPass, PassManager, register_pass
 from numba.core.imputils import RefType, iternext_impl, lower_constant
 from numba.core.ir_utils import build_definitions
+from numba.core.types import Function
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global, signature
-from numba.core.untyped_passes import IRProcessing
+from numba.np import linalg
+
+from simcore.machine import OUR_PACKAGES
 
 __all__ = [
     "AbstractTemplate",
@@ -52,10 +56,44 @@ class _Assume(FunctionPass):
         return bool(assumed)
 
 
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _CompileOurFunction(LoweringPass):
+    """Runs only those of numba's passes that our own code needs, which is much quicker.
+
+    So our compiled functions have no closures, comprehensions or `with`.
+    """
+
+    _name = "compile_our_function"
+
+    def __init__(self) -> None:
+        LoweringPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        for step in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            _Assume,
+            untyped_passes.GenericRewrites,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+        ):
+            step().run_pass(state)
+        models = state.targetctx.data_model_manager
+        if any(models[kind].contains_nrt_meminfo() for kind in set(state.typemap.values())):
+            typed_passes.IRLegalization().run_pass(state)  # it releases counted references
+        typed_passes.NativeLowering().run_pass(state)
+        return bool(typed_passes.NoPythonBackend().run_pass(state))
+
+
 class _Pipeline(CompilerBase):
     def define_pipelines(self) -> list[Any]:
-        passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(_Assume, IRProcessing)
+        if self.state.func_id.modname.partition(".")[0] in OUR_PACKAGES:
+            passes = PassManager("nopython")
+            passes.add_pass(_CompileOurFunction)
+        else:
+            passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.finalize()
         return [passes]
 
@@ -65,8 +103,18 @@ OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class
 
 
 def skip_discarded_work() -> None:
-    """numba would also link each function with all that it calls, optimise that, and make machine
-    code of it, which nothing runs."""
+    """Keep numba from work whose result is thrown away, or is known already.
+
+    It would link each function with all that it calls, optimise that, and make machine code of it,
+    which nothing runs. It would also type the same call again and again, and import scipy.
+    """
+    find_signature = Function.get_call_type
+    recall_signature = functools.cache(lambda *call: find_signature(*call, {}))
+
+    def get_call_type(function: Any, typing: Any, args: Any, keywords: Any) -> Any:
+        if keywords:
+            return find_signature(function, typing, args, keywords)
+        return recall_signature(function, typing, tuple(args))
 
     def finalize(library: Any) -> None:
         library._finalize_dynamic_globals()
@@ -77,6 +125,8 @@ def skip_discarded_work() -> None:
         (JITCodeLibrary, "finalize", finalize),
         (JITCodeLibrary, "get_pointer_to_function", lambda own, _: own._ensure_finalized() or 0),
         (JITCPUCodegen, "set_env", lambda *_: None),
+        (Function, "get_call_type", get_call_type),
+        (linalg, "ensure_blas", lambda: None),
     ):
         getattr(owner, name)  # fails if it has moved
         setattr(owner, name, shortcut)

@@ -16,6 +16,7 @@ from simcore.errors import InputError
 from simcore.notices import notice
 from simcore.players import sources
 from simcore.players.specs import Strategy, default_fallback, fallback_of
+from simcore.search.sampling import play_out_unit
 from simcore.user_code.loading import compile_if_possible, is_held, load
 
 MOVE_TIMEOUT = 10.0
@@ -123,12 +124,17 @@ def plays_out_in_lanes(policy: Strategy, game: str) -> bool:
 def _prepare(needs: Needs, codes: Sequence[Code], in_lanes: Sequence[Code]) -> None:
     """Compile our own units in a few processes. Those that share much code share a process."""
     own = [code for code in codes if sources.is_built_in(code[0])]
-    searches = [sources.unit(*code) for code in own if sources.uses_policy(code[0])]
-    others = [sources.unit(*code) for code in own if not sources.uses_policy(code[0])]
+    strategies = [sources.unit(*code) for code in own]
+    play_outs = [play_out_unit(game) for origin, game in own if sources.uses_policy(origin)]
     forms = (sources.lane_unit(*c) for c in dict.fromkeys(in_lanes) if sources.is_built_in(c[0]))
     engines = {game: family_named(game).lanes for game in needs.games_in_lanes}
     lanes = [[engine.unit(game)] for game, engine in engines.items() if engine]
     loader.prepare(
-        [[*needs.engines, *searches], *lanes, others, [unit for unit in forms if unit.entries]],
+        [
+            [*needs.engines, *play_outs],
+            *lanes,
+            strategies,
+            [unit for unit in forms if unit.entries],
+        ],
         "Compiling what this command needs. That is done once.",
     )

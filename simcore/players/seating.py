@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from simcore.compiler.loader import load_built_in
 from simcore.compiler.primitives import FAILED, Callback
 from simcore.compiler.structs import Struct
 from simcore.compiler.units import Unit
@@ -23,6 +24,7 @@ from simcore.players.delegation import Delegation
 from simcore.players.outside import OutsideBot
 from simcore.players.specs import Strategy, check_can_play, fallback_of
 from simcore.rules.ruleset import RuleSet
+from simcore.search.sampling import play_out_unit
 from simcore.user_code import loading
 from simcore.user_code.parameters import declared_parameters
 
@@ -175,6 +177,7 @@ class SeatedPlayers:
                     if forms and name in forms.addresses:
                         policy.lane_functions[decision] = forms.addresses[name]
             params.policy = ctypes.pointer(policy)
+            params.play_out = load_built_in(play_out_unit(family.name), "the search")["play_out"]
         if strategy.network:
             self._kept_alive.append(from_bytes(strategy.network).network)
             params.network = ctypes.addressof(self._kept_alive[-1])

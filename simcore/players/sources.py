@@ -16,10 +16,11 @@ from simcore.engine.family import GAMES, family_named
 from simcore.engine.lineup import Player
 from simcore.engine.state import Seat, Table
 from simcore.errors import InputError
+from simcore.machine import OUR_PACKAGES
 from simcore.notices import notice
 from simcore.search.choosing import Ratings
 from simcore.user_code import hashing, parameters
-from simcore.user_code.loading import OUR_PACKAGES, load
+from simcore.user_code.loading import load
 from simcore.user_code.parameters import declared_parameters
 
 BUILT_IN_PACKAGE = "tricksim._strategies"
@@ -197,6 +198,10 @@ def _params_link(module: ModuleType) -> tuple[str, str, type[Struct]]:
 
 
 def params_layout(module: ModuleType) -> type[Struct]:
-    pointers = {"policy": ("USES_POLICY", Array[Player]), "network": ("USES_NETWORK", int)}
+    pointers = {
+        "policy": ("USES_POLICY", Array[Player]),
+        "play_out": ("USES_POLICY", int),
+        "network": ("USES_NETWORK", int),
+    }
     used = {name: kind for name, (flag, kind) in pointers.items() if hasattr(module, flag)}
     return parameters.layout(declared_parameters(module), used)

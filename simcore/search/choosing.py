@@ -11,7 +11,7 @@ from simcore.engine.course import pass_the_deal
 from simcore.engine.encoding import WINNING, Weighing, exponential
 from simcore.engine.lineup import Player, take_seat
 from simcore.engine.state import NEVER, State, Table, edge, standing_edge
-from simcore.search.sampling import Choices, Sampler, list_choices, set_up, weigh
+from simcore.search.sampling import Choices, Sampler, list_choices, set_up, try_move, weigh
 
 _FINALISTS = 3
 _REACH = 0.2 * WIDTH  # how much a choice usually gains or loses in a round, in a hand's scores
@@ -47,7 +47,7 @@ def _worth(sampler: Sampler, view: Any, move: int) -> float:
     worth, for_the_game = 0.0, view.rules.target != NEVER
     scale = 5 * _spread_to_come(sampler, view) if for_the_game else 0.0
     for deal in range(WIDTH):
-        sampler.play_out(view, move, deal)
+        try_move(sampler, view, move, deal)
         points = edge(view.rules, sampler.state.scores, view.side)
         if for_the_game:
             worth += scale * win_chance(sampler, view.side, 0) + view.params.greed * points
@@ -160,7 +160,7 @@ def rate_moves(view: Any) -> int:
     if not sampler.sample_deals(view):
         return 0
     for deal in range(0 if ratings.count else ratings.deals):
-        sampler.enter(view, deal)
+        sampler.enter(deal)
         for seat in range(view.rules.players):
             ratings.hands[deal * view.rules.players + seat] = state.seats[seat].hand
     rivals, before = view.rules.sides - 1, standing_edge(sampler.known.table, view.side)
@@ -169,7 +169,7 @@ def rate_moves(view: Any) -> int:
         for place in range(choices.count):
             rating.is_favoured |= choices.moves[place] == rating.move
         for deal in range(ratings.deals):
-            sampler.play_out(view, rating.move, deal)
+            try_move(sampler, view, rating.move, deal)
             points = edge(view.rules, state.scores, view.side)
             gain = points if state.winners else standing_edge(state.table, view.side) - before
             rating.points += state.scores[view.side]

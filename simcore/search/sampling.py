@@ -3,13 +3,16 @@
 Each sample is a determinization: a whole deal that fits all that one seat knows.
 """
 
+import functools
 from typing import Annotated, Any
 
 from simcore.cards.sets import Cards
-from simcore.compiler.primitives import address_of, call, copy
+from simcore.compiler.primitives import FAILED, address_of, call, copy
 from simcore.compiler.structs import Array, Struct, struct
+from simcore.compiler.units import Unit
 from simcore.engine.encoding import Weighing
-from simcore.engine.lineup import Lineup, Player, answer, make_move, take_seat
+from simcore.engine.kernel import game_unit
+from simcore.engine.lineup import HaltError, Lineup, Player, answer, make_move, take_seat
 from simcore.engine.state import Seat, State, Table
 
 MOST_CHOICES = 28
@@ -34,6 +37,8 @@ class Sampler(Struct):
     state: State  # shows how the last play-out ended
     is_for_advice: bool  # whether the deals must follow the odds, and not only lead to good moves
     in_lanes: bool  # whether a move is played out on all the deals at once, which is much faster
+    move_to_try: int  # this and the next say which play-out is asked for
+    deal_to_try: int
 
     def only_move(self, view: Any, decision: int) -> int:
         """Return the move to make if there is no choice, and otherwise 0. No field is set yet."""
@@ -47,7 +52,7 @@ class Sampler(Struct):
         """Draw a new batch of deals. Returns False if no deal fits what the seat knows."""
         raise NotImplementedError
 
-    def enter(self, view: Any, deal: int) -> None:
+    def enter(self, deal: int) -> None:
         """Set `state` to one of the sampled deals, with the seat to move."""
         raise NotImplementedError
 
@@ -63,15 +68,33 @@ class Sampler(Struct):
         """Return by how much this decision multiplies the deals, and the policy's head start."""
         return 1, 1
 
-    def play_out(self, view: Any, move: int, deal: int) -> None:
+    def play_out(self, move: int, deal: int) -> None:
         """Play a move out on one deal, and leave its end in `state`. Deals must come in turn."""
-        play_out_in_steps(self, view, move, deal)
+        play_out_in_steps(self, move, deal)
 
 
-def play_out_in_steps(sampler: Sampler, view: Any, move: int, deal: int) -> None:
-    sampler.enter(view, deal)
+def play_out_in_steps(sampler: Sampler, move: int, deal: int) -> None:
+    sampler.enter(deal)
     make_move(sampler.state, sampler.lineup, move)
     sampler.lineup.play_hand(sampler.state)
+
+
+def try_move(sampler: Sampler, view: Any, move: int, deal: int) -> None:
+    """Call `Sampler.play_out` where it is compiled, which is in `play_out_unit`."""
+    sampler.move_to_try, sampler.deal_to_try = move, deal
+    if call(view.params.play_out, sampler, sampler) == FAILED:
+        raise HaltError
+
+
+def play_out(sampler: Sampler) -> int:
+    sampler.play_out(sampler.move_to_try, sampler.deal_to_try)
+    return 0
+
+
+@functools.cache
+def play_out_unit(game: str) -> Unit:
+    """The play-outs are half of a search's code, so a second core compiles them."""
+    return game_unit(f"{__name__}:play_out_unit", game, {play_out: Sampler})
 
 
 def set_up(sampler: Sampler, view: Any, decision: int) -> None:

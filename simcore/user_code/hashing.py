@@ -23,6 +23,7 @@ import numpy as np
 
 from simcore.compiler.units import describe, is_standard, references
 from simcore.formats import hash_of
+from simcore.machine import OUR_PACKAGES
 from simcore.user_code import loading
 
 _DEEPEST = 50  # values that are nested deeper count by their type alone
@@ -146,7 +147,7 @@ class _Walk:
             return True
         file = getattr(sys.modules.get(name), "__file__", None) or ""
         is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
-        return not (is_standard(value) or is_installed or package in loading.OUR_PACKAGES)
+        return not (is_standard(value) or is_installed or package in OUR_PACKAGES)
 
 
 def _plain_text(value: object) -> str:

@@ -21,9 +21,9 @@ from simcore.compiler.cache import CompileFailure
 from simcore.compiler.loader import Addresses
 from simcore.compiler.units import Unit
 from simcore.errors import InputError, StrategyError
+from simcore.machine import OUR_PACKAGES
 from simcore.notices import notice, notice_if_slow
 
-OUR_PACKAGES = ("tricksim", "simcore")
 _MODULES_KEPT = 64
 
 _loaded: dict[str, ModuleType] = {}

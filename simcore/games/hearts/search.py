@@ -31,10 +31,10 @@ class HeartsSampler(LaneSampler):
     def hand_scale(self, rules: TrickRules) -> float:
         return 7.0 if rules.moon_value == NEVER else 1.15 * rules.moon_value / rules.sides
 
-    def fill_in_the_rest(self, view: TrickView, unheld: Holding) -> None:
+    def fill_in_the_rest(self, unheld: Holding) -> None:
         state = self.state
         copy(state.kitty, unheld)
-        if not view.rules.deck_twice:  # with two decks, a kitty that was seen is among the unheld
-            state.kitty.cards |= view.discarded
+        if not state.table.rules.deck_twice:  # with two, a kitty that was seen is among the unheld
+            state.kitty.cards |= state.seats[state.to_move].discarded
         if state.decision == PASS:
             state.table.turn = 0  # the seats before this one passed in secret, and choose again

@@ -103,9 +103,9 @@ class SpadesSampler(LaneSampler):
     def hand_scale(self, rules: TrickRules) -> float:
         return 70.0 if rules.team_size > 1 else 45.0
 
-    def fill_in_the_rest(self, view: TrickView, unheld: Holding) -> None:
+    def fill_in_the_rest(self, unheld: Holding) -> None:
         if self.state.decision == codes.DRAW:
-            _sample_stock(view, self.state)
+            _sample_stock(self.state)
 
 
 def _strength(rules: TrickRules, cards: Cards) -> int:
@@ -127,12 +127,13 @@ def _appeal_when_drawn(cards: Cards) -> float:
     return 2.0 * count(cards & SPADES) + high - 1.2 * count(sides & (TWOS | THREES | FOURS | FIVES))
 
 
-def _sample_stock(view: TrickView, state: SpadesSteps) -> None:
+def _sample_stock(state: SpadesSteps) -> None:
     """Share the cards that nobody holds between the rival's discards and the stock."""
-    rival = state.seats[1 - view.seat].hand
-    loose = view.rules.deck & ~(view.hand | view.discarded | view.legal | rival)
+    rules, own = state.table.rules, state.seats[state.to_move]
+    rival = state.seats[1 - own.seat].hand
+    loose = rules.deck & ~(own.hand | own.discarded | own.legal | rival)
     state.stock = loose ^ draw_cards(state.shuffle, loose, count(rival))
-    state.second_card = last(view.legal)
-    if view.rules.deal == codes.DEAL_DRAW_ONE:
+    state.second_card = last(own.legal)
+    if rules.deal == codes.DEAL_DRAW_ONE:
         state.second_card = draw_card(state.shuffle, state.stock)
         state.stock ^= state.second_card

@@ -70,13 +70,7 @@ class TrickSteps(TrickState):
             return is_legal
         if not is_legal_card(self.seats[self.to_move], move):
             return False
-        table, rules = self.table, self.table.rules
-        number, two_decks = table.trick_number, rules.deck_twice != 0
-        self.to_move = play_card(
-            self, move, self.to_move, number, table.position, rules.players, two_decks
-        )
-        if rules.acts_after_cards:
-            act_after_card(self, self.to_move)
+        play_next_card(self, move)
         if self.decision == NO_DECISION:
             finish_play(self)
         return True
@@ -201,6 +195,16 @@ def _holding_the_deal(state: TrickSteps, seat: int, own: TrickSeat) -> TrickSeat
 def start_play(state: TrickSteps) -> None:
     open_tricks(state)
     if state.table.rules.acts_after_cards:
+        act_after_card(state, state.to_move)
+
+
+def play_next_card(state: TrickSteps, card: Card) -> None:
+    table, rules = state.table, state.table.rules
+    number, two_decks = table.trick_number, rules.deck_twice != 0
+    state.to_move = play_card(
+        state, card, state.to_move, number, table.position, rules.players, two_decks
+    )
+    if rules.acts_after_cards:
         act_after_card(state, state.to_move)
 
 

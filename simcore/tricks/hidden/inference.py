@@ -27,7 +27,7 @@ from simcore.search.sampling import weigh
 from simcore.tricks.codes import BID, BLIND, DRAW, MAX_PLAYS, NIL, NO_BID, PASS, PLAY
 from simcore.tricks.hand import play
 from simcore.tricks.hand.bidding import BiddingEvents, offer_bids, seat_in_turn, turn_of
-from simcore.tricks.hand.steps import TrickSteps
+from simcore.tricks.hand.steps import TrickSteps, play_next_card
 from simcore.tricks.kit import passed_to, seat_of_play, seat_to_left, unseen
 from simcore.tricks.view import TrickEvents, TrickSeat, TrickTable, TrickView
 
@@ -212,7 +212,7 @@ def recall_decisions(view: TrickView, state: TrickSteps, facts: Inference) -> No
         copy(moment.table, table)
         moment.seat, moment.move = own.seat, view.plays[index]
         own.hand = own.legal = moment.move
-        state.apply(moment.move)
+        play_next_card(state, moment.move)
 
 
 def _cost_by_policy(view: TrickView, facts: Inference, seat: int, hand: Cards) -> float:

@@ -93,18 +93,18 @@ class TrickSampler(Sampler):
                 self.hands[view.seat][lane], self.twice[view.seat][lane] = view.hand, view.twice
         return True
 
-    def enter(self, view: TrickView, deal: int) -> None:
+    def enter(self, deal: int) -> None:
         state = self.state
         copy(state, self.known)
         state.shuffle.state = state.choices.state = state.choice_key = self.seeds[deal]
-        for seat in range(view.rules.players):
+        for seat in range(state.table.rules.players):
             own, dealt = state.seats[seat], state.dealt[seat]
             dealt.cards, dealt.twice = self.hands[seat][deal], self.twice[seat][deal]
             if state.decision != codes.BLIND:
                 own.hand, own.twice = dealt.cards, dealt.twice
-        self.fill_in_the_rest(view, self.unheld[deal])
+        self.fill_in_the_rest(self.unheld[deal])
 
-    def fill_in_the_rest(self, view: TrickView, unheld: Holding) -> None:
+    def fill_in_the_rest(self, unheld: Holding) -> None:
         """Give `state` whatever is hidden besides the hands."""
 
     def add_choices(self, view: TrickView, policy: Player, habit: int, choices: Choices) -> None:
@@ -231,30 +231,31 @@ class LaneSampler(TrickSampler):
         lanes.plan.player_count, lanes.plan.reads_seat_fields = 1, True
         self.in_lanes = view.rules.plays_in_lanes and player.play != 0
 
-    def play_out(self, view: TrickView, move: int, deal: int) -> None:
+    def play_out(self, move: int, deal: int) -> None:
         if not self.in_lanes:
-            play_out_in_steps(self, view, move, deal)
+            play_out_in_steps(self, move, deal)
             return
         if deal == 0:
-            _play_out_every_lane(view, move, self)
-        state, table = self.state, self.state.table
+            _play_out_every_lane(self, move)
+        state, table, before = self.state, self.state.table, self.known.table
         state.winners = 0
         clear(state.events)
-        for side in range(view.rules.sides):  # the last lane's score is taken back
-            table.totals[side], table.bags[side] = view.totals[side], view.bags[side]
-            table.sets[side] = view.sets[side]
+        for side in range(table.rules.sides):  # the last lane's score is taken back
+            table.totals[side], table.bags[side] = before.totals[side], before.bags[side]
+            table.sets[side] = before.sets[side]
         self.lanes.standings.recall_bids(deal, table)
         take_outcome(self.lanes, deal, table)
         finish_play(state)
 
 
-def _play_out_every_lane(view: TrickView, move: int, sampler: LaneSampler) -> None:
-    lanes, known, rules = sampler.lanes, sampler.known, view.rules
-    passes = known.decision == codes.PASS and rules.passes_in_lanes and not view.passed
+def _play_out_every_lane(sampler: LaneSampler, move: int) -> None:
+    lanes, known, rules = sampler.lanes, sampler.known, sampler.known.table.rules
+    own = known.seats[known.to_move]
+    passes = known.decision == codes.PASS and rules.passes_in_lanes and not own.passed
     is_stepped = known.decision != codes.PLAY and not passes
     for lane in range(WIDTH):
         if is_stepped:
-            _step_to_tricks(view, move, sampler, lane)
+            _step_to_tricks(sampler, move, lane)
         note_standing(lanes.standings, lane, sampler.state.table if is_stepped else known.table)
     clear_lanes(lanes)
     for seat in range(rules.players):
@@ -262,26 +263,26 @@ def _play_out_every_lane(view: TrickView, move: int, sampler: LaneSampler) -> No
         lanes.twice[seat] = pack_masks(
             sampler.cards_twice[seat] if is_stepped else sampler.twice[seat]
         )
-        lanes.passed[seat] = view.passed if seat == view.seat else NO_CARD
-    lanes.discarded[view.seat] = view.discarded
+        lanes.passed[seat] = own.passed if seat == own.seat else NO_CARD
+    lanes.discarded[own.seat] = own.discarded
     if known.decision == codes.PLAY:
         copy_tricks(lanes, known.table)
         play_out(lanes, move)
         return
     if passes:
         for seat in range(rules.players):
-            lanes.passed[seat] = move if seat == view.seat else choose_pass(lanes, seat)
-        hand_over_passes(lanes, in_every_lane(view.pass_offset))
+            lanes.passed[seat] = move if seat == own.seat else choose_pass(lanes, seat)
+        hand_over_passes(lanes, in_every_lane(known.table.pass_offset))
     choose_opening_leaders(lanes)
     play_out(lanes, NO_CARD)
 
 
-def _step_to_tricks(view: TrickView, move: int, sampler: LaneSampler, lane: int) -> None:
+def _step_to_tricks(sampler: LaneSampler, move: int, lane: int) -> None:
     state = sampler.state
-    sampler.enter(view, lane)
+    sampler.enter(lane)
     if not state.apply_before_play(state.decision, move):
         raise HaltError
     play_until_tricks(state, sampler.lineup)
-    for seat in range(view.rules.players):
+    for seat in range(state.table.rules.players):
         own = state.seats[seat]
         sampler.cards[seat][lane], sampler.cards_twice[seat][lane] = own.hand, own.twice
