@@ -19,7 +19,7 @@ def serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    gc.set_threshold(100_000)  # collecting as often as usual takes a tenth of the time
+    gc.disable()  # collecting would take a tenth of the time, and frees little
     skip_discarded_work()
     for line in requests:
         fingerprint, factory, *arguments = json.loads(line)

@@ -72,7 +72,6 @@ class _CompileOurFunction(LoweringPass):
         for step in (
             untyped_passes.TranslateByteCode,
             untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
             _Assume,
             untyped_passes.GenericRewrites,
             untyped_passes.ReconstructSSA,
