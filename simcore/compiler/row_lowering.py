@@ -107,6 +107,17 @@ def _as_floats(context: Any, builder: Any, called: Any, args: Any) -> Any:
     return builder.sitofp(args[0], called.return_type.vector)
 
 
+@implement(rows.store_rounded, lambda array, row: types.none(array, row), Memory, RowType)
+def _store_rounded(context: Any, builder: Any, called: Any, args: Any) -> Any:
+    (array, row), kind = args, _row_in(called.args[0])
+    limit = rows.rounding_limit(ctypes.sizeof(kind.item))
+    for order, end in ((">", -limit), ("<", limit)):
+        ends = _repeat(builder, row.type.element(end), kind.length)
+        row = builder.select(builder.fcmp_ordered(order, row, ends), row, ends)
+    whole = builder.fptosi(llvm_call(builder, f"llvm.rint.v{kind.length}f32", row), kind.vector)
+    return _store(context, builder, called, [array, whole])
+
+
 @implement(rows.row_total, lambda row: types.float64(row), RowType)
 def _row_total(context: Any, builder: Any, called: Any, args: Any) -> Any:
     row = args[0]

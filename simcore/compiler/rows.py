@@ -41,6 +41,18 @@ def as_floats(row: Row) -> Row:
     return row.astype(np.float32)
 
 
+def store_rounded(array: Any, row: Row) -> None:
+    """Store floats in an array of whole numbers. Each is cut to the array's range, and rounded."""
+    numbers = np.ctypeslib.as_array(array)
+    limit = rounding_limit(numbers.itemsize)
+    numbers[:] = np.rint(row.clip(-limit, limit))
+
+
+def rounding_limit(size: int) -> int:
+    """Return the largest whole number of so many bytes that a 32-bit float holds exactly."""
+    return int(min(2 ** (8 * size - 1) - 1, 2**31 - 128))
+
+
 def row_total(row: Row) -> float:
     """Adds the two halves until one number is left."""
     while len(row) > 1:

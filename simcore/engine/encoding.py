@@ -16,7 +16,6 @@ from simcore.engine.state import (
     NEVER,
     USUAL_SEATS,
     Rules,
-    Seat,
     State,
     Table,
     seat_after,
@@ -69,7 +68,6 @@ class Encoding(Struct):
     context: int
     position_end: int
     move_count: int
-    moves: Annotated[Array[int], MOST_MOVES]
 
 
 class Writer(Protocol):
@@ -95,7 +93,7 @@ class Writer(Protocol):
 
 @struct
 class RowLister(Struct):
-    """The writer for training, which lists the rows in an `Encoding`."""
+    """A writer that lists the rows in an `Encoding`."""
 
     address: int  # of the encoding
     row_count: int
@@ -121,7 +119,6 @@ class RowLister(Struct):
     @inline
     def start_move(self, move: int) -> None:
         encoding = self.encoding()
-        encoding.moves[encoding.move_count] = move
         encoding.suit_ends[encoding.move_count] = self.row_count
 
     @inline
@@ -232,7 +229,7 @@ class Recipe:
     odd_bids: float = 0.12
     bid_sharpness: float = 15.0
     single_hand_weight: float = 0.08
-    hands_a_shard: int = 16
+    hands_a_shard: int = 8
 
 
 COMMON_FEATURES = FeatureSpace()
@@ -320,26 +317,12 @@ class Features(Struct):
         raise NotImplementedError
 
 
-def list_decision(table: Table, own: Seat, decision: int, encoding: Encoding) -> None:
-    writer = local(RowLister)
-    writer.address = address_of(encoding)
-    scratch(like(table, Features)).encode(table, own, decision, writer)
-
-
 def list_hidden(state: State, encoding: Encoding) -> None:
-    """Put the hidden cards in place of an encoded decision's moves, as one move for the critic."""
-    writer = local(RowLister)
-    writer.address, writer.row_count = address_of(encoding), encoding.position_end
-    encoding.move_count = 0
-    writer.start_move(0)
-    scratch(like(state, Features)).note_hidden(writer, state)
-    writer.end_move()
-
-
-def list_standing(table: Table, encoding: Encoding) -> None:
+    """List the rows of the hidden cards, as a position without moves."""
     writer = local(RowLister)
     writer.address = address_of(encoding)
-    encode_standing(table, writer)
+    scratch(like(state, Features)).note_hidden(writer, state)
+    writer.end_position(0)
 
 
 @inline

@@ -9,9 +9,9 @@ casual level it also applies the rules loosely, such as by ducking with a lower 
 from typing import Any
 
 from simcore.cards.streams import draw_below
-from simcore.compiler.primitives import like, out_of_line, scratch
+from simcore.compiler.primitives import like, scratch, where
 from simcore.compiler.structs import Struct
-from simcore.engine.encoding import Weighing
+from simcore.engine.encoding import Scores, Weighing
 from simcore.engine.state import Seat, Table
 
 BLUNDER = -1000  # the liking for a move that no person makes, whatever the network says of it
@@ -45,7 +45,6 @@ class Routine(Struct):
         raise NotImplementedError
 
 
-@out_of_line
 def favour_routine(table: Table, own: Seat, weighing: Weighing, strength: float) -> None:
     """Raise the score of the routine's move by the margin, and rule the blunders out."""
     routine, inexperience = scratch(like(table, Routine)), max(1 - strength / CASUAL, 0.0)
@@ -53,13 +52,15 @@ def favour_routine(table: Table, own: Seat, weighing: Weighing, strength: float)
     novice, casual = routine.margins(table, own)
     margin = casual * min((1 - strength) / (1 - CASUAL), 1.0) + (novice - casual) * inexperience
     vagueness = inexperience * routine.vagueness(decision)
+    likings = scratch(Scores).of  # with a loop of their own, what the moves share is done once
+    for place in range(weighing.count):
+        likings[place] = routine.liking(table, own, decision, weighing.moves[place])
     usual, most = 0, float(BLUNDER)
     for place in range(weighing.count):
-        liking = float(routine.liking(table, own, decision, weighing.moves[place]))
-        if liking == BLUNDER:
+        if likings[place] == BLUNDER:
             scores.of[place] -= _OUT_OF_REACH
             continue
-        liking += vagueness * draw_below(own.stream, _STEPS) / _STEPS
-        if liking > most or (liking == most and scores.of[place] > scores.of[usual]):
-            usual, most = place, liking
+        liking = likings[place] + vagueness * draw_below(own.stream, _STEPS) / _STEPS
+        wins_tie = (liking == most) & (scores.of[place] > scores.of[usual])
+        usual, most = where((liking > most) | wins_tie, place, usual), max(most, liking)
     scores.of[usual] += margin

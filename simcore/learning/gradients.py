@@ -1,16 +1,18 @@
-"""The network as it learns: in 32-bit floats, with its gradient and Adam's step.
+"""The network as it learns: its weights in 32-bit floats, its gradient and Adam's step.
 
-All its weights are rows of one width, so that the optimiser treats them alike.
+All its weights are rows of one width, so that the optimiser treats them alike. Moves are scored by
+the network in whole numbers, as in play. The gradient is summed in whole numbers too, so the order
+of the sums makes no difference, and each thread can keep one of its own.
 """
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from simcore.compiler.primitives import (
     address_of,
     clear,
-    copy,
     each_bit,
     inline,
+    like,
     local,
     lowest_index,
     record_at,
@@ -18,23 +20,46 @@ from simcore.compiler.primitives import (
 )
 from simcore.compiler.rows import (
     Float32,
+    Int32,
     Row,
+    as_floats,
     load_row,
     positive_bits,
-    row_total,
     square_roots,
+    store_rounded,
     store_row,
     where_positive,
 )
 from simcore.compiler.structs import Array, Struct, struct
-from simcore.engine.encoding import CONTEXTS, FEATURE_ROWS, Encoding, Scores
-from simcore.learning.network import NARROW, WIDE
+from simcore.engine.encoding import (
+    CONTEXTS,
+    FEATURE_ROWS,
+    Encoding,
+    Features,
+    RowLister,
+    Scores,
+    Weighing,
+    encode_standing,
+)
+from simcore.engine.state import Seat, Table
+from simcore.learning.network import (
+    DENSE_SCALE,
+    NARROW,
+    ROW_SCALE,
+    WIDE,
+    FirstLayers,
+    Network,
+    RowAdder,
+    second_layer,
+)
 
 FloatRow = Annotated[Array[Float32], WIDE]
 NarrowRow = Annotated[Array[Float32], NARROW]
+SlopeRow = Annotated[Array[Int32], WIDE]
 
 LAYER_ROWS = NARROW + 1
 WEIGHT_ROWS = FEATURE_ROWS + CONTEXTS * LAYER_ROWS
+SLOPE_SCALE = 2**18  # the whole number that stands for a slope of one
 _MOMENTUM, _MEMORY, _EPSILON = 0.9, 0.99, 1e-5
 _TINY = 1e-18  # keeps the averages from fading into denormal numbers, which are slow
 
@@ -62,83 +87,119 @@ class WeightRows(Struct):
 @struct
 class Model(Struct):
     weights: Weights
-    columns: Annotated[Array[Annotated[Array[NarrowRow], WIDE]], CONTEXTS]  # `dense`, transposed
+    network: Network  # the same weights, rounded
     means: WeightRows  # Adam's running averages of the gradient, and of its square
     squares: WeightRows
 
 
 @struct
 class Gradient(Struct):
-    of: Weights
-    is_touched: Annotated[Array[bool], WEIGHT_ROWS]  # rows that are not may hold anything
+    rows: Annotated[Array[SlopeRow], WEIGHT_ROWS]
+    layers: Annotated[Array[FloatLayers], CONTEXTS]  # until `settle` moves them to `rows`
+    is_touched: Annotated[Array[bool], WEIGHT_ROWS]  # the other rows are zero
     activity_cost: float
 
 
 @struct
-class Activations(Struct):
-    wide: FloatRow
-    narrow: NarrowRow
+class Scored(Struct):
+    """A decision that a network has scored, with all that its gradient needs."""
+
+    encoding: Encoding
+    first_layers: FirstLayers
+    weighing: Weighing
 
 
 @struct
-class _Sums(Struct):
-    """Those of a position, and of the position with one suit."""
+class Recorder(Struct):
+    """The writer for training. It scores the moves as in play, and also lists their rows."""
 
-    position: FloatRow
-    suit: FloatRow
+    adder: RowAdder
+    lister: RowLister
+
+    @inline
+    def start(self, model: Model, scored: Scored) -> None:
+        self.adder.start(model.network, scored.weighing, scored.first_layers)
+        self.lister.address = address_of(scored.encoding)
+
+    @inline
+    def add_row(self, row: int) -> None:
+        self.adder.add_row(row)
+        self.lister.add_row(row)
+
+    @inline
+    def end_position(self, context: int) -> None:
+        self.adder.end_position(context)
+        self.lister.end_position(context)
+
+    @inline
+    def start_suit(self) -> None:
+        self.adder.start_suit()
+
+    @inline
+    def start_move(self, move: int) -> None:
+        self.adder.start_move(move)
+        self.lister.start_move(move)
+
+    @inline
+    def end_move(self) -> None:
+        self.adder.end_move()
+        self.lister.end_move()
+
+    @inline
+    def is_full(self) -> bool:
+        return self.adder.is_full()
 
 
-@inline
-def add_rows(total: Row, rows: Any, encoding: Encoding, start: int, end: int) -> Row:
-    for index in range(start, end):  # in plain Python, += would change the caller's row
-        total = total + load_row(rows[encoding.rows[index]])
-    return total
+@struct
+class _Slopes(Struct):
+    """Those of the first layer's output: for a move, and summed over a suit and over all moves."""
+
+    move: SlopeRow
+    suit: SlopeRow
+    position: SlopeRow
+    narrow: NarrowRow  # of the second layer, for a move
 
 
-def forward(
-    model: Model, encoding: Encoding, kept: Array[Activations], first_kept: int, scores: Scores
-) -> None:
-    """Each move's activations go to `kept`, from `first_kept` on."""
-    rows, start = model.weights.rows, encoding.position_end
-    layers = model.weights.layers[encoding.context]
-    columns = model.columns[encoding.context]
-    sums = local(_Sums)
-    store_row(sums.position, add_rows(load_row(sums.suit), rows, encoding, 0, start))
-    copy(sums.suit, sums.position)
-    for move in range(encoding.move_count):
-        own, middle = kept[first_kept + move], encoding.suit_ends[move]
-        if middle > start:
-            store_row(sums.suit, add_rows(load_row(sums.position), rows, encoding, start, middle))
-        start = encoding.ends[move]
-        total = add_rows(load_row(sums.suit), rows, encoding, middle, start)
-        store_row(own.wide, where_positive(total, total))
-        narrow = load_row(layers.bias)
-        for bit in each_bit(positive_bits(total)):
-            narrow += load_row(columns[lowest_index(bit)]) * own.wide[lowest_index(bit)]
-        narrow = where_positive(narrow, narrow)
-        store_row(own.narrow, narrow)
-        scores.of[move] = row_total(narrow * load_row(layers.output))
+def score_decision(model: Model, table: Table, own: Seat, decision: int, scored: Scored) -> None:
+    writer = local(Recorder)
+    writer.start(model, scored)
+    scratch(like(table, Features)).encode(table, own, decision, writer)
+    writer.adder.score_moves()
 
 
-def backward(
-    model: Model,
-    encoding: Encoding,
-    kept: Array[Activations],
-    first_kept: int,
-    slopes: Scores,
-    gradient: Gradient,
-) -> None:
+def score_standing(model: Model, table: Table, scored: Scored) -> None:
+    writer = local(Recorder)
+    writer.start(model, scored)
+    encode_standing(table, writer)
+    writer.adder.score_moves()
+
+
+def score_hidden(model: Model, seen: Encoding, hidden: Encoding, scored: Scored) -> float:
+    """Score a decision's position as one move, which has the rows of the hidden cards."""
+    writer = local(Recorder)
+    writer.start(model, scored)
+    for index in range(seen.position_end):
+        writer.add_row(seen.rows[index])
+    writer.end_position(seen.context)
+    writer.start_move(0)
+    for index in range(hidden.position_end):
+        writer.add_row(hidden.rows[index])
+    writer.end_move()
+    writer.adder.score_moves()
+    return scored.weighing.scores.of[0]
+
+
+def backward(model: Model, scored: Scored, slopes: Scores, gradient: Gradient) -> None:
     """Add the gradient of the sum of the scores, each times its slope."""
-    sums, of_move = local(_Sums), scratch(Activations)
+    sums, encoding = local(_Slopes), scored.encoding
     suit_has_slope = position_has_slope = False
     for move in range(encoding.move_count - 1, -1, -1):
         start = encoding.ends[move - 1] if move else encoding.position_end
         if slopes.of[move] != 0:
-            _through_layers(
-                model, encoding.context, kept[first_kept + move], slopes.of[move], gradient, of_move
-            )
-            _spread(of_move.wide, encoding, encoding.suit_ends[move], encoding.ends[move], gradient)
-            store_row(sums.suit, load_row(sums.suit) + load_row(of_move.wide))
+            slope = _through_layers(model, scored, move, slopes.of[move], gradient)
+            store_rounded(sums.move, slope * SLOPE_SCALE)
+            _spread(sums.move, encoding, encoding.suit_ends[move], encoding.ends[move], gradient)
+            store_row(sums.suit, load_row(sums.suit) + load_row(sums.move))
             suit_has_slope = True
         if suit_has_slope and (move == 0 or encoding.suit_ends[move] > start):
             _spread(sums.suit, encoding, start, encoding.suit_ends[move], gradient)
@@ -151,62 +212,59 @@ def backward(
 
 @inline
 def _through_layers(
-    model: Model,
-    context: int,
-    own: Activations,
-    slope: float,
-    gradient: Gradient,
-    result: Activations,
-) -> None:
-    layers, wanted = model.weights.layers[context], gradient.of.layers[context]
-    narrow = load_row(own.narrow)
-    first_row = FEATURE_ROWS + context * LAYER_ROWS
-    if not gradient.is_touched[first_row]:
-        clear(wanted)
-        for row in range(first_row, first_row + LAYER_ROWS):
-            gradient.is_touched[row] = True
+    model: Model, scored: Scored, move: int, slope: float, gradient: Gradient
+) -> Row:
+    """Add the gradient of the upper layers, and return the slopes of the first layer's output."""
+    context, first_layers = scored.encoding.context, scored.first_layers
+    layers, wanted = model.weights.layers[context], gradient.layers[context]
+    wide = as_floats(load_row(first_layers.outputs[move])) * (1 / ROW_SCALE)
+    narrow = second_layer(model.network.layers[context], first_layers, move)
+    narrow, narrow_slopes = narrow * (1 / ROW_SCALE / DENSE_SCALE), scratch(_Slopes).narrow
+    gradient.is_touched[FEATURE_ROWS + context * LAYER_ROWS] = True
     store_row(wanted.output, load_row(wanted.output) + narrow * slope)
-    store_row(result.narrow, where_positive(narrow, load_row(layers.output) * slope))
-    store_row(wanted.bias, load_row(wanted.bias) + load_row(result.narrow))
+    store_row(narrow_slopes, where_positive(narrow, load_row(layers.output) * slope))
+    store_row(wanted.bias, load_row(wanted.bias) + load_row(narrow_slopes))
     for bit in each_bit(positive_bits(narrow)):
-        _add_times(wanted.dense[lowest_index(bit)], own.wide, result.narrow[lowest_index(bit)])
+        unit = lowest_index(bit)
+        store_row(wanted.dense[unit], load_row(wanted.dense[unit]) + wide * narrow_slopes[unit])
     # Every active unit costs a little, since the fewer there are, the quicker the network plays.
-    total = load_row(own.wide) * 0 - abs(slope) * gradient.activity_cost
+    total = wide * 0 - abs(slope) * gradient.activity_cost
     for bit in each_bit(positive_bits(narrow)):
-        total += load_row(layers.dense[lowest_index(bit)]) * result.narrow[lowest_index(bit)]
-    store_row(result.wide, where_positive(load_row(own.wide), total))
+        total += load_row(layers.dense[lowest_index(bit)]) * narrow_slopes[lowest_index(bit)]
+    return where_positive(wide, total)
 
 
-@inline
-def _add_times(target: FloatRow, row: FloatRow, factor: float) -> None:
-    store_row(target, load_row(target) + load_row(row) * factor)
-
-
-def _spread(slope: FloatRow, encoding: Encoding, start: int, end: int, gradient: Gradient) -> None:
+def _spread(slope: SlopeRow, encoding: Encoding, start: int, end: int, gradient: Gradient) -> None:
+    added = load_row(slope)
     for index in range(start, end):
         row = encoding.rows[index]
-        if gradient.is_touched[row]:
-            store_row(gradient.of.rows[row], load_row(gradient.of.rows[row]) + load_row(slope))
-        else:
-            gradient.is_touched[row] = True
-            copy(gradient.of.rows[row], slope)
+        gradient.is_touched[row] = True
+        store_row(gradient.rows[row], load_row(gradient.rows[row]) + added)
 
 
-def climb(model: Model, row: int, slope: Row, rate: float, decay: float) -> None:
-    """Adam's step for one row. A row that no decision has used keeps still."""
+def settle(gradient: Gradient) -> None:
+    """Move the upper layers' sums to `rows`. They are floats, so each shard needs its own sums."""
+    slope = scratch(_Slopes).move
+    for context in range(CONTEXTS):
+        first = FEATURE_ROWS + context * LAYER_ROWS
+        sums = record_at(address_of(gradient.layers[context]), WeightRows).rows
+        for place in range(LAYER_ROWS if gradient.is_touched[first] else 0):
+            row = gradient.rows[first + place]
+            store_rounded(slope, load_row(sums[place]) * SLOPE_SCALE)
+            store_row(row, load_row(row) + load_row(slope))
+            gradient.is_touched[first + place] = True
+            clear(sums[place])
+
+
+def climb(model: Model, row: int, whole_slope: SlopeRow, rate: float, decay: float) -> None:
+    """Take Adam's step for one row. The network's upper layers are left for the caller to round."""
     weights = record_at(address_of(model.weights), WeightRows).rows[row]
+    slope = as_floats(load_row(whole_slope)) * (1 / SLOPE_SCALE)
     mean = load_row(model.means.rows[row]) * _MOMENTUM + (slope * (1 - _MOMENTUM) + _TINY)
     square = load_row(model.squares.rows[row]) * _MEMORY + (slope * slope * (1 - _MEMORY) + _TINY)
     store_row(model.means.rows[row], mean)
     store_row(model.squares.rows[row], square)
     step = mean / (square_roots(square) + _EPSILON)
     store_row(weights, load_row(weights) * (1 - rate * decay) + step * rate)
-
-
-def transpose(model: Model) -> None:
-    for context in range(CONTEXTS):
-        for unit in range(NARROW):
-            for place in range(WIDE):
-                model.columns[context][place][unit] = model.weights.layers[context].dense[unit][
-                    place
-                ]
+    if row < FEATURE_ROWS:
+        store_rounded(model.network.rows[row], load_row(weights) * ROW_SCALE)

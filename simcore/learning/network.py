@@ -23,6 +23,7 @@ from simcore.compiler.rows import (
     Float32,
     Int16,
     Int32,
+    Row,
     as_floats,
     load_row,
     pair_bits,
@@ -137,12 +138,18 @@ class RowAdder(Struct):
         layers = record_at(self.network_address, Network).layers[self.context]
         weighing.count = self.move_count
         for move in range(self.move_count):
-            narrow, wide = load_row(layers.bias), first_layers.outputs[move]
-            for pair in each_bit(first_layers.active_pairs[move]):  # most are zero
-                place = lowest_index(pair)
-                narrow += pair_products(load_row(layers.dense[place]), wide, place)
-            active = as_floats(where_positive(narrow, narrow))
-            weighing.scores.of[move] = row_total(active * load_row(layers.output))
+            narrow = second_layer(layers, first_layers, move)
+            weighing.scores.of[move] = row_total(narrow * load_row(layers.output))
+
+
+@inline
+def second_layer(layers: UpperLayers, first_layers: FirstLayers, move: int) -> Row:
+    """Return the narrow layer's output as floats, times ROW_SCALE * DENSE_SCALE."""
+    narrow, wide = load_row(layers.bias), first_layers.outputs[move]
+    for pair in each_bit(first_layers.active_pairs[move]):  # most are zero
+        place = lowest_index(pair)
+        narrow += pair_products(load_row(layers.dense[place]), wide, place)
+    return as_floats(where_positive(narrow, narrow))
 
 
 def _weigh_decision(network: Network, table: Table, own: Seat, weighing: Weighing) -> None:
@@ -175,8 +182,13 @@ def best_move(scores: Scores, size: int) -> int:
     return best
 
 
+def draw_fraction(stream: Stream) -> float:
+    """Return a number between 0 and 1."""
+    return (draw_below(stream, 1 << 24) + 0.5) / (1 << 24)
+
+
 def draw_move(chances: Scores, size: int, stream: Stream) -> int:
-    rest = (draw_below(stream, 1 << 24) + 0.5) / (1 << 24)
+    rest = draw_fraction(stream)
     for move in range(size - 1):
         rest -= chances.of[move]
         if rest < 0:

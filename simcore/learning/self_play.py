@@ -1,20 +1,20 @@
 """One batch of training: games of self-play, the gradient that they give, and the step along it.
 
 An actor chooses the moves, and a critic that sees all hands judges them. A batch is split into a
-fixed number of shards whose gradients are added in order, so threads make no difference.
+fixed number of shards, each with its own games. Any thread may play any shard.
 """
 
 import functools
-from typing import Annotated, Any
+from typing import Annotated
 
 from simcore.cards.sets import NO_CARD
 from simcore.cards.streams import Stream, derive, draw_below
 from simcore.compiler.primitives import (
-    address_of,
     clear,
     copy,
     count_bits,
     like,
+    local,
     record_at,
     scratch,
 )
@@ -25,19 +25,16 @@ from simcore.engine.course import pass_the_deal, set_keys, start_game, start_han
 from simcore.engine.encoding import (
     FITTED,
     JOINT,
-    MOST_MOVES,
     Encoding,
     Features,
     Scores,
-    list_decision,
     list_hidden,
-    list_standing,
 )
 from simcore.engine.kernel import game_unit
 from simcore.engine.lineup import Lineup, Player, answer, play_on, take_seat
 from simcore.engine.state import Rules, Seat, State, standing_edge
 from simcore.learning import gradients
-from simcore.learning.network import best_move, draw_move, softmax
+from simcore.learning.network import best_move, draw_fraction, draw_move, softmax
 
 SHARDS = 8
 MOST_RULE_SETS = 64
@@ -45,8 +42,11 @@ _LONGEST_GAME = 30  # in hands; poor players may never finish
 # One hand in so many is played without knowing the pass, as search and advice must often do.
 _FORGETFUL = 8
 _MOST_DECISIONS = 256
-_MOST_KEPT = 4096
-_FAINT = 0.002  # a move's slope below this share of the advantage is not worth its time
+_STRIPE = 128  # rows that one thread updates together, so that threads share no cache line
+# Most gradients are small and teach little, so only a sample of them is taken. The first two
+# numbers are multiples of the mean size, from which every gradient is taken.
+_FULL_ACTOR_SIZE, _FULL_CRITIC_SIZE = 1.0, 2.5
+_FULL_DOUBT = 0.05  # a card that was so far from certain to be chosen is always learned from
 
 
 @struct
@@ -74,32 +74,51 @@ class Settings(Struct):
 class KeptDecision(Struct):
     """One decision, kept until its hand is scored."""
 
-    seen: Encoding
-    all_hands: Encoding
+    seen: gradients.Scored
+    hidden: Encoding
     chances: Scores
-    scores: Scores
     seat: int
     move: int
-    first_kept: int  # of its moves' activations
     advantage: float
+    weight: float  # one over its chance to be kept
 
 
-class Shard(Struct):
+@struct
+class Standing(Struct):
+    """The game between two hands, by side."""
+
+    seen: gradients.Scored
+    chances: Scores  # to win
+    edges: Scores  # in the totals
+
+
+@struct
+class Sizes(Struct):
+    """The sizes of a shard's gradients so far."""
+
+    total: float
+    count: int
+
+    def mean_with(self, size: float) -> float:
+        """Add one more, and return the mean."""
+        self.total, self.count = self.total + size, self.count + 1
+        return self.total / self.count
+
+
+class Worker(Struct):
+    """What one thread works with."""
+
     actor_gradient: gradients.Gradient
     critic_gradient: gradients.Gradient
-    kept: Annotated[Array[gradients.Activations], _MOST_KEPT]
     choices: Annotated[Array[KeptDecision], _MOST_DECISIONS]
-    before: KeptDecision  # the standing as the hand began
-    after: KeptDecision
-    number: int
+    before: Standing  # as the hand began
+    after: Standing
+    actor_sizes: Sizes
+    critic_sizes: Sizes
+    part: int  # the shard that it is to play, or the share of the rows that it is to update
     trainer_address: int
     stream: Stream
     choice_count: int
-    kept_count: int
-    hands: int
-    doubt: float  # one less the likeliest move's chance, summed over the decisions
-    decisions: int
-    error: float  # of the critic, squared and summed
     learners: int  # a bit for each side that the actor plays
     forgets: bool  # whether this hand is played without what advice is often not told
     lineup: Lineup
@@ -117,7 +136,8 @@ class Shard(Struct):
 class Trainer(Struct):
     actor: gradients.Model
     critic: gradients.Model
-    shards: Annotated[Array[Shard], SHARDS]
+    workers: Annotated[Array[Worker], SHARDS]
+    worker_count: int
     settings: Settings
     has_rival: bool
     rival: Player
@@ -125,118 +145,114 @@ class Trainer(Struct):
     rule_sets: Annotated[Array[Rules], MOST_RULE_SETS]
 
 
-def play_shard(shard: Shard) -> int:
-    """Play whole games until they have enough hands, and add up their gradients."""
-    trainer = record_at(shard.trainer_address, like(shard, Trainer))
-    shard.stream.state = derive(trainer.settings.key, shard.number)
-    shard.hands, shard.decisions, shard.doubt, shard.error = 0, 0, 0.0, 0.0
-    shard.actor_gradient.activity_cost = trainer.settings.activity_cost
-    clear(shard.actor_gradient.is_touched)
-    clear(shard.critic_gradient.is_touched)
-    while shard.hands < trainer.settings.hands_a_shard:
-        _play_game(trainer, shard)
-    return 0
+def play_shard(worker: Worker) -> int:
+    """Play whole games until they have enough hands, and add up their gradients.
+
+    Returns the number of hands.
+    """
+    trainer = record_at(worker.trainer_address, like(worker, Trainer))
+    worker.stream.state, hands = derive(trainer.settings.key, worker.part), 0
+    worker.actor_gradient.activity_cost = trainer.settings.activity_cost
+    clear(worker.state)  # nothing may depend on the shard that this thread played before
+    clear(worker.actor_sizes)
+    clear(worker.critic_sizes)
+    while hands < trainer.settings.hands_a_shard:
+        hands += _play_game(trainer, worker)
+    gradients.settle(worker.actor_gradient)
+    gradients.settle(worker.critic_gradient)
+    return hands
 
 
-def _play_game(trainer: Trainer, shard: Shard) -> None:
-    state, table, stream = shard.state, shard.state.table, shard.stream
+def _play_game(trainer: Trainer, worker: Worker) -> int:
+    """Return the number of its hands."""
+    state, table, stream = worker.state, worker.state.table, worker.stream
     copy(table.rules, trainer.rule_sets[draw_below(stream, trainer.rule_set_count)])
     set_keys(state, derive(stream.state, 0), derive(stream.state, 1), 0, 0)
     state.cycle_start = (
         draw_below(stream, table.rules.cycle_length) if table.rules.max_hands == 1 else 0
     )
     every_side = (1 << table.rules.sides) - 1
-    shard.learners = 1 + draw_below(stream, every_side - 1) if trainer.has_rival else every_side
+    worker.learners = 1 + draw_below(stream, every_side - 1) if trainer.has_rival else every_side
     start_game(state)
     for seat in range(table.rules.players):
         take_seat(state.seats[seat], trainer.rival)
     while not state.winners and table.hand_number < _LONGEST_GAME:
-        shard.choice_count = shard.kept_count = 0
-        _rate_standing(trainer, shard, shard.before)
+        worker.choice_count = 0
+        _rate_standing(trainer, worker, worker.before)
         start_hand(state)
-        shard.forgets = draw_below(stream, _FORGETFUL) == 0 and not trainer.has_rival
-        play_on(state, shard, shard.lineup)
+        worker.forgets = draw_below(stream, _FORGETFUL) == 0 and not trainer.has_rival
+        play_on(state, worker, worker.lineup)
         pass_the_deal(table)
-        _rate_standing(trainer, shard, shard.after)
-        _learn_from_hand(trainer, shard)
-        shard.hands += 1
+        _rate_standing(trainer, worker, worker.after)
+        _learn_from_hand(trainer, worker)
+    return table.hand_number
 
 
-def _rate_standing(trainer: Trainer, shard: Shard, rated: KeptDecision) -> None:
-    """Put each side's chance to win in `chances`, and its edge in the game so far in `scores`."""
-    table, winners, sides = shard.state.table, shard.state.winners, shard.state.table.rules.sides
+def _rate_standing(trainer: Trainer, worker: Worker, rated: Standing) -> None:
+    table, winners, sides = worker.state.table, worker.state.winners, worker.state.table.rules.sides
     if winners or table.rules.max_hands == 1:
         for side in range(sides):
             rated.chances.of[side] = (winners >> side & 1) / max(count_bits(winners), 1)
     else:
-        list_standing(table, rated.seen)
-        _score(trainer, shard, rated)
-        softmax(rated.scores, sides, 1.0, rated.chances)
+        gradients.score_standing(trainer.actor, table, rated.seen)
+        softmax(rated.seen.weighing.scores, sides, 1.0, rated.chances)
     for side in range(sides):
-        rated.scores.of[side] = standing_edge(table, side)
+        rated.edges.of[side] = standing_edge(table, side)
 
 
-def _score(trainer: Trainer, shard: Shard, choice: KeptDecision) -> None:
-    choice.first_kept = shard.kept_count
-    shard.kept_count += choice.seen.move_count
-    gradients.forward(trainer.actor, choice.seen, shard.kept, choice.first_kept, choice.scores)
-
-
-def _next_move(trainer: Trainer, shard: Shard) -> int:
-    state, own = shard.state, shard.state.seats[shard.state.to_move]
-    if not shard.learners >> own.side & 1:
+def _next_move(trainer: Trainer, worker: Worker) -> int:
+    state, own = worker.state, worker.state.seats[worker.state.to_move]
+    if not worker.learners >> own.side & 1:
         return answer(state, trainer.rival, state.to_move, state.decision)
     only = scratch(like(state, Features)).only_move(state.table, own, state.decision)
     if only:
         return only
     if not state.table.picks_cards(state.decision):
-        return _choose(trainer, shard, own)
+        return _choose(trainer, worker, own)
     picker, picked = scratch(like(state, Seat)), NO_CARD
     copy(picker, own)
     while picker.count:
-        card = _choose(trainer, shard, picker)
+        card = _choose(trainer, worker, picker)
         state.table.pick_card(picker, card)
         picked |= card
     return picked
 
 
-def _choose(trainer: Trainer, shard: Shard, own: Seat) -> int:
+def _choose(trainer: Trainer, worker: Worker, own: Seat) -> int:
     """Draw a move by the actor's odds, and keep the decision as the actor and the critic see it."""
-    choice, settings = shard.choices[shard.choice_count], trainer.settings
-    list_decision(shard.state.table, own, shard.state.decision, choice.seen)
-    size, is_bid = choice.seen.move_count, choice.seen.context == FITTED
-    if size == 1:
-        return choice.seen.moves[0]
-    _score(trainer, shard, choice)
-    softmax(choice.scores, size, settings.bid_sharpness if is_bid else 1.0, choice.chances)
-    choice.seat, choice.move = own.seat, draw_move(choice.chances, size, shard.stream)
+    choice, state, settings = worker.choices[worker.choice_count], worker.state, trainer.settings
+    gradients.score_decision(trainer.actor, state.table, own, state.decision, choice.seen)
+    weighing, is_bid = choice.seen.weighing, choice.seen.encoding.context == FITTED
+    if weighing.count == 1:
+        return weighing.moves[0]
+    softmax(
+        weighing.scores, weighing.count, settings.bid_sharpness if is_bid else 1.0, choice.chances
+    )
+    choice.seat, choice.move = own.seat, draw_move(choice.chances, weighing.count, worker.stream)
     if is_bid:
-        _try_odd_bid(choice, settings.odd_bids, shard.stream)
-    shard.doubt += 1 - choice.chances.of[best_move(choice.chances, size)]
-    shard.decisions += 1
-    copy(choice.all_hands, choice.seen)
-    list_hidden(shard.state, choice.all_hands)
-    if shard.choice_count + 1 < _MOST_DECISIONS and shard.kept_count + 3 * MOST_MOVES < _MOST_KEPT:
-        shard.choice_count += 1
-    else:  # the longest exchanges can have more decisions than there is room for
-        shard.kept_count = choice.first_kept
-    return choice.seen.moves[choice.move]
+        _try_odd_bid(choice, settings.odd_bids, worker.stream)
+    doubt = 1.0 if is_bid else 1 - choice.chances.of[choice.move]
+    choice.weight = _sampling_weight(doubt, _FULL_DOUBT, worker.stream)
+    # The longest exchanges can have more decisions than there is room for.
+    if choice.weight and worker.choice_count + 1 < _MOST_DECISIONS:
+        list_hidden(state, choice.hidden)
+        worker.choice_count += 1
+    return weighing.moves[choice.move]
 
 
 def _try_odd_bid(choice: KeptDecision, often: float, stream: Stream) -> None:
     """A rare bid would die out before the play that it needs is learned. Such bids come first."""
-    moves = choice.seen.moves
-    size = choice.seen.move_count
-    luck = draw_below(stream, 1 << 20) / (1 << 20)
+    moves, size = choice.seen.weighing.moves, choice.seen.weighing.count
+    luck = draw_fraction(stream)
     if luck < often / 3 or (luck < often and moves[size - 1] < 0):
         choice.move = draw_below(stream, size)
     elif luck < 4 * often / 3 and moves[0] < 0 <= moves[size - 1]:
         choice.move = 0
 
 
-def _reward(settings: Settings, shard: Shard, side: int) -> float:
-    rules, before, after = shard.state.table.rules, shard.before, shard.after
-    units = (after.scores.of[side] - before.scores.of[side]) / rules.unit_points
+def _reward(settings: Settings, worker: Worker, side: int) -> float:
+    rules, before, after = worker.state.table.rules, worker.before, worker.after
+    units = (after.edges.of[side] - before.edges.of[side]) / rules.unit_points
     if rules.max_hands == 1:
         return units * settings.single_hand_weight
     return settings.points_weight * units + settings.game_weight * (
@@ -244,69 +260,79 @@ def _reward(settings: Settings, shard: Shard, side: int) -> float:
     )
 
 
-def _judge_seat(trainer: Trainer, shard: Shard, seat: int) -> None:
+def _judge_seat(trainer: Trainer, worker: Worker, seat: int) -> None:
     """The critic goes back through the seat's decisions, and learns from each."""
-    settings, value = trainer.settings, scratch(Scores)
-    target = _reward(settings, shard, shard.state.table.rules.side_of[seat])
-    for index in range(shard.choice_count - 1, -1, -1):
-        choice = shard.choices[index]
+    settings, judged, slope = trainer.settings, scratch(gradients.Scored), scratch(Scores)
+    target = _reward(settings, worker, worker.state.table.rules.side_of[seat])
+    for index in range(worker.choice_count - 1, -1, -1):
+        choice, seen = worker.choices[index], worker.choices[index].seen.encoding
         if choice.seat == seat:
-            gradients.forward(trainer.critic, choice.all_hands, shard.kept, shard.kept_count, value)
-            choice.advantage = target - value.of[0]
+            value = gradients.score_hidden(trainer.critic, seen, choice.hidden, judged)
+            choice.advantage, size = target - value, abs(target - value)
             # The cards of a pass are judged together.
-            trace = 1.0 if choice.seen.context == JOINT else settings.trace
-            target = value.of[0] + trace * choice.advantage
-            value.of[0] = choice.advantage
-            place, gradient = shard.kept_count, shard.critic_gradient
-            gradients.backward(trainer.critic, choice.all_hands, shard.kept, place, value, gradient)
-            shard.error += choice.advantage * choice.advantage
+            target = value + (1.0 if seen.context == JOINT else settings.trace) * choice.advantage
+            full_size = _FULL_CRITIC_SIZE * worker.critic_sizes.mean_with(size)
+            slope.of[0] = choice.advantage * _sampling_weight(size, full_size, worker.stream)
+            gradients.backward(trainer.critic, judged, slope, worker.critic_gradient)
 
 
-def _learn_from_hand(trainer: Trainer, shard: Shard) -> None:
+def _sampling_weight(size: float, full_size: float, stream: Stream) -> float:
+    """Take something with the chance size / full_size, and return its weight, or 0 if it is left.
+
+    The weight is one over that chance, so sampling does not change the expected gradient.
+    """
+    if size >= full_size:
+        return 1.0
+    return full_size / size if draw_fraction(stream) * full_size < size else 0.0
+
+
+def _learn_from_hand(trainer: Trainer, worker: Worker) -> None:
     """Seat by seat, since a seat's decisions share most of their rows, which then stay in cache."""
-    rules, slopes = shard.state.table.rules, scratch(Scores)
+    rules, slopes = worker.state.table.rules, scratch(Scores)
     for seat in range(rules.players):
-        _judge_seat(trainer, shard, seat)
+        _judge_seat(trainer, worker, seat)
     for seat in range(rules.players):
-        for index in range(shard.choice_count):
-            choice = shard.choices[index]
+        for index in range(worker.choice_count):
+            choice = worker.choices[index]
             if choice.seat == seat:
-                _policy_slopes(choice, choice.advantage, trainer.settings.entropy, slopes)
-                place, gradient = choice.first_kept, shard.actor_gradient
-                gradients.backward(trainer.actor, choice.seen, shard.kept, place, slopes, gradient)
+                _policy_slopes(worker, choice, trainer.settings.entropy, slopes)
+                gradients.backward(trainer.actor, choice.seen, slopes, worker.actor_gradient)
     if rules.max_hands > 1:
         for side in range(rules.sides):
-            slopes.of[side] = shard.after.chances.of[side] - shard.before.chances.of[side]
-        before, gradient = shard.before, shard.actor_gradient
-        gradients.backward(
-            trainer.actor, before.seen, shard.kept, before.first_kept, slopes, gradient
-        )
+            slopes.of[side] = worker.after.chances.of[side] - worker.before.chances.of[side]
+        gradients.backward(trainer.actor, worker.before.seen, slopes, worker.actor_gradient)
 
 
-def _policy_slopes(choice: KeptDecision, advantage: float, entropy: float, slopes: Scores) -> None:
-    """A bid's score is fitted to its advantage. Cards follow the policy gradient."""
-    size, chances, scores = choice.seen.move_count, choice.chances.of, choice.scores.of
-    if choice.seen.context == FITTED:
+def _policy_slopes(worker: Worker, choice: KeptDecision, entropy: float, slopes: Scores) -> None:
+    """A bid's score is fitted to its advantage. Cards follow a sample of the policy gradient."""
+    count, scores = choice.seen.weighing.count, choice.seen.weighing.scores.of
+    chances = choice.chances.of
+    if choice.seen.encoding.context == FITTED:
         clear(slopes)
-        slopes.of[choice.move] = advantage - scores[choice.move]
+        slopes.of[choice.move] = choice.advantage - scores[choice.move]
         return
-    mean_score = total = 0.0
-    for move in range(size):
+    best, mean_score, size, total = best_move(choice.chances, count), 0.0, 0.0, 0.0
+    for move in range(count):
         mean_score += chances[move] * scores[move]
-    for move in range(size):
-        slope = advantage * ((move == choice.move) - chances[move])
+    for move in range(count):
+        slope = choice.advantage * ((move == choice.move) - chances[move])
         slope -= entropy * chances[move] * (scores[move] - mean_score)
-        slopes.of[move] = slope if abs(slope) > _FAINT * (abs(advantage) + entropy) else 0.0
+        slopes.of[move] = slope * choice.weight * (move != best)
+        size += abs(slopes.of[move])
+    full_size = _FULL_ACTOR_SIZE * worker.actor_sizes.mean_with(size)
+    for move in range(count):
+        slopes.of[move] *= _sampling_weight(abs(slopes.of[move]), full_size, worker.stream)
         total += slopes.of[move]
-    # Slopes that did not sum to zero would make all the scores drift.
-    slopes.of[best_move(choice.chances, size)] -= total
+    slopes.of[best] = -total  # slopes that did not sum to zero would make all the scores drift
 
 
-def update_share(shard: Shard) -> int:
-    """Take the optimiser's step for this shard's share of the rows."""
-    trainer = record_at(shard.trainer_address, like(shard, Trainer))
-    for start in range(16 * shard.number, gradients.WEIGHT_ROWS, 16 * SHARDS):
-        for row in range(start, min(start + 16, gradients.WEIGHT_ROWS)):
+def update_share(worker: Worker) -> int:
+    """Take the optimiser's step for one worker's share of the rows."""
+    trainer = record_at(worker.trainer_address, like(worker, Trainer))
+    for start in range(
+        _STRIPE * worker.part, gradients.WEIGHT_ROWS, _STRIPE * trainer.worker_count
+    ):
+        for row in range(start, min(start + _STRIPE, gradients.WEIGHT_ROWS)):
             _update_row(trainer, row, True)
             _update_row(trainer, row, False)
     return 0
@@ -314,32 +340,26 @@ def update_share(shard: Shard) -> int:
 
 @struct
 class _Slope(Struct):
-    row: gradients.FloatRow
+    row: gradients.SlopeRow
 
 
 def _update_row(trainer: Trainer, row: int, of_actor: bool) -> None:
-    total, is_touched = scratch(_Slope).row, False
-    for number in range(SHARDS):
-        shard = trainer.shards[number]
-        gradient = shard.actor_gradient if of_actor else shard.critic_gradient
+    """Use up the workers' gradients for one row. A row that no decision has used keeps still."""
+    total, is_touched = local(_Slope).row, False
+    for number in range(trainer.worker_count):
+        worker = trainer.workers[number]
+        gradient = worker.actor_gradient if of_actor else worker.critic_gradient
         if gradient.is_touched[row]:
-            part = load_row(record_at(address_of(gradient.of), gradients.WeightRows).rows[row])
-            store_row(total, load_row(total) + part if is_touched else part)
-            is_touched = True
+            store_row(total, load_row(total) + load_row(gradient.rows[row]))
+            clear(gradient.rows[row])
+            gradient.is_touched[row], is_touched = False, True
     if is_touched:
         settings = trainer.settings
         rate = settings.rate if of_actor else settings.critic_rate
         model = trainer.actor if of_actor else trainer.critic
-        gradients.climb(model, row, load_row(total), rate, settings.decay)
-
-
-def refresh(trainer: Trainer) -> int:
-    gradients.transpose(trainer.actor)
-    gradients.transpose(trainer.critic)
-    return 0
+        gradients.climb(model, row, total, rate, settings.decay)
 
 
 @functools.cache
 def unit(game: str) -> Unit:
-    arguments: dict[Any, type[Struct]] = {play_shard: Shard, update_share: Shard, refresh: Trainer}
-    return game_unit(f"{__name__}:unit", game, arguments)
+    return game_unit(f"{__name__}:unit", game, {play_shard: Worker, update_share: Worker})

@@ -5,7 +5,7 @@ import functools
 import io
 import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -22,9 +22,9 @@ from simcore.engine.family import Family
 from simcore.engine.lineup import HaltError, Player
 from simcore.formats import hash_of
 from simcore.learning import self_play
-from simcore.learning.network import BID_SHARPNESS, WIDE
+from simcore.learning.network import BID_SHARPNESS, WIDE, Network
 from simcore.learning.self_play import SHARDS, Settings, Trainer
-from simcore.learning.weights import Learned, learner_of
+from simcore.learning.weights import Learned, Matrix, learner_of, round_layers, round_rows
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 
@@ -55,13 +55,13 @@ class Training:
         self.wanted, self._start, self._rule_sets = hands, start, rule_sets
         self._linked = [link(rules) for rules in rule_sets]
         threads = 1 if any(each.is_plain for each in self._linked) else min(threads, SHARDS)
-        self._seed, self._recipe, self._threads = seed, recipe, threads
+        self._seed, self._recipe = seed, recipe
         self._entries = callables(self_play.unit(start.game), "self-play")
         trainer: Any = aligned(rule_sets[0].family.layouts[Trainer])
         self.trainer = trainer
-        self._shards = [ctypes.addressof(shard) for shard in trainer.shards]
-        for number, shard in enumerate(trainer.shards):
-            shard.number, shard.trainer_address = number, ctypes.addressof(trainer)
+        trainer.worker_count, self._workers = threads, trainer.workers[:threads]
+        for worker in self._workers:
+            worker.trainer_address = ctypes.addressof(trainer)
         trainer.has_rival, trainer.rival = rival is not None, rival or Player()
         trainer.rule_set_count = len(rule_sets)
         trainer.rule_sets[: len(rule_sets)] = [each.book for each in self._linked]
@@ -74,27 +74,43 @@ class Training:
 
     def play_until(self, hands: int) -> Iterator[None]:
         """Yields after each batch."""
-        with ThreadPoolExecutor(self._threads) as pool:
+        self._round(round_rows)  # from here on, the update rounds each row that it changes
+        threads = len(self._workers)
+        with ThreadPoolExecutor(threads) as pool:
             while self.hands < min(hands, self.wanted):
                 self.trainer.settings = self._settings()
-                self._entries["refresh"](ctypes.addressof(self.trainer), None)
-                self._on_every_shard(pool, "play_shard")
-                self._on_every_shard(pool, "update_share")
-                self.hands += sum(shard.hands for shard in self.trainer.shards)
+                self._round(round_layers)
+                # A thread takes the next shard when it is free, but always updates the same rows.
+                played = self._in_threads(pool, "play_shard", [iter(range(SHARDS))] * threads)
+                self._in_threads(pool, "update_share", [[share] for share in range(threads)])
+                self.hands += played
                 self.batches += 1
                 yield
 
-    def _on_every_shard(self, pool: ThreadPoolExecutor, entry: str) -> None:
-        waiting = iter(self._shards)
+    def _round(self, round_part: Callable[[Matrix, Network], None]) -> None:
+        round_part(self._matrices["actor_weights"], self.trainer.actor.network)
+        round_part(self._matrices["critic_weights"], self.trainer.critic.network)
 
-        def work() -> bool:
-            has_failed = FAILED in [self._entries[entry](address, None) for address in waiting]
+    def _in_threads(
+        self, pool: ThreadPoolExecutor, entry: str, parts: Sequence[Iterable[int]]
+    ) -> int:
+        """Have each worker call the entry for its parts. Returns the sum of the answers."""
+
+        def work(number: int) -> list[int]:
+            worker, answers = self._workers[number], []
+            for part in parts[number]:
+                worker.part = part
+                answers.append(self._entries[entry](ctypes.addressof(worker), None))
+                if answers[-1] == FAILED:  # the worker's state shows what went wrong
+                    break
             raise_kept()
-            return has_failed
+            return answers
 
-        helpers = [pool.submit(work) for _ in range(self._threads - 1)]
-        if any([work(), *(helper.result() for helper in helpers)]):
+        helpers = [pool.submit(work, number) for number in range(1, len(parts))]
+        answers = work(0) + [each for helper in helpers for each in helper.result()]
+        if FAILED in answers:
             raise HaltError
+        return sum(answers)
 
     def _settings(self) -> Settings:
         recipe, left = self._recipe, 1 - self.hands / self.wanted

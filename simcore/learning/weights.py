@@ -16,13 +16,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.cards.streams import derive_seed
+from simcore.compiler.rows import rounding_limit
 from simcore.compiler.structs import aligned
 from simcore.engine.encoding import CONTEXTS, FEATURE_ROWS, FITTED, Learner
 from simcore.engine.family import family_named
 from simcore.errors import InputError, brief
 from simcore.formats import FORMAT, VERSION, Json, check_format
 from simcore.learning.gradients import LAYER_ROWS, WEIGHT_ROWS
-from simcore.learning.network import BID_SHARPNESS, DENSE_SCALE, NARROW, ROW_SCALE, WIDE, Network
+from simcore.learning.network import (
+    BID_SHARPNESS,
+    DENSE_SCALE,
+    NARROW,
+    ROW_SCALE,
+    WIDE,
+    Network,
+    UpperLayers,
+)
 from simcore.rules.ruleset import from_table
 
 SUFFIX = ".npz"
@@ -31,6 +40,7 @@ _MOST_BYTES = 20_000_000  # packed or unpacked
 _LARGEST_WEIGHT = 30.0  # whole numbers of 16 bits hold no more
 _SHAPE = (WEIGHT_ROWS, WIDE)
 _PARTS = ("actor", "critic")
+_LAYERS = np.dtype(UpperLayers)
 
 Matrix: TypeAlias = NDArray[np.float32]
 
@@ -68,20 +78,33 @@ class Learned:
     @functools.cached_property
     def network(self) -> Network:
         network: Any = aligned(Network)
-        np.frombuffer(network.rows, np.int16)[:] = np.rint(
-            self.actor[:FEATURE_ROWS] * ROW_SCALE
-        ).ravel()
-        for context, rows in enumerate(
-            self.actor[FEATURE_ROWS:].reshape(CONTEXTS, LAYER_ROWS, WIDE)
-        ):
-            layers, scale = network.layers[context], ROW_SCALE * DENSE_SCALE
-            by_pair = rows[:NARROW].reshape(NARROW, WIDE // 2, 2).transpose(1, 0, 2)
-            bias, output = rows[NARROW, :NARROW], rows[NARROW, NARROW : 2 * NARROW]
-            np.frombuffer(layers.dense, np.int16)[:] = np.rint(by_pair * DENSE_SCALE).ravel()
-            np.frombuffer(layers.bias, np.int32)[:] = np.rint(bias * scale)
-            sharpness = BID_SHARPNESS if context == FITTED else 1
-            np.frombuffer(layers.output, np.float32)[:] = output * np.float32(sharpness / scale)
+        round_rows(self.actor, network)
+        round_layers(self.actor, network)
+        np.frombuffer(network.layers[FITTED].output, np.float32)[:] *= np.float32(BID_SHARPNESS)
         return network  # type: ignore[no-any-return]
+
+
+def round_rows(weights: Matrix, network: Any) -> None:
+    """Give a network its first layer, in whole numbers."""
+    np.frombuffer(network.rows, np.int16)[:] = _rounded(weights[:FEATURE_ROWS], ROW_SCALE).ravel()
+
+
+def round_layers(weights: Matrix, network: Any) -> None:
+    """Give a network its upper layers, in whole numbers."""
+    rows, scale = (
+        weights[FEATURE_ROWS:].reshape(CONTEXTS, LAYER_ROWS, WIDE),
+        ROW_SCALE * DENSE_SCALE,
+    )
+    layers = np.frombuffer(network.layers, _LAYERS)
+    pairs = _rounded(rows[:, :NARROW], DENSE_SCALE).astype(np.int16).view(np.int32)
+    layers["dense"].view(np.int32)[:] = pairs.transpose(0, 2, 1)
+    layers["bias"] = _rounded(rows[:, NARROW, :NARROW], scale)
+    layers["output"] = rows[:, NARROW, NARROW:] * np.float32(1 / scale)
+
+
+def _rounded(weights: Matrix, scale: int) -> Matrix:
+    most = rounding_limit(2) / ROW_SCALE
+    return np.rint(weights.clip(-most, most) * scale)  # type: ignore[no-any-return]
 
 
 def learner_of(game: str) -> Learner:

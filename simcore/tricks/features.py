@@ -92,6 +92,7 @@ class TrickFeatures(Features):
 
     context: int
     out: Cards  # the unseen cards
+    held_places: int  # the places of its own cards among those and the unseen, a bit for each
     best: Card  # in the trick so far
     taking: Cards  # the cards that would beat it
     winner: int  # the seat that played it, or NOBODY
@@ -196,6 +197,7 @@ def _gather_facts(table: TrickTable, own: TrickSeat, decision: int, facts: Trick
         facts.winner = play.trick_winner(
             table, table.position, rules.players, rules.deck_twice != 0
         )
+    facts.held_places = extract_bits(own.hand, own.hand | facts.out)
 
 
 @inline
@@ -211,10 +213,10 @@ def _note_position(writer: Writer, table: TrickTable, own: TrickSeat, facts: Tri
     for place in range(4):
         suit, slot = SUITS[facts.suit_place(table, place)], place + 4 * in_play
         held = own.hand & suit
-        live = held | out & suit
+        pattern, size = suit_pattern(facts.held_places, own.hand | out, suit)
         note(writer, _LENGTHS, slot, count(held) + count(own.twice & suit), count(out & suit))
-        note(writer, _TOPS, slot, top_pattern(held, live, 5), 0)
-        note(writer, _BOTTOMS, slot, bottom_pattern(held, live, 4), 0)
+        note(writer, _TOPS, slot, top_pattern(pattern, size, 5), 0)
+        note(writer, _BOTTOMS, slot, pattern % 16, 0)
     if in_play:
         _note_trick(writer, table, own, facts)
         _note_last_cards(writer, table, own, facts)
@@ -277,10 +279,11 @@ def _note_suit(
     writer: Writer, own: TrickSeat, facts: TrickFeatures, suit: Cards, kind: int, voids: int
 ) -> None:
     held, context = own.hand & suit, facts.context
-    live, length = held | facts.out & suit, count(held) + count(own.twice & suit)
+    length = count(held) + count(own.twice & suit)
+    pattern, size = suit_pattern(facts.held_places, own.hand | facts.out, suit)
     note(writer, _SUIT_LENGTHS, context, max(length - 1, 0), count(facts.out & suit))
-    note(writer, _SUIT_TOPS, context, kind > 0, top_pattern(held, live, 4))
-    note(writer, _SUIT_BOTTOMS, context * SUIT_KINDS + kind, bottom_pattern(held, live, 3), 0)
+    note(writer, _SUIT_TOPS, context, kind > 0, top_pattern(pattern, size, 4))
+    note(writer, _SUIT_BOTTOMS, context * SUIT_KINDS + kind, pattern % 8, 0)
     if context <= DISCARDING:
         note(writer, _SUIT_VOIDS, context, kind, voids)
 
@@ -321,27 +324,30 @@ def hidden_hand(state: TrickState, seat: int, decision: int) -> Cards:
 @inline
 def note_hidden_hands(writer: Writer, state: TrickState, facts: TrickFeatures) -> None:
     table, decision, players = state.table, state.decision, state.table.rules.players
-    live = NO_CARD
+    live = table.trick
     for seat in range(players):
         live |= hidden_hand(state, seat, decision)
     for steps in range(0 if decision == BLIND else 1, players):
         hand = hidden_hand(state, seat_after(state.to_move, steps, players), decision)
+        held_places = extract_bits(hand, live)
         for place in range(4):
             suit, slot = SUITS[facts.suit_place(table, place)], 4 * steps + place
-            held, in_suit = hand & suit, (live | table.trick) & suit
-            note(writer, _HIDDEN_TOPS, slot, top_pattern(held, in_suit, 4), 0)
-            note(writer, _HIDDEN_LENGTHS, slot, count(held), bottom_pattern(held, in_suit, 2))
+            pattern, size = suit_pattern(held_places, live, suit)
+            note(writer, _HIDDEN_TOPS, slot, top_pattern(pattern, size, 4), 0)
+            note(writer, _HIDDEN_LENGTHS, slot, count(hand & suit), pattern % 4)
 
 
 @inline
-def top_pattern(cards: Cards, live: Cards, size: int) -> int:
-    """Return which of a suit's highest live cards are among these, as a number below 2 ** (size +
-    1).
+def suit_pattern(held_places: int, live: Cards, suit: Cards) -> tuple[int, int]:
+    """Return which of a suit's live cards are held, from the lowest bit up, and how many are live.
+
+    `held_places` says the same of all suits together.
     """
-    return (extract_bits(cards, live) | 1 << count(live)) >> max(count(live) - size, 0)
+    size = count(live & suit)
+    return held_places >> count(live & first(suit) - 1) & (1 << size) - 1, size
 
 
 @inline
-def bottom_pattern(cards: Cards, live: Cards, size: int) -> int:
-    """Return which of a suit's lowest live cards are among these, as a number below 2 ** size."""
-    return extract_bits(cards, live) & (1 << size) - 1
+def top_pattern(pattern: int, size: int, top: int) -> int:
+    """Return a pattern's highest `top` bits at most, after a 1 that shows how many there are."""
+    return (pattern | 1 << size) >> max(size - top, 0)

@@ -1,7 +1,7 @@
 """What a learner sees in Spades."""
 
 from simcore.cards.sets import SPADES, SUITS, Card, Cards, above, below, count
-from simcore.compiler.primitives import inline, quotient, where
+from simcore.compiler.primitives import extract_bits, inline, quotient, where
 from simcore.engine.encoding import (
     FeatureSpace,
     Learner,
@@ -21,7 +21,7 @@ from simcore.tricks.features import (
     LEADING,
     TRICK_FEATURES,
     TrickFeatures,
-    bottom_pattern,
+    suit_pattern,
     top_pattern,
 )
 from simcore.tricks.hand.bidding import contract_tricks, is_last_bidder, is_nil, is_unbid, may_bid
@@ -242,8 +242,10 @@ def _gather_nils(table: SpadesTable, own: TrickSeat, facts: SpadesFeatures) -> N
 def strength(rules: SpadesRules, hand: Cards, twice: Cards) -> int:
     """Return a rough count of honours and trumps, in quarters of a trick."""
     trumps, quarters = count(hand & SPADES) + count(twice & SPADES), 0
+    held_places = extract_bits(hand, rules.deck)
     for suit in SUITS:
-        tops = top_pattern(hand & suit, rules.deck & suit, 3)
+        pattern, size = suit_pattern(held_places, rules.deck, suit)
+        tops = top_pattern(pattern, size, 3)
         quarters += (
             4 * (tops >> 2 & 1) + 3 * (tops >> 1 & 1) + (tops & 1) * (2 if suit == SPADES else 1)
         )
@@ -326,12 +328,11 @@ def _note_bid(
         note(writer, _MOVE_TOTAL, around(_excess(table) + bid - 3, 7), _still_to_bid(table) - 1, 0)
         note(writer, _MOVE_STRETCH, around(4 * bid - facts.strength, 16), has_nil_partner, 0)
     elif bid == NIL:
+        held_places = extract_bits(own.hand, rules.deck)
         for suit in SUITS:
-            held, deck = own.hand & suit, rules.deck & suit
-            pattern = (
-                top_pattern(held, deck, 4) & 15 if suit == SPADES else bottom_pattern(held, deck, 4)
-            )
-            note(writer, _NIL_TOPS, suit == SPADES, count(held), pattern)
+            pattern, size = suit_pattern(held_places, rules.deck, suit)
+            ends = top_pattern(pattern, size, 4) if suit == SPADES else pattern
+            note(writer, _NIL_TOPS, suit == SPADES, count(own.hand & suit), ends % 16)
     if rules.max_hands > 1 and bid != NO_BID:
         value = (
             rules.nil if bid == NIL else rules.blind_nil if bid == BLIND_NIL else rules.blind_six

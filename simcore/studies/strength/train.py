@@ -160,10 +160,12 @@ class Train(Study[TrainSettings, TrainResult]):
         return training
 
     def _failure(self, training: Training) -> TricksimError:
-        for shard in training.trainer.shards:
-            if shard.lineup.has_refused and self.settings.against:
-                move = shard.lineup.refused_move
-                return StrategyError(describe_failure(self._rival, move, shard.state, self._seated))
+        for worker in training.trainer.workers:
+            if worker.lineup.has_refused and self.settings.against:
+                move = worker.lineup.refused_move
+                return StrategyError(
+                    describe_failure(self._rival, move, worker.state, self._seated)
+                )
         return TricksimError("the training failed; this is a fault in tricksim")
 
     def advance(self, progress: Progress) -> bool:
