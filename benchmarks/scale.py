@@ -1,6 +1,6 @@
 """Time and memory of the command as runs grow, its start-up, and its speed on a local cluster.
 
-    python benchmarks/scale.py [start memory replay cluster]
+    python benchmarks/scale.py [start first memory replay cluster]
 
 It needs a system with `wait4`, such as Linux or macOS.
 """
@@ -53,6 +53,18 @@ def start(scratch: Path) -> None:
         "a run with --out", "run", "--games", 1000, "--out", scratch / "out", TRICKSIM_CACHE=cache
     )
     measure("its report again", "report", scratch / "out")
+
+
+def first(scratch: Path) -> None:
+    """A new user's first three commands. Nothing trains, so nearly all the time is compiling."""
+    for words in (
+        "run --games 100k",
+        "compare spardame --vary target=75,100 -p casual:adapt=0 --games 200",
+        "advise --hand AQ52.AK83.J4.K92 --pass left",
+    ):
+        measure(
+            f"the first {words.split()[0]}", *words.split(), TRICKSIM_CACHE=str(scratch / "new")
+        )
 
 
 def memory(_scratch: Path) -> None:

@@ -85,10 +85,10 @@ def test_a_rule_file_with_both_kinds_of_view_compiles(caplog):
 def test_only_the_marked_function_of_a_name_is_inlined():
     from simcore.compiler.numba_internals import symbol_prefix
     from simcore.games.hearts import scoring
-    from simcore.learning import self_play
+    from simcore.games.spades import scoring as spades
 
     assert symbol_prefix(scoring._score) == "_ZN7simcore5games6hearts7scoring6_scoreB"
-    assert symbol_prefix(self_play._score) != symbol_prefix(scoring._score)
+    assert symbol_prefix(spades._score) != symbol_prefix(scoring._score)
 
 
 @pytest.mark.slow

@@ -53,7 +53,13 @@ def answers(held, number):
         cards.above(cards.lowest(held)),
         cards.below(card),
         cards.suit_of(card),
-        primitives.nth_bit(held, number),
+        primitives.nth_counted_bit(
+            held,
+            max(min(number, cards.count(held) - 1), 0),
+            cards.count(held & cards.CLUBS),
+            cards.count(held & (cards.CLUBS | cards.DIAMONDS)),
+            cards.count(held & ~cards.HEARTS),
+        ),
         cards.narrow(held, cards.SPADES),
         stirred,
     ), (
@@ -89,6 +95,7 @@ class Rows(Struct):
     shorts: Annotated[Array[Annotated[Array[Int16], 64]], 2]
     sums: Annotated[Array[Int32], 32]
     as_floats: Annotated[Array[Float32], 32]
+    rounded: Annotated[Array[Int32], 32]
     total: float
     bits: Annotated[Array[int], 2]
 
@@ -103,6 +110,8 @@ def on_rows(sheet):
     sums = rows.pair_products(shorts, sheet.shorts[1], 5)
     rows.store_row(sheet.sums, sums)
     rows.store_row(sheet.as_floats, rows.as_floats(sums))
+    rows.store_rounded(sheet.shorts[0], mixed * 3000)
+    rows.store_rounded(sheet.rounded, rows.as_floats(sums) * 2.5)
     return 0
 
 

@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 
 import tricksim
+from simcore.cards.streams import Stream, derive
 from simcore.compiler.primitives import address_of
 from simcore.compiler.structs import aligned
-from simcore.engine.encoding import MOST_MOVES, Encoding, Scores, Weighing, list_decision
-from simcore.learning import gradients
+from simcore.engine.encoding import CONTEXTS, FEATURE_ROWS, Scores, Weighing
+from simcore.learning import gradients, self_play
 from simcore.learning.adapting import nearest_shipped, shipped
-from simcore.learning.network import WIDE, weigh_moves
-from simcore.learning.weights import from_bytes, untrained
+from simcore.learning.network import NARROW, WIDE, weigh_moves
+from simcore.learning.training import Training, continuing_recipe
+from simcore.learning.weights import from_bytes, round_layers, round_rows, untrained
 from simcore.rules.ruleset import read_rules
 from tests.helpers import cli, cli_json, start, untimed, wait_until, write
 
@@ -27,51 +29,78 @@ def position(rules, moves):
     return game._state
 
 
-def encoded(rules, moves):
-    state, encoding = position(rules, moves), Encoding()
-    list_decision(state.table, state.seats[state.to_move], state.decision, encoding)
-    return encoding
+def matrix(weights, kind=np.float32):
+    return np.frombuffer(weights, kind).reshape(-1, WIDE)
 
 
-def matrix(weights):
-    return np.frombuffer(weights, np.float32).reshape(-1, WIDE)
+def scored_by(weights, state):
+    model, scored = aligned(gradients.Model), aligned(gradients.Scored)
+    matrix(model.weights)[:] = weights
+    round_rows(weights, model.network)
+    round_layers(weights, model.network)
+    gradients.score_decision(model, state.table, state.seats[state.to_move], state.decision, scored)
+    return model, scored
 
 
-def float_scores(model, encoding):
-    kept, scores = (gradients.Activations * MOST_MOVES)(), Scores()
-    layers = matrix(model.weights)[gradients.FEATURE_ROWS :].reshape(len(model.columns), -1, WIDE)
-    np.frombuffer(model.columns, np.float32)[:] = layers[:, :-1].transpose(0, 2, 1).ravel()
-    gradients.forward(model, encoding, kept, 0, scores)
-    return np.array(scores.of[: encoding.move_count]), kept
+def float_scores(weights, encoding):
+    """The network written out in floats, without any of the sums that the moves share."""
+    rows, start, suit, scores = list(encoding.rows), encoding.position_end, [], []
+    layers = weights[FEATURE_ROWS:].reshape(CONTEXTS, -1, WIDE)[encoding.context]
+    for move in range(encoding.move_count):
+        middle, end = encoding.suit_ends[move], encoding.ends[move]
+        suit, start = rows[start:middle] or suit, end
+        wide = weights[rows[: encoding.position_end] + suit + rows[middle:end]].sum(axis=0).clip(0)
+        narrow = (layers[:NARROW] @ wide + layers[NARROW, :NARROW]).clip(0)
+        scores.append(narrow @ layers[NARROW, NARROW:])
+    return np.array(scores)
 
 
 @pytest.mark.parametrize(("rules", "moves"), [("hearts", 0), ("hearts", 8), ("spades-plain", 4)])
 def test_the_gradient_is_the_slope_of_the_scores(rules, moves):
-    encoding, chance = encoded(rules, moves), np.random.default_rng(1)
-    model, gradient, slopes = aligned(gradients.Model), aligned(gradients.Gradient), Scores()
-    weights = matrix(model.weights)
-    weights[:] = start_weights = untrained(tricksim.rules(rules)["game"], 1).actor
-    slopes.of[: encoding.move_count] = factors = chance.normal(size=encoding.move_count)
-    gradients.backward(model, encoding, float_scores(model, encoding)[1], 0, slopes, gradient)
-    direction, sums = chance.normal(size=weights.shape) * 2e-5, []
-    for sign in (1, -1):
-        weights[:] = start_weights + sign * direction
-        sums.append(float_scores(model, encoding)[0] @ factors)
-    assert encoding.move_count > 2
-    usual = np.linalg.norm(matrix(gradient.of) * direction)  # a ReLU that switches costs a little
-    expected = (matrix(gradient.of) * direction).sum()
-    assert (sums[0] - sums[1]) / 2 == pytest.approx(expected, abs=0.05 * usual)
+    # Weights that rounding leaves as they are, so that the same units are active in floats.
+    weights = np.rint(untrained(tricksim.rules(rules)["game"], 1).actor * 1024) / 1024
+    model, scored = scored_by(weights, position(rules, moves))
+    gradient, slopes, chance = aligned(gradients.Gradient), Scores(), np.random.default_rng(1)
+    count = scored.encoding.move_count
+    slopes.of[:count] = factors = chance.normal(size=count)
+    gradients.backward(model, scored, slopes, gradient)
+    gradients.settle(gradient)
+    direction = chance.normal(size=weights.shape) * 1e-6
+    up, down = (float_scores(weights + sign * direction, scored.encoding) for sign in (1, -1))
+    found = matrix(gradient.rows, np.int32) / gradients.SLOPE_SCALE
+    usual = np.linalg.norm(found * direction)  # a ReLU at exactly zero costs a little
+    assert count > 2
+    assert (up - down) @ factors / 2 == pytest.approx((found * direction).sum(), abs=0.05 * usual)
+    assert not found[~np.array(gradient.is_touched)].any()
 
 
 @pytest.mark.parametrize(("game", "moves"), [("hearts", 0), ("hearts", 8), ("mille", 1)])
-def test_whole_numbers_give_the_scores_that_floats_do(game, moves):
+def test_play_and_training_give_the_scores_that_floats_do(game, moves):
     learned, state = from_bytes(nearest_shipped(read_rules(game))), position(game, moves)
-    model, weighing = aligned(gradients.Model), Weighing(decision=state.decision)
-    matrix(model.weights)[:] = learned.actor
+    weighing, (_, scored) = Weighing(decision=state.decision), scored_by(learned.actor, state)
     state.seats[state.to_move].ratings_address = address_of(weighing)
     count = weigh_moves(learned.network, state.table, state.seats[state.to_move])
-    expected = float_scores(model, encoded(game, moves))[0]
+    expected = float_scores(learned.actor, scored.encoding)
     assert weighing.scores.of[:count] == pytest.approx(list(expected), abs=0.02 * expected.std())
+    assert scored.weighing.scores.of[:count] == weighing.scores.of[:count]
+
+
+@pytest.mark.parametrize("size", [0.1, 0.5, 3.0])
+def test_sampling_keeps_the_expected_gradient(size):
+    stream = Stream(derive(1, 1))
+    weights = np.array([self_play._sampling_weight(size, 1.0, stream) for _ in range(20_000)])
+    assert weights.mean() == pytest.approx(1, abs=0.06)
+    assert (weights > 0).mean() == pytest.approx(min(size, 1), abs=0.01)
+
+
+def test_the_network_that_trains_keeps_up_with_its_weights():
+    rules, start = read_rules("hearts"), from_bytes(shipped("hearts")[0])
+    training = Training(start, [rules], 500, 1, continuing_recipe(rules.family, 500), threads=2)
+    for _ in training.play_until(500):
+        pass
+    learned = training.learned()
+    assert bytes(training.trainer.actor.network.rows) == bytes(learned.network.rows)
+    assert bytes(learned.network.rows) != bytes(start.network.rows)
 
 
 @pytest.mark.parametrize("rules", ["hearts", "spades-solo"])

@@ -13,7 +13,7 @@ from simcore.compiler.primitives import (
     drop_plane,
     multiply_add,
     multiply_carry,
-    nth_bit,
+    nth_counted_bit,
     scale_down,
     shift_down,
 )
@@ -57,14 +57,23 @@ def draw_below(stream: Stream, limit: int) -> int:
     return scale_down(stream.state, limit)
 
 
+def _counts_by_plane(cards: Cards) -> tuple[int, int, int]:
+    """Return how many of the cards are in the lowest one, two and three planes."""
+    return count(cards & 2**16 - 1), count(cards & 2**32 - 1), count(cards & 2**48 - 1)
+
+
 def draw_card(stream: Stream, cards: Cards) -> Card:
-    return nth_bit(cards, draw_below(stream, count(cards)))
+    one, two, three = _counts_by_plane(cards)
+    return nth_counted_bit(cards, draw_below(stream, count(cards)), one, two, three)
 
 
 def draw_cards(stream: Stream, cards: Cards, wanted: int) -> Cards:
     rest, size = cards, count(cards)
+    one, two, three = _counts_by_plane(cards)
     for drawn in range(wanted):
-        rest ^= nth_bit(rest, draw_below(stream, size - drawn))
+        n = draw_below(stream, size - drawn)
+        rest ^= nth_counted_bit(rest, n, one, two, three)
+        one, two, three = one - (n < one), two - (n < two), three - (n < three)
     return cards ^ rest
 
 

@@ -144,7 +144,8 @@ def _highest_bit(builder: Any, bits: Any) -> Any:
 
 
 @_on_words(primitives.nth_bit)
-def _nth_bit(builder: Any, bits: Any, n: Any) -> Any:
+@_on_words(primitives.nth_counted_bit)
+def _nth_bit(builder: Any, bits: Any, n: Any, *_counts: Any) -> Any:
     if target.has_fast_pdep():
         chosen = builder.shl(WORD(1), builder.and_(n, WORD(63)))
         return llvm_call(builder, "llvm.x86.bmi.pdep.64", chosen, bits)

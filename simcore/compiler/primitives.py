@@ -60,6 +60,14 @@ def nth_bit(bits: int, n: int) -> int:
     return bits & -bits
 
 
+def nth_counted_bit(bits: int, n: int, in_one: int, in_two: int, in_three: int) -> int:
+    """As `nth_bit`. Lanes need the bits in the lowest one, two and three planes counted.
+
+    Unless there is no bit at all, there must be more than `n`.
+    """
+    return nth_bit(bits, n)
+
+
 def extract_bits(bits: int, mask: int) -> int:
     """The bits at the mask's places, moved down side by side."""
     return sum(1 << place for place, bit in enumerate(each_bit(mask)) if bits & bit)

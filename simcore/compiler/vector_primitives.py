@@ -81,11 +81,12 @@ def _highest_bit(builder: Any, bits: vectors.Planes) -> vectors.Planes:
     return _in_first_plane(builder, bits[::-1], top)[::-1]
 
 
-@vectors.fixed(primitives.nth_bit, vectors.MASKS, vectors.MASKS, vectors.NUMBERS)
-def _nth_bit(builder: Any, bits: vectors.Planes, wanted: vectors.Planes) -> vectors.Planes:
+@vectors.fixed(primitives.nth_counted_bit, vectors.MASKS, vectors.MASKS, *[vectors.NUMBERS] * 4)
+def _nth_bit(
+    builder: Any, bits: vectors.Planes, wanted: vectors.Planes, *counts: vectors.Planes
+) -> vectors.Planes:
     plane, passed, reached = bits[0], vectors.constant(0), [vectors.constant(1, vectors.BITS)]
-    for place in range(1, len(bits)):
-        before = _count(builder, bits[:place])
+    for place, (before,) in enumerate(counts, 1):
         reached.append(builder.icmp_signed(">=", wanted[0], before))
         plane = builder.select(reached[-1], bits[place], plane)
         passed = builder.select(reached[-1], before, passed)
@@ -105,7 +106,7 @@ def _nth_in_plane(builder: Any, plane: Any, n: Any) -> Any:
         is_lower = builder.icmp_signed("<", n, below)
         plane = builder.select(is_lower, part, builder.xor(plane, part))
         n = builder.select(is_lower, n, builder.sub(n, below))
-    for dropped in range(4):
+    for dropped in range(3):
         minus_one = builder.sext(
             builder.icmp_signed(">", n, vectors.constant(dropped)), vectors.SHORTS
         )

@@ -35,6 +35,13 @@ def height(card: ts.Card, out: ts.Cards) -> int:
     return percent(ts.count(out & ts.below(card)), ts.count(out & ts.suit_of(card)))
 
 
+def height_in(suit: ts.Cards, card: ts.Card, out: ts.Cards) -> int:
+    """Return the `height` of a card of this suit. The suit's cards then share one division."""
+    unseen = ts.count(out & suit)
+    step = ts.quotient(100 * 256 + unseen - 1, unseen)  # rounded up, which is exact for 16 cards
+    return ts.count(out & ts.below(card)) * step >> 8
+
+
 def masters(cards: ts.Cards, out: ts.Cards, suit: ts.Cards) -> ts.Cards:
     """The cards of a suit that no unseen card beats."""
     best_out = ts.last(out & suit)

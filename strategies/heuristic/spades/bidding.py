@@ -263,11 +263,20 @@ def _bag_pressure(view: ts.View) -> float:
 
 
 def _wants_nil(view: ts.View, tricks: float, mate: int) -> bool:
-    rules, params = view.rules, view.params
+    rules = view.rules
     swapped = rules.nil_exchange * (rules.team_size == 2)
     if tricks > rules.hand_size / rules.players + swapped and rules.bid_rule != BID_SUICIDE:
         return view.min_bid > tricks + 2 and nil_risk(view, view.hand) < 1
-    risk = params.nil_base + nil_risk(view, without_riskiest(view, view.hand, swapped))
+    hand = without_riskiest(view, view.hand, swapped)
+    top = ts.last(hand & ts.SPADES)  # it alone rules most nils out, which saves weighing the rest
+    if top and not _nil_pays(view, tricks, mate, _card_risk(view, top, hand)):
+        return False
+    return _nil_pays(view, tricks, mate, nil_risk(view, hand))
+
+
+def _nil_pays(view: ts.View, tricks: float, mate: int, risk_of_cards: float) -> bool:
+    rules, params = view.rules, view.params
+    risk = params.nil_base + risk_of_cards
     if mate == ts.NOBODY:
         risk *= params.nil_alone * (4 / rules.players) ** 2
     elif ts.is_nil(view.bids[mate]):

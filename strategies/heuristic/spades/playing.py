@@ -1,14 +1,25 @@
 """Card play in Spades: for a contract, for a nil, and against either."""
 
+from typing import NamedTuple
+
 import tricksim as ts
 from tricksim._strategies.heuristic import odds
 from tricksim._strategies.heuristic.spades.bidding import TRICK_POINTS
 
 
-def avoid_tricks(view: ts.View, out: ts.Cards) -> ts.Card:
+class Trick(NamedTuple):
+    """How the trick stands. It is worked out once, since in lanes nearly all advice runs."""
+
+    best: ts.Card
+    height: int  # of that card
+    winner: int
+    taking: ts.Cards  # the legal cards that beat it
+
+
+def avoid_tricks(view: ts.View, trick: Trick, out: ts.Cards) -> ts.Card:
     if view.leading:
         return odds.cheapest(_lead_to_lose, view, view.legal, out, 0)[0]
-    ducks, low = view.legal & ~ts.winners(view), ts.first(view.legal)
+    ducks, low = view.legal & ~trick.taking, ts.first(view.legal)
     card = ts.last(ducks)
     discards = (ducks != 0) & (ducks & view.suit_led == 0)
     if ts.anywhere(discards):
@@ -23,17 +34,15 @@ def _lead_to_lose(
     view: ts.View, cards: ts.Cards, out: ts.Cards, suit: ts.Cards, _: int
 ) -> odds.Offer:
     card = ts.first(cards)
-    return card, 5 * odds.chance_lead_wins(view.rules.players - 1, card, out) + odds.height(
-        card, out
-    )
+    chance = odds.chance_lead_wins(view.rules.players - 1, card, out)
+    return card, 5 * chance + odds.height_in(suit, card, out)
 
 
 @ts.inline
 def _drop_risk(view: ts.View, cards: ts.Cards, out: ts.Cards, suit: ts.Cards, _: int) -> odds.Offer:
     params, held = view.params, view.hand & suit
-    risk = odds.weigh(params.risk_unguarded, odds.height(ts.first(held), out)) + odds.height(
-        ts.last(cards), out
-    )
+    risk = odds.weigh(params.risk_unguarded, odds.height_in(suit, ts.first(held), out))
+    risk += odds.height_in(suit, ts.last(cards), out)
     risk += ts.quotient(params.risk_short, ts.count(held)) * (out & suit != 0)
     return ts.last(cards), -risk - params.risk_trump * (suit == ts.SPADES)
 
@@ -43,15 +52,15 @@ def _has_played(view: ts.View, seat: int) -> bool:
     return ts.where(steps < 0, steps + view.rules.players, steps) < view.position
 
 
-def cover(view: ts.View, friend: int, out: ts.Cards) -> ts.Card:
+def cover(view: ts.View, trick: Trick, friend: int, out: ts.Cards) -> ts.Card:
     """Play high before a partner's nil, and over it when it is winning."""
     lacks = view.voids[friend]
     if view.leading:
         return odds.cheapest(_lead_to_cover, view, view.legal, out, lacks)[0]
-    taking, best = ts.winners(view), ts.winning_card(view)
-    rescue = ts.only_if(ts.winning_seat(view) == friend, ts.first(taking))
-    is_exposed = (odds.height(best, out) < view.params.cover_enough) & (
-        best & view.suit_led & ~lacks != 0
+    taking = trick.taking
+    rescue = ts.only_if(trick.winner == friend, ts.first(taking))
+    is_exposed = (trick.height < view.params.cover_enough) & (
+        trick.best & view.suit_led & ~lacks != 0
     )
     shield = ts.only_if(is_exposed, ts.prefer(ts.last(taking & view.suit_led), ts.first(taking)))
     return ts.where(_has_played(view, friend), rescue, shield)
@@ -62,40 +71,35 @@ def _lead_to_cover(
     view: ts.View, cards: ts.Cards, out: ts.Cards, suit: ts.Cards, lacks: ts.Cards
 ) -> odds.Offer:
     top, is_void = ts.last(cards), lacks & suit != 0
-    safety = odds.height(top, out) + view.params.cover_length * ts.count(cards)
+    safety = odds.height_in(suit, top, out) + view.params.cover_length * ts.count(cards)
     safety += view.params.cover_trumps * (suit == ts.SPADES)
     card = ts.where(is_void & (odds.is_master(top, out) == 0), ts.first(cards), top)
     return card, -ts.where(is_void, view.params.cover_void, safety)
 
 
-def attack(view: ts.View, rival: int, out: ts.Cards) -> ts.Card:
+def attack(view: ts.View, trick: Trick, rival: int, out: ts.Cards) -> ts.Card:
     """Stay under a rival's nil, and lead low in the suits that it must follow."""
     follows = ~view.voids[rival]
     if view.leading:
         card, cost = odds.cheapest(_lead_low, view, view.legal & follows, out, 0)
         return ts.only_if(cost < view.params.attack_lead, card)
-    duck, best = (
-        ts.highest(ts.narrow(view.legal & ~ts.winners(view), ~ts.SPADES)),
-        ts.winning_card(view),
-    )
-    is_low = (best & view.suit_led & follows != 0) & (
-        odds.height(best, out) < view.params.attack_under
-    )
+    duck = ts.highest(ts.narrow(view.legal & ~trick.taking, ~ts.SPADES))
+    is_low = (trick.best & view.suit_led & follows != 0) & (trick.height < view.params.attack_under)
     ahead = ts.only_if(is_low, ts.prefer(duck, ts.first(view.legal)))
-    return ts.where(
-        _has_played(view, rival), ts.only_if(ts.winning_seat(view) == rival, duck), ahead
-    )
+    return ts.where(_has_played(view, rival), ts.only_if(trick.winner == rival, duck), ahead)
 
 
 @ts.inline
 def _lead_low(view: ts.View, cards: ts.Cards, out: ts.Cards, suit: ts.Cards, _: int) -> odds.Offer:
-    return ts.only_if(out & suit != 0, ts.first(cards)), odds.height(ts.first(cards), out)
+    card = ts.first(cards)
+    return ts.only_if(out & suit != 0, card), odds.height_in(suit, card, out)
 
 
 def play(view: ts.View) -> ts.Card:
     if not ts.anywhere(ts.is_one_card(view.legal) == 0):
         return view.legal
-    rules, out = view.rules, ts.unseen(view)
+    rules, out, best = view.rules, ts.unseen(view), ts.winning_card(view)
+    trick = Trick(best, odds.height(best, out), ts.winning_seat(view), ts.winners(view))
     friend = rival = ts.NOBODY
     for seat in range(rules.players):
         is_live = ts.is_nil(view.bids[seat]) & (view.tricks[seat] == 0)
@@ -107,18 +111,18 @@ def play(view: ts.View) -> ts.Card:
 
     covers = (friend != ts.NOBODY) & (plays_nil == 0)
     if ts.anywhere(covers):
-        card = ts.only_if(covers, cover(view, friend, out))
+        card = ts.only_if(covers, cover(view, trick, friend, out))
     attacks = (rival != ts.NOBODY) & (plays_nil == 0)
     if ts.anywhere(attacks):
         # Playing last under a nil that is winning sets it for certain, which is worth any trick.
-        winner = max(ts.winning_seat(view), 0)
+        winner = max(trick.winner, 0)
         is_caught = (
             ts.is_nil(view.bids[winner]) & (view.tricks[winner] == 0) & ts.is_last_to_play(view)
         )
-        is_caught &= (rules.side_of[winner] != view.side) & (ts.winning_card(view) != ts.NO_CARD)
+        is_caught &= (rules.side_of[winner] != view.side) & (best != ts.NO_CARD)
         rival = ts.where(is_caught, winner, rival)
         attacks &= is_caught | _can_spare_a_trick(view, needed, out)
-        card = ts.prefer(card, ts.only_if(attacks, attack(view, rival, out)))
+        card = ts.prefer(card, ts.only_if(attacks, attack(view, trick, rival, out)))
 
     wants = (needed > 0) & (ts.is_nil(view.bids[view.seat]) == 0)
     if ts.anywhere(wants == 0):
@@ -130,10 +134,12 @@ def play(view: ts.View) -> ts.Card:
     if rules.first_hand_bids_itself:
         wants |= _is_unbid(view)
     if ts.anywhere(wants & (card == ts.NO_CARD)):
-        attempt = _lead_to_win(view, out) if view.leading else _follow_to_win(view, out)
+        attempt = _lead_to_win(view, out) if view.leading else _follow_to_win(view, trick, out)
         card = ts.prefer(card, ts.only_if(wants, attempt))
     if ts.anywhere(card == ts.NO_CARD):  # high cards are kept while a nil may need them
-        card = ts.prefer(card, ts.where(covers, ts.lowest(view.legal), avoid_tricks(view, out)))
+        card = ts.prefer(
+            card, ts.where(covers, ts.lowest(view.legal), avoid_tricks(view, trick, out))
+        )
     return card
 
 
@@ -215,8 +221,8 @@ def _lead(
     return ts.where(cashes, top, ts.first(cards)), -ts.where(cashes, 2 * safety, merit)
 
 
-def _follow_to_win(view: ts.View, out: ts.Cards) -> ts.Card:
-    rules, params, taking, best = view.rules, view.params, ts.winners(view), ts.winning_card(view)
+def _follow_to_win(view: ts.View, trick: Trick, out: ts.Cards) -> ts.Card:
+    rules, params, taking, best = view.rules, view.params, trick.taking, trick.best
     card, higher = ts.first(taking), ts.count(out & ts.above(best))
     holds: bool = (best & view.suit_led == 0) | (10 * higher <= params.trust_partner)
     if ts.is_last_to_play(view):
@@ -232,7 +238,7 @@ def _follow_to_win(view: ts.View, out: ts.Cards) -> ts.Card:
         attempt = ts.prefer(ts.first(odds.masters(taking, out, view.suit_led)), attempt)
         is_contest = (taking & view.suit_led != 0) & (_ruffers(view) & view.suit_led == 0)
         card = ts.where(is_contest, attempt, card)
-    winner = max(ts.winning_seat(view), 0)
+    winner = max(trick.winner, 0)
     is_ours = (
         (best != 0) & (rules.side_of[winner] == view.side) & (ts.is_nil(view.bids[winner]) == 0)
     )
@@ -248,6 +254,6 @@ def _throw_away(
     view: ts.View, cards: ts.Cards, out: ts.Cards, suit: ts.Cards, _: int
 ) -> odds.Offer:
     """The card least likely to be missed: low, no guard of an honour, and toward a void."""
-    worth = odds.height(ts.first(cards), out) + view.params.keep_length * ts.count(cards)
+    worth = odds.height_in(suit, ts.first(cards), out) + view.params.keep_length * ts.count(cards)
     is_last_guard = ts.count(cards) == ts.count(out & ts.above(ts.last(cards))) + 1
     return ts.first(cards), worth + view.params.keep_guard * is_last_guard
