@@ -92,7 +92,7 @@ def cluster(_scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, memory, replay, cluster)}
+    parts = {part.__name__: part for part in (start, first, memory, replay, cluster)}
     with tempfile.TemporaryDirectory() as folder:
         for chosen in sys.argv[1:] or parts:
             parts[chosen](Path(folder))

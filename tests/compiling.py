@@ -19,6 +19,7 @@ from simcore.engine.family import GAMES, family_named
 from simcore.files import cache_folder
 from simcore.learning import self_play
 from simcore.players import delegation, sources
+from simcore.search.sampling import play_out_unit
 
 _prepare = loader.prepare
 _forks = multiprocessing.get_context("forkserver")
@@ -39,6 +40,7 @@ def _batches_of(game):
     family, players = family_named(game), built_in_units(game)
     engines = [kernel, delegation, self_play, *([batches] if family.observation else [])]
     scalar = [*(each.unit(game) for each in engines), *players.values()]
+    scalar += [play_out_unit(game)] if family.positions else []
     if not family.lanes:
         return [scalar]
     forms = [sources.lane_unit(each, game) for each in players if not sources.uses_policy(each)]

@@ -8,6 +8,7 @@ from simcore.players.seating import python_decider
 from simcore.players.specs import read_strategy
 from simcore.tricks.codes import BID
 from tests.helpers import choice
+from tricksim._strategies.heuristic import odds
 from tricksim._strategies.heuristic.spades import bidding
 
 NO_PASS = {"pass": "none"}
@@ -208,3 +209,12 @@ def test_the_table_of_honours_gives_the_tricks_that_are_worked_out_without_it(mo
         looked_up = [bidding.expected_tricks(view, view.hand, 0) for view in views]
     monkeypatch.setattr(bidding, "is_usual", lambda view: False)
     assert looked_up == [bidding.expected_tricks(view, view.hand, 0) for view in views]
+
+
+def test_the_quick_height_of_a_card_is_exact():
+    for lower in range(16):
+        for higher in range(16 - lower):
+            card = tricksim.first(tricksim.SPADES) << lower
+            out = (card << higher + 1) - tricksim.first(tricksim.SPADES) - card
+            expected = 100 * lower // max(lower + higher, 1)
+            assert odds.height_in(tricksim.SPADES, card, out) == odds.height(card, out) == expected
