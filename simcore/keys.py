@@ -1,6 +1,6 @@
 """Rule keys and their kinds of value. A kind reads what people type into one spelling."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -150,6 +150,31 @@ class Key:
     # The fields of a view that show this rule. A strategy that reads none of them ignores the
     # rule. A rule that the legal moves or the deal enforce has none.
     read_as: str = ""
+    # The values that real tables use, from which training draws. A switch or a choice needs none.
+    # The numbers between two of them are ordinary too, and with `...` so is any other value.
+    ordinary: Sequence[Any] | None = None
+
+    @property
+    def ordinary_values(self) -> list[Any]:
+        if self.ordinary is not None:
+            return [value for value in self.ordinary if value is not ...]
+        return list(self.kind.options) if isinstance(self.kind, Choice) else [False, True]
+
+    def is_ordinary(self, value: Any, base: Any) -> bool:
+        """Whether a learner that has met the ordinary values and `base` knows this one too."""
+        known = [base, *map(self.kind.read, self.ordinary_values)]
+        if self.merges:
+            return all(
+                _is_among(value[name], [each.get(name, base.get(name)) for each in known])
+                for name in value
+            )
+        return ... in (self.ordinary or ()) or _is_among(value, known)
+
+
+def _is_among(value: Any, known: Sequence[Any]) -> bool:
+    numbers = [each for each in known if isinstance(each, int)]
+    is_between = isinstance(value, int) and bool(numbers) and min(numbers) <= value <= max(numbers)
+    return is_between or value in known
 
 
 def python_functions(rules: Values) -> list[str]:

@@ -202,3 +202,13 @@ def test_a_grid_has_every_combination():
         (2, 0),
         (2, -10),
     ]
+
+
+def test_without_players_it_also_measures_skill(monkeypatch):
+    monkeypatch.setattr("simcore.players.networks.adapted", lambda weights, *_: weights)
+    options = {"vary": ["target=25,200"], "games": 600, "trainings": 1, "seed": 1}
+    result = tricksim.compare(**options)
+    duels = [variant["skill"] for variant in result.data["variants"]]
+    assert {(duel["a"], duel["b"]) for duel in duels} == {("expert", "casual")}
+    assert "Skill counts for more when the game goes to 200" in " ".join(str(result).split())
+    assert "skill" not in tricksim.compare(players="casual", **options).data["variants"][0]

@@ -107,6 +107,8 @@ def test_levels_say_whether_a_finding_holds():
     assert [level["name"] for level in data["levels"]] == ["novice", "casual", "expert"]
     (length,) = (each for each in data["across_levels"] if each["metric"] == "hands_per_game")
     assert length["verdict"] == "holds"
+    assert data["variants"] == data["levels"][1]["comparison"]["variants"]
+    assert str(tricksim.load("out")).count("Among casual players") == 1
     for level in data["levels"]:
         alone = tricksim.compare(
             vary=["target=50,100"], players=f"{level['name']}:adapt=0", games=300, seed=1

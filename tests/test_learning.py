@@ -157,6 +157,7 @@ def test_a_failing_rival_is_named():
         (("--from", "heuristic"), "--from takes a learned player or scratch"),
         (("hearts", "spades"), "rule sets of one game"),
         (("--hands", 0), "--hands"),
+        (("--house-rules", "--against", "low"), "--house-rules needs self-play"),
         (("--against", "exec:cat"), "--against takes a strategy in Python"),
     ],
 )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from simcore import limits
-from simcore.engine.routine import LEVELS
+from simcore.engine.routine import LEVELS, ORDINARY_LEVEL
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief
 from simcore.notices import notice
@@ -36,7 +36,7 @@ from tricksim._options import (
 from tricksim._playing import play
 from tricksim._result import Result
 
-_ORDINARY_PLAYER, _WEAKER_BOT = "casual", "cautious"
+_WEAKER_BOT = "cautious"
 _TRAININGS = 3
 
 
@@ -56,6 +56,7 @@ def compare(
     """What does a house rule change? The first variant is the baseline.
 
     `players` is casual unless you name others, and with `levels` it is expert.
+    Without `players`, `skill` is expert against casual.
     With `want`, such as {"hands_per_game": 8, "skill": "max"}, it also finds the best variant.
     With `each`, it tells apart the effects of the keys in which two rule sets differ.
     """
@@ -69,7 +70,8 @@ def compare(
     words += flagged("-p", (one.name for one in lineup))
     if levels:
         lineup = _levels_of(lineup)
-    if not skill and wants.SKILL in (as_name(figure) for figure, _ in wishes):
+    is_wished = wants.SKILL in (as_name(figure) for figure, _ in wishes)
+    if not skill and (is_wished if wishes else players is None):
         skill = _usual_rivals(lineup)
     rivals = read_strategies(_split_pair(skill), lineup) if skill else ()
     plan: list[KeyPlan] = []
@@ -95,7 +97,7 @@ def compare(
 
 
 def _read_lineup(players: Specs | None, levels: bool) -> tuple[Strategy, ...]:
-    usual = LEARNED if levels else _ORDINARY_PLAYER
+    usual = LEARNED if levels else ORDINARY_LEVEL
     lineup = read_strategies(usual if players is None else players)
     if levels and {one.name for one in lineup} == {FALLBACK}:
         notice(f"-p {FALLBACK} has no effect, since --levels seats learned players.")

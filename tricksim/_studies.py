@@ -126,11 +126,13 @@ def train(
     out: Path,
     start: Path = LEARNED,
     against: Spec | None = None,
+    house_rules: bool = False,
     **options: Unpack[TrainingOptions],
 ) -> Result[TrainResult]:
     """Learn a player for these rules by self-play, and save it as `player.npz` in `out`.
 
     `start` is a learned player or "scratch". With `against`, it learns to beat that rival.
+    With `house_rules`, it also learns the ordinary variations of the rules.
     """
     if "from" in options:  # as the option is called
         start = options.pop("from")  # type: ignore[typeddict-item]
@@ -145,6 +147,10 @@ def train(
     _notice_idle_start(learner)
     if rival.command:
         raise InputError("--against takes a strategy in Python, since an exec: bot is too slow")
+    if house_rules and against:
+        raise InputError(
+            "--house-rules needs self-play, since a rival knows one rule set; leave --against out"
+        )
     used = [rival] if from_scratch else [learner, rival]
     must_adapt(used, variants[0].checked())  # refuses weights of another game
     if options.get("cluster"):
@@ -154,7 +160,9 @@ def train(
     length = options.pop("hands", None)
     hands = parse_count(HANDS if length is None else length, "--hands", limits.GAMES)
     chosen: Any = options | {"out": out, "games": hands}
-    settings = TrainSettings(from_scratch=from_scratch, against=against is not None)
+    settings = TrainSettings(
+        from_scratch=from_scratch, against=against is not None, house_rules=house_rules
+    )
     request = make_request(settings, variants, (learner, rival), words, chosen)
     return play(replace(request, words=(*request.words, "--out", str(out))), chosen)
 

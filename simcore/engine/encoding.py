@@ -4,6 +4,8 @@ A feature is a small table, such as "my length in a suit, by the number unseen".
 is a row of the network's first layer, and an encoding lists the rows to add up.
 """
 
+import bisect
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Protocol, TypeAlias
 
@@ -13,6 +15,7 @@ from simcore.compiler.primitives import address_of, inline, like, local, record_
 from simcore.compiler.rows import Int16
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.state import (
+    MOST_TRAITS,
     NEVER,
     USUAL_SEATS,
     Rules,
@@ -28,14 +31,30 @@ JOINT = 3  # several moves in a row are judged together, as the cards of a pass 
 FITTED = 5  # a move's score is fitted to its advantage, as a bid's is
 STANDING = 6  # the moves are the sides, and their scores give their chances to win
 
-FEATURE_ROWS = 12_000  # the most that a game's features may have
+FEATURE_ROWS = 16_000  # the most that a game's features may have
 
 
 MOST_MOVES = 30
-_MOST_ROWS = 640
+_MOST_ROWS = 768 + (MOST_MOVES + 1) * MOST_TRAITS
 
 # The first row of a feature, and the sizes of its three dimensions.
 Feature: TypeAlias = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Trait:
+    """A number that tells how a rule set differs from the game's usual rules.
+
+    `bounds` cut its values into steps, each beginning with its bound. The default suits a switch.
+    The step of the `usual` value is not noted, so the usual rules cost no time.
+    """
+
+    read: Callable[[Any], float]  # from a rulebook
+    bounds: Sequence[float] = (1,)
+    usual: float = 0
+
+    def step_of(self, value: float) -> int:
+        return bisect.bisect_right(self.bounds, value)
 
 
 class FeatureSpace:
@@ -43,6 +62,7 @@ class FeatureSpace:
 
     def __init__(self, start: "FeatureSpace | None" = None) -> None:
         self.features: dict[str, Feature] = dict(start.features) if start else {}
+        self._traits: list[tuple[Trait, Feature]] = []
 
     @property
     def size(self) -> int:
@@ -53,6 +73,20 @@ class FeatureSpace:
         self.features[name] = self.size, a, b, c
         assert self.size <= FEATURE_ROWS
         return self.features[name]
+
+    def add_traits(self, traits: Mapping[str, Trait], move_kinds: int) -> None:
+        """Each step of a trait gets a row for the position, and one for each kind of move."""
+        for name, trait in traits.items():
+            feature = self.add(f"trait_{name}", len(trait.bounds) + 1, 1 + move_kinds)
+            self._traits.append((trait, feature))
+        assert len(self._traits) <= MOST_TRAITS
+
+    def list_traits(self, book: Rules) -> None:
+        """Give a rulebook the first row of each of its traits that is not the usual one."""
+        for trait, (first, _, size, _) in self._traits:
+            if (step := trait.step_of(trait.read(book))) != trait.step_of(trait.usual):
+                book.trait_rows[book.trait_count] = first + step * size
+                book.trait_count += 1
 
 
 @struct
@@ -141,6 +175,19 @@ def note(writer: Writer, feature: Feature, a: int, b: int, c: int) -> None:
     first, a_size, b_size, c_size = feature
     cell = (min(a, a_size - 1) * b_size + min(b, b_size - 1)) * c_size + min(c, c_size - 1)
     writer.add_row(first + cell)
+
+
+@inline
+def note_traits(writer: Writer, rules: Rules) -> None:
+    for index in range(rules.trait_count):
+        writer.add_row(rules.trait_rows[index])
+
+
+@inline
+def note_traits_for_move(writer: Writer, rules: Rules, kind: int) -> None:
+    """A rule mostly makes some kinds of move better or worse, such as a nil or a duck."""
+    for index in range(rules.trait_count):
+        writer.add_row(rules.trait_rows[index] + 1 + kind)
 
 
 # 0, 1, 2, 3, then two steps to each doubling.
@@ -309,8 +356,11 @@ class Features(Struct):
     def note_standing(self, writer: Writer, table: Any, side: int) -> None:
         """Note what bears on a side's chance to win, besides the totals."""
 
-    def forget(self, state: Any) -> None:
-        """Hide from the seat to move what a user may leave out when asking for advice."""
+    def forget_pass(self, state: Any) -> None:
+        """Hide its pass from the seat to move, since a user may leave it out of a position."""
+
+    def forget_order(self, state: Any) -> None:
+        """Hide who played which card to the earlier tricks, for the same reason."""
 
     def slip_temperatures(self) -> tuple[float, float]:
         """Return the softmax temperatures at which the network plays with 1 and with 2 slips."""
@@ -328,6 +378,7 @@ def list_hidden(state: State, encoding: Encoding) -> None:
 @inline
 def encode_standing(table: Table, writer: Writer) -> None:
     """Encode the game between two hands. A softmax over the sides gives their chances to win."""
+    note_traits(writer, table.rules)
     writer.end_position(STANDING)
     for side in range(table.rules.sides):
         writer.start_move(side)
@@ -342,3 +393,4 @@ class Learner:
 
     space: FeatureSpace
     recipe: Recipe
+    weighty_keys: str  # those that change play most, which drawn rule sets change most often

@@ -131,6 +131,8 @@ def lower(rules: Values) -> Rules:
     family = family_of(rules)
     book = family.layouts[Rules]()
     family.keys.lower(rules, book)
+    if family.learner:
+        family.learner.space.list_traits(book)
     return book
 
 

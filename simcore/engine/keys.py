@@ -23,10 +23,12 @@ from simcore.keys import (
 COMMON_KEYS = keys_by_name(
     Key("players", Number(2, 6), 4,
         "Seats at the table.",
-        "{} people play"),
+        "{} people play",
+        ordinary=(3, 4, 5, 6)),
     Key("target", Number(1, MOST_POINTS, optional=True), 100,
         "The game ends after a hand in which a side's total reaches this. The best total wins.",
-        {NONE: "no total ends the game", ...: "the game goes to {}"}),
+        {NONE: "no total ends the game", ...: "the game goes to {}"},
+        ordinary=(50, 75, 100, 150, NONE, ...)),
     Key("tie", Choice("share", "play_on"), "share",
         "What happens when several sides are level for the win. share: they share the win. "
         "play_on: everyone plays another hand, after which the game ends only if one side leads "
@@ -35,7 +37,8 @@ COMMON_KEYS = keys_by_name(
     Key("max_hands", Number(1, MAX_HANDS), 200,
         "The game ends after this many hands in any case, and sides that are level then share the "
         "win. If the game has a target that nobody reached, reports count it as capped.",
-        "a game has at most {} [hand|hands]"),
+        "a game has at most {} [hand|hands]",
+        ordinary=(4, 8, 12, 200, ...)),
 )
 # fmt: on
 _CLOSE_UNITS = 5

@@ -17,6 +17,7 @@ from simcore.engine.state import Seat, Table
 BLUNDER = -1000  # the liking for a move that no person makes, whatever the network says of it
 CASUAL = 0.5
 LEVELS = {"novice": 0.0, "casual": CASUAL, "expert": 1.0}  # with the strength of each
+ORDINARY_LEVEL = "casual"  # the most like a real table
 PLAYS_LIKE = {
     "novice": "someone who has just learned the game",
     "casual": "an ordinary player at home or in a club",

@@ -13,6 +13,7 @@ from simcore.errors import unknown
 USUAL_SEATS = 6  # the largest table of most games. The capacity of a game's `Layouts` is its own.
 MAX_HANDS = 1000
 MEMORY_SIZE = 48
+MOST_TRAITS = 26
 NEVER = 2**40  # stands for a limit that is switched off: no total or count gets this far
 NOBODY = -1
 _blank = Struct.__new__
@@ -57,6 +58,8 @@ class Rules(Struct):
     cycle_length: int  # after so many hands, what changes from hand to hand starts again
     unit_points: float  # a learner counts scores in such units, 26 of which make a big hand
     per_unit: int  # 2**20 divided by that
+    trait_count: int
+    trait_rows: Annotated[Array[int], MOST_TRAITS]  # see `encoding.Trait`
     close_margin: int  # a game that is won by no more than this ends close
     lead_band_width: int  # in points, for the statistics of the lead at halfway
     has_hook: Annotated[Array[bool], len(HOOKS)]

@@ -13,7 +13,8 @@ from simcore.files import read_cached, write_cached
 from simcore.formats import engine_hash, hash_of
 from simcore.keys import PYTHON, Values, python_functions
 from simcore.learning.training import Training, continuing_recipe
-from simcore.learning.weights import SUFFIX, from_bytes, rules_in
+from simcore.learning.weights import SUFFIX, from_bytes, has_met_house_rules, rules_in
+from simcore.rules.ordinary import is_ordinary
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, idle_keys, preset
 
 # A difference in one of these counts for more than all others, in finding the nearest rules.
@@ -36,12 +37,25 @@ def _by_length(path: Path) -> tuple[int, str]:
 
 def is_trained_for(weights: bytes, rules: RuleSet) -> bool:
     """Training for whole games includes single hands. Keys that have no effect do not count."""
-    ignored = [*idle_keys(rules), *(SINGLE_HANDS if rules.is_single_hand else ())]
-    own = {key: rules[key] for key in ignored if key in rules.values}
     same = (
-        known for known in rules_in(weights) if _identity(known | own) == _identity(rules.values)
+        known
+        for known in _known_rules(weights, rules)
+        if _identity(known) == _identity(rules.values)
     )
     return any(_has_same_file(known, rules) for known in same)
+
+
+def knows(weights: bytes, rules: RuleSet) -> bool:
+    """Whether the weights were trained for these very rules, or for house rules such as these."""
+    bases = _known_rules(weights, rules) if has_met_house_rules(weights) else []
+    return is_trained_for(weights, rules) or any(is_ordinary(rules.values, each) for each in bases)
+
+
+def _known_rules(weights: bytes, rules: RuleSet) -> list[Values]:
+    """Return the weights' rule sets, with these rules' values for the keys that do not count."""
+    ignored = [*idle_keys(rules), *(SINGLE_HANDS if rules.is_single_hand else ())]
+    own = {key: rules[key] for key in ignored if key in rules.values}
+    return [known | own for known in rules_in(weights)]
 
 
 def _identity(rules: Values) -> bytes:

@@ -40,6 +40,7 @@ SHARDS = 8
 MOST_RULE_SETS = 64
 _LONGEST_GAME = 30  # in hands; poor players may never finish
 # One hand in so many is played without knowing the pass, as search and advice must often do.
+# As many are played without knowing the order of the earlier cards.
 _FORGETFUL = 8
 _MOST_DECISIONS = 256
 _STRIPE = 128  # rows that one thread updates together, so that threads share no cache line
@@ -120,13 +121,16 @@ class Worker(Struct):
     stream: Stream
     choice_count: int
     learners: int  # a bit for each side that the actor plays
-    forgets: bool  # whether this hand is played without what advice is often not told
+    forgets_pass: bool  # in this hand
+    forgets_order: bool
     lineup: Lineup
     state: State
 
     def next_move(self, state: State) -> tuple[bool, int]:
-        if self.forgets:
-            scratch(like(state, Features)).forget(state)
+        if self.forgets_pass:
+            scratch(like(state, Features)).forget_pass(state)
+        if self.forgets_order:
+            scratch(like(state, Features)).forget_order(state)
         return True, _next_move(record_at(self.trainer_address, like(self, Trainer)), self)
 
     def next_hand(self, state: State) -> bool:
@@ -180,7 +184,8 @@ def _play_game(trainer: Trainer, worker: Worker) -> int:
         worker.choice_count = 0
         _rate_standing(trainer, worker, worker.before)
         start_hand(state)
-        worker.forgets = draw_below(stream, _FORGETFUL) == 0 and not trainer.has_rival
+        worker.forgets_pass = draw_below(stream, _FORGETFUL) == 0 and not trainer.has_rival
+        worker.forgets_order = draw_below(stream, _FORGETFUL) == 0 and not trainer.has_rival
         play_on(state, worker, worker.lineup)
         pass_the_deal(table)
         _rate_standing(trainer, worker, worker.after)

@@ -23,12 +23,15 @@ from simcore.engine.lineup import HaltError, Player
 from simcore.formats import hash_of
 from simcore.learning import self_play
 from simcore.learning.network import BID_SHARPNESS, WIDE, Network
-from simcore.learning.self_play import SHARDS, Settings, Trainer
+from simcore.learning.self_play import MOST_RULE_SETS, SHARDS, Settings, Trainer
 from simcore.learning.weights import Learned, Matrix, learner_of, round_layers, round_rows
 from simcore.rules.linking import link
+from simcore.rules.ordinary import draw_rules
 from simcore.rules.ruleset import RuleSet
 
 _WARM_UP_BATCHES = 20  # Adam's averages start at zero
+_BATCHES_A_DRAW = 4  # drawing a rule set takes as long as playing a game, and only one thread can
+_CHANGED_KEYS = (0, 0, 1, 1, 2, 2, 3, 3, 4, 6)  # each is as likely
 
 
 def continuing_recipe(family: Family, hands: int) -> Recipe:
@@ -39,7 +42,10 @@ def continuing_recipe(family: Family, hands: int) -> Recipe:
 
 
 class Training:
-    """Self-play from some weights. The outcome depends on the arguments alone, not the threads."""
+    """Self-play from some weights. The outcome depends on the arguments alone, not the threads.
+
+    With `house_rules`, the games are played under ever new rule sets, drawn from the given ones.
+    """
 
     def __init__(
         self,
@@ -50,11 +56,14 @@ class Training:
         recipe: Recipe,
         threads: int,
         rival: Player | None = None,
+        house_rules: bool = False,
     ) -> None:
         self.hands = self.batches = 0
         self.wanted, self._start, self._rule_sets = hands, start, rule_sets
-        self._linked = [link(rules) for rules in rule_sets]
-        threads = 1 if any(each.is_plain for each in self._linked) else min(threads, SHARDS)
+        self._house_rules, self._linked = house_rules, dict(enumerate(map(link, rule_sets)))
+        threads = (
+            1 if any(each.is_plain for each in self._linked.values()) else min(threads, SHARDS)
+        )
         self._seed, self._recipe = seed, recipe
         self._entries = callables(self_play.unit(start.game), "self-play")
         trainer: Any = aligned(rule_sets[0].family.layouts[Trainer])
@@ -63,8 +72,9 @@ class Training:
         for worker in self._workers:
             worker.trainer_address = ctypes.addressof(trainer)
         trainer.has_rival, trainer.rival = rival is not None, rival or Player()
-        trainer.rule_set_count = len(rule_sets)
-        trainer.rule_sets[: len(rule_sets)] = [each.book for each in self._linked]
+        trainer.rule_set_count = MOST_RULE_SETS if house_rules else len(rule_sets)
+        trainer.rule_sets[: len(rule_sets)] = [each.book for each in self._linked.values()]
+        self._drawn = 0  # the number of the next rule set to draw
         self._matrices: dict[str, Any] = {}
         for part, name in itertools.product(("actor", "critic"), ("weights", "means", "squares")):
             numbers = np.frombuffer(getattr(getattr(trainer, part), name), np.float32)
@@ -80,12 +90,28 @@ class Training:
             while self.hands < min(hands, self.wanted):
                 self.trainer.settings = self._settings()
                 self._round(round_layers)
+                if self._house_rules:
+                    self._draw_rule_sets()
                 # A thread takes the next shard when it is free, but always updates the same rows.
                 played = self._in_threads(pool, "play_shard", [iter(range(SHARDS))] * threads)
                 self._in_threads(pool, "update_share", [[share] for share in range(threads)])
                 self.hands += played
                 self.batches += 1
                 yield
+
+    def _draw_rule_sets(self) -> None:
+        """Replace the oldest rule set now and then. The batch alone says which are in use."""
+        oldest = self.batches // _BATCHES_A_DRAW
+        for number in range(max(self._drawn, oldest), oldest + MOST_RULE_SETS):
+            seed, place = derive_seed(self._seed, f"rules {number}"), number % MOST_RULE_SETS
+            rules = draw_rules(self._whole_games, _CHANGED_KEYS, seed)
+            self._linked[place] = link(rules.for_single_hands() if number % 3 == 2 else rules)
+            self.trainer.rule_sets[place] = self._linked[place].book
+        self._drawn = oldest + MOST_RULE_SETS
+
+    @property
+    def _whole_games(self) -> Sequence[RuleSet]:
+        return [rules for rules in self._rule_sets if not rules.is_single_hand] or self._rule_sets
 
     def _round(self, round_part: Callable[[Matrix, Network], None]) -> None:
         round_part(self._matrices["actor_weights"], self.trainer.actor.network)
@@ -141,7 +167,12 @@ class Training:
     @functools.cached_property
     def _identity(self) -> str:
         """A hash of the training's arguments, which tells its state from another training's."""
-        settings = self._seed, self.wanted, [rules.values for rules in self._rule_sets]
+        settings = (
+            self._seed,
+            self.wanted,
+            [rules.values for rules in self._rule_sets],
+            self._house_rules,
+        )
         return hash_of([json.dumps(settings).encode(), self._start.actor.tobytes()])
 
     def restore(self, state: bytes) -> bool:
@@ -168,8 +199,8 @@ class Training:
                     ~self._matrices[f"{part}_squares"][:FEATURE_ROWS].any(axis=1)
                 ] = 0
             parts.append(weights)
-        whole = [rules for rules in self._rule_sets if not rules.is_single_hand] or self._rule_sets
-        rules = {json.dumps(rules.values): rules.values for rules in whole}
+        rules = {json.dumps(rules.values): rules.values for rules in self._whole_games}
+        hands, (actor, critic) = self._start.hands + self.hands, parts
         return Learned(
-            self._start.game, tuple(rules.values()), self._start.hands + self.hands, *parts
+            self._start.game, tuple(rules.values()), hands, actor, critic, self._house_rules
         )

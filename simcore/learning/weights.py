@@ -47,19 +47,23 @@ Matrix: TypeAlias = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class Learned:
-    """`rules` are the rule sets that it was trained for, and `hands` all that it has played."""
+    """`rules` are the rule sets that it was trained for, and `hands` all that it has played.
+
+    With `house_rules` it was also trained for their ordinary variations.
+    """
 
     game: str
     rules: tuple[Json, ...]
     hands: int
     actor: Matrix
     critic: Matrix
+    house_rules: bool = False
 
     def to_bytes(self) -> bytes:
         """A feature's row is kept as bytes with a scale, which costs no measurable strength."""
         space = learner_of(self.game).space
         about = {"format": FORMAT, "kind": _KIND, "version": VERSION, "game": self.game}
-        about |= {"rules": self.rules, "hands": self.hands}
+        about |= {"rules": self.rules, "hands": self.hands, "house_rules": self.house_rules}
         about["features"] = {name: shape for name, (_, *shape) in space.features.items()}
         arrays: dict[str, Any] = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
         for part in _PARTS:
@@ -150,7 +154,8 @@ def from_bytes(content: bytes) -> Learned:
                 raise ValueError
             actor, critic = (_read_part(arrays, part, about) for part in _PARTS)
             trained_for = tuple(each.values for each in rules)
-            return Learned(about["game"], trained_for, int(about["hands"]), actor, critic)
+            hands, house_rules = int(about["hands"]), bool(about.get("house_rules"))
+            return Learned(about["game"], trained_for, hands, actor, critic, house_rules)
     except InputError:
         raise
     except Exception:  # zipfile, zlib, numpy and json each have their own ways to refuse
@@ -159,11 +164,22 @@ def from_bytes(content: bytes) -> Learned:
         ) from None
 
 
+def _about(content: bytes) -> Json:
+    """Return the description in checked weights, without unpacking the rest."""
+    with np.load(io.BytesIO(content)) as arrays:
+        about: Json = json.loads(arrays["about"].tobytes())
+        return about
+
+
 @functools.lru_cache(64)
 def rules_in(content: bytes) -> list[Json]:
-    """Return the rule sets that checked weights were trained for, without unpacking the rest."""
-    with np.load(io.BytesIO(content)) as arrays:
-        return [from_table(each).values for each in json.loads(arrays["about"].tobytes())["rules"]]
+    """Return the rule sets that checked weights were trained for."""
+    return [from_table(each).values for each in _about(content)["rules"]]
+
+
+@functools.lru_cache(64)
+def has_met_house_rules(content: bytes) -> bool:
+    return bool(_about(content).get("house_rules"))
 
 
 def _read_part(arrays: Any, part: str, about: Json) -> Matrix:

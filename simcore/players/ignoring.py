@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from simcore.engine.lineup import DEFER
 from simcore.keys import PYTHON, python_functions
-from simcore.learning.adapting import is_trained_for
+from simcore.learning.adapting import knows
 from simcore.players import sources
 from simcore.players.networks import starting_weights
 from simcore.players.specs import Strategy, fallback_of
@@ -41,7 +41,7 @@ def _ignores(strategy: Strategy, key: str, variants: Sequence[RuleSet]) -> bool:
         return False
     if sources.uses_network(strategy.origin):
         return not strategy.values["adapt"] and not all(
-            is_trained_for(starting_weights(strategy, rules), rules) for rules in variants
+            knows(starting_weights(strategy, rules), rules) for rules in variants
         )
     if sources.chooser(loading.load(strategy.origin)):
         return False

@@ -11,7 +11,14 @@ from typing import TypeAlias
 
 from simcore.cards.streams import derive_seed
 from simcore.errors import InputError
-from simcore.learning.adapting import Watcher, adapted, is_trained_for, nearest_shipped, unadapted
+from simcore.learning.adapting import (
+    Watcher,
+    adapted,
+    is_trained_for,
+    knows,
+    nearest_shipped,
+    unadapted,
+)
 from simcore.learning.weights import read_weights_file, rules_in
 from simcore.machine import usable_cores
 from simcore.notices import notice
@@ -19,6 +26,7 @@ from simcore.players import sources
 from simcore.players.specs import Strategy, split_spec
 from simcore.rules.linking import link
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet
+from simcore.text import counted
 
 STAGE_HANDS = 50_000
 _MOST_SIDE_BY_SIDE = 16  # each takes about 100 MB
@@ -144,6 +152,7 @@ class Adapter:
         has_plain_python = any(link(each.rules).is_plain for each in due)
         workers = 1 if has_plain_python else min(self.threads, len(due), _MOST_SIDE_BY_SIDE)
         parts_done, is_stopped = [0.0] * len(due), threading.Event()
+        labels = [_label(each.rules) for each in due]
         futures: list[Future[tuple[bytes, int]]] = []
 
         def threads() -> int:
@@ -155,9 +164,12 @@ class Adapter:
             if is_stopped.is_set():
                 raise KeyboardInterrupt
             parts_done[place] = max(parts_done[place], done)
-            label = _label(due[place].rules)
-            self._tell(f"Adapting to {label} by self-play. The outcome is kept in the cache.")
-            self.show("adapting", sum(parts_done) / len(due))
+            self._tell(
+                f"Adapting to {labels[place]} by self-play. The outcome is kept in the cache."
+            )
+            left = {label for label, part in zip(labels, parts_done, strict=True) if part < 1}
+            finished = f"{len(set(labels) - left)} of {counted(len(set(labels)), 'variant')}"
+            self.show(f"adapting: {finished}", sum(parts_done) / len(due))
 
         with ThreadPoolExecutor(workers) as pool:
             try:
@@ -179,7 +191,7 @@ class Adapter:
         if adaptation := _Adaptation.of(strategy, rules, terms):
             return replace(strategy, network=self._adapted[adaptation.key])
         weights = starting_weights(strategy, rules)
-        if strategy.weights and not is_trained_for(weights, rules):
+        if strategy.weights and not knows(weights, rules):
             name = split_spec(strategy.name)[0]
             self._tell(
                 f"{name} was not trained for {_label(rules)}; {name}:adapt=200k would adapt it."

@@ -23,6 +23,7 @@ from simcore.cards.sets import (
     suit_of,
 )
 from simcore.compiler.primitives import (
+    clear,
     count_bits,
     extract_bits,
     inline,
@@ -36,9 +37,12 @@ from simcore.engine.encoding import (
     JOINT,
     Features,
     FeatureSpace,
+    Trait,
     Writer,
+    around,
     note,
     note_game,
+    note_traits,
 )
 from simcore.engine.state import NOBODY, USUAL_SEATS, seat_after
 from simcore.tricks.codes import BLIND, DEAL_DRAW_ONE, DRAW, PASS, PLAY
@@ -81,6 +85,17 @@ _NEXT_CARD = _add("next_card", 1, 1, 1)
 # The hidden hands, which only the critic sees
 _HIDDEN_TOPS = _add("hidden_tops", USUAL_SEATS * 4, 32, 1)
 _HIDDEN_LENGTHS = _add("hidden_lengths", USUAL_SEATS * 4, 7, 4)
+
+
+def table_traits(team_size: int, most_players: int = USUAL_SEATS) -> dict[str, Trait]:
+    """Return the traits that all trick games have. `team_size` is the game's usual one."""
+    return {
+        "players": Trait(lambda rules: rules.players, range(3, most_players + 1), usual=4),
+        "team_size": Trait(lambda rules: rules.team_size, (2, 3), usual=team_size),
+        "twins": Trait(lambda rules: bool(rules.deck_twice) * (1 + rules.identical), (1, 2, 3)),
+        "must_beat": Trait(lambda rules: rules.must_beat),
+        "lead_rotates": Trait(lambda rules: rules.lead_rotates),
+    }
 
 
 class TrickFeatures(Features):
@@ -127,9 +142,13 @@ class TrickFeatures(Features):
     def note_hidden(self, writer: Writer, state: Any) -> None:
         note_hidden_hands(writer, state, self)
 
-    def forget(self, state: TrickState) -> None:
+    def forget_pass(self, state: TrickState) -> None:
         if state.decision == PLAY:
             state.seats[state.to_move].passed = state.seats[state.to_move].received = NO_CARD
+
+    def forget_order(self, state: TrickState) -> None:
+        if state.decision == PLAY and state.table.leading:
+            clear(state.table.latest_cards)
 
     def note_position(self, writer: Writer, table: Any, own: TrickSeat) -> None:
         raise NotImplementedError
@@ -210,6 +229,7 @@ def steps_to(table: TrickTable, own: TrickSeat, seat: int) -> int:
 def _note_position(writer: Writer, table: TrickTable, own: TrickSeat, facts: TrickFeatures) -> None:
     rules, out, in_play = table.rules, facts.out, facts.context <= DISCARDING
     note(writer, _TABLE, rules.players, rules.team_size, rules.deck_twice != 0)
+    note_traits(writer, rules)
     for place in range(4):
         suit, slot = SUITS[facts.suit_place(table, place)], place + 4 * in_play
         held = own.hand & suit
@@ -222,7 +242,7 @@ def _note_position(writer: Writer, table: TrickTable, own: TrickSeat, facts: Tri
         _note_last_cards(writer, table, own, facts)
     else:
         note(writer, _TO_CHOOSE, own.count, table.pass_offset, 0)
-    if rules.face_up or own.passed:
+    if rules.face_up or own.passed or table.shown[table.dealer]:
         for steps in range(1, rules.players):
             seat = seat_after(own.seat, steps, rules.players)
             passed = only_if(seat == facts.receiver(table, own), own.passed)
@@ -351,3 +371,18 @@ def suit_pattern(held_places: int, live: Cards, suit: Cards) -> tuple[int, int]:
 def top_pattern(pattern: int, size: int, top: int) -> int:
     """Return a pattern's highest `top` bits at most, after a 1 that shows how many there are."""
     return (pattern | 1 << size) >> max(size - top, 0)
+
+
+@inline
+def is_high(out: Cards, card: Card) -> bool:
+    """Whether a card is in the top third of its suit, among the unseen cards."""
+    return 2 * count(out & above(card)) <= count(out & below(card))
+
+
+STRETCHES = 7
+
+
+@inline
+def stretch_of(quarters: int) -> int:
+    """Return one of STRETCHES steps for a bid that is so many quarters above the hand's worth."""
+    return around(quarters + 1 >> 2, STRETCHES // 2)

@@ -37,10 +37,12 @@ TABLE_KEYS = keys_by_name(
     Key("team_size", Number(1, 3), 1,
         "How many players form a side, which has one score. The number must divide the players "
         "into two sides or more. Partners sit across from each other.",
-        {1: "everyone plays alone", ...: "they play in teams of {}"}),
+        {1: "everyone plays alone", ...: "they play in teams of {}"},
+        ordinary=(1, 2, 3)),
     Key("decks", Number(1, 2), 1,
         "How many decks are shuffled together. Two decks need four players or more.",
-        {1: "there is one deck", 2: "there are two decks"}),
+        {1: "there is one deck", 2: "there are two decks"},
+        ordinary=(1, 2)),
     Key("identical", Choice("cancel", "first", "last"), "cancel",
         "What happens when both copies of a card are in one trick. They cancel so that neither "
         "can win, or the first or the last one played ranks higher. If cancelling leaves no card "
@@ -52,12 +54,14 @@ TABLE_KEYS = keys_by_name(
         "copy each of 2D, 2C, 3D and 3C, as far as needed. Under diamond_deuce it takes 2H in "
         "place of 2D.",
         {"auto": "the lowest odd cards are left out", NONE: "no card is left out",
-         ...: "the deck lacks {}"}),
+         ...: "the deck lacks {}"},
+        ordinary=("auto", "2C", "2D", "2C 2D", "2C 2H")),
     Key("face_up", Number(0, 13), 0,
         "How many of each player's cards are dealt face up. A face-up card that is passed stays "
         "face up.",
         {0: "no card is dealt face up", ...: "each player has {} [card|cards] face up"},
-        read_as="shown"),
+        read_as="shown",
+        ordinary=(0, 1, 2, 4)),
     Key("opening_lead", OPENING_LEADS, "lowest_club",
         "Who leads to the first trick. lowest_club: whoever holds the lowest club after passing "
         "leads that card. any_club: the same player leads any club. If two players hold it, the "

@@ -15,17 +15,29 @@ from simcore.cards.sets import (
 )
 from simcore.compiler.primitives import count_bits, inline, where
 from simcore.engine.encoding import (
+    SIGNED_COARSE,
     FeatureSpace,
     Learner,
     Recipe,
+    Trait,
     Writer,
     around,
     coarse,
     in_units,
     note,
+    note_traits_for_move,
+    signed_coarse,
 )
-from simcore.engine.state import NOBODY, USUAL_SEATS, seat_after
-from simcore.games.hearts.state import MOON_ADD, MOON_WIN, HeartsRules, HeartsState, HeartsTable
+from simcore.engine.state import NEVER, NOBODY, USUAL_SEATS, seat_after
+from simcore.games.hearts.state import (
+    MOON_ADD,
+    MOON_NONE,
+    MOON_WIN,
+    HeartsRules,
+    HeartsState,
+    HeartsTable,
+)
+from simcore.tricks.codes import MIXER, SCATTER
 from simcore.tricks.features import (
     CARD_CONTEXTS,
     DISCARDING,
@@ -33,14 +45,19 @@ from simcore.tricks.features import (
     TRICK_FEATURES,
     TrickFeatures,
     hidden_hand,
+    is_high,
     note_hidden_hands,
     steps_to,
+    table_traits,
 )
-from simcore.tricks.view import TrickSeat, points_in
+from simcore.tricks.hand.dealing import pass_cycle
+from simcore.tricks.view import TrickSeat, points_in, tricks_taken
 
 LEARNER = Learner(
     FeatureSpace(TRICK_FEATURES),
     Recipe(rate=0.003, entropy=0.05, trace=0.6, points_weight=0.05, game_weight=2.0),
+    weighty_keys="points moon moon_points no_tricks_bonus doubler queen_at_once "
+    "must_beat next_lead",
 )
 _add = LEARNER.space.add
 
@@ -61,6 +78,46 @@ _CARD_POT = _add("card_pot", 2 * 3, 17, 1)
 _BESIDE_SPECIAL = _add("beside_special", CARD_CONTEXTS, 4 * 2, 3 * 3)
 _GIFT = _add("gift", 6, 4, 4)
 _HIDDEN_SPECIAL = _add("hidden_special", 3 * USUAL_SEATS, 3, 6)
+# Only under house rules
+_SPECIAL_VALUE = _add("special_value", 3, 2, SIGNED_COARSE)
+_CARD_VALUE = _add("card_value", CARD_CONTEXTS, 2, SIGNED_COARSE)
+_CARD_NO_TRICK = _add("card_no_trick", CARD_CONTEXTS, 2, 5)
+_TO_RESET = _add("to_reset", 2, 28, 1)  # in a hand, or between two
+_CARD_RESET = _add("card_reset", 2, 7, 2)
+
+
+def _units(rules: HeartsRules, points: int) -> float:
+    return points / rules.unit_points
+
+
+def _moon_worth(rules: HeartsRules) -> float:
+    return 26 if rules.moon == MOON_NONE else _units(rules, rules.moon_points)
+
+
+def _pass_size(rules: HeartsRules) -> int:
+    """A scatter counts as the largest size, and a mixer as one more."""
+    ways = set(pass_cycle(rules))
+    return 7 if MIXER in ways else 6 if SCATTER in ways else rules.pass_cards if any(ways) else 0
+
+
+LEARNER.space.add_traits(
+    table_traits(team_size=1)
+    | {
+        "moon": Trait(lambda rules: rules.moon, (1, 2, 3, 4)),
+        "moon_worth": Trait(_moon_worth, (20, 32, 45, 65), usual=26),
+        "moon_needs": Trait(lambda rules: bool(rules.moon_needs)),
+        "sun": Trait(lambda rules: rules.sun),
+        "queen_at_once": Trait(lambda rules: bool(rules.forced_discards)),
+        "no_tricks_bonus": Trait(lambda rules: _units(rules, rules.no_tricks_bonus), (1, 7, 16)),
+        "doubler": Trait(lambda rules: bool(rules.doubler)),
+        "best_card": Trait(lambda rules: -_units(rules, min(rules.values)), (1, 7, 15)),
+        "worst_card": Trait(lambda rules: _units(rules, max(rules.values)), (5, 10, 16), usual=13),
+        "pass_size": Trait(_pass_size, range(1, 8), usual=3),
+        "first_trick_points": Trait(lambda rules: not rules.barred),
+        "kitty": Trait(lambda rules: bool(rules.kitty_size)),
+    },
+    move_kinds=4 * 2 * 3 * 3,  # as `_note_house_rules` sorts them
+)
 
 
 class HeartsFeatures(TrickFeatures):
@@ -68,6 +125,7 @@ class HeartsFeatures(TrickFeatures):
     pot: int  # in points
     winner_rank: int  # how the winner's side stands to this one in the game
     winner_brink: int
+    to_reset: int  # the points that the seat lacks for an exact reset
 
     def slip_temperatures(self) -> tuple[float, float]:
         return 5.4, 15.0  # from `benchmarks/strength.py slips`
@@ -84,6 +142,7 @@ class HeartsFeatures(TrickFeatures):
         moon = where(rules.moon == MOON_WIN, MOON_ADD, rules.moon)
         note(writer, _RULES, moon, rules.barred == 0, locks)
         self.takers = self.pot = 0
+        self.to_reset = NEVER
         if in_play:
             _note_points(writer, table, own, self)
             for card in each(own.received):
@@ -119,6 +178,14 @@ class HeartsFeatures(TrickFeatures):
             note(writer, _CARD_POT, 3 * takes + min(self.behind, 2), pot, 0)
             if worth and not takes:
                 note(writer, _GIFT, worth, self.winner_rank, self.winner_brink)
+        if rules.trait_count or rules.reset_count:
+            _note_house_rules(writer, table, own, self, card)
+
+    @inline
+    def note_standing(self, writer: Writer, table: HeartsTable, side: int) -> None:
+        if table.rules.reset_count:
+            to_reset = _to_reset(table.rules, table.totals[side])
+            note(writer, _TO_RESET, 1, in_units(table.rules, to_reset), 0)
 
     @inline
     def note_hidden(
@@ -172,6 +239,9 @@ def _note_points(writer: Writer, table: HeartsTable, own: TrickSeat, facts: Hear
         points = points_in(rules, (table.taken[seat] | kitty) & rules.point_cards)
         sides, taken = sides | (points > 0) << rules.side_of[seat], taken + points
         note(writer, _POINTS_TAKEN, steps, coarse(in_units(rules, points)), table.tricks[seat] > 0)
+        if rules.reset_count and steps == 0:
+            facts.to_reset = _to_reset(rules, table.totals[own.side] + points)
+            note(writer, _TO_RESET, 0, in_units(rules, facts.to_reset), 0)
     winner_side = rules.side_of[max(facts.winner, 0)]
     if count_bits(sides) != 1:
         facts.takers = _SEVERAL_HAVE if sides else _NOBODY_HAS
@@ -214,3 +284,36 @@ def _note_special(
         higher, lower = count(own.hand & above(card)), count(own.hand & below(card))
         note(writer, _SPECIAL_OWN, 2 * case + in_play, higher, lower)
         note(writer, _SPECIAL_OUT, case, count(out & above(card)), count(out & below(card)))
+        if rules.trait_count:
+            value = signed_coarse(in_units(rules, rules.values[index_of(card)]))
+            note(writer, _SPECIAL_VALUE, kind, is_held, value)
+
+
+@inline
+def _to_reset(rules: HeartsRules, total: int) -> int:
+    """Return the points from a total up to the next that resets, or NEVER."""
+    gap = NEVER
+    for index in range(rules.reset_count):
+        gap = min(
+            gap, where(rules.resets[index].total >= total, rules.resets[index].total - total, NEVER)
+        )
+    return gap
+
+
+@inline
+def _note_house_rules(
+    writer: Writer, table: HeartsTable, own: TrickSeat, facts: HeartsFeatures, card: Card
+) -> None:
+    rules, context, worth = table.rules, facts.context, _worth(table.rules, card)
+    is_strong = card & facts.taking != 0 if context == FOLLOWING else is_high(facts.out, card)
+    cost = (worth > _PLAIN) + (worth >= _QUEEN)
+    moon = (facts.takers > _WE_HAVE) + (facts.takers == _SEVERAL_HAVE)
+    note_traits_for_move(writer, rules, ((2 * context + is_strong) * 3 + cost) * 3 + moon)
+    value = rules.values[index_of(card)]
+    if worth > _HEART:
+        note(writer, _CARD_VALUE, context, is_strong, signed_coarse(in_units(rules, value)))
+    if rules.no_tricks_bonus and tricks_taken(table, own.side) == 0:
+        note(writer, _CARD_NO_TRICK, context, is_strong, table.trick_number // 3)
+    if context <= FOLLOWING and in_units(rules, facts.to_reset) <= 26:
+        beyond = around(in_units(rules, facts.pot + value - facts.to_reset), 3)
+        note(writer, _CARD_RESET, is_strong, beyond, facts.to_reset == 0)

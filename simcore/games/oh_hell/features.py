@@ -14,11 +14,31 @@ from simcore.cards.sets import (
 )
 from simcore.compiler.primitives import inline, quotient, where
 from simcore.engine import encoding
-from simcore.engine.encoding import Writer, around, note
-from simcore.engine.state import NOBODY, USUAL_SEATS, seat_after
-from simcore.games.oh_hell.steps import BIDS_TOGETHER, OhHellRules, OhHellTable
+from simcore.engine.encoding import (
+    COARSE,
+    SIGNED_COARSE,
+    Trait,
+    Writer,
+    around,
+    coarse,
+    in_units,
+    note,
+    note_traits_for_move,
+    signed_coarse,
+)
+from simcore.engine.state import NEVER, NOBODY, USUAL_SEATS, seat_after
+from simcore.games.oh_hell.keys import MOST_PLAYERS
+from simcore.games.oh_hell.steps import BIDS_TOGETHER, OhHellRules, OhHellTable, score_of
 from simcore.tricks.codes import LEAD_DEALER, NO_BID
-from simcore.tricks.features import BIDDING, LEADING, TRICK_FEATURES, TrickFeatures
+from simcore.tricks.features import (
+    BIDDING,
+    LEADING,
+    STRETCHES,
+    TRICK_FEATURES,
+    TrickFeatures,
+    stretch_of,
+    table_traits,
+)
 from simcore.tricks.hand.bidding import may_bid, sure_trumps, turn_of
 from simcore.tricks.hidden.inference import BiddingInference
 from simcore.tricks.hidden.searching import TrickSampler
@@ -27,6 +47,7 @@ from simcore.tricks.view import TrickSeat, TrickView
 LEARNER = encoding.Learner(
     encoding.FeatureSpace(TRICK_FEATURES),
     encoding.Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.08, game_weight=1.5),
+    weighty_keys="players missed missed_points made exact_bonus trick_points zero_bonus",
 )
 _add = LEARNER.space.add
 _SIZES = 18  # larger hands count as the largest of these
@@ -42,12 +63,43 @@ _CARD_WINNER = _add("card_winner", 2 * 2, 4 * 4, 4)
 _MOVE_BID = _add("move_bid", 10, _SIZES, 1)
 _MOVE_TOTAL = _add("move_total", 13, USUAL_SEATS, 4)
 _MOVE_STRETCH = _add("move_stretch", 25, 4, 2)
+# What a move is worth under the scoring
+_MOVE_GAIN = _add("move_gain", SIGNED_COARSE, STRETCHES, 1)
+_MOVE_MISS = _add("move_miss", 2, COARSE, STRETCHES)
+_CARD_GAIN = _add("card_gain", 2 * 2, 3, SIGNED_COARSE)
+
+_BIDDING_KINDS = 12  # the first kind of move for traits that is a bid
+
+
+def _bonus_in_tricks(rules: OhHellRules) -> float:
+    return rules.exact_bonus / rules.trick_points if rules.trick_points else NEVER
+
+
+LEARNER.space.add_traits(
+    table_traits(team_size=1, most_players=MOST_PLAYERS)
+    | {
+        "missed": Trait(lambda rules: rules.missed, range(1, 6)),
+        "miss_cost": Trait(
+            lambda rules: rules.missed_points / rules.unit_points, (0.1, 0.7, 1.5, 3)
+        ),
+        "made": Trait(lambda rules: rules.made),
+        "bonus": Trait(_bonus_in_tricks, (0.5, 3, 7, 15, 100), usual=10),
+        "zero_bonus": Trait(lambda rules: rules.zero_bonus - rules.exact_bonus, (0, 1)),
+        "bidding": Trait(lambda rules: rules.bidding),
+    },
+    move_kinds=_BIDDING_KINDS + 2 * STRETCHES,
+)
 
 
 def strength(hand: Cards, trumps: Cards) -> int:
     """Return a rough count of honours and trumps, in quarters of a trick."""
     honours = 3 * count(hand & ACES) + 2 * count(hand & KINGS) + count(hand & QUEENS & trumps)
     return honours + 2 * count(hand & trumps)
+
+
+def strength_at_table(table: OhHellTable, own: TrickSeat) -> int:
+    """`strength` is a count for four players. The more there are, the less a card takes."""
+    return quotient(4 * strength(own.hand, table.trumps), table.rules.players)
 
 
 @inline
@@ -95,6 +147,12 @@ class OhHellFeatures(TrickFeatures):
         if self.winner != NOBODY:
             needs = 4 * min(needed, 3) + min(_needed(table, self.winner), 3)
             note(writer, _CARD_WINNER, case, needs, self.behind)
+        rules, bid, tricks = table.rules, table.bids[own.seat], table.tricks[own.seat]
+        if rules.trait_count:
+            kind, state = 2 * (self.context == LEADING) + takes, min(needed, 2)
+            note_traits_for_move(writer, rules, 3 * kind + state)
+            gain = score_of(rules, bid, tricks + 1) - score_of(rules, bid, tricks)
+            note(writer, _CARD_GAIN, kind, state, signed_coarse(in_units(rules, 2 * gain)))
 
     @inline
     def note_bids(self, writer: Writer, table: OhHellTable, own: TrickSeat, decision: int) -> None:
@@ -116,7 +174,20 @@ class OhHellFeatures(TrickFeatures):
                 note(writer, _MOVE_TOTAL, around(excess + bid, 6), players - 1 - waiting, size // 3)
                 stretch = around(4 * bid - strength(own.hand, table.trumps), 12)
                 note(writer, _MOVE_STRETCH, stretch, size // 3, leads)
+                _note_stakes(writer, table, own, bid)
                 writer.end_move()
+
+
+@inline
+def _note_stakes(writer: Writer, table: OhHellTable, own: TrickSeat, bid: int) -> None:
+    """Note what a bid gains if it is made, and what a trick too few or too many would cost."""
+    rules, made = table.rules, score_of(table.rules, bid, bid)
+    stretch = stretch_of(4 * bid - strength_at_table(table, own))
+    note_traits_for_move(writer, rules, _BIDDING_KINDS + 2 * stretch + (bid == 0))
+    note(writer, _MOVE_GAIN, signed_coarse(in_units(rules, made - rules.zero_bonus)), stretch, 0)
+    for is_over in range(2):
+        missed = score_of(rules, bid, max(bid - 1 + 2 * is_over, 0))
+        note(writer, _MOVE_MISS, is_over, coarse(in_units(rules, made - missed)), stretch)
 
 
 class OhHellInference(BiddingInference):

@@ -56,16 +56,18 @@ def _sizes_in_words(sizes: list[int] | str) -> str:
 
 # fmt: off
 _KEYS = COMMON_KEYS | keys_by_name(
-    replace(COMMON_KEYS["players"], kind=Number(2, MOST_PLAYERS)),
+    replace(COMMON_KEYS["players"], kind=Number(2, MOST_PLAYERS),
+            ordinary=range(2, MOST_PLAYERS + 1)),
     TABLE_KEYS["decks"],
     TABLE_KEYS["identical"],
-    replace(COMMON_KEYS["target"], default=NONE, meaning=(
+    replace(COMMON_KEYS["target"], default=NONE, ordinary=(NONE, 50, 100, 200, ...), meaning=(
         "Without one, the game ends after the last size. With one, the sizes repeat until a "
         "total reaches it.")),
     Key("most_cards", Number(1, MOST_CARDS), 10,
         "How many cards each player gets in the largest hand. The number is lowered until the "
         "deck is large enough, with one card to spare if a card is turned up.",
-        "the largest hand has {book.hand_size} [card|cards]"),
+        "the largest hand has {book.hand_size} [card|cards]",
+        ordinary=(3, 5, 7, 8, 10, 13, 17, ...)),
     Key("sequence", Choice("down_up", "up_down", "down", "up", "same"), "down_up",
         "The order in which the hand sizes come. With same, every hand has the largest size, so "
         "the game needs a target or a lower max_hands.",
@@ -73,7 +75,8 @@ _KEYS = COMMON_KEYS | keys_by_name(
          "down": "the hands shrink", "up": "the hands grow", "same": "all hands are of one size"}),
     Key("sizes", Cycle(Number(1, MOST_CARDS), LONGEST_CYCLE, optional=True), NONE,
         "The size of each hand in turn, in place of most_cards and sequence.",
-        _sizes_in_words),
+        _sizes_in_words,
+        ordinary=(NONE, "1 1 1 1", "7 6 5 4 3 2 1 1 1 1", "13 13 13 13", ...)),
     Key("trumps", Choice("turned", "spades", "rotate", NONE), "turned",
         "How trumps are chosen. turned: a card is turned up after the deal, and its suit is "
         "trumps. rotate: they follow trump_cycle.",
@@ -81,7 +84,8 @@ _KEYS = COMMON_KEYS | keys_by_name(
          "rotate": "the trumps rotate", NONE: "there are no trumps"}),
     Key("trump_cycle", Cycle(Trumps(), LONGEST_CYCLE), _USUAL_CYCLE,
         "The trumps of each hand in turn, under trumps = rotate.",
-        lambda suits: "the trumps go " + ", ".join(suits).replace(NONE, "no trumps")),
+        lambda suits: "the trumps go " + ", ".join(suits).replace(NONE, "no trumps"),
+        ordinary=(_USUAL_CYCLE, "hearts clubs diamonds spades", ...)),
     Key("full_deal", Choice("lower", "no_trumps", "dealers_card"), "lower",
         "What happens where the largest hand would leave no card to turn. lower: it gets a card "
         "less. no_trumps: it is played without trumps. dealers_card: the dealer's last card is "
@@ -97,15 +101,18 @@ _KEYS = COMMON_KEYS | keys_by_name(
         {True: "the dealer may not even the bids", False: "the dealer bids freely"}),
     Key("uneven_from", Number(1, MOST_CARDS), 1,
         "uneven_bids holds only in hands of at least this size.",
-        "the dealer's bid is restricted from {} [card|cards] up"),
+        "the dealer's bid is restricted from {} [card|cards] up",
+        ordinary=(1, 2, 4, 5, ...)),
     replace(TABLE_KEYS["opening_lead"], kind=OPENING_LEADS.only("left_of_dealer", "dealer"),
             default="left_of_dealer", meaning="Who leads to the first trick."),
     Key("exact_bonus", Number(0, 1000), 10,
         "What taking exactly the number bid scores, on top of the tricks.",
-        "an exact bid scores {} more", read_as="exact_bonus"),
+        "an exact bid scores {} more", read_as="exact_bonus",
+        ordinary=(0, 1, 5, 10, 20, 50)),
     Key("trick_points", Number(0, 100), 1,
         "What a trick scores.",
-        "a trick scores {}", read_as="trick_points"),
+        "a trick scores {}", read_as="trick_points",
+        ordinary=(0, 1, 2, 3, 5, 10)),
     Key("made", Choice("tricks", "squared"), "tricks",
         "A made bid scores exact_bonus, and trick_points times the bid or its square.",
         {"tricks": "a made bid scores its tricks", "squared": "a made bid scores its square"},
@@ -113,7 +120,8 @@ _KEYS = COMMON_KEYS | keys_by_name(
     Key("zero_bonus", Number(0, 1000, optional=True), NONE,
         "What a made bid of zero scores, in place of exact_bonus.",
         {NONE: "a bid of zero scores like any other", ...: "a made bid of zero scores {}"},
-        read_as="zero_bonus"),
+        read_as="zero_bonus",
+        ordinary=(NONE, 0, 5, 10, 20)),
     Key("missed", Choice("tricks", "zero", "difference", "squared", "triangular", "bid"), "tricks",
         "What a missed bid scores. tricks: just the points for the tricks. zero: nothing. The "
         "others cost missed_points times a number. difference: the tricks over or under the bid. "
@@ -127,7 +135,8 @@ _KEYS = COMMON_KEYS | keys_by_name(
     Key("missed_points", NumberOr(Number(0, 1000), ("auto",)), "auto",
         "The unit of what a missed bid costs. auto is trick_points.",
         {"auto": "a miss is counted in trick points", ...: "a miss is counted in units of {}"},
-        read_as="missed_points"),
+        read_as="missed_points",
+        ordinary=("auto", 1, 2, 5, 10)),
 )
 # fmt: on
 

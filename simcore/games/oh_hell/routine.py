@@ -2,7 +2,7 @@
 
 from simcore.cards.sets import rank_of
 from simcore.engine.routine import BLUNDER, Routine
-from simcore.games.oh_hell.features import strength
+from simcore.games.oh_hell.features import strength_at_table
 from simcore.games.oh_hell.steps import OhHellTable
 from simcore.tricks.codes import BID
 from simcore.tricks.hand.play import cards_that_win
@@ -18,7 +18,7 @@ class OhHellRoutine(Routine):
 
     def liking(self, table: OhHellTable, own: TrickSeat, decision: int, move: int) -> int:
         if decision == BID:
-            return -abs(4 * move + 1 - strength(own.hand, table.trumps))
+            return -abs(4 * move + 1 - strength_at_table(table, own))
         needed = table.bids[own.seat] - table.tricks[own.seat]
         height = rank_of(move) + 20 * (move & table.trumps != 0)
         if table.leading:

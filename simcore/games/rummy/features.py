@@ -13,11 +13,14 @@ from simcore.engine import encoding
 from simcore.engine.encoding import (
     COARSE,
     SIGNED_COARSE,
+    Trait,
     Writer,
     around,
     coarse,
     in_units,
     note,
+    note_traits,
+    note_traits_for_move,
     signed_coarse,
 )
 from simcore.engine.state import Seat, seat_after
@@ -39,6 +42,7 @@ from simcore.games.rummy.steps import RummySteps, has_laid_wild_card, points_of
 LEARNER = encoding.Learner(
     encoding.FeatureSpace(encoding.COMMON_FEATURES),
     encoding.Recipe(rate=0.004, entropy=0.025, trace=0.75, points_weight=0.04, game_weight=1.0),
+    weighty_keys="players going_out naturals",
 )
 _add = LEARNER.space.add
 _DRAWING, _LAYING = range(2)  # the contexts
@@ -78,6 +82,22 @@ _TRUE_WILDS = _add("true_wilds", MOST_PLAYERS, 7, 17)
 _TRUE_HELD = _add("true_held", MOST_PLAYERS, COARSE, 1)
 _TRUE_RANK = _add("true_rank", 4, 4, 4)
 _COMING = _add("coming", 4, 5, 2)
+
+
+def _units(rules: RummyRules, points: int) -> float:
+    return points / rules.unit_points
+
+
+LEARNER.space.add_traits(
+    {
+        "players": Trait(lambda rules: rules.players, range(3, MOST_PLAYERS + 1), usual=2),
+        "hand_size": Trait(lambda rules: rules.hand_size, (9, 12, 14, 17), usual=15),
+        "going_out": Trait(lambda rules: _units(rules, rules.going_out), (0.5, 2, 4, 7)),
+        "naturals": Trait(lambda rules: rules.naturals),
+        "jokers": Trait(lambda rules: rules.jokers, usual=1),
+    },
+    move_kinds=2 * _DEEDS,
+)
 
 
 @inline
@@ -134,6 +154,7 @@ class RummyFeatures(encoding.Features):
     def note_position(self, writer: Writer, table: RummyTable, own: Seat) -> None:
         rules, held = table.rules, _held_points(table.rules, own, own.hand)
         note(writer, _TABLE, rules.players - 2, rules.naturals, rules.jokers)
+        note_traits(writer, rules)
         note(writer, _STOCK, coarse(table.stock_size), 0, 0)
         note(writer, _PILE, coarse(table.pile_size), coarse(in_units(rules, table.pile_points)), 0)
         for steps in range(rules.players):
@@ -190,6 +211,7 @@ class RummyFeatures(encoding.Features):
         rank = same_rank(moves.card_in(move, 0)) if cards else NO_CARD
         held, laid = copies(own, rank), table.sets[own.seat][moves.rank_in(move)]
         writer.start_move(move)
+        note_traits_for_move(writer, rules, 2 * deed + (self.short <= 0))
         note(writer, _DEED_HELD, deed, held, table.set_ranks[own.seat] & rank != 0)
         note(writer, _DEED_WORTH, deed, _worth(rules, points_of(rules, cards)), coarse(self.fewest))
         note(writer, _DEED_SHORT, deed, around(self.short - 2, 4), self.is_natural)

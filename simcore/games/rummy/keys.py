@@ -16,7 +16,7 @@ from simcore.cards.sets import JOKERS, count, index_of
 from simcore.engine.keys import COMMON_KEYS, Keys
 from simcore.errors import InputError, brief
 from simcore.games.rummy.state import MOST_PLAYERS, SET_SIZE, RummyRules
-from simcore.keys import IdleKeys, Key, Number, Switch, Values, keys_by_name
+from simcore.keys import NONE, IdleKeys, Key, Number, Switch, Values, keys_by_name
 from simcore.text import as_name, listed
 
 _JOKER_NAMES = STANDARD.listed(JOKERS)
@@ -61,23 +61,29 @@ _POINTS = dict.fromkeys(RANKS, 5) | dict.fromkeys("TJQK", 10) | {"2": 20, "A": 2
 
 # fmt: off
 _KEYS = COMMON_KEYS | keys_by_name(
-    replace(COMMON_KEYS["players"], kind=Number(2, MOST_PLAYERS), default=2),
+    replace(COMMON_KEYS["players"], kind=Number(2, MOST_PLAYERS), default=2,
+            ordinary=range(2, MOST_PLAYERS + 1)),
+    replace(COMMON_KEYS["target"], ordinary=(500, 1000, 1200, 2000, NONE, ...)),
     Key("hand_size", Number(SET_SIZE, 53), 15,
         "The cards dealt to each player. They must leave a stock.",
-        "each player is dealt {} cards"),
+        "each player is dealt {} cards",
+        ordinary=(7, 10, 11, 13, 15, 17, 20)),
     Key("jokers", Switch(), True,
         "Whether the decks have four jokers (two LJ and two BJ), which are wild like the twos.",
         {True: "the decks have four jokers", False: "there are no jokers"}),
     Key("points", Points(), _POINTS | dict.fromkeys(_JOKER_NAMES, 50) | {"QS": 100},
         "What a card scores when it is laid, and costs when it is held. A card overrides its rank.",
-        _worth, merges=True),
+        _worth, merges=True,
+        ordinary=(*({"QS": value} for value in (10, 50, 100, 200)), {"JD": 10}, {"JD": 50},
+                  {"A": 15}, {"A": 20}, {"2": 20}, {"2": 25}, {"joker": 20}, {"joker": 50})),
     Key("naturals", Switch(), False,
         "A set of all eight cards of a rank, and no other, counts double. Going out with no wild "
         "card laid, except in a set of twos, doubles all laid cards again.",
         {True: "naturals count double", False: "naturals count as usual"}, read_as="naturals"),
     Key("going_out", Number(0, 1000), 0,
         "A bonus for the player who goes out. It is never doubled.",
-        "going out scores {}", read_as="going_out"),
+        "going out scores {}", read_as="going_out",
+        ordinary=(0, 25, 50, 100, 200)),
 )
 # fmt: on
 

@@ -1,27 +1,36 @@
 """What a learner sees in Spades."""
 
+from collections.abc import Callable
+
 from simcore.cards.sets import SPADES, SUITS, Card, Cards, above, below, count
 from simcore.compiler.primitives import extract_bits, inline, quotient, where
 from simcore.engine.encoding import (
+    COARSE,
     FeatureSpace,
     Learner,
     Recipe,
+    Trait,
     Writer,
     around,
     coarse,
     in_units,
     note,
+    note_traits_for_move,
 )
 from simcore.engine.state import NEVER, NOBODY, USUAL_SEATS, seat_after
-from simcore.games.spades.scoring import TRICK_POINTS
+from simcore.games.spades.scoring import BIG_CONTRACT, TRICK_POINTS
 from simcore.games.spades.state import SpadesRules, SpadesTable
 from simcore.tricks.codes import BID, BLIND, BLIND_NIL, BLIND_SIX, NIL, NO_BID
 from simcore.tricks.features import (
     DISCARDING,
     LEADING,
+    STRETCHES,
     TRICK_FEATURES,
     TrickFeatures,
+    is_high,
+    stretch_of,
     suit_pattern,
+    table_traits,
     top_pattern,
 )
 from simcore.tricks.hand.bidding import contract_tricks, is_last_bidder, is_nil, is_unbid, may_bid
@@ -30,6 +39,8 @@ from simcore.tricks.view import TrickSeat
 LEARNER = Learner(
     FeatureSpace(TRICK_FEATURES),
     Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.04, game_weight=2.5),
+    weighty_keys="nil nil_exchange blind_exchange blind_six bid_rule set_penalty ten_for_200 "
+    "overtrick_limit bag_points bag_limit bag_penalty must_beat must_trump next_lead",
 )
 _add = LEARNER.space.add
 
@@ -65,6 +76,49 @@ _STANDING_BAGS = _add("standing_bags", 2, 12, 4)
 _HOUSE_RULES = _add("house_rules", 4, 2, 2)
 _UNBID = _add("unbid", 1, 1, 1)
 _SETS_LEFT = _add("sets_left", 2, 3, 4)  # in a hand or between two, for three sides
+# Only under house rules
+_TO_FLOOR = _add("to_floor", 2, 2, COARSE)  # in a hand or between two, for two sides
+_BIG_CONTRACT = _add("big_contract", 3, 1, 1)
+_MOVE_BIG = _add("move_big", 5, STRETCHES, 2)
+_CARD_OVERTRICKS = _add("card_overtricks", 3 * 2, 6, 4)
+
+# The kinds of move for traits. Each is the first of a group.
+_PLAYING, _GIVING, _SPECIAL_BID, _NIL_BID, _NUMBER_BID = 0, 30, 34, 37, 42
+
+
+def _if_blind_nil(read: Callable[[SpadesRules], int], usual: int, *bounds: int) -> Trait:
+    return Trait(lambda rules: read(rules) if rules.offers_blind_nil else usual, bounds, usual)
+
+
+def _cost_of_a_bag(rules: SpadesRules) -> float:
+    return rules.bag_penalty / rules.bag_limit
+
+
+LEARNER.space.add_traits(
+    table_traits(team_size=2)
+    | {
+        "nil": Trait(lambda rules: rules.offers_nil * rules.nil, (1, 40, 60, 85, 125, 175), 100),
+        "blind_nil": _if_blind_nil(lambda rules: rules.blind_nil, 200, 75, 125, 175, 250),
+        "blind_exchange": _if_blind_nil(lambda rules: rules.blind_exchange, 3, 1, 2, 3, 4),
+        "nil_exchange": Trait(lambda rules: rules.offers_nil * rules.nil_exchange, (1, 2, 3)),
+        "blind_six": Trait(lambda rules: rules.offers_blind_six * rules.blind_six, (1, 110, 170)),
+        "blind_tricks": Trait(lambda rules: rules.offers_blind_six * rules.blind_tricks, (7,)),
+        "failed_nil_tricks": Trait(lambda rules: rules.failed_nil_tricks, (1, 2)),
+        "set_penalty": Trait(lambda rules: rules.set_penalty, (1, 2)),
+        "ten_for_200": Trait(lambda rules: rules.ten_for_200),
+        "bag_points": Trait(lambda rules: rules.bag_points, (-7, -2, 0, 1, 2), usual=1),
+        "bag_cost": Trait(_cost_of_a_bag, (1, 7, 14, 25), usual=10),
+        "overtrick_limit": Trait(lambda rules: rules.overtrick_limit, (1, 2, 3, 5), usual=NEVER),
+        "bid_rule": Trait(lambda rules: rules.bid_rule, (1, 2, 3)),
+        "team_bidding": Trait(lambda rules: rules.team_bidding),
+        "min_bid": Trait(lambda rules: rules.min_bid, (1, 2, 3), usual=1),
+        "min_team_bid": Trait(lambda rules: rules.min_team_bid, (3, 5)),
+        "must_trump": Trait(lambda rules: rules.must_trump),
+        "free_leads": Trait(lambda rules: not rules.locked),
+        "trumps": Trait(lambda rules: count(rules.deck & SPADES), (14, 16), usual=13),
+    },
+    move_kinds=_NUMBER_BID + STRETCHES,
+)
 
 
 class SpadesFeatures(TrickFeatures):
@@ -90,6 +144,7 @@ class SpadesFeatures(TrickFeatures):
         rivals_room = _room_for_bags(table, seat_after(side, 1, rules.sides))
         note(writer, _STANDING_BAGS, 1, rivals_room, nearness)
         _note_sets(writer, table, side, 1)
+        _note_floor(writer, table, side, 1)
 
     @inline
     def note_position(
@@ -120,6 +175,7 @@ class SpadesFeatures(TrickFeatures):
         if forcing or is_limited or rules.high_deuces == 2:
             note(writer, _HOUSE_RULES, forcing, is_limited, rules.high_deuces == 2)
         _note_sets(writer, table, own.side, 0)
+        _note_floor(writer, table, own.side, 0)
         if rules.max_hands > 1:
             for steps in range(min(rules.sides, 3)):
                 side = seat_after(own.side, steps, rules.sides)
@@ -151,6 +207,8 @@ class SpadesFeatures(TrickFeatures):
         higher, lower = count(self.out & above(card)), count(self.out & below(card))
         if context > DISCARDING:
             note(writer, _CARD_GIVEN, 2 * is_nil(table.bids[own.seat]) + is_trump, lower, 0)
+            kind = 2 * is_nil(table.bids[own.seat]) + (is_trump | is_high(self.out, card))
+            note_traits_for_move(writer, table.rules, _GIVING + kind)
             return
         takes = card & self.taking != 0 if context != LEADING else higher == 0
         case = 2 * context + takes
@@ -162,6 +220,13 @@ class SpadesFeatures(TrickFeatures):
             note(writer, _CARD_WINNER, 2 * (case - 2) + is_trump, self.winner_kind, threat)
         if self.needed <= 0:
             note(writer, _CARD_BAGS, case, self.rivals_spare, max(self.room + 1, 0))
+        if table.rules.overtrick_limit != NEVER:
+            allowed = max(table.rules.overtrick_limit + self.needed + 1, 0)
+            note(
+                writer, _CARD_OVERTRICKS, case, allowed, (table.hand_size - table.trick_number) // 3
+            )
+        if table.rules.trait_count:
+            note_traits_for_move(writer, table.rules, _PLAYING + 5 * case + _aim(self))
 
     @inline
     def note_bids(self, writer: Writer, table: SpadesTable, own: TrickSeat, decision: int) -> None:
@@ -196,6 +261,21 @@ def _note_sets(writer: Writer, table: SpadesTable, side: int, case: int) -> None
 
 
 @inline
+def _note_floor(writer: Writer, table: SpadesTable, side: int, case: int) -> None:
+    rules = table.rules
+    for steps in range(2 if rules.floor != -NEVER else 0):
+        room = table.totals[seat_after(side, steps, rules.sides)] - rules.floor
+        note(writer, _TO_FLOOR, case, steps, coarse(in_units(rules, room)))
+
+
+@inline
+def _aim(facts: SpadesFeatures) -> int:
+    """Return what the seat plays for: its nil, its partner's, a rival's, tricks, or nothing."""
+    for_others = where(facts.nils >= 3, 1, where(facts.nils, 2, 3 + (facts.needed <= 0)))
+    return where(facts.nils >= 9, 0, for_others)
+
+
+@inline
 def _note_contracts(
     writer: Writer, table: SpadesTable, own: TrickSeat, facts: SpadesFeatures
 ) -> None:
@@ -209,6 +289,8 @@ def _note_contracts(
         if is_unbid(table):  # every trick counts, as when each side needs its share of the rest
             needed = 1 + quotient(left - 1, rules.sides)
         note(writer, _NEEDED, steps, max(needed + 3, 0), max(left - needed + 1, 0))
+        if rules.ten_for_200 and table.contracts[side] >= BIG_CONTRACT:
+            note(writer, _BIG_CONTRACT, steps, 0, 0)
         is_open = (needed > 0) & (needed <= left)
         unclaimed -= where(is_open, needed, 0)
         if steps:
@@ -323,6 +405,11 @@ def _note_bid(
     rules, is_last, tricks = table.rules, is_last_bidder(table, own.seat), max(bid, 0)
     has_nil_partner = rules.team_size > 1 and is_nil(table.bids[facts.receiver(table, own)])
     note(writer, _MOVE_BID, bid - NO_BID, is_last + 2 * has_nil_partner, 0)
+    stretch = stretch_of(4 * bid - facts.strength)
+    kind = where(bid == NIL, _NIL_BID + min(facts.strength // 3, 4), _SPECIAL_BID + bid - NO_BID)
+    note_traits_for_move(writer, rules, where(bid >= 0, _NUMBER_BID + stretch, kind))
+    if rules.ten_for_200 and bid >= 0:
+        note(writer, _MOVE_BIG, around(table.contracts[own.side] + bid - 9, 2), stretch, is_last)
     if bid >= 0:
         note(writer, _MOVE_CONTRACT, table.contracts[own.side] + bid, is_last, 0)
         note(writer, _MOVE_TOTAL, around(_excess(table) + bid - 3, 7), _still_to_bid(table) - 1, 0)

@@ -1,6 +1,7 @@
 """The rule keys of Spades, how they bear on each other, and their form for the engine."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from simcore.cards.notation import BY_HIGH_DEUCES, names_in
 from simcore.cards.sets import NO_CARD, SPADES, Cards, only_if
@@ -34,14 +35,17 @@ _DRAWN_HAND = 13
 
 # fmt: off
 _OWN_KEYS = keys_by_name(
+    replace(TABLE_KEYS["target"], ordinary=(200, 250, 300, 500, 750, NONE, ...)),
     Key("min_bid", Number(0, 27), 1,
         "The lowest number that a player may bid. With 0, a player may bid zero without it being "
         "a nil.",
-        "the lowest bid is {}"),
+        "the lowest bid is {}",
+        ordinary=(0, 1, 2, 3)),
     Key("min_team_bid", Number(0, 27), 0,
         "The lowest contract of a side. Its last bidder who is not blind must bring the contract "
         "up to this, and may bid nil only if it is there already.",
-        {0: "a side may bid as little as it likes", ...: "a side must bid at least {}"}),
+        {0: "a side may bid as little as it likes", ...: "a side must bid at least {}"},
+        ordinary=(0, 4, 5, 6)),
     Key("bidding", Choice("single", "team"), "single",
         "single: each player bids, and a side's bids are added. team: the earlier partners only "
         "announce estimates, and the side's last bidder names the contract. Team bidding has no "
@@ -67,33 +71,40 @@ _OWN_KEYS = keys_by_name(
         "What a bid of nil is worth. The side wins these points if the bidder takes no trick, and "
         "otherwise loses them. Each nil is scored by itself.",
         {NONE: "there is no nil", ...: "nil is worth {}"},
-        read_as="nil"),
+        read_as="nil",
+        ordinary=(NONE, 25, 50, 75, 100, 150, 200)),
     Key("blind_nil", Number(0, 1000, optional=True), 200,
         "What a blind nil is worth, won or lost. It is a nil that is bid before anyone has seen a "
         "card.",
         {NONE: "there is no blind nil", ...: "blind nil is worth {}"},
-        read_as="blind_nil"),
+        read_as="blind_nil",
+        ordinary=(NONE, 50, 100, 150, 200, 300)),
     Key("blind_exchange", Number(0, 13), 3,
         "After the bidding, a player who bid blind nil gives this many cards to the partner, who "
         "looks at them and gives as many back. This holds only in teams of two, and not when both "
         "bid blind nil.",
-        {0: "blind nil exchanges no card", ...: "blind nil exchanges {} [card|cards]"}),
+        {0: "blind nil exchanges no card", ...: "blind nil exchanges {} [card|cards]"},
+        ordinary=(0, 1, 2, 3, 4)),
     Key("nil_exchange", Number(0, 13), 0,
         "How many cards are exchanged in that way after an ordinary nil, if the partner bid a "
         "number.",
-        {0: "nil exchanges no card", ...: "nil exchanges {} [card|cards]"}),
+        {0: "nil exchanges no card", ...: "nil exchanges {} [card|cards]"},
+        ordinary=(0, 1, 2, 3)),
     Key("blind_six", Number(0, 1000, optional=True), NONE,
         "What a blind six is worth, won or lost (commonly 120). A side's first bidder may bid it "
         "before seeing the cards. It is a contract of blind_tricks for the whole side, so the "
         "partners do not bid.",
         {NONE: "there is no blind contract", ...: "a blind {book.blind_tricks} is worth {}"},
-        read_as="blind_six"),
+        read_as="blind_six",
+        ordinary=(NONE, 100, 120, 140, 200)),
     Key("blind_tricks", Number(1, 27), 6,
         "How many tricks the bid blind_six must take. With 7 it is a blind seven.",
-        "a blind contract is for {} [trick|tricks]"),
+        "a blind contract is for {} [trick|tricks]",
+        ordinary=(6, 7)),
     Key("blind_deficit", Number(0, MOST_POINTS), 0,
         "Above 0, a side may bid blind only when it trails the leader by at least this.",
-        {0: "anyone may bid blind", ...: "only a side {} behind may bid blind"}),
+        {0: "anyone may bid blind", ...: "only a side {} behind may bid blind"},
+        ordinary=(0, 50, 100, 200, ...)),
     Key("failed_nil_tricks", Choice("bags", "contract", "ignored"), "bags",
         "What the tricks of a failed nil count as. bags: each is a bag. contract: they count "
         "toward the partner's bid. ignored: they count for nothing.",
@@ -117,36 +128,43 @@ _OWN_KEYS = keys_by_name(
         "bid, and gets no bags. This does not hold for a contract of zero.",
         {NONE: "overtricks never set a contract",
          ...: "a contract allows only {} [overtrick|overtricks]"},
-        read_as="overtrick_limit"),
+        read_as="overtrick_limit",
+        ordinary=(NONE, 0, 1, 2, 3)),
     Key("boston", NumberOr(Number(1, 10_000), (NONE, "win")), NONE,
         "What a side gets for taking every trick, which is called a Boston. It wins the game at "
         "once, or scores this many points extra.",
         {NONE: "taking every trick earns nothing more",
          "win": "taking every trick wins the game", ...: "taking every trick earns {} more"},
-        read_as="boston boston_wins has_boston"),
+        read_as="boston boston_wins has_boston",
+        ordinary=(NONE, "win", 100, 200, ...)),
     Key("bag_points", Number(-100, 100), 1,
         "Each trick over the contract is a bag and scores this.",
         "a bag is worth {}",
-        read_as="bag_points"),
+        read_as="bag_points",
+        ordinary=(-10, -5, -1, 0, 1, 2)),
     Key("bag_limit", Number(1, 1000, optional=True), 10,
         "Each time a side has collected this many bags, it loses bag_penalty. Any further bags "
         "carry over.",
         {NONE: "there is no bag penalty", ...: "the penalty comes at {} [bag|bags]"},
-        read_as="bag_limit"),
+        read_as="bag_limit",
+        ordinary=(NONE, 5, 7, 10, 15, 20)),
     Key("bag_penalty", Number(0, 1000), 100,
         "What reaching the bag limit costs.",
         "the bag penalty is {}",
-        read_as="bag_penalty"),
+        read_as="bag_penalty",
+        ordinary=(0, 50, 100, 150, 200)),
     Key("floor", Number(-MOST_POINTS, 0, optional=True), NONE,
         "The game also ends when a total falls to this (commonly -200). The highest total then "
         "wins.",
         {NONE: "no low total ends the game", ...: "falling to {} ends the game"},
-        read_as="floor"),
+        read_as="floor",
+        ordinary=(NONE, -100, -200, -500, ...)),
     Key("set_limit", Number(1, MAX_HANDS, optional=True), NONE,
         "The game ends when a side has been set this many times. The highest total among the "
         "other sides wins. If all sides reach the limit at once, the highest total of all wins.",
         {NONE: "sets never end the game", ...: "a side loses after {} [set|sets]"},
-        read_as="set_limit"),
+        read_as="set_limit",
+        ordinary=(NONE, 2, 3, 4, ...)),
     Key("misdeal", Choice(NONE, "no_spades", "no_faces", "either"), NONE,
         "Which hands call for a new deal: one without a spade, or one without a jack, queen, king "
         "or ace. The same dealer deals again, before any bid.",
@@ -177,7 +195,8 @@ _OWN_KEYS = keys_by_name(
         "draw_one: a player sees one card, and keeps it or takes the next instead. The player "
         "discards the other card face down, after seeing it. A drawn hand has no blind bid.",
         {"all": "the cards are dealt", "draw_two": "players draw two cards and keep one",
-         "draw_one": "players keep a drawn card or take the next"}),
+         "draw_one": "players keep a drawn card or take the next"},
+        ordinary=()),
 )
 # fmt: on
 

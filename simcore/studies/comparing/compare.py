@@ -9,6 +9,7 @@ import msgspec
 
 from simcore.cards.streams import derive_seed
 from simcore.engine.family import families
+from simcore.engine.routine import ORDINARY_LEVEL
 from simcore.players import sources
 from simcore.players.networks import Adapter
 from simcore.players.specs import FALLBACK, objects_among, read_strategy
@@ -102,6 +103,7 @@ class Compare(Study[CompareSettings, CompareResult]):
         ]
         starts = range(0, len(arms), len(variants))
         self._tables, self._duels = starts[: len(tables)], starts[-1]
+        self._leading_table = settings.levels.index(ORDINARY_LEVEL) if settings.levels else 0
         self._shown = variants[:2] if settings.each else variants
         pairs = dict.fromkeys((n, 0) for n in range(1, len(variants)))
         for entry in settings.each:
@@ -130,7 +132,7 @@ class Compare(Study[CompareSettings, CompareResult]):
         return is_precise(arms, self.settings.precision)
 
     def result(self, progress: Progress) -> CompareResult:
-        """Holm's correction runs over all levels at once. The strongest level stands for them."""
+        """Holm's correction runs over all levels at once. The casual level stands for them."""
         others = range(1, len(self._shown))
         places = itertools.product(self._tables, others)
         effects = [each for table, n in places for each in self._effects(progress.tally, table, n)]
@@ -143,7 +145,7 @@ class Compare(Study[CompareSettings, CompareResult]):
             self._comparison(progress, table, [e for e in effects if e.table == table])
             for table in self._tables
         ]
-        result: CompareResult = {**found[-1]}
+        result: CompareResult = {**found[self._leading_table]}
         if self.settings.levels:
             named = zip(self.settings.levels, found, strict=True)
             result["levels"] = [Level(name=name, comparison=each) for name, each in named]
@@ -221,7 +223,7 @@ class Compare(Study[CompareSettings, CompareResult]):
 
     def add_habits(self, result: CompareResult, adapter: Adapter) -> None:
         """Say how the play of a player that has adapted differs from the first variant's."""
-        start, family = self._tables[-1], self._shown[0].family
+        start, family = self._tables[self._leading_table], self._shown[0].family
         arms = self.experiment.arms[start : start + len(self._shown)]
         entrants = enumerate(arms[0].entrants)
         learned = next((n for n, each in entrants if sources.uses_network(each.origin)), None)

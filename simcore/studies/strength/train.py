@@ -41,10 +41,12 @@ class TrainSettings(Settings, frozen=True):
 
     from_scratch: bool
     against: bool  # whether it learns against the rival, and not only duels it
+    house_rules: bool = False
 
     def words(self, strategies: Sequence[Strategy]) -> list[str]:
         start, rival = strategies
         words = ["--from", "scratch" if self.from_scratch else start.name]
+        words += ["--house-rules"] * self.house_rules
         return [*words, "--against", rival.name] if self.against else words
 
     def extended(self) -> Self:
@@ -146,7 +148,16 @@ class Train(Study[TrainSettings, TrainResult]):
             rival = self._seated.player(adapter.equip(self._rival, rules), 0, rules)
         single_hands = (each.changed(SINGLE_HANDS.items()) for each in request.variants)
         rule_sets = [*request.variants, *single_hands]
-        return Training(start, rule_sets, self._hands, request.seed, recipe, threads, rival)
+        return Training(
+            start,
+            rule_sets,
+            self._hands,
+            request.seed,
+            recipe,
+            threads,
+            rival,
+            self.settings.house_rules,
+        )
 
     def _begin(self, resources: Resources, folder: StudyFolder) -> Training:
         training = self._new_training(resources.adapter)
