@@ -61,13 +61,13 @@ def test_the_gradient_is_the_slope_of_the_scores(rules, moves):
     weights = np.rint(untrained(tricksim.rules(rules)["game"], 1).actor * 1024) / 1024
     model, scored = scored_by(weights, position(rules, moves))
     gradient, slopes, chance = aligned(gradients.Gradient), Scores(), np.random.default_rng(1)
-    count = scored.encoding.move_count
+    count, gradient.scale = scored.encoding.move_count, 2**18
     slopes.of[:count] = factors = chance.normal(size=count)
     gradients.backward(model, scored, slopes, gradient)
     gradients.settle(gradient)
     direction = chance.normal(size=weights.shape) * 1e-6
     up, down = (float_scores(weights + sign * direction, scored.encoding) for sign in (1, -1))
-    found = matrix(gradient.rows, np.int32) / gradients.SLOPE_SCALE
+    found = matrix(gradient.rows, np.int32) / gradient.scale
     usual = np.linalg.norm(found * direction)  # a ReLU at exactly zero costs a little
     assert count > 2
     assert (up - down) @ factors / 2 == pytest.approx((found * direction).sum(), abs=0.05 * usual)
@@ -91,6 +91,20 @@ def test_sampling_keeps_the_expected_gradient(size):
     weights = np.array([self_play._sampling_weight(size, 1.0, stream) for _ in range(20_000)])
     assert weights.mean() == pytest.approx(1, abs=0.06)
     assert (weights > 0).mean() == pytest.approx(min(size, 1), abs=0.01)
+
+
+@pytest.mark.parametrize(("factor", "least", "most"), [(1, 0, 2**5), (10**5, 2**14, 2**40)])
+def test_the_gradient_has_room_for_scores_in_any_unit(factor, least, most):
+    rule = f"def score(table, side, points): return {factor} * points\n"
+    rules = read_rules(
+        write("big.py", 'RULES = {"base": "hearts", "target": "none", "max_hands": 8}\n' + rule)
+    )
+    recipe = continuing_recipe(rules.family, 4000)
+    training = Training(from_bytes(shipped("hearts")[0]), [rules], 4000, 1, recipe, threads=1)
+    list(training.play_until(4000))
+    usual_size = matrix(training.trainer.actor.squares).max() ** 0.5
+    assert least < usual_size < most
+    assert usual_size * training.trainer.settings.slope_scale < 2**31 / 50
 
 
 def test_the_network_that_trains_keeps_up_with_its_weights():

@@ -59,7 +59,6 @@ SlopeRow = Annotated[Array[Int32], WIDE]
 
 LAYER_ROWS = NARROW + 1
 WEIGHT_ROWS = FEATURE_ROWS + CONTEXTS * LAYER_ROWS
-SLOPE_SCALE = 2**18  # the whole number that stands for a slope of one
 _MOMENTUM, _MEMORY, _EPSILON = 0.9, 0.99, 1e-5
 _TINY = 1e-18  # keeps the averages from fading into denormal numbers, which are slow
 
@@ -97,6 +96,7 @@ class Gradient(Struct):
     rows: Annotated[Array[SlopeRow], WEIGHT_ROWS]
     layers: Annotated[Array[FloatLayers], CONTEXTS]  # until `settle` moves them to `rows`
     is_touched: Annotated[Array[bool], WEIGHT_ROWS]  # the other rows are zero
+    scale: float  # the whole number that stands for a slope of one
     activity_cost: float
 
 
@@ -197,7 +197,7 @@ def backward(model: Model, scored: Scored, slopes: Scores, gradient: Gradient) -
         start = encoding.ends[move - 1] if move else encoding.position_end
         if slopes.of[move] != 0:
             slope = _through_layers(model, scored, move, slopes.of[move], gradient)
-            store_rounded(sums.move, slope * SLOPE_SCALE)
+            store_rounded(sums.move, slope * gradient.scale)
             _spread(sums.move, encoding, encoding.suit_ends[move], encoding.ends[move], gradient)
             store_row(sums.suit, load_row(sums.suit) + load_row(sums.move))
             suit_has_slope = True
@@ -250,16 +250,15 @@ def settle(gradient: Gradient) -> None:
         sums = record_at(address_of(gradient.layers[context]), WeightRows).rows
         for place in range(LAYER_ROWS if gradient.is_touched[first] else 0):
             row = gradient.rows[first + place]
-            store_rounded(slope, load_row(sums[place]) * SLOPE_SCALE)
+            store_rounded(slope, load_row(sums[place]) * gradient.scale)
             store_row(row, load_row(row) + load_row(slope))
             gradient.is_touched[first + place] = True
             clear(sums[place])
 
 
-def climb(model: Model, row: int, whole_slope: SlopeRow, rate: float, decay: float) -> None:
+def climb(model: Model, row: int, slope: Row, rate: float, decay: float) -> None:
     """Take Adam's step for one row. The network's upper layers are left for the caller to round."""
     weights = record_at(address_of(model.weights), WeightRows).rows[row]
-    slope = as_floats(load_row(whole_slope)) * (1 / SLOPE_SCALE)
     mean = load_row(model.means.rows[row]) * _MOMENTUM + (slope * (1 - _MOMENTUM) + _TINY)
     square = load_row(model.squares.rows[row]) * _MEMORY + (slope * slope * (1 - _MEMORY) + _TINY)
     store_row(model.means.rows[row], mean)

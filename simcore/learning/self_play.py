@@ -18,7 +18,7 @@ from simcore.compiler.primitives import (
     record_at,
     scratch,
 )
-from simcore.compiler.rows import load_row, store_row
+from simcore.compiler.rows import as_floats, load_row, store_row
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.compiler.units import Unit
 from simcore.engine.course import pass_the_deal, set_keys, start_game, start_hand
@@ -56,6 +56,7 @@ class Settings(Struct):
 
     key: int
     hands_a_shard: int
+    slope_scale: float  # for `Gradient.scale`
     rate: float
     critic_rate: float
     decay: float
@@ -157,6 +158,7 @@ def play_shard(worker: Worker) -> int:
     trainer = record_at(worker.trainer_address, like(worker, Trainer))
     worker.stream.state, hands = derive(trainer.settings.key, worker.part), 0
     worker.actor_gradient.activity_cost = trainer.settings.activity_cost
+    worker.actor_gradient.scale = worker.critic_gradient.scale = trainer.settings.slope_scale
     clear(worker.state)  # nothing may depend on the shard that this thread played before
     clear(worker.actor_sizes)
     clear(worker.critic_sizes)
@@ -362,7 +364,8 @@ def _update_row(trainer: Trainer, row: int, of_actor: bool) -> None:
         settings = trainer.settings
         rate = settings.rate if of_actor else settings.critic_rate
         model = trainer.actor if of_actor else trainer.critic
-        gradients.climb(model, row, total, rate, settings.decay)
+        slope = as_floats(load_row(total)) * (1 / settings.slope_scale)
+        gradients.climb(model, row, slope, rate, settings.decay)
 
 
 @functools.cache

@@ -5,6 +5,7 @@ import functools
 import io
 import itertools
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -30,6 +31,7 @@ from simcore.rules.ordinary import draw_rules
 from simcore.rules.ruleset import RuleSet
 
 _WARM_UP_BATCHES = 20  # Adam's averages start at zero
+_USUAL_SLOPE_BITS = 22  # the other bits are for the batches whose gradient is larger than usual
 _BATCHES_A_DRAW = 4  # drawing a rule set takes as long as playing a game, and only one thread can
 _CHANGED_KEYS = (0, 0, 1, 1, 2, 2, 3, 3, 4, 6)  # each is as likely
 
@@ -144,6 +146,7 @@ class Training:
         return Settings(
             key=derive_seed(self._seed, f"batch {self.batches}"),
             hands_a_shard=recipe.hands_a_shard,
+            slope_scale=self._slope_scale(),
             rate=recipe.rate * pace,
             critic_rate=recipe.critic_rate * pace,
             decay=recipe.decay,
@@ -156,6 +159,12 @@ class Training:
             game_weight=recipe.game_weight,
             single_hand_weight=recipe.single_hand_weight,
         )
+
+    def _slope_scale(self) -> float:
+        """Return a power of two at which the gradient fits 32 bits, for scores of any size."""
+        squares = (self._matrices[f"{part}_squares"][FEATURE_ROWS:] for part in ("actor", "critic"))
+        _, bits = math.frexp(math.sqrt(max(float(each.max()) for each in squares)))
+        return math.ldexp(1, _USUAL_SLOPE_BITS - max(bits, 4))
 
     def state(self) -> bytes:
         """Return all that `restore` needs to go on as if the training had never stopped."""
