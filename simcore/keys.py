@@ -1,7 +1,7 @@
 """Rule keys and their kinds of value. A kind reads what people type into one spelling."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
 
 from simcore.cards.notation import split_words, standard_name
@@ -152,7 +152,7 @@ class Key:
     read_as: str = ""
     # The values that real tables use, from which training draws. A switch or a choice needs none.
     # The numbers between two of them are ordinary too, and with `...` so is any other value.
-    ordinary: Sequence[Any] | None = None
+    ordinary: Sequence[Any] | None = field(default=None, compare=False)
 
     @property
     def ordinary_values(self) -> list[Any]:

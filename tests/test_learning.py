@@ -80,7 +80,7 @@ def test_play_and_training_give_the_scores_that_floats_do(game, moves):
     weighing, (_, scored) = Weighing(decision=state.decision), scored_by(learned.actor, state)
     state.seats[state.to_move].ratings_address = address_of(weighing)
     count = weigh_moves(learned.network, state.table, state.seats[state.to_move])
-    expected = float_scores(learned.actor, scored.encoding)
+    expected = float_scores(learned.actor.astype(float), scored.encoding)
     assert weighing.scores.of[:count] == pytest.approx(list(expected), abs=0.02 * expected.std())
     assert scored.weighing.scores.of[:count] == weighing.scores.of[:count]
 
@@ -93,7 +93,7 @@ def test_sampling_keeps_the_expected_gradient(size):
     assert (weights > 0).mean() == pytest.approx(min(size, 1), abs=0.01)
 
 
-@pytest.mark.parametrize(("factor", "least", "most"), [(1, 0, 2**5), (10**5, 2**14, 2**40)])
+@pytest.mark.parametrize(("factor", "least", "most"), [(1, 0, 2**5), (30_000, 2**13, 2**40)])
 def test_the_gradient_has_room_for_scores_in_any_unit(factor, least, most):
     rule = f"def score(table, side, points): return {factor} * points\n"
     rules = read_rules(

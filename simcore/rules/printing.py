@@ -41,7 +41,7 @@ def reference_page() -> str:
     lines += ["", *(f"- {family.title}: {family.about}" for family in games)]
     groups: dict[tuple[str, ...], dict[str, Key]] = {}  # by the games that share them
     for name, key in (item for family in games for item in family.rule_keys.items()):
-        owners = tuple(each.name for each in games if each.rule_keys.get(name) is key)
+        owners = tuple(each.name for each in games if each.rule_keys.get(name) == key)
         groups.setdefault(owners, {})[name] = key
     for owners in sorted(groups, key=len, reverse=True):
         title = "Every game" if owners == GAMES else listed([family_named(n).title for n in owners])
