@@ -33,7 +33,7 @@ from simcore.rules.ruleset import RuleSet
 _WARM_UP_BATCHES = 20  # Adam's averages start at zero
 _USUAL_SLOPE_BITS = 22  # the other bits are for the batches whose gradient is larger than usual
 _BATCHES_A_DRAW = 4  # drawing a rule set takes as long as playing a game, and only one thread can
-_CHANGED_KEYS = (0, 2, 3, 4, 5, 6, 8, 10)  # each is as likely; with fewer, a value is met too seldom
+_CHANGED_KEYS = (0, 2, 3, 4, 5, 6, 8, 10)  # with fewer, each value would be met too seldom
 
 
 def continuing_recipe(family: Family, hands: int) -> Recipe:
