@@ -15,12 +15,12 @@ from typing import Any
 
 import tricksim
 from simcore.cards.streams import derive_seed
+from simcore.engine.routine import LEVELS
 from simcore.rules.ordinary import draw_rules
 from simcore.rules.ruleset import RuleSet, preset
 from tricksim._reports.wording.numbers import show
 
 FIGURES = ("hands_per_game", "moon_rate", "nil_rate", "set_rate", "made_rate")
-LEVELS = {"casual": 0.5, "expert": 1.0}
 
 
 @dataclass(frozen=True)
@@ -50,15 +50,15 @@ class Gap:
         return (figure["low"] > self.usual["high"]) - (figure["high"] < self.usual["low"])
 
 
-def metrics(rules: RuleSet, spec: str, games: int, seed: int) -> dict[str, Any]:
-    found = tricksim.run(rules.values, spec, games=games, seed=seed).data["metrics"]
+def metrics(rules: RuleSet, spec: str, given: argparse.Namespace) -> dict[str, Any]:
+    found = tricksim.run(rules.values, spec, games=given.games, seed=given.seed).data["metrics"]
     return {name: found[name] for name in FIGURES if found.get(name, {}).get("value") is not None}
 
 
-def gaps(rules: RuleSet, given: argparse.Namespace, games: int) -> Iterator[Gap]:
-    for level, strength in LEVELS.items():
+def gaps(rules: RuleSet, given: argparse.Namespace) -> Iterator[Gap]:
+    for level in ("casual", "expert"):
         own, reference, usual = (
-            metrics(each, f"{given.player}:adapt={hands},strength={strength}", games, given.seed)
+            metrics(each, f"{given.player}:adapt={hands},strength={LEVELS[level]}", given)
             for each, hands in ((rules, 0), (rules, given.adapt), (preset(rules.base), 0))
         )
         for name in (name for name in own if name in reference and name in usual):
@@ -87,7 +87,7 @@ def main() -> None:
         shares.append(share["value"])
         changes = " ".join(f"{key}={value}" for key, value in rules.differences().items())
         print(f"{show(share, 'rate')} of the wins: {changes}", flush=True)
-        for gap in gaps(rules, given, given.games):
+        for gap in gaps(rules, given):
             found.append(gap)
             if gap.is_noticed or gap.is_opposite:
                 print(f"    {gap}")

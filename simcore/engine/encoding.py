@@ -212,6 +212,11 @@ def in_units(rules: Rules, points: int) -> int:
     return min(max(points, -(2**24)), 2**24) * rules.per_unit >> 20
 
 
+def in_exact_units(rules: Rules, points: int) -> float:
+    """Return points in the learner's units, without the rounding of `in_units`."""
+    return points / rules.unit_points
+
+
 @inline
 def around(number: int, reach: int) -> int:
     """Return a number that is cut to the range -reach to reach, and then counted from 0."""

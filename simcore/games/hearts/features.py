@@ -23,6 +23,7 @@ from simcore.engine.encoding import (
     Writer,
     around,
     coarse,
+    in_exact_units,
     in_units,
     note,
     note_traits_for_move,
@@ -86,12 +87,8 @@ _TO_RESET = _add("to_reset", 2, 28, 1)  # in a hand, or between two
 _CARD_RESET = _add("card_reset", 2, 7, 2)
 
 
-def _units(rules: HeartsRules, points: int) -> float:
-    return points / rules.unit_points
-
-
 def _moon_worth(rules: HeartsRules) -> float:
-    return 26 if rules.moon == MOON_NONE else _units(rules, rules.moon_points)
+    return 26 if rules.moon == MOON_NONE else in_exact_units(rules, rules.moon_points)
 
 
 def _pass_size(rules: HeartsRules) -> int:
@@ -108,10 +105,14 @@ LEARNER.space.add_traits(
         "moon_needs": Trait(lambda rules: bool(rules.moon_needs)),
         "sun": Trait(lambda rules: rules.sun),
         "queen_at_once": Trait(lambda rules: bool(rules.forced_discards)),
-        "no_tricks_bonus": Trait(lambda rules: _units(rules, rules.no_tricks_bonus), (1, 7, 16)),
+        "no_tricks_bonus": Trait(
+            lambda rules: in_exact_units(rules, rules.no_tricks_bonus), (1, 7, 16)
+        ),
         "doubler": Trait(lambda rules: bool(rules.doubler)),
-        "best_card": Trait(lambda rules: -_units(rules, min(rules.values)), (1, 7, 15)),
-        "worst_card": Trait(lambda rules: _units(rules, max(rules.values)), (5, 10, 16), usual=13),
+        "best_card": Trait(lambda rules: -in_exact_units(rules, min(rules.values)), (1, 7, 15)),
+        "worst_card": Trait(
+            lambda rules: in_exact_units(rules, max(rules.values)), (5, 10, 16), usual=13
+        ),
         "pass_size": Trait(_pass_size, range(1, 8), usual=3),
         "first_trick_points": Trait(lambda rules: not rules.barred),
         "kitty": Trait(lambda rules: bool(rules.kitty_size)),

@@ -21,6 +21,7 @@ from simcore.engine.encoding import (
     Writer,
     around,
     coarse,
+    in_exact_units,
     in_units,
     note,
     note_traits_for_move,
@@ -80,7 +81,7 @@ LEARNER.space.add_traits(
     | {
         "missed": Trait(lambda rules: rules.missed, range(1, 6)),
         "miss_cost": Trait(
-            lambda rules: rules.missed_points / rules.unit_points, (0.1, 0.7, 1.5, 3)
+            lambda rules: in_exact_units(rules, rules.missed_points), (0.1, 0.7, 1.5, 3)
         ),
         "made": Trait(lambda rules: rules.made),
         "bonus": Trait(_bonus_in_tricks, (0.5, 3, 7, 15, 100), usual=10),

@@ -17,6 +17,7 @@ from simcore.engine.encoding import (
     Writer,
     around,
     coarse,
+    in_exact_units,
     in_units,
     note,
     note_traits,
@@ -84,15 +85,11 @@ _TRUE_RANK = _add("true_rank", 4, 4, 4)
 _COMING = _add("coming", 4, 5, 2)
 
 
-def _units(rules: RummyRules, points: int) -> float:
-    return points / rules.unit_points
-
-
 LEARNER.space.add_traits(
     {
         "players": Trait(lambda rules: rules.players, range(3, MOST_PLAYERS + 1), usual=2),
         "hand_size": Trait(lambda rules: rules.hand_size, (9, 12, 14, 17), usual=15),
-        "going_out": Trait(lambda rules: _units(rules, rules.going_out), (0.5, 2, 4, 7)),
+        "going_out": Trait(lambda rules: in_exact_units(rules, rules.going_out), (0.5, 2, 4, 7)),
         "naturals": Trait(lambda rules: rules.naturals),
         "jokers": Trait(lambda rules: rules.jokers, usual=1),
     },
