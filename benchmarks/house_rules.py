@@ -25,7 +25,10 @@ FIGURES = ("hands_per_game", "moon_rate", "nil_rate", "set_rate", "made_rate")
 
 @dataclass(frozen=True)
 class Gap:
-    """One figure at one level: without adapting, after adapting, and under the preset."""
+    """A figure, such as the rate of moons, as three tables of one level give it. `own` is the
+    unadapted player under the drawn rules, `reference` is the adapted player under them, and
+    `usual` is the unadapted player under the preset.
+    """
 
     name: str
     own: Any

@@ -61,9 +61,9 @@ def nth_bit(bits: int, n: int) -> int:
 
 
 def nth_counted_bit(bits: int, n: int, in_one: int, in_two: int, in_three: int) -> int:
-    """As `nth_bit`. Lanes need the bits in the lowest one, two and three planes counted.
-
-    Unless there is no bit at all, there must be more than `n`.
+    """Return `nth_bit(bits, n)`. The last three arguments count the set bits in the lowest 16, 32
+    and 48 places, which saves the lanes that work. Unless `bits` is 0, it must have more than `n`
+    set bits.
     """
     return nth_bit(bits, n)
 

@@ -49,7 +49,7 @@ def store_rounded(array: Any, row: Row) -> None:
 
 
 def rounding_limit(size: int) -> int:
-    """Return the largest whole number of so many bytes that a 32-bit float holds exactly."""
+    """Return the largest signed integer of `size` bytes that a 32-bit float holds exactly."""
     return int(min(2 ** (8 * size - 1) - 1, 2**31 - 128))
 
 

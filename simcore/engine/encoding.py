@@ -75,7 +75,9 @@ class FeatureSpace:
         return self.features[name]
 
     def add_traits(self, traits: Mapping[str, Trait], move_kinds: int) -> None:
-        """Each step of a trait gets a row for the position, and one for each kind of move."""
+        """Add a feature for each trait. Each range of the trait's values gets one row of weights
+        for the position, and one for each of the game's `move_kinds` kinds of move.
+        """
         for name, trait in traits.items():
             feature = self.add(f"trait_{name}", len(trait.bounds) + 1, 1 + move_kinds)
             self._traits.append((trait, feature))
@@ -362,10 +364,12 @@ class Features(Struct):
         """Note what bears on a side's chance to win, besides the totals."""
 
     def forget_pass(self, state: Any) -> None:
-        """Hide its pass from the seat to move, since a user may leave it out of a position."""
+        """Hide from the seat to move which cards it passed and received. A user who asks for advice
+        may leave those out.
+        """
 
     def forget_order(self, state: Any) -> None:
-        """Hide who played which card to the earlier tricks, for the same reason."""
+        """Hide who played which card to the earlier tricks, which a user may not remember."""
 
     def slip_temperatures(self) -> tuple[float, float]:
         """Return the softmax temperatures at which the network plays with 1 and with 2 slips."""

@@ -46,7 +46,9 @@ def is_trained_for(weights: bytes, rules: RuleSet) -> bool:
 
 
 def knows(weights: bytes, rules: RuleSet) -> bool:
-    """Whether the weights were trained for these very rules, or for house rules such as these."""
+    """Whether the weights' training covers these rules. It does if it used exactly these rules, or
+    if it used --house-rules and these rules differ from its own only by ordinary values.
+    """
     bases = _known_rules(weights, rules) if has_met_house_rules(weights) else []
     return is_trained_for(weights, rules) or any(is_ordinary(rules.values, each) for each in bases)
 

@@ -152,7 +152,9 @@ class Recorder(Struct):
 
 @struct
 class _Slopes(Struct):
-    """Those of the first layer's output: for a move, and summed over a suit and over all moves."""
+    """The slopes of the first layer's output: for a move, and summed over a suit and over all
+    moves.
+    """
 
     move: SlopeRow
     suit: SlopeRow
@@ -243,7 +245,9 @@ def _spread(slope: SlopeRow, encoding: Encoding, start: int, end: int, gradient:
 
 
 def settle(gradient: Gradient) -> None:
-    """Move the upper layers' sums to `rows`. They are floats, so each shard needs its own sums."""
+    """Round the upper layers' gradient to whole numbers, and add it to `gradient.rows`. A sum of
+    floats depends on its order, so this must be done at the end of every shard.
+    """
     slope = scratch(_Slopes).move
     for context in range(CONTEXTS):
         first = FEATURE_ROWS + context * LAYER_ROWS

@@ -102,13 +102,13 @@ class Sizes(Struct):
     count: int
 
     def mean_with(self, size: float) -> float:
-        """Add one more, and return the mean."""
+        """Count one more gradient's size, and return the mean size so far."""
         self.total, self.count = self.total + size, self.count + 1
         return self.total / self.count
 
 
 class Worker(Struct):
-    """What one thread works with."""
+    """The game, the kept decisions and the gradients of one thread of a training."""
 
     actor_gradient: gradients.Gradient
     critic_gradient: gradients.Gradient
@@ -170,7 +170,7 @@ def play_shard(worker: Worker) -> int:
 
 
 def _play_game(trainer: Trainer, worker: Worker) -> int:
-    """Return the number of its hands."""
+    """Play one game and learn from each hand. Returns the number of hands."""
     state, table, stream = worker.state, worker.state.table, worker.stream
     copy(table.rules, trainer.rule_sets[draw_below(stream, trainer.rule_set_count)])
     set_keys(state, derive(stream.state, 0), derive(stream.state, 1), 0, 0)
@@ -351,7 +351,9 @@ class _Slope(Struct):
 
 
 def _update_row(trainer: Trainer, row: int, of_actor: bool) -> None:
-    """Use up the workers' gradients for one row. A row that no decision has used keeps still."""
+    """Add up and clear the workers' gradients for one row of weights, and update that row. A row
+    that no decision of this batch has used is left unchanged.
+    """
     total, is_touched = local(_Slope).row, False
     for number in range(trainer.worker_count):
         worker = trainer.workers[number]

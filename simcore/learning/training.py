@@ -102,7 +102,9 @@ class Training:
                 yield
 
     def _draw_rule_sets(self) -> None:
-        """Replace the oldest rule set now and then. The batch alone says which are in use."""
+        """Replace the oldest drawn rule set every few batches. The rule sets in use depend only on
+        the seed and the batch's number, so a resumed training has the same ones.
+        """
         oldest = self.batches // _BATCHES_A_DRAW
         for number in range(max(self._drawn, oldest), oldest + MOST_RULE_SETS):
             seed, place = derive_seed(self._seed, f"rules {number}"), number % MOST_RULE_SETS

@@ -92,7 +92,7 @@ def _moon_worth(rules: HeartsRules) -> float:
 
 
 def _pass_size(rules: HeartsRules) -> int:
-    """A scatter counts as the largest size, and a mixer as one more."""
+    """Return how many cards are passed. A scatter counts as 6, and a mixer as 7."""
     ways = set(pass_cycle(rules))
     return 7 if MIXER in ways else 6 if SCATTER in ways else rules.pass_cards if any(ways) else 0
 

@@ -99,7 +99,7 @@ def strength(hand: Cards, trumps: Cards) -> int:
 
 
 def strength_at_table(table: OhHellTable, own: TrickSeat) -> int:
-    """`strength` is a count for four players. The more there are, the less a card takes."""
+    """Return the hand's `strength`, scaled from four players to this table's number of players."""
     return quotient(4 * strength(own.hand, table.trumps), table.rules.players)
 
 
@@ -181,7 +181,9 @@ class OhHellFeatures(TrickFeatures):
 
 @inline
 def _note_stakes(writer: Writer, table: OhHellTable, own: TrickSeat, bid: int) -> None:
-    """Note what a bid gains if it is made, and what a trick too few or too many would cost."""
+    """Give the network the features for a bid's score: what the made bid scores beyond a made bid
+    of zero, and what one trick too few or too many would cost.
+    """
     rules, made = table.rules, score_of(table.rules, bid, bid)
     stretch = stretch_of(4 * bid - strength_at_table(table, own))
     note_traits_for_move(writer, rules, _BIDDING_KINDS + 2 * stretch + (bid == 0))

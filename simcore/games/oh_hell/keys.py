@@ -35,7 +35,7 @@ _USUAL_CYCLE = ["spades", "hearts", "diamonds", "clubs", NONE]
 
 
 class Trumps:
-    """A suit by its name, letter or symbol, or no trumps."""
+    """Reads a rule's value for trumps: a suit's name, letter or symbol, or a word for no trumps."""
 
     def read(self, value: object) -> str:
         if as_name(value) in (*OFF, "nt", "no_trumps"):

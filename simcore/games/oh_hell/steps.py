@@ -108,7 +108,7 @@ def is_full_deal(rules: OhHellRules, size: int) -> bool:
 
 
 def has_trump_card(rules: OhHellRules, size: int) -> bool:
-    """Whether a card names the trumps in a hand of this size."""
+    """Whether a turned or shown card decides the trump suit when each player has `size` cards."""
     goes_without = rules.full_deal == FULL_DEAL_NO_TRUMPS and is_full_deal(rules, size)
     return rules.trump_rule == TRUMPS_TURNED and not goes_without
 
@@ -201,7 +201,7 @@ def _draw_trump_card(state: OhHellSteps) -> Card:
 
 
 def _seal_bid(state: OhHellSteps, bid: int) -> None:
-    """Keep the bid hidden, and ask the next seat. After the last bid, all of them are shown.
+    """Keep the bid hidden, and ask the next seat. After the last bid, all bids are shown.
 
     A sampled game starts at any seat's bid, so the seats before that one may have to bid too.
     """

@@ -270,7 +270,10 @@ def _note_floor(writer: Writer, table: SpadesTable, side: int, case: int) -> Non
 
 @inline
 def _aim(facts: SpadesFeatures) -> int:
-    """Return what the seat plays for: its nil, its partner's, a rival's, tricks, or nothing."""
+    """Return the seat's main goal as a number from 0 to 4. The goals are to make its own nil, to
+    cover its partner's nil, to set a rival's nil, and to take tricks for the contract. 4 means that
+    the contract needs no more tricks.
+    """
     for_others = where(facts.nils >= 3, 1, where(facts.nils, 2, 3 + (facts.needed <= 0)))
     return where(facts.nils >= 9, 0, for_others)
 

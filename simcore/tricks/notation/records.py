@@ -363,7 +363,9 @@ class TrickRecords(Records):
 
 
 def _joined_by_side(texts: Any, book: TrickRules) -> Any:
-    """Return a text for each hand and side, from a matrix with one for each hand and seat."""
+    """Join the texts of partners with " + ", to give one text for each hand and side. `texts` has a
+    row for each hand and a column for each seat.
+    """
     members = texts.reshape(len(texts), book.team_size, book.sides).swapaxes(0, 1)
     join = np.frompyfunc(lambda left, right: left and f"{left} + {right}", 2, 1)
     return functools.reduce(join, members).ravel()

@@ -8,7 +8,7 @@ from tricksim._strategies.heuristic.spades.bidding import TRICK_POINTS
 
 
 class Trick(NamedTuple):
-    """How the trick stands. It is worked out once, since in lanes nearly all advice runs."""
+    """The trick so far. `play` works these facts out once, since several of its rules need them."""
 
     best: ts.Card
     height: int  # of that card
