@@ -413,9 +413,7 @@ def tune(**options: Any) -> None:
 @click.option(
     "--against", metavar="SPEC", shell_complete=_STRATEGY, help="Learn to beat this rival."
 )
-@click.option(
-    "--house-rules", is_flag=True, help="Also learn the ordinary variations of the rules."
-)
+@click.option("--house-rules", metavar="N", help="Also learn the rules with up to N keys changed.")
 @_options(_set, _seed, _force, _machine)
 def train(rules: tuple[str, ...], **options: Any) -> None:
     """Train a player for one or more rule sets by self-play.

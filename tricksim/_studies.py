@@ -126,13 +126,13 @@ def train(
     out: Path,
     start: Path = LEARNED,
     against: Spec | None = None,
-    house_rules: bool = False,
+    house_rules: Count | None = None,
     **options: Unpack[TrainingOptions],
 ) -> Result[TrainResult]:
     """Learn a player for these rules by self-play, and save it as `player.npz` in `out`.
 
     `start` is a learned player or "scratch". With `against`, it learns to beat that rival.
-    With `house_rules`, it also learns the ordinary variations of the rules.
+    With `house_rules`, it also learns the rules with up to so many keys changed.
     """
     if "from" in options:  # as the option is called
         start = options.pop("from")  # type: ignore[typeddict-item]
@@ -147,7 +147,10 @@ def train(
     _notice_idle_start(learner)
     if rival.command:
         raise InputError("--against takes a strategy in Python, since an exec: bot is too slow")
-    if house_rules and against:
+    keys = (
+        0 if house_rules is None else parse_count(house_rules, "--house-rules", limits.CHANGED_KEYS)
+    )
+    if keys and against:
         raise InputError(
             "--house-rules needs self-play, since a rival knows one rule set; leave --against out"
         )
@@ -161,7 +164,7 @@ def train(
     hands = parse_count(HANDS if length is None else length, "--hands", limits.GAMES)
     chosen: Any = options | {"out": out, "games": hands}
     settings = TrainSettings(
-        from_scratch=from_scratch, against=against is not None, house_rules=house_rules
+        from_scratch=from_scratch, against=against is not None, house_rules=keys
     )
     request = make_request(settings, variants, (learner, rival), words, chosen)
     return play(replace(request, words=(*request.words, "--out", str(out))), chosen)

@@ -31,11 +31,11 @@ JOINT = 3  # several moves in a row are judged together, as the cards of a pass 
 FITTED = 5  # a move's score is fitted to its advantage, as a bid's is
 STANDING = 6  # the moves are the sides, and their scores give their chances to win
 
-FEATURE_ROWS = 16_000  # the most that a game's features may have
+FEATURE_ROWS = 19_000  # the most that a game's features may have
 
 
 MOST_MOVES = 30
-_MOST_ROWS = 768 + (MOST_MOVES + 1) * MOST_TRAITS
+_MOST_ROWS = 1024 + (MOST_MOVES + 1) * MOST_TRAITS
 
 # The first row of a feature, and the sizes of its three dimensions.
 Feature: TypeAlias = tuple[int, int, int, int]

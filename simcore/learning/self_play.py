@@ -38,7 +38,7 @@ from simcore.learning.network import best_move, draw_fraction, draw_move, softma
 
 SHARDS = 8
 MOST_RULE_SETS = 64
-_LONGEST_GAME = 30  # in hands; poor players may never finish
+LONGEST_GAME = 30  # in hands; poor players may never finish
 # One hand in so many is played without knowing the pass, as search and advice must often do.
 # As many are played without knowing the order of the earlier cards.
 _FORGETFUL = 8
@@ -56,6 +56,7 @@ class Settings(Struct):
 
     key: int
     hands_a_shard: int
+    keeps_rules: bool  # for all the games of a shard, so that long games do not crowd out short
     slope_scale: float  # for `Gradient.scale`
     rate: float
     critic_rate: float
@@ -163,6 +164,9 @@ def play_shard(worker: Worker) -> int:
     clear(worker.actor_sizes)
     clear(worker.critic_sizes)
     while hands < trainer.settings.hands_a_shard:
+        if not (hands and trainer.settings.keeps_rules):
+            drawn = draw_below(worker.stream, trainer.rule_set_count)
+            copy(worker.state.table.rules, trainer.rule_sets[drawn])
         hands += _play_game(trainer, worker)
     gradients.settle(worker.actor_gradient)
     gradients.settle(worker.critic_gradient)
@@ -172,7 +176,6 @@ def play_shard(worker: Worker) -> int:
 def _play_game(trainer: Trainer, worker: Worker) -> int:
     """Play one game and learn from each hand. Returns the number of hands."""
     state, table, stream = worker.state, worker.state.table, worker.stream
-    copy(table.rules, trainer.rule_sets[draw_below(stream, trainer.rule_set_count)])
     set_keys(state, derive(stream.state, 0), derive(stream.state, 1), 0, 0)
     state.cycle_start = (
         draw_below(stream, table.rules.cycle_length) if table.rules.max_hands == 1 else 0
@@ -182,7 +185,7 @@ def _play_game(trainer: Trainer, worker: Worker) -> int:
     start_game(state)
     for seat in range(table.rules.players):
         take_seat(state.seats[seat], trainer.rival)
-    while not state.winners and table.hand_number < _LONGEST_GAME:
+    while not state.winners and table.hand_number < LONGEST_GAME:
         worker.choice_count = 0
         _rate_standing(trainer, worker, worker.before)
         start_hand(state)

@@ -24,7 +24,7 @@ from simcore.engine.lineup import HaltError, Player
 from simcore.formats import hash_of
 from simcore.learning import self_play
 from simcore.learning.network import BID_SHARPNESS, WIDE, Network
-from simcore.learning.self_play import MOST_RULE_SETS, SHARDS, Settings, Trainer
+from simcore.learning.self_play import LONGEST_GAME, MOST_RULE_SETS, SHARDS, Settings, Trainer
 from simcore.learning.weights import Learned, Matrix, learner_of, round_layers, round_rows
 from simcore.rules.linking import link
 from simcore.rules.ordinary import draw_rules
@@ -32,8 +32,7 @@ from simcore.rules.ruleset import RuleSet
 
 _WARM_UP_BATCHES = 20  # Adam's averages start at zero
 _USUAL_SLOPE_BITS = 22  # the other bits are for the batches whose gradient is larger than usual
-_BATCHES_A_DRAW = 4  # drawing a rule set takes as long as playing a game, and only one thread can
-_CHANGED_KEYS = (0, 2, 3, 4, 5, 6, 8, 10)  # with fewer, each value would be met too seldom
+_SINGLE_HANDS_IN = 10  # one drawn rule set in so many is played as single hands
 
 
 def continuing_recipe(family: Family, hands: int) -> Recipe:
@@ -46,7 +45,8 @@ def continuing_recipe(family: Family, hands: int) -> Recipe:
 class Training:
     """Self-play from some weights. The outcome depends on the arguments alone, not the threads.
 
-    With `house_rules`, the games are played under ever new rule sets, drawn from the given ones.
+    With `house_rules`, the games are played under ever new rule sets. Each is one of the given
+    ones, with up to so many keys changed.
     """
 
     def __init__(
@@ -58,7 +58,7 @@ class Training:
         recipe: Recipe,
         threads: int,
         rival: Player | None = None,
-        house_rules: bool = False,
+        house_rules: int = 0,
     ) -> None:
         self.hands = self.batches = 0
         self.wanted, self._start, self._rule_sets = hands, start, rule_sets
@@ -102,16 +102,16 @@ class Training:
                 yield
 
     def _draw_rule_sets(self) -> None:
-        """Replace the oldest drawn rule set every few batches. The rule sets in use depend only on
-        the seed and the batch's number, so a resumed training has the same ones.
+        """Replace the oldest drawn rule set. The rule sets in use depend only on the seed and the
+        batch's number, so a resumed training has the same ones.
         """
-        oldest = self.batches // _BATCHES_A_DRAW
-        for number in range(max(self._drawn, oldest), oldest + MOST_RULE_SETS):
+        for number in range(max(self._drawn, self.batches), self.batches + MOST_RULE_SETS):
             seed, place = derive_seed(self._seed, f"rules {number}"), number % MOST_RULE_SETS
-            rules = draw_rules(self._whole_games, _CHANGED_KEYS, seed)
-            self._linked[place] = link(rules.for_single_hands() if number % 3 == 2 else rules)
+            rules = draw_rules(self._whole_games, range(self._house_rules + 1), seed)
+            is_single = number % _SINGLE_HANDS_IN == 0
+            self._linked[place] = link(rules.for_single_hands() if is_single else rules)
             self.trainer.rule_sets[place] = self._linked[place].book
-        self._drawn = oldest + MOST_RULE_SETS
+        self._drawn = self.batches + MOST_RULE_SETS
 
     @property
     def _whole_games(self) -> Sequence[RuleSet]:
@@ -147,7 +147,8 @@ class Training:
         pace = (0.02 + 0.98 * left) * min((self.batches + 1) / _WARM_UP_BATCHES, 1)
         return Settings(
             key=derive_seed(self._seed, f"batch {self.batches}"),
-            hands_a_shard=recipe.hands_a_shard,
+            hands_a_shard=LONGEST_GAME if self._house_rules else recipe.hands_a_shard,
+            keeps_rules=self._house_rules > 0,
             slope_scale=self._slope_scale(),
             rate=recipe.rate * pace,
             critic_rate=recipe.critic_rate * pace,
@@ -213,5 +214,5 @@ class Training:
         rules = {json.dumps(rules.values): rules.values for rules in self._whole_games}
         hands, (actor, critic) = self._start.hands + self.hands, parts
         return Learned(
-            self._start.game, tuple(rules.values()), hands, actor, critic, self._house_rules
+            self._start.game, tuple(rules.values()), hands, actor, critic, self._house_rules > 0
         )

@@ -25,9 +25,11 @@ from simcore.cards.sets import (
 from simcore.compiler.primitives import (
     clear,
     count_bits,
+    each_bit,
     extract_bits,
     inline,
     like,
+    lowest_index,
     scratch,
     where,
 )
@@ -82,6 +84,10 @@ _AMONG_OWN = _add("among_own", CARD_CONTEXTS * 2, 4, 4)
 _TAKES = _add("takes", 3 * 2, 4 * 3, 4)
 _COPY = _add("copy", CARD_CONTEXTS, 8, 1)
 _NEXT_CARD = _add("next_card", 1, 1, 1)
+# A suit and a card, under each rule that changes how the cards are best played
+_COMMON_PLAY_RULES, _PLAY_RULES = 3, 7  # the others are each game's own
+_SUIT_UNDER_RULE = _add("suit_under_rule", _PLAY_RULES * CARD_CONTEXTS, SUIT_KINDS, 5)
+_CARD_UNDER_RULE = _add("card_under_rule", _PLAY_RULES * CARD_CONTEXTS, 2 * 2, 4 * 4)
 # The hidden hands, which only the critic sees
 _HIDDEN_TOPS = _add("hidden_tops", USUAL_SEATS * 4, 32, 1)
 _HIDDEN_LENGTHS = _add("hidden_lengths", USUAL_SEATS * 4, 7, 4)
@@ -112,6 +118,7 @@ class TrickFeatures(Features):
     taking: Cards  # the cards that would beat it
     winner: int  # the seat that played it, or NOBODY
     behind: int  # how many are still to play to the trick
+    play_rules: int  # a bit for each house rule that changes how the cards are best played
 
     @inline
     def encode(self, table: TrickTable, own: TrickSeat, decision: int, writer: Writer) -> None:
@@ -125,6 +132,7 @@ class TrickFeatures(Features):
         if facts.context == BIDDING:
             facts.note_bids(writer, table, own, decision)
             return
+        facts.play_rules = _play_rules(table, facts) if table.rules.trait_count else 0
         cards = play.distinct_cards(table, own.legal, facts.out | facts.best)
         while cards and not writer.is_full():
             suit = suit_of(first(cards))
@@ -160,6 +168,10 @@ class TrickFeatures(Features):
         """Sort a suit into one of SUIT_KINDS kinds. Kind 0 is a suit like any other."""
         raise NotImplementedError
 
+    def game_play_rules(self, table: Any) -> int:
+        """Return up to four bits, for the game's own rules that change the play of the cards."""
+        raise NotImplementedError
+
     def note_suit(self, writer: Writer, table: Any, own: TrickSeat, suit: Cards) -> None:
         """Note what all the cards of a suit share."""
 
@@ -173,6 +185,13 @@ class TrickFeatures(Features):
     def suit_place(self, table: Any, place: int) -> int:
         """Swap a suit's place in SUITS for the place at which the network knows it, or back."""
         return place
+
+
+@inline
+def _play_rules(table: TrickTable, facts: TrickFeatures) -> int:
+    rules = table.rules
+    common = rules.must_beat + 2 * rules.lead_rotates + 4 * (rules.deck_twice != 0)
+    return common | facts.game_play_rules(table) << _COMMON_PLAY_RULES
 
 
 @inline
@@ -306,6 +325,9 @@ def _note_suit(
     note(writer, _SUIT_BOTTOMS, context * SUIT_KINDS + kind, pattern % 8, 0)
     if context <= DISCARDING:
         note(writer, _SUIT_VOIDS, context, kind, voids)
+    for rule in each_bit(facts.play_rules):
+        case = CARD_CONTEXTS * lowest_index(rule) + context
+        note(writer, _SUIT_UNDER_RULE, case, kind, max(length - 1, 0))
 
 
 @inline
@@ -319,9 +341,9 @@ def _note_card(
     voids: int,
 ) -> None:
     context, out, kinds = facts.context, facts.out, 2 * facts.context + (kind > 0)
-    higher = count(out & above(card))
+    higher, lower = count(out & above(card)), count(out & below(card))
     note(writer, _RANK, context, facts.suit_place(table, index_of(card) >> 4), index_of(card) & 15)
-    note(writer, _AMONG_UNSEEN, kinds, higher, count(out & below(card)))
+    note(writer, _AMONG_UNSEEN, kinds, higher, lower)
     note(writer, _AMONG_OWN, kinds, count(own.hand & above(card)), count(own.hand & below(card)))
     if context <= DISCARDING:
         danger = 3 * min(facts.behind, 3) + min(count_bits(voids), 2)
@@ -329,6 +351,10 @@ def _note_card(
     if table.rules.deck_twice:
         twin = (card & out != 0) + 2 * (card & own.twice != 0) + 4 * (card & table.trick != 0)
         note(writer, _COPY, context, twin, 0)
+    for rule in each_bit(facts.play_rules):
+        case, takes = CARD_CONTEXTS * lowest_index(rule) + context, card & facts.taking != 0
+        height = 4 * min(higher + 1 >> 1, 3) + min(lower + 1 >> 1, 3)
+        note(writer, _CARD_UNDER_RULE, case, 2 * (kind > 0) + takes, height)
 
 
 @inline

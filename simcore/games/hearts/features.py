@@ -43,6 +43,7 @@ from simcore.tricks.features import (
     CARD_CONTEXTS,
     DISCARDING,
     FOLLOWING,
+    PASSING_CARDS,
     TRICK_FEATURES,
     TrickFeatures,
     hidden_hand,
@@ -85,6 +86,11 @@ _CARD_VALUE = _add("card_value", CARD_CONTEXTS, 2, SIGNED_COARSE)
 _CARD_NO_TRICK = _add("card_no_trick", CARD_CONTEXTS, 2, 5)
 _TO_RESET = _add("to_reset", 2, 28, 1)  # in a hand, or between two
 _CARD_RESET = _add("card_reset", 2, 7, 2)
+_CARD_IN_TEAM = _add("card_in_team", CARD_CONTEXTS * 6, 2 * 2, 4)
+
+# A kind of move for traits has the context, whether the card is strong, and one of each of these.
+_COSTS = 3  # a plain card, a heart or a special card
+_MOONS = 3  # ours is possible, only another side's is, or none is
 
 
 def _moon_worth(rules: HeartsRules) -> float:
@@ -117,7 +123,7 @@ LEARNER.space.add_traits(
         "first_trick_points": Trait(lambda rules: not rules.barred),
         "kitty": Trait(lambda rules: bool(rules.kitty_size)),
     },
-    move_kinds=4 * 2 * 3 * 3,  # as `_note_house_rules` sorts them
+    move_kinds=(PASSING_CARDS + 1) * 2 * _COSTS * _MOONS,
 )
 
 
@@ -161,6 +167,15 @@ class HeartsFeatures(TrickFeatures):
         kind = where(live & rules.point_cards, 1, 0)
         kind = where(live & (rules.bonus_cards | rules.doubler), 2, kind)
         return where(live & rules.heavy_cards, 3 + (own.hand & suit & rules.heavy_cards != 0), kind)
+
+    @inline
+    def game_play_rules(self, table: HeartsTable) -> int:
+        """A moon that is worth much has two bits, for our own and for another side's."""
+        rules = table.rules
+        is_moon_dear = (rules.moon == MOON_WIN) | (in_units(rules, rules.moon_points) >= 45)
+        is_moon_open = (rules.moon != MOON_NONE) & (self.takers != _SEVERAL_HAVE)
+        moon = where(is_moon_dear & is_moon_open, 1 + (self.takers > _WE_HAVE), 0)
+        return (rules.team_size > 1) + 2 * (rules.moon == MOON_NONE) + 4 * moon
 
     @inline
     def note_card(self, writer: Writer, table: HeartsTable, own: TrickSeat, card: Card) -> None:
@@ -309,10 +324,14 @@ def _note_house_rules(
     is_strong = card & facts.taking != 0 if context == FOLLOWING else is_high(facts.out, card)
     cost = (worth > _PLAIN) + (worth >= _QUEEN)
     moon = (facts.takers > _WE_HAVE) + (facts.takers == _SEVERAL_HAVE)
-    note_traits_for_move(writer, rules, ((2 * context + is_strong) * 3 + cost) * 3 + moon)
+    note_traits_for_move(writer, rules, ((2 * context + is_strong) * _COSTS + cost) * _MOONS + moon)
     value = rules.values[index_of(card)]
     if worth > _HEART:
         note(writer, _CARD_VALUE, context, is_strong, signed_coarse(in_units(rules, value)))
+    if rules.team_size > 1:
+        taker = facts.receiver(table, own) if context == PASSING_CARDS else facts.winner
+        is_ours = taker != NOBODY and rules.side_of[taker] == own.side
+        note(writer, _CARD_IN_TEAM, 6 * context + worth, 2 * is_ours + is_strong, facts.behind)
     if rules.no_tricks_bonus and tricks_taken(table, own.side) == 0:
         note(writer, _CARD_NO_TRICK, context, is_strong, table.trick_number // 3)
     if context <= FOLLOWING and in_units(rules, facts.to_reset) <= 26:

@@ -69,7 +69,9 @@ _MOVE_GAIN = _add("move_gain", SIGNED_COARSE, STRETCHES, 1)
 _MOVE_MISS = _add("move_miss", 2, COARSE, STRETCHES)
 _CARD_GAIN = _add("card_gain", 2 * 2, 3, SIGNED_COARSE)
 
-_BIDDING_KINDS = 12  # the first kind of move for traits that is a bid
+# The kinds of move for traits. A card's tells whether it is led, whether it takes, and the need.
+_NEEDS_OF_A_SEAT = 3  # it has too many tricks, it has its bid, or it needs more
+_BIDDING_KINDS = 2 * 2 * _NEEDS_OF_A_SEAT  # the first kind that is a bid
 
 
 def _bonus_in_tricks(rules: OhHellRules) -> float:
@@ -124,6 +126,13 @@ class OhHellFeatures(TrickFeatures):
         return where(suit == table.trumps, 1, 0)
 
     @inline
+    def game_play_rules(self, table: OhHellTable) -> int:
+        """The bits are for a bonus that is worth few tricks, two players, and a large table."""
+        rules = table.rules
+        is_bonus_small = rules.exact_bonus < 3 * rules.trick_points
+        return is_bonus_small + 2 * (rules.players == 2) + 4 * (rules.players > USUAL_SEATS)
+
+    @inline
     def note_position(self, writer: Writer, table: OhHellTable, own: TrickSeat) -> None:
         rules, left = table.rules, table.hand_size - table.trick_number
         note(writer, _SHAPE, table.hand_size, table.trumps != 0, table.bars_even_bids())
@@ -151,7 +160,7 @@ class OhHellFeatures(TrickFeatures):
         rules, bid, tricks = table.rules, table.bids[own.seat], table.tricks[own.seat]
         if rules.trait_count:
             kind, state = 2 * (self.context == LEADING) + takes, min(needed, 2)
-            note_traits_for_move(writer, rules, 3 * kind + state)
+            note_traits_for_move(writer, rules, _NEEDS_OF_A_SEAT * kind + state)
             gain = score_of(rules, bid, tricks + 1) - score_of(rules, bid, tricks)
             note(writer, _CARD_GAIN, kind, state, signed_coarse(in_units(rules, 2 * gain)))
 

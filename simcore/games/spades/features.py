@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from simcore.cards.sets import SPADES, SUITS, Card, Cards, above, below, count
+from simcore.cards.sets import SPADES, SUITS, Card, Cards, above, below, count, each
 from simcore.compiler.primitives import extract_bits, inline, quotient, where
 from simcore.engine.encoding import (
     COARSE,
@@ -72,6 +72,7 @@ _MOVE_STRETCH = _add("move_stretch", 33, 2, 1)
 _MOVE_ENDING = _add("move_ending", 27, 2, 2)
 _MOVE_MARGIN = _add("move_margin", 17, 2, 2)
 _NIL_TOPS = _add("nil_tops", 2, 8, 16)
+_NIL_RISKS = _add("nil_risks", 4, 7, 4)
 _STANDING_BAGS = _add("standing_bags", 2, 12, 4)
 _HOUSE_RULES = _add("house_rules", 4, 2, 2)
 _UNBID = _add("unbid", 1, 1, 1)
@@ -80,10 +81,18 @@ _SETS_LEFT = _add("sets_left", 2, 3, 4)  # in a hand or between two, for three s
 _TO_FLOOR = _add("to_floor", 2, 2, COARSE)  # in a hand or between two, for two sides
 _BIG_CONTRACT = _add("big_contract", 3, 1, 1)
 _MOVE_BIG = _add("move_big", 5, STRETCHES, 2)
+_MOVE_EXCHANGE = _add("move_exchange", 4, STRETCHES, 1)
 _CARD_OVERTRICKS = _add("card_overtricks", 3 * 2, 6, 4)
 
-# The kinds of move for traits. Each is the first of a group.
-_PLAYING, _GIVING, _SPECIAL_BID, _NIL_BID, _NUMBER_BID = 0, 30, 34, 37, 42
+# The kinds of move for traits come in groups. These are the first kind of each group.
+_AIMS, _RISK_STEPS = 5, 5
+_PLAYING = 0  # by the context, whether the card takes, and the seat's aim
+_GIVING = _PLAYING + 3 * 2 * _AIMS  # by whether the seat has bid nil, and whether the card is high
+_SPECIAL_BID = _GIVING + 2 * 2  # to look at the cards, blind six or blind nil
+_NIL_BID = _SPECIAL_BID + 3  # by the hand's risky cards
+_NUMBER_BID = _NIL_BID + _RISK_STEPS  # by its stretch
+
+_DEAR_BAG = 14  # the points from which an overtrick costs clearly more than usual
 
 
 def _if_blind_nil(read: Callable[[SpadesRules], int], usual: int, *bounds: int) -> Trait:
@@ -190,6 +199,15 @@ class SpadesFeatures(TrickFeatures):
         return where(suit == SPADES, 1 + (count(own.hand & SPADES) > count(self.out & SPADES)), 0)
 
     @inline
+    def game_play_rules(self, table: SpadesTable) -> int:
+        """Dear overtricks have two bits, for before and after the contract is made."""
+        rules = table.rules
+        are_bags_dear = rules.bag_penalty >= (_DEAR_BAG + rules.bag_points) * rules.bag_limit
+        are_dear = (are_bags_dear | (rules.overtrick_limit <= 1)) & (self.context <= DISCARDING)
+        overtricks = where(are_dear, 1 + (self.needed <= 0), 0)
+        return rules.must_trump + 2 * (rules.team_size == 1) + 4 * overtricks
+
+    @inline
     def note_suit(self, writer: Writer, table: SpadesTable, own: TrickSeat, suit: Cards) -> None:
         """Note whether the seats whose nils are alive can follow this suit."""
         if self.context <= DISCARDING and self.nils % 9:
@@ -226,7 +244,7 @@ class SpadesFeatures(TrickFeatures):
                 writer, _CARD_OVERTRICKS, case, allowed, (table.hand_size - table.trick_number) // 3
             )
         if table.rules.trait_count:
-            note_traits_for_move(writer, table.rules, _PLAYING + 5 * case + _aim(self))
+            note_traits_for_move(writer, table.rules, _PLAYING + _AIMS * case + _aim(self))
 
     @inline
     def note_bids(self, writer: Writer, table: SpadesTable, own: TrickSeat, decision: int) -> None:
@@ -409,20 +427,20 @@ def _note_bid(
     has_nil_partner = rules.team_size > 1 and is_nil(table.bids[facts.receiver(table, own)])
     note(writer, _MOVE_BID, bid - NO_BID, is_last + 2 * has_nil_partner, 0)
     stretch = stretch_of(4 * bid - facts.strength)
-    kind = where(bid == NIL, _NIL_BID + min(facts.strength // 3, 4), _SPECIAL_BID + bid - NO_BID)
-    note_traits_for_move(writer, rules, where(bid >= 0, _NUMBER_BID + stretch, kind))
-    if rules.ten_for_200 and bid >= 0:
-        note(writer, _MOVE_BIG, around(table.contracts[own.side] + bid - 9, 2), stretch, is_last)
     if bid >= 0:
+        note_traits_for_move(writer, rules, _NUMBER_BID + stretch)
         note(writer, _MOVE_CONTRACT, table.contracts[own.side] + bid, is_last, 0)
         note(writer, _MOVE_TOTAL, around(_excess(table) + bid - 3, 7), _still_to_bid(table) - 1, 0)
         note(writer, _MOVE_STRETCH, around(4 * bid - facts.strength, 16), has_nil_partner, 0)
+        if rules.ten_for_200:
+            contract = around(table.contracts[own.side] + bid - 9, 2)
+            note(writer, _MOVE_BIG, contract, stretch, is_last)
+        if rules.nil_exchange and has_nil_partner:
+            note(writer, _MOVE_EXCHANGE, rules.nil_exchange, stretch, 0)
     elif bid == NIL:
-        held_places = extract_bits(own.hand, rules.deck)
-        for suit in SUITS:
-            pattern, size = suit_pattern(held_places, rules.deck, suit)
-            ends = top_pattern(pattern, size, 4) if suit == SPADES else pattern
-            note(writer, _NIL_TOPS, suit == SPADES, count(own.hand & suit), ends % 16)
+        _note_nil(writer, rules, own, facts)
+    else:
+        note_traits_for_move(writer, rules, _SPECIAL_BID + bid - NO_BID)
     if rules.max_hands > 1 and bid != NO_BID:
         value = (
             rules.nil if bid == NIL else rules.blind_nil if bid == BLIND_NIL else rules.blind_six
@@ -433,3 +451,27 @@ def _note_bid(
         if endings >= 9:
             margin = around(in_units(rules, 2 * lead), 8)
             note(writer, _MOVE_MARGIN, margin, bid < 0, _still_to_bid(table) == 1)
+
+
+@inline
+def _note_nil(writer: Writer, rules: SpadesRules, own: TrickSeat, facts: SpadesFeatures) -> None:
+    held_places, risks, risky_spades = extract_bits(own.hand, rules.deck), 0, 0
+    for suit in SUITS:
+        pattern, size = suit_pattern(held_places, rules.deck, suit)
+        ends = top_pattern(pattern, size, 4) if suit == SPADES else pattern
+        note(writer, _NIL_TOPS, suit == SPADES, count(own.hand & suit), ends % 16)
+    for card in each(own.hand):
+        is_risky = _is_risky_for_nil(own.hand, facts.out, card)
+        risks, risky_spades = risks + is_risky, risky_spades + (is_risky & (card & SPADES != 0))
+    exchange = rules.nil_exchange * (rules.team_size > 1)
+    note(writer, _NIL_RISKS, exchange, risks, risky_spades)
+    note_traits_for_move(writer, rules, _NIL_BID + min(max(risks - exchange, 0), _RISK_STEPS - 1))
+
+
+@inline
+def _is_risky_for_nil(hand: Cards, out: Cards, card: Card) -> bool:
+    """Whether a card is too high for the hand's lower cards of its suit to guard it."""
+    guards, beaten = count(hand & below(card)), count(out & below(card))
+    if card & SPADES:
+        return guards >= 3 or beaten > 6 + guards
+    return beaten > 4 + 2 * guards

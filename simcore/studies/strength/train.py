@@ -41,12 +41,12 @@ class TrainSettings(Settings, frozen=True):
 
     from_scratch: bool
     against: bool  # whether it learns against the rival, and not only duels it
-    house_rules: bool = False
+    house_rules: int = 0  # the most keys that are changed in a game
 
     def words(self, strategies: Sequence[Strategy]) -> list[str]:
         start, rival = strategies
         words = ["--from", "scratch" if self.from_scratch else start.name]
-        words += ["--house-rules"] * self.house_rules
+        words += ["--house-rules", str(self.house_rules)] if self.house_rules else []
         return [*words, "--against", rival.name] if self.against else words
 
     def extended(self) -> Self:
