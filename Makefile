@@ -30,25 +30,33 @@ docs: .venv/installed
 findings: .venv/installed
 	$(BIN)/python -m benchmarks.findings
 
-HEARTS := simcore/games/hearts/weights
-SPADES := simcore/games/spades/weights
-OH_HELL := simcore/games/oh_hell/weights
-RUMMY := simcore/games/rummy/weights
-# The file without its suffix, the weights to start from, the hands, and the rule sets.
-train = $(BIN)/tricksim train $(4) --from $(2) --hands $(3) --seed 1 --out build/$(notdir $(1)) --force \
-	&& cp build/$(notdir $(1))/player.npz $(1).npz
+# Training goes on from the networks of this release, which had learned the presets alone.
+START := 3159765
+# A preset that is named several times is played so many times as often.
+HEARTS := $(foreach n,1 2 3 4,spardame hearts) \
+	omnibus spardame-norsk spot-hearts black-maria cancellation-hearts
+SPADES := $(foreach n,1 2 3 4 5 6,spades spades-plain) spades-jokers spades-jjd spades-jjdd \
+	spades-face-up spades-solo spades-3p spades-6p call-bridge call-break
+TRAIN := $(BIN)/tricksim train --force
+
+# The arguments are the game, the name of its files, the name of the network to start from,
+# the presets, the options of the long training, and those of each of its three branches.
+define networks
+	mkdir -p build/$(2)
+	git show $(START):simcore/games/$(1)/weights/$(3).npz > build/$(2)/start.npz
+	$(TRAIN) $(4) --from build/$(2)/start.npz $(5) --seed 1 --out build/$(2)/0
+	for n in 1 2 3; do \
+		$(TRAIN) $(4) --from build/$(2)/0/player.npz $(6) --seed 1$$n --out build/$(2)/$$n \
+		&& cp build/$(2)/$$n/player.npz simcore/games/$(1)/weights/$(2)-$$n.npz || exit 1; \
+	done
+endef
 
 weights: .venv/installed
-	$(call train,$(HEARTS)/hearts,scratch,10M,spardame hearts)
-	$(call train,$(HEARTS)/hearts-points,$(HEARTS)/hearts.npz,1M,omnibus spardame-norsk spot-hearts)
-	$(call train,$(HEARTS)/hearts-tables,$(HEARTS)/hearts.npz,600k,black-maria cancellation-hearts)
-	$(call train,$(SPADES)/spades,scratch,10M,spades spades-plain $(SPADES)/no-blind-nil.toml)
-	$(call train,$(SPADES)/spades-cards,$(SPADES)/spades.npz,1M,spades-jokers spades-jjd spades-jjdd spades-face-up)
-	$(call train,$(SPADES)/spades-tables,$(SPADES)/spades.npz,1M,spades-solo spades-3p spades-6p)
-	$(call train,$(SPADES)/spades-2p,$(SPADES)/spades.npz,600k,spades-2p)
-	$(call train,$(SPADES)/spades-calls,$(SPADES)/spades.npz,1M,call-bridge call-break)
-	$(call train,$(OH_HELL)/oh-hell,scratch,10M,oh-hell $(OH_HELL)/free-dealer.toml)
-	$(call train,$(RUMMY)/rummy,scratch,4M,queen-of-spades mille)
+	$(call networks,hearts,hearts,hearts,$(HEARTS),--hands 16M --house-rules 8,--hands 1M --house-rules 2)
+	$(call networks,spades,spades,spades,$(SPADES),--hands 28M --house-rules 8,--hands 1M --house-rules 2)
+	$(call networks,spades,spades-2p,spades-2p,spades-2p,--hands 2M --house-rules 8,--hands 200k --house-rules 4)
+	$(call networks,oh_hell,oh_hell,oh-hell,oh-hell,--hands 8M --house-rules 8,--hands 600k --house-rules 4)
+	$(call networks,rummy,rummy,rummy,queen-of-spades mille,--hands 3M --house-rules 6,--hands 300k --house-rules 4)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -91,8 +91,8 @@ _playing = _options(
     _force,
     _own_strategies,
     click.option("--trainings", metavar="N",
-                 help="How many separate times a learned player adapts to new rules.  [default: "
-                      "1, and 3 in compare]"),
+                 help="How many separately trained networks share a learned player's games.  "
+                      "[default: 1, and 3 in compare]"),
     _machine,
 )
 _lineup = _options(

@@ -1,9 +1,9 @@
-"""How well a learned player knows house rules that it has not adapted to.
+"""How well a learned player follows house rules by default.
 
-    python -m benchmarks.house_rules PRESET [--player player.npz] [--sets 20] [--seed 1]
+    python -m benchmarks.house_rules PRESET [--player player.npz] [--sets 20] [--seed 2]
 
 Each rule set is the preset with one to four keys changed. The reference for it is the same player
-after adapting to it. The two duel, and then each plays among copies of itself at two levels.
+after a long adaptation to it. The two duel, and then each fills a table at every level.
 """
 
 import argparse
@@ -16,6 +16,8 @@ from typing import Any
 import tricksim
 from simcore.cards.streams import derive_seed
 from simcore.engine.routine import LEVELS
+from simcore.players.networks import adapting_players
+from simcore.players.specs import read_strategy
 from simcore.rules.ordinary import draw_rules
 from simcore.rules.ruleset import RuleSet, preset
 from tricksim._reports.wording.numbers import show
@@ -26,10 +28,11 @@ FIGURES = ("hands_per_game", "moon_rate", "nil_rate", "set_rate", "made_rate")
 @dataclass(frozen=True)
 class Gap:
     """A figure, such as the rate of moons, as three tables of one level give it. `own` is the
-    unadapted player under the drawn rules, `reference` is the adapted player under them, and
-    `usual` is the unadapted player under the preset.
+    player under the drawn rules, `reference` is the adapted player under them, and `usual` is the
+    player under the preset.
     """
 
+    level: str
     name: str
     own: Any
     reference: Any
@@ -47,7 +50,8 @@ class Gap:
 
     def __str__(self) -> str:
         own, reference = self.own["value"], self.reference["value"]
-        return f"{self.name}: {own:.3g} against {reference:.3g}" + ", opposite" * self.is_opposite
+        text = f"{self.level} {self.name}: {own:.3g} against {reference:.3g}"
+        return text + ", opposite" * self.is_opposite
 
     def _direction(self, figure: Any) -> int:
         return (figure["low"] > self.usual["high"]) - (figure["high"] < self.usual["low"])
@@ -58,16 +62,19 @@ def metrics(rules: RuleSet, spec: str, given: argparse.Namespace) -> dict[str, A
     return {name: found[name] for name in FIGURES if found.get(name, {}).get("value") is not None}
 
 
-def gaps(rules: RuleSet, given: argparse.Namespace) -> Iterator[Gap]:
-    for level in ("casual", "expert"):
-        own, reference, usual = (
-            metrics(each, f"{given.player}:adapt={hands},strength={LEVELS[level]}", given)
-            for each, hands in ((rules, 0), (rules, given.adapt), (preset(rules.base), 0))
-        )
-        for name in (name for name in own if name in reference and name in usual):
+def gaps(rules: RuleSet, usual: dict[str, Any], given: argparse.Namespace) -> Iterator[Gap]:
+    """`usual` has the figures of each level under the preset."""
+    for level, spec in levels(given).items():
+        own = metrics(rules, spec, given)
+        reference = metrics(rules, f"{spec},adapt={given.adapt}", given)
+        for name in (name for name in own if name in reference and name in usual[level]):
             quality = rules.family.statistics.table_metrics[name].quality
             threshold = quality.threshold(own[name]["value"], reference[name]["value"])
-            yield Gap(f"{level} {name}", own[name], reference[name], usual[name], threshold)
+            yield Gap(level, name, own[name], reference[name], usual[level][name], threshold)
+
+
+def levels(given: argparse.Namespace) -> dict[str, str]:
+    return {level: f"{given.player}:strength={strength}" for level, strength in LEVELS.items()}
 
 
 def main() -> None:
@@ -75,29 +82,35 @@ def main() -> None:
     parser.add_argument("preset")
     parser.add_argument("--player", default="expert")
     parser.add_argument("--sets", type=int, default=20)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--adapt", default="300k", help="hands that the reference adapts for")
-    parser.add_argument("--games", type=int, default=3000, help="in each duel and run")
+    parser.add_argument(
+        "--games", type=int, default=2500, help="in a run; a duel has twice as many"
+    )
     given, shares, found = parser.parse_args(), [], []
     logging.disable(logging.WARNING)
+    base = preset(given.preset)
+    usual = {level: metrics(base, spec, given) for level, spec in levels(given).items()}
     for number in range(given.sets):
         seed = derive_seed(given.seed, f"benchmark {number}")
-        rules = draw_rules([preset(given.preset)], range(1, 5), seed)
-        specs = (f"{given.player}:adapt={hands}" for hands in (0, given.adapt))
-        share = tricksim.duel(*specs, rules.values, games=given.games, seed=given.seed).data[
-            "win_share"
-        ]
+        rules = draw_rules([base], range(1, 5), seed)
+        specs = given.player, f"{given.player}:adapt={given.adapt}"
+        duel = tricksim.duel(*specs, rules.values, games=2 * given.games, seed=given.seed)
+        share = duel.data["win_share"]
         shares.append(share["value"])
         changes = " ".join(f"{key}={value}" for key, value in rules.differences().items())
-        print(f"{show(share, 'rate')} of the wins: {changes}", flush=True)
-        for gap in gaps(rules, given):
+        note = " (it adapts briefly)" * bool(adapting_players([read_strategy(given.player)], rules))
+        print(f"{show(share, 'rate')} of the wins: {changes}{note}", flush=True)
+        for gap in gaps(rules, usual, given):
             found.append(gap)
             if gap.is_noticed or gap.is_opposite:
                 print(f"    {gap}")
-    mean, noticed = statistics.mean(shares), sum(gap.is_noticed for gap in found)
+    mean = statistics.mean(shares)
     print(f"wins against the reference: {mean:.1%} on average, and at least {min(shares):.1%}")
-    print(f"differences that people would notice: {noticed} of {len(found)}")
-    print(f"clear findings with the opposite sign: {sum(gap.is_opposite for gap in found)}")
+    for level in LEVELS:
+        own = [gap for gap in found if gap.level == level]
+        noticed, opposite = sum(gap.is_noticed for gap in own), sum(gap.is_opposite for gap in own)
+        print(f"{level}: people would notice {noticed} of {len(own)} gaps; {opposite} opposite")
 
 
 if __name__ == "__main__":

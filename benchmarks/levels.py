@@ -12,7 +12,6 @@ from typing import Any
 
 import tricksim as ts
 from benchmarks import blunders
-from simcore.engine.routine import LEVELS
 from tricksim._reports.wording.numbers import show
 
 SEED = 2027
@@ -46,13 +45,8 @@ def _share(hits: int, cases: int) -> str:
     return f"{hits:,} of {cases:,} ({hits / cases:.1%})"
 
 
-def _as_shipped(spec: str) -> str:
-    """A small change to the rules would otherwise make a level adapt."""
-    return f"{spec}:adapt=0" if spec in LEVELS else spec
-
-
 def print_people(spec: str, people: Path) -> None:
-    print(f"  plays the person's card: {_share(*same_cards(_as_shipped(spec), ts.replay(people)))}")
+    print(f"  plays the person's card: {_share(*same_cards(spec, ts.replay(people)))}")
 
 
 def print_strength(spec: str, seed: int, scale: float) -> None:
@@ -84,7 +78,7 @@ def print_blunders(spec: str, seed: int, scale: float) -> None:
             record, games = Path(folder, f"{rules}.jsonl"), round(400 * scale)
             ts.run(
                 rules,
-                _as_shipped(spec),
+                spec,
                 set={"max_hands": 30},
                 games=games,
                 seed=seed,

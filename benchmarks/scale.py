@@ -59,7 +59,7 @@ def first(scratch: Path) -> None:
     """A new user's first three commands. Nothing trains, so nearly all the time is compiling."""
     for words in (
         "run --games 100k",
-        "compare spardame --vary target=75,100 -p casual:adapt=0 --games 200",
+        "compare spardame --vary target=75,100 -p casual --games 200",
         "advise --hand AQ52.AK83.J4.K92 --pass left",
     ):
         measure(

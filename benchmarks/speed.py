@@ -52,7 +52,7 @@ def ours(
 def self_play(name: str, hands: int = 8000) -> float:
     """Hands a second of training on one thread, from the shipped weights."""
     rules = preset(name)
-    start, recipe = from_bytes(shipped(rules["game"])[0]), continuing_recipe(rules.family, hands)
+    start, recipe = from_bytes(shipped(rules)), continuing_recipe(rules.family, hands)
     training = Training(start, [rules], hands, 1, recipe, threads=1)
     started = time.perf_counter()
     for _ in training.play_until(hands):

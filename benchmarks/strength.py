@@ -7,6 +7,7 @@ The parts are the functions in `PARTS`. All of them take about an hour and a hal
 
 import itertools
 import shlex
+import subprocess
 import sys
 import tempfile
 import time
@@ -15,11 +16,14 @@ from typing import Any
 
 import tricksim
 from simcore.engine.family import lower
-from simcore.rules.ruleset import preset_descriptions
+from simcore.learning.adapting import knows
+from simcore.learning.weights import from_bytes
+from simcore.rules.ruleset import RuleSet, preset, preset_descriptions
 from tricksim._reports.wording.numbers import show
 from tricksim._strategies.search import PARAMETERS
 
 SEED = 2027
+RELEASE = "3159765"
 ROOT = Path(__file__).parents[1]
 ISMCTS = "exec:" + shlex.join([sys.executable, str(ROOT / "examples/openspiel_ismcts.py"), "1000"])
 EAGER = str(ROOT / "examples/eager_rummy.py")
@@ -132,12 +136,33 @@ def rummy() -> None:
             if player != EAGER:
                 duel(player, rival, rules, games="6k")
     duel("expert", "heuristic", {"base": "queen-of-spades", "players": 4}, games="6k")
-    duel("expert", "expert:adapt=0", {"base": "queen-of-spades", "going_out": 200}, games="6k")
 
 
 def presets() -> None:
     for name in preset_descriptions():
         duel("expert", "heuristic", name, games="2k")
+
+
+def release() -> None:
+    """Under each preset, `expert` meets the network that the latest release had for it."""
+    with tempfile.TemporaryDirectory() as folder:
+        players = {}
+        for name in _git("ls-tree", "-r", "--name-only", RELEASE).decode().split():
+            if name.startswith("simcore/") and name.endswith(".npz"):
+                path = Path(folder, Path(name).name)
+                path.write_bytes(_git("show", f"{RELEASE}:{name}"))
+                players[str(path)] = path.read_bytes()
+        for name in preset_descriptions():
+            rival = next(path for path, each in players.items() if _has_learned(each, preset(name)))
+            duel("expert", rival, name, games="12k")
+
+
+def _git(*words: str) -> bytes:
+    return subprocess.run(["git", *words], cwd=ROOT, check=True, capture_output=True).stdout
+
+
+def _has_learned(weights: bytes, rules: RuleSet) -> bool:
+    return from_bytes(weights).game == rules["game"] and knows(weights, rules)
 
 
 def slips() -> None:
@@ -147,12 +172,10 @@ def slips() -> None:
 
 
 def adapting() -> None:
-    for rules in ({"base": "spardame", "points": {"JD": -10}}, NO_BLIND_NIL | {"bag_points": -10}):
-        duel("expert", "expert:adapt=0", rules, games="6k")
-
-
-def python_rule() -> None:
-    duel("expert", "expert:adapt=0", str(ROOT / "examples/last_trick.py"), games="6k")
+    unusual = {"base": "spardame", "points": {"7C": 10}}
+    for rules in (unusual, str(ROOT / "examples/last_trick.py")):
+        for player in ("expert", "expert:adapt=300k"):
+            duel(player, "expert:adapt=0", rules, games="2k")
 
 
 def _train(rules: Rules, **options: Any) -> None:
@@ -186,9 +209,9 @@ PARTS = (
     oh_hell,
     rummy,
     presets,
+    release,
     slips,
     adapting,
-    python_rule,
     scratch,
     holes,
 )

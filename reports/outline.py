@@ -123,13 +123,13 @@ def _method(report: Report[AnyResult]) -> Iterator[str]:
     trainings = max((run.get("trainings", 0) for run in report.runs()), default=0)
     if trainings > 1:
         yield (
-            f"The learned players were trained for these rules {trainings} separate times, and the "
-            "intervals include how much those trainings differ."
+            f"The learned players took turns with {trainings} separately trained networks, and the "
+            "intervals include how much those networks differ."
         )
     elif trainings:
         yield (
-            "The learned players were trained for these rules only once, so the intervals leave "
-            "out how much another training would differ."
+            "The learned players adapted to these rules only once, so the intervals leave out "
+            "how much another training would differ."
         )
     if report.is_about_bots:
         yield "The figures hold for the strategies that played; people may play otherwise."

@@ -7,11 +7,17 @@ from simcore.learning.network import Network, choose_move, weigh_moves
 from tricksim import Parameter, View
 
 USES_NETWORK = True
-REVISION = {"oh_hell": 2}  # by game, as in `heuristic`; the other games are at their first
+REVISION = {"hearts": 2, "spades": 2, "oh_hell": 3, "rummy": 2}  # by game, as in `heuristic`
+# New shipped networks do not change a player that has a file of weights.
+REVISION_WITH_OWN_WEIGHTS = {"oh_hell": 2}
 
 PARAMETERS = {
     "adapt": Parameter(
-        300_000, 0, 10**9, "hands of self-play under rules that are new to it", tunable=False
+        100_000,
+        0,
+        10**9,
+        "hands of self-play; unless set, only if the rules need it",
+        tunable=False,
     ),
     "seed": Parameter(0, 0, 10**9, "of that self-play", tunable=False),
     "strength": Parameter(1.0, 0.0, 1.0, "0 is novice, 0.5 casual and 1 expert"),

@@ -36,9 +36,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 # These sizes only give a report its precision, so tests use small ones.
 SMALL_SAMPLES = {
-    "simcore.studies.comparing.compare._FIRST_LOOK_GAMES": 200,
-    "simcore.studies.comparing.compare._HABIT_HANDS": 6,
-    "simcore.studies.strength.gains._DUEL_HANDS": 300,
+    "simcore.studies.comparing.compare._MOST_WATCHED": 6,
     "simcore.studies.strength.duel._HABIT_HANDS": 4,
     "simcore.studies.guides.guide._CARD_HANDS": 40,
     "simcore.studies.guides.guide._MEASURING_HANDS": 30,
@@ -75,7 +73,7 @@ def with_one_chart(monkeypatch):
 
 @pytest.fixture
 def without_adapting(monkeypatch):
-    """Advice under new rules would first take a minute to learn them."""
+    """Under a rule in Python or a hard key, a learned player would first train."""
     monkeypatch.setattr("simcore.players.networks.adapted", lambda weights, *_: weights)
 
 

@@ -2,13 +2,16 @@
 
 import itertools
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import tricksim
-from simcore.cards.streams import derive_seed
 from simcore.engine.family import GAMES
+from simcore.learning.adapting import shipped
+from simcore.learning.weights import untrained
+from simcore.rules.ruleset import preset
 from simcore.studies.comparing import flaws
 from tests.helpers import ROOT, cli, cli_json, write
 from tricksim._reports.outline import outline
@@ -20,7 +23,6 @@ def told(result):
     return " ".join(str(result).split())
 
 
-@pytest.mark.usefixtures("without_adapting")
 @pytest.mark.parametrize(
     "words",
     [[], ["--each"], ["--want", "hands_per_game=8"]],
@@ -112,7 +114,8 @@ def test_any_two_games_are_compared(games):
     [
         ("spades-plain", {"face_up": [0, 13]}, "heuristic", {"face_up": ["heuristic"]}),
         ("spades-plain", {"face_up": [0, 13]}, "search:samples=32", {}),
-        ("hearts", {"doubler": ["none", "TC"]}, "expert:adapt=0", {"doubler": ["expert:adapt=0"]}),
+        ("hearts", {"doubler": ["none", "TC"]}, "expert:adapt=0", {}),
+        ("hearts", {"doubler": ["none", "2H"]}, "expert:adapt=0", {"doubler": ["expert:adapt=0"]}),
         ("hearts", {"moon": ["add", "none"]}, ["heuristic", "low"], {"moon": ["low"]}),
         ("hearts", {"first_trick_points": [True, False]}, "low", {}),
         (ROOT / "examples/last_trick.py", {"penalty": [0, 5]}, "low", {"python": ["low"]}),
@@ -125,13 +128,11 @@ def test_a_rule_that_the_players_ignore_gets_a_warning(rules, vary, players, ign
 
 
 def test_the_luck_of_training_calls_for_more_trainings(monkeypatch):
-    """The weights for Spot Hearts stand in for one unlucky adaptation of the two."""
-    unlucky = (ROOT / "simcore/games/hearts/weights/hearts-points.npz").read_bytes()
+    """A network that has learned nothing stands in for one unlucky training of the two."""
+    unlucky = replace(untrained("hearts", 1), rules=(preset("spardame").values,)).to_bytes()
     monkeypatch.setattr(
-        "simcore.players.networks.adapted",
-        lambda weights, rules, hands, seed, *_: (
-            unlucky if seed == derive_seed(0, "adaptation 0") else weights
-        ),
+        "simcore.players.networks.shipped",
+        lambda rules, number: unlucky if number else shipped(rules),
     )
     vary = {"target": [60, 61]}
     result = tricksim.compare(players=["expert", "low"], vary=vary, games=1600, trainings=2, seed=1)
@@ -204,11 +205,26 @@ def test_a_grid_has_every_combination():
     ]
 
 
-def test_without_players_it_also_measures_skill(monkeypatch):
-    monkeypatch.setattr("simcore.players.networks.adapted", lambda weights, *_: weights)
+def test_without_players_it_also_measures_skill():
     options = {"vary": ["target=25,200"], "games": 600, "trainings": 1, "seed": 1}
     result = tricksim.compare(**options)
     duels = [variant["skill"] for variant in result.data["variants"]]
     assert {(duel["a"], duel["b"]) for duel in duels} == {("expert", "casual")}
     assert "Skill counts for more when the game goes to 200" in " ".join(str(result).split())
     assert "skill" not in tricksim.compare(players="casual", **options).data["variants"][0]
+
+
+@pytest.mark.parametrize(
+    ("rules", "skill", "games"),
+    [
+        ("hearts", "heuristic,low", 14),
+        ("hearts", "expert,low", 2),
+        ({"base": "oh-hell", "players": 7}, "casual,expert", 2),
+    ],
+)
+def test_a_learned_player_duels_for_skill_from_every_other_seat(rules, skill, games):
+    tricksim.compare([rules] * 2, "random", skill=skill, hands=1, record="games.jsonl")
+    lineups = [game["players"] for game in tricksim.replay("games.jsonl")]
+    duels = [lineup for lineup in lineups if "random" not in lineup]
+    assert len(duels) == 2 * games
+    assert all(len({*each[::2]}) == len({*each[1::2]}) == 1 for each in duels) == (games == 2)

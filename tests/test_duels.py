@@ -126,3 +126,9 @@ def test_a_duels_breakdowns_go_by_strategy():
             assert np.mean([row[name]["value"] for row in rows]) == pytest.approx(
                 each[name]["value"]
             )
+
+
+def test_a_duel_between_strategies_with_parameters_is_explained():
+    pair = "heuristic:sees_bonus=0", "expert:strength=0.7,slips=1"
+    found = tricksim.duel(*pair, "omnibus", hands=28, explain=True).data["explanation"]
+    assert set(found) == {"pass", "lead", "follow", "discard"}

@@ -235,14 +235,12 @@ def test_a_duel_and_a_rating_name_the_costly_habit():
     assert habits["When you can discard the queen of spades, discard it."]["best"] == "QS"
 
 
-def test_a_comparison_says_how_play_has_changed(monkeypatch):
-    """The shipped weights for the jack stand in for an adaptation."""
-    monkeypatch.setattr("simcore.players.networks.is_trained_for", lambda *_: False)
+def test_a_comparison_says_how_play_has_changed():
     result = tricksim.compare(
         "hearts", "expert", vary=["points.JD=0,-10"], games=40, trainings=1, seed=1
     )
     assert "jack of diamonds" in result.data["variants"][1]["habit_changes"][0]["words"]
-    assert "the players learned to do this more often" in " ".join(str(result).split())
+    assert "the players do this more often" in " ".join(str(result).split())
     assert (
         "habit_changes"
         not in tricksim.compare(vary=["moon=add,none"], games=4, players="heuristic").data[

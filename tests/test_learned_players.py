@@ -12,36 +12,131 @@ import numpy as np
 import pytest
 
 import tricksim
-from simcore.engine.family import GAMES
-from simcore.learning.adapting import is_trained_for, nearest_shipped, shipped
+from simcore.learning.adapting import SHIPPED_NETWORKS, knows, shipped
 from simcore.players import networks
-from simcore.rules.ruleset import read_rules
+from simcore.rules.ruleset import preset
 from simcore.stats import intervals
 from simcore.stats.figures import Counts
 from simcore.stats.tally import Tally, sums_by_group
 from simcore.studies.comparing.across_levels import across_levels
-from simcore.studies.strength import gains
-from tests.helpers import PRESETS, cli, cli_json, untimed, write
+from tests.helpers import PRESETS, ROOT, cli, cli_json, untimed, write
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_expert_knows_every_preset_and_beats_heuristic(preset):
-    rules = read_rules(preset).checked()
-    assert is_trained_for(nearest_shipped(rules), rules)
-    assert tricksim.duel("expert", "heuristic", preset, games=600, seed=1).verdict == "a"
+HEARTS = shipped(preset("hearts"))
 
 
-def test_without_adapting_it_plays_as_under_the_base_preset():
-    """These rules are those of omnibus, for which an adapted player ships."""
-    duel = tricksim.duel("expert", "expert:adapt=0", "hearts", set=["points.JD=-10"], seed=1)
-    assert duel.verdict == "a"
+@pytest.fixture
+def adaptations(monkeypatch):
+    """Lists the rules and the length of each adaptation, and leaves the training out."""
+    made = []
+
+    def note(weights, rules, hands, *_):
+        made.append((rules.differences(), hands))
+        return weights
+
+    monkeypatch.setattr(networks, "adapted", note)
+    return made
 
 
-def test_the_shipped_weights_are_small():
-    assert sum(map(len, shipped("hearts") + shipped("spades"))) <= 5_000_000
-    assert all(len(weights) <= 750_000 for game in GAMES for weights in shipped(game))
+@pytest.mark.parametrize("name", PRESETS)
+def test_expert_knows_every_preset_and_beats_heuristic(name):
+    rules = preset(name)
+    assert all(knows(shipped(rules, number), rules) for number in range(SHIPPED_NETWORKS))
+    assert tricksim.duel("expert", "heuristic", name, games=600, seed=1).verdict == "a"
+
+
+def test_the_shipped_networks_differ_and_are_small():
+    files = [path.read_bytes() for path in ROOT.glob("simcore/games/*/weights/*")]
+    used = {shipped(preset(name), n) for name in PRESETS for n in range(SHIPPED_NETWORKS)}
+    assert sorted(files) == sorted(used) and len(used) == 5 * SHIPPED_NETWORKS
+    assert max(map(len, files)) <= 1_300_000
+
+
+@pytest.mark.parametrize("player", ["expert", "expert:adapt=0", "casual"])
+@pytest.mark.parametrize(
+    ("base", "change", "figure", "direction"),
+    [
+        ("spades-plain", "nil=100,50", "nil_rate", -1),
+        ("spades-plain", "nil_exchange=0,2", "nil_rate", 1),
+        ("spades-plain", "set_penalty=bid,zero", "tricks_bid_per_hand", 1),
+        ("hearts", "moon_points=13,52", "moon_rate", 1),
+    ],
+)
+def test_it_follows_a_house_rule_without_training(
+    player, base, change, figure, direction, adaptations
+):
+    data = tricksim.compare(base, player, vary=[change], hands=4000, trainings=1, seed=1).data
+    difference = data["variants"][1]["difference"]["metrics"][figure]
+    assert min(direction * difference["low"], direction * difference["high"]) > 0
+    assert not adaptations and "ignored_rules" not in data
+
+
+@pytest.mark.parametrize(
+    ("player", "value", "expected"),
+    [
+        ("expert", -10, []),
+        ("expert", -300, [100_000]),
+        ("search:samples=32,policy=casual", -300, [100_000]),
+        ("expert:adapt=0", -300, []),
+        ("expert:adapt=100k", -10, [100_000]),
+        ("casual:ADAPT=700", 0, [700]),
+    ],
+)
+def test_it_adapts_only_to_an_unusual_value_or_when_told_to(player, value, expected, adaptations):
+    tricksim.run("hearts", player, set={"points.JD": value}, hands=1)
+    assert [hands for _, hands in adaptations] == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "adapts"),
+    [
+        ({"base": "spades-plain", "bidding": "team"}, True),
+        ({"base": "spades-plain", "must_beat": True}, True),
+        ({"base": "call-break", "nil": 50}, False),  # the preset has must_beat already
+        ({"base": "oh-hell", "exact_bonus": 0}, True),
+        ({"base": "oh-hell", "exact_bonus": 5}, False),
+    ],
+)
+def test_it_adapts_to_a_hard_key_unless_a_preset_has_that_value(rules, adapts, adaptations):
+    tricksim.run(rules, "expert", hands=1)
+    assert bool(adaptations) == adapts
+
+
+def test_a_player_that_adapts_to_one_variant_adapts_to_all(adaptations):
+    tricksim.compare("hearts", "casual", vary=["points.JD=-10,-300"], hands=6)
+    assert sorted(rules["points"]["JD"] for rules, _ in adaptations) == [-300] * 3 + [-10] * 3
+
+
+def test_one_players_adapting_leaves_its_rival_as_it_is(adaptations):
+    tricksim.duel("expert:adapt=700", "expert", "hearts", hands=28, explain=True)
+    assert adaptations == [({}, 700)]
+
+
+def test_each_shipped_network_plays_a_third_of_a_comparison():
+    options = {"vary": ["moon=add,none"], "games": 6, "seed": 1, "force": True}
+
+    def games(player):
+        result = tricksim.compare("hearts", player, record="games.jsonl", **options)
+        played = [game["hands"] for game in tricksim.replay("games.jsonl")]
+        return result.data["variants"][0]["run"]["trainings"], played
+
+    trainings, together = games("expert")
+    assert trainings == SHIPPED_NETWORKS
+    for number in range(SHIPPED_NETWORKS):
+        Path("one.npz").write_bytes(shipped(preset("hearts"), number))
+        trainings, alone = games("one.npz")
+        same = [place // 2 % 3 for place, game in enumerate(alone) if game == together[place]]
+        assert (trainings, same) == (0, [number] * 4)
+
+
+def test_more_trainings_than_shipped_networks_need_adapting(caplog, adaptations):
+    options = {"vary": ["moon=add,none"], "hands": 10, "trainings": 5}
+    for player, expected in (("casual:adapt=100", 5), ("casual", 3)):
+        assert "--trainings is cut to 3" not in caplog.text
+        data = tricksim.compare(players=player, **options).data
+        assert data["variants"][0]["run"]["trainings"] == expected
+    assert "--trainings is cut to 3" in caplog.text
 
 
 @pytest.mark.parametrize("rules", ["spardame", "spades-plain"])
@@ -53,7 +148,7 @@ def test_the_levels_are_in_order(rules):
 
 def test_it_adapts_to_a_new_rule_once_and_says_so():
     words = ("duel", "expert:adapt=20k", "expert:adapt=0", "--seed", 1)
-    words += ("--set", "points.JD=-20", "--hands", "10k", "--json")
+    words += ("--set", "points.7C=20", "--hands", "10k", "--json")
     first, second = cli(*words), cli(*words)
     assert json.loads(first.stdout)["verdict"] == "a"
     assert untimed(json.loads(first.stdout)) == untimed(json.loads(second.stdout))
@@ -92,8 +187,10 @@ def test_an_interval_includes_the_spread_between_trainings():
     assert reaches == pytest.approx([8.96, 0.167], abs=0.01)
 
 
-def test_identical_variants_are_trained_apart():
+def test_identical_variants_differ_only_where_they_adapt_apart():
     variants = [{"base": "hearts", "moon": "none"}] * 2
+    data = tricksim.compare(variants, "expert", games=30, seed=1).data
+    assert data["variants"][1]["difference"]["metrics"]["moon_rate"] == intervals.exactly(0.0)
     data = tricksim.compare(variants, "expert:adapt=300", games=300, seed=1).data
     difference = data["variants"][1]["difference"]["metrics"]["hand_score_spread"]
     assert difference["low"] < 0 < difference["high"]
@@ -101,7 +198,7 @@ def test_identical_variants_are_trained_apart():
 
 
 def test_levels_say_whether_a_finding_holds():
-    words = ("compare", "--vary", "target=50,100", "--levels", "-p", "expert:adapt=0")
+    words = ("compare", "--vary", "target=50,100", "--levels")
     done = cli(*words, "--games", 300, "--seed", 1, "--out", "out")
     data = tricksim.load("out").data
     assert [level["name"] for level in data["levels"]] == ["novice", "casual", "expert"]
@@ -110,10 +207,9 @@ def test_levels_say_whether_a_finding_holds():
     assert data["variants"] == data["levels"][1]["comparison"]["variants"]
     assert str(tricksim.load("out")).count("Among casual players") == 1
     for level in data["levels"]:
-        alone = tricksim.compare(
-            vary=["target=50,100"], players=f"{level['name']}:adapt=0", games=300, seed=1
-        )
-        assert level["comparison"]["variants"] == alone.data["variants"]
+        alone = tricksim.compare(vary=["target=50,100"], players=level["name"], games=300, seed=1)
+        for own, other in zip(level["comparison"]["variants"], alone.data["variants"], strict=True):
+            assert own["run"] == other["run"]
     assert "novice" in done.stdout
 
 
@@ -132,7 +228,7 @@ def test_the_verdict_across_levels(signs, verdict):
 
 
 def changed_weights(about=None, **arrays):
-    with np.load(io.BytesIO(shipped("hearts")[0])) as stored:
+    with np.load(io.BytesIO(HEARTS)) as stored:
         parts = dict(stored) | arrays
     text = json.dumps(json.loads(parts["about"].tobytes()) | (about or {}))
     file = io.BytesIO()
@@ -154,7 +250,7 @@ def zipped(name, content):
 
 BAD_WEIGHTS = {
     "empty": (lambda: b"", "damaged"),
-    "cut short": (lambda: shipped("hearts")[0][:100_000], "damaged"),
+    "cut short": (lambda: HEARTS[:100_000], "damaged"),
     "a pickle": (lambda: pickle.dumps(Trap()), "damaged"),
     "a pickle inside": (lambda: changed_weights(actor_rows=np.array([Trap()])), "damaged"),
     "not a number": (lambda: changed_weights(actor_scales=np.array([np.nan])), "damaged"),
@@ -164,7 +260,10 @@ BAD_WEIGHTS = {
     "another program's": (lambda: zipped("weights.npy", b""), "not a tricksim player"),
     "newer": (lambda: changed_weights({"format": 99}), "newer than this tricksim"),
     "a newer feature": (lambda: changed_weights({"features": {"x": [1]}}), "newer than this"),
-    "another game's": (lambda: shipped("spades")[0], "has learned spades, and cannot play hearts"),
+    "another game's": (
+        lambda: shipped(preset("spades")),
+        "has learned spades, and cannot play hearts",
+    ),
 }
 
 
@@ -180,8 +279,7 @@ def test_a_file_of_weights_plays_as_they_do_and_may_not_change_under_a_study():
     Path("player.npz").write_bytes(changed_weights())
     ours = tricksim.run(players="player.npz", games=20, seed=1, out="out").data
     assert ours["metrics"] == tricksim.run(players="expert", games=20, seed=1).data["metrics"]
-    assert "was not trained for" in cli("run", "omnibus", "-p", "player.npz", "--games", 1).stderr
-    Path("player.npz").write_bytes(shipped("hearts")[1])
+    Path("player.npz").write_bytes(shipped(preset("hearts"), 1))
     with pytest.raises(tricksim.InputError, match=r"player\.npz has changed"):
         tricksim.resume("out", games=40)
 
@@ -201,38 +299,6 @@ def test_any_compiled_strategy_is_a_policy_for_search():
     assert (done.returncode, "seat wrong.py itself" in done.stderr) == (1, True), done.stderr
     done = cli("run", "-p", "search:policy=mine.py", "--python", "--hands", 1)
     assert (done.returncode, "must be compiled" in done.stderr) == (2, True)
-
-
-def test_levels_adapt_for_as_long_as_they_gain_unless_a_length_is_given(monkeypatch, caplog):
-    lengths, adapted = [], networks.adapted
-
-    def briefly(weights, rules, hands, *rest):
-        lengths.append((rules["moon"], hands))
-        return adapted(weights, rules, 100, *rest)
-
-    def has_gained(before, after, rules, seed):
-        assert before != after
-        return rules["moon"] == "none" and lengths.count(("none", 50_000)) < 3
-
-    monkeypatch.setattr(networks, "adapted", briefly)
-    monkeypatch.setattr("simcore.studies.comparing.compare.has_gained", has_gained)
-    options = {"vary": {"moon": ["add", "none"]}, "levels": True, "games": 6, "trainings": 1}
-    tricksim.compare(**options, seed=1)
-    assert sorted(lengths) == [("add", 50_000), *[("none", 50_000)] * 3]
-    assert "moon=none after adapting to it for 150,000 hands" in caplog.text
-    assert caplog.text.index("first answer from the bot heuristic") < caplog.text.index("adapting")
-    lengths.clear()
-    tricksim.compare(players="expert:adapt=300k", **options, seed=1)
-    assert sorted(lengths) == [("add", 300_000), ("none", 300_000)]
-
-
-def test_a_gain_is_told_from_none(monkeypatch):
-    monkeypatch.setattr(gains, "_DUEL_HANDS", 1500)
-    rules = read_rules("omnibus")
-    blind_to_the_jack, trained = nearest_shipped(read_rules("hearts")), nearest_shipped(rules)
-    assert gains.has_gained(blind_to_the_jack, trained, rules, 1)
-    assert not gains.has_gained(trained, blind_to_the_jack, rules, 1)
-    assert not gains.has_gained(trained, trained, rules, 1)
 
 
 def test_adaptations_run_side_by_side_with_the_same_result(monkeypatch):

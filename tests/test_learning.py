@@ -12,7 +12,7 @@ from simcore.compiler.primitives import address_of
 from simcore.compiler.structs import aligned
 from simcore.engine.encoding import CONTEXTS, FEATURE_ROWS, Scores, Weighing
 from simcore.learning import gradients, self_play
-from simcore.learning.adapting import nearest_shipped, shipped
+from simcore.learning.adapting import shipped
 from simcore.learning.network import NARROW, WIDE, weigh_moves
 from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import from_bytes, round_layers, round_rows, untrained
@@ -76,7 +76,7 @@ def test_the_gradient_is_the_slope_of_the_scores(rules, moves):
 
 @pytest.mark.parametrize(("game", "moves"), [("hearts", 0), ("hearts", 8), ("mille", 1)])
 def test_play_and_training_give_the_scores_that_floats_do(game, moves):
-    learned, state = from_bytes(nearest_shipped(read_rules(game))), position(game, moves)
+    learned, state = from_bytes(shipped(read_rules(game))), position(game, moves)
     weighing, (_, scored) = Weighing(decision=state.decision), scored_by(learned.actor, state)
     state.seats[state.to_move].ratings_address = address_of(weighing)
     count = weigh_moves(learned.network, state.table, state.seats[state.to_move])
@@ -100,7 +100,9 @@ def test_the_gradient_has_room_for_scores_in_any_unit(factor, least, most):
         write("big.py", 'RULES = {"base": "hearts", "target": "none", "max_hands": 8}\n' + rule)
     )
     recipe = continuing_recipe(rules.family, 4000)
-    training = Training(from_bytes(shipped("hearts")[0]), [rules], 4000, 1, recipe, threads=1)
+    training = Training(
+        from_bytes(shipped(read_rules("hearts"))), [rules], 4000, 1, recipe, threads=1
+    )
     list(training.play_until(4000))
     usual_size = matrix(training.trainer.actor.squares).max() ** 0.5
     assert least < usual_size < most
@@ -108,7 +110,7 @@ def test_the_gradient_has_room_for_scores_in_any_unit(factor, least, most):
 
 
 def test_the_network_that_trains_keeps_up_with_its_weights():
-    rules, start = read_rules("hearts"), from_bytes(shipped("hearts")[0])
+    rules, start = read_rules("hearts"), from_bytes(shipped(read_rules("hearts")))
     training = Training(start, [rules], 500, 1, continuing_recipe(rules.family, 500), threads=2)
     for _ in training.play_until(500):
         pass
@@ -153,7 +155,7 @@ def test_one_seed_gives_one_player_on_any_threads_and_after_a_kill(without_chart
     players.append(Path("out/player.npz").read_bytes())
     assert [untimed(each) for each in results] == [untimed(results[0])] * 4
     assert len(set(players)) == 1
-    assert from_bytes(players[0]).hands >= from_bytes(shipped("spades")[0]).hands + 2000
+    assert from_bytes(players[0]).hands >= from_bytes(shipped(read_rules("spades"))).hands + 2000
 
 
 def test_a_failing_rival_is_named():
@@ -171,7 +173,8 @@ def test_a_failing_rival_is_named():
         (("--from", "heuristic"), "--from takes a learned player or scratch"),
         (("hearts", "spades"), "rule sets of one game"),
         (("--hands", 0), "--hands"),
-        (("--house-rules", "--against", "low"), "--house-rules needs self-play"),
+        (("--house-rules", "all"), "--house-rules"),
+        (("--house-rules", "4", "--against", "low"), "--house-rules needs self-play"),
         (("--against", "exec:cat"), "--against takes a strategy in Python"),
     ],
 )

@@ -66,13 +66,21 @@ def test_a_nil_that_its_spades_rule_out(spades, exchange, is_hopeless):
     assert (SpadesRoutine().liking(view, view, BID, tricksim.NIL) == BLUNDER) == is_hopeless
 
 
-def test_casual_learns_a_rule_without_becoming_an_expert():
-    """These rules are those of omnibus, for which an adapted network ships."""
+@pytest.mark.parametrize("team_size", [2, 3])
+def test_the_routine_bids_for_the_whole_side_under_team_bidding(team_size):
+    def tricks_bid(bidding):
+        rules = {"base": "spades-plain", "players": 2 * team_size, "team_size": team_size}
+        rules |= {"bidding": bidding, "nil": "none", "blind_nil": "none"}
+        metrics = tricksim.run(rules, "novice:adapt=0", hands=300, seed=1).data["metrics"]
+        return metrics["tricks_bid_per_hand"]["value"]
+
+    assert tricks_bid("team") == pytest.approx(tricks_bid("single"), abs=1)
+
+
+def test_casual_follows_a_rule_without_becoming_an_expert():
     options = {"set": ["points.JD=-10"], "games": 1000, "seed": 1}
-    assert (
-        tricksim.duel("casual", "casual:adapt=0", "hearts", **options).data["advantage"]["low"] > 0
-    )
     assert tricksim.duel("casual", "expert", "hearts", **options).data["advantage"]["high"] < -2
+    assert tricksim.duel("casual", "heuristic:sees_bonus=0", "hearts", **options).verdict == "a"
 
 
 def test_a_study_of_the_earlier_casual_goes_on_with_that_player(without_charts, monkeypatch):

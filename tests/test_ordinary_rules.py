@@ -10,6 +10,7 @@ import tricksim
 from simcore.compiler.structs import aligned
 from simcore.engine.encoding import Encoding, Features
 from simcore.engine.family import GAMES, family_named
+from simcore.games.spades.features import _is_risky_for_nil
 from simcore.keys import Choice, Switch
 from simcore.learning import gradients
 from simcore.learning.adapting import knows, shipped
@@ -17,7 +18,7 @@ from simcore.learning.training import Training, continuing_recipe
 from simcore.learning.weights import from_bytes
 from simcore.rules.ordinary import draw_rules, is_ordinary
 from simcore.rules.ruleset import preset, read_rules
-from tests.helpers import cli, write
+from tests.helpers import cli, view_in, write
 
 MAIN_PRESETS = ["spardame", "spades-plain", "oh-hell", "queen-of-spades"]
 
@@ -29,7 +30,8 @@ def test_every_key_has_ordinary_values_that_it_can_read(game):
         assert key.ordinary is not None or isinstance(key.kind, Choice | Switch), key.name
         values = [repr(key.kind.read(value)) for value in key.ordinary_values]
         assert len(set(values)) == len(values) != 1, key.name
-    assert set(family.learner.weighty_keys.split()) <= family.keys.declared.keys()
+    named = f"{family.learner.weighty_keys} {family.learner.hard_keys}".split()
+    assert set(named) <= family.keys.declared.keys()
 
 
 @pytest.mark.parametrize("name", MAIN_PRESETS)
@@ -91,6 +93,9 @@ def features_in(rules, moves):
         ("hearts", {"moon_points": 52}, "trait_moon_worth"),
         ("hearts", {"no_tricks_bonus": 10}, "trait_no_tricks_bonus card_no_trick"),
         ("hearts", {"resets": {10: 0}}, "to_reset card_reset"),
+        ("hearts", {"team_size": 2}, "card_in_team suit_under_rule card_under_rule"),
+        ("spades", {"must_beat": True}, "suit_under_rule card_under_rule"),
+        ("spades", {"bag_points": -10}, "suit_under_rule card_under_rule"),
         ("spades", {"nil": 50}, "trait_nil"),
         ("spades", {"ten_for_200": True}, "trait_ten_for_200 move_big"),
         ("spades", {"overtrick_limit": 2}, "trait_overtrick_limit card_overtricks"),
@@ -122,9 +127,10 @@ def test_the_rows_of_a_decision_fit_under_many_house_rules():
 
 
 def training(threads):
-    rules, start = preset("oh-hell"), from_bytes(shipped("oh_hell")[0])
+    rules = preset("oh-hell")
+    start = replace(from_bytes(shipped(rules)), house_rules=False)
     recipe = continuing_recipe(rules.family, 3000)
-    return Training(start, [rules], 3000, 1, recipe, threads, house_rules=True)
+    return Training(start, [rules], 3000, 1, recipe, threads, house_rules=8)
 
 
 def test_drawn_rules_give_one_player_on_any_threads_and_after_a_break():
@@ -139,14 +145,16 @@ def test_drawn_rules_give_one_player_on_any_threads_and_after_a_break():
 
 
 def test_a_notice_comes_only_under_rules_that_it_has_not_met():
-    weights = replace(from_bytes(shipped("hearts")[0]), house_rules=True).to_bytes()
+    weights = shipped(preset("hearts"))
     Path("player.npz").write_bytes(weights)
     for points, is_known in ((-10, True), (-300, False)):
         done = cli("run", "-p", "player.npz", "--set", f"points.JD={points}", "--hands", 1)
         assert ("was not trained for" not in done.stderr) == is_known
     rule = write("rule.py", "def score(table, side, points): return points + 1\n")
     assert not knows(weights, read_rules(rule))
-    assert not knows(shipped("hearts")[0], preset("omnibus"))
+    presets_alone = replace(from_bytes(weights), house_rules=False).to_bytes()
+    assert knows(presets_alone, preset("omnibus"))
+    assert not knows(presets_alone, read_rules({"base": "omnibus", "moon": "none"}))
 
 
 def test_the_order_of_earlier_cards_is_forgotten_only_between_tricks():
@@ -157,3 +165,18 @@ def test_the_order_of_earlier_cards_is_forgotten_only_between_tricks():
         features.forget_order(game._state)
         remembered = [card for suits in game._state.table.latest_cards for card in suits if card]
         assert len(remembered) == played % 4
+
+
+@pytest.mark.parametrize(
+    ("hand", "risky"),
+    [
+        ("432.5432.432.432", ""),
+        ("K32.A5432.J2.T53", "KS JD"),  # the ace of hearts has four lower cards to guard it
+        ("5432.Q.98765.432", "5S QH"),  # a fourth spade is apt to be the last trump
+    ],
+)
+def test_the_cards_that_put_a_nil_at_risk(hand, risky):
+    view, _ = view_in(rules="spades-plain", hand=hand, bids="- - - -", seat=0, dealer=3, ask="bid")
+    out = view.rules.deck & ~view.hand
+    found = [card for card in tricksim.each(view.hand) if _is_risky_for_nil(view.hand, out, card)]
+    assert sum(found) == tricksim.cards(risky)

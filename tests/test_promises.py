@@ -216,8 +216,8 @@ def test_a_newer_format_is_named_as_such(name, read):
     ("preset", "digests"), json.loads((SECOND / "digests.json").read_text()).items()
 )
 def test_the_stronger_players_and_the_observations_are_as_released(preset, digests):
-    lengths = {"heuristic": {"games": 3}, "expert": {"games": 3}, "expert:slips=1": {"games": 1}}
-    lengths |= {"search:samples=32": {"hands": 1}, "master:samples=32": {"hands": 1}}
+    """The digests of `expert` and `master` are those of networks that no longer ship."""
+    lengths = {"heuristic": {"games": 3}, "search:samples=32": {"hands": 1}}
     found = {
         spec: digest([game["hands"] for game in recorded(preset, spec, **length)])
         for spec, length in lengths.items()
@@ -225,7 +225,7 @@ def test_the_stronger_players_and_the_observations_are_as_released(preset, diges
     tricksim.run(preset, "random", seed=1, games=1, set={"max_hands": 2}, decisions_table="d")
     table = pyarrow.parquet.read_table("d").to_pydict()
     table["outcome"] = [round(edge, 9) + 0.0 for edge in table["outcome"]]
-    assert found | {"observations": digest(table)} == digests
+    assert (found | {"observations": digest(table)}).items() <= digests.items()
 
 
 def unpack(study):
@@ -269,6 +269,7 @@ def test_stored_advice_opens(name, sentence):
     ("study", "cause"),
     [
         (SECOND / "explained", "no longer plays the same games"),
+        (SECOND / "expert-duel", "expert has been improved since"),
         (THIRD / "oh-hell", "heuristic has been improved since"),
     ],
     ids=folder_name,
@@ -286,7 +287,6 @@ def test_a_study_that_plays_differently_today_shows_what_it_has(study, cause):
     ("study", "length"),
     [
         (SECOND / "python-rules", "--games"),
-        (SECOND / "expert-duel", "--games"),
         (SECOND / "given", "--hands"),
         (THIRD / "own-player", "--games"),
         (THIRD / "explained", "--games"),

@@ -11,6 +11,7 @@ from simcore import limits
 from simcore.engine.routine import LEVELS, ORDINARY_LEVEL
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief
+from simcore.learning.adapting import SHIPPED_NETWORKS
 from simcore.notices import notice
 from simcore.players import sources
 from simcore.players.levels import is_weakened
@@ -37,7 +38,6 @@ from tricksim._playing import play
 from tricksim._result import Result
 
 _WEAKER_BOT = "cautious"
-_TRAININGS = 3
 
 
 def compare(
@@ -92,7 +92,7 @@ def compare(
     if wishes and options.get("games") is None and options.get("hands") is None:
         options["games"] = selection.GAMES
     return play(
-        make_request(settings, variants, lineup + rivals, words, options, _TRAININGS), options
+        make_request(settings, variants, lineup + rivals, words, options, SHIPPED_NETWORKS), options
     )
 
 

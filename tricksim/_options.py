@@ -14,7 +14,7 @@ from simcore.keys import PYTHON
 from simcore.notices import notice
 from simcore.players import objects
 from simcore.players.compiling import MOVE_TIMEOUT, PlayerOptions
-from simcore.players.networks import must_adapt
+from simcore.players.networks import adapting_players, usable_trainings
 from simcore.players.specs import Strategy, read_strategy, split_spec
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, RulesSource, notice_idle_keys, read_rules
 from simcore.rules.syntax import parse_setting, toml_value
@@ -200,8 +200,7 @@ def make_request(
     if (given := options.get("trainings")) is not None:
         trainings = parse_count(given, "--trainings", limits.TRAININGS)
         words = [*words, "--trainings", trainings]
-        if not any(must_adapt(strategies, rules) for rules in played):
-            notice("--trainings has no effect, since no player adapts to these rules.")
+        _notice_idle_trainings(strategies, played, trainings)
     gifts: tuple[tuple[str, ...], ...] = ()
     if options.get("give"):
         if hands is None or not isinstance(settings, LineupSettings):
@@ -220,6 +219,20 @@ def make_request(
         trainings=trainings,
         gifts=gifts,
     )
+
+
+def _notice_idle_trainings(
+    strategies: Sequence[Strategy], variants: Sequence[RuleSet], wanted: int
+) -> None:
+    adapts = any(adapting_players(strategies, rules) for rules in variants)
+    most = usable_trainings(strategies, adapts, limits.TRAININGS)
+    if not most:
+        notice("--trainings has no effect, since no player adapts or has a shipped network.")
+    elif most < wanted:
+        notice(
+            f"--trainings is cut to {most}, since tricksim comes with so many networks and no "
+            "player adapts. For more, set a player's adapt, as in expert:adapt=100k."
+        )
 
 
 def _notice_repeated_keys(settings: list[tuple[str, Any]]) -> None:

@@ -9,9 +9,7 @@ from simcore.files import check_spared, read_path
 from simcore.notices import notice
 from simcore.players.specs import objects_among
 from simcore.results.common import Heading
-from simcore.results.comparing import CompareResult
 from simcore.runs.outputs import OutputFiles
-from simcore.studies.comparing.compare import Compare
 from simcore.studies.kinds import study_of
 from simcore.studies.request import Request, Settings
 from simcore.studies.runner import Session, StudyRunner
@@ -30,7 +28,6 @@ from tricksim._options import (
     files_of,
     read_length,
 )
-from tricksim._reports.outline import outline
 from tricksim._result import CannotGoOnError, Result, finished, load, study_folder
 from tricksim._session import open_session, out_folder
 
@@ -47,8 +44,6 @@ def play(request: Request[Settings], options: Options) -> Result[Any]:
     _check_tables(request, hands, decisions)
     outputs = OutputFiles(record, hands, decisions, force)
     with open_session(options, folder) as session:
-        if isinstance(study, Compare) and (quick := study.first_look()):
-            _tell_first_answer(replace(session, folder=None).simulate(quick))
         checkpoint = Checkpoint(request, Progress(study.experiment.empty_tally()))
         if folder:
             checkpoint.note_hashes()
@@ -69,15 +64,6 @@ def _streamed(
         raise InputError(f"--out writes its own {path.name}; choose another name")
     check_spared(inputs, [path], option)
     return path
-
-
-def _tell_first_answer(comparison: CompareResult) -> None:
-    (bot,) = comparison["variants"][0]["run"]["strategies"]
-    told = outline(comparison)
-    notice(
-        f"While the levels get ready, here is a first answer from the bot {bot['name']}, which "
-        f"does not learn the rules. {' '.join([*told.findings[:1], *told.caveats])}"
-    )
 
 
 def _check_tables(

@@ -10,7 +10,7 @@ from simcore.errors import InputError, brief
 from simcore.learning.self_play import MOST_RULE_SETS
 from simcore.notices import notice
 from simcore.players import sources
-from simcore.players.networks import must_adapt
+from simcore.players.networks import adapting_players
 from simcore.players.specs import FALLBACK, LEARNED, Strategy, read_strategy
 from simcore.results.play import RunResult
 from simcore.results.strength import DuelResult, TournamentResult, TrainResult, TuneResult
@@ -155,7 +155,7 @@ def train(
             "--house-rules needs self-play, since a rival knows one rule set; leave --against out"
         )
     used = [rival] if from_scratch else [learner, rival]
-    must_adapt(used, variants[0].checked())  # refuses weights of another game
+    adapting_players(used, variants[0].checked())  # refuses weights of another game
     if options.get("cluster"):
         notice(
             "The cluster plays the duels. Training runs here, since each step needs all its games."
@@ -171,10 +171,9 @@ def train(
 
 
 def _notice_idle_start(learner: Strategy) -> None:
-    """Tell of the parameters of `--from` that have no effect. Only adapt=0 picks other weights."""
+    """Tell of the parameters of `--from` that have no effect."""
     plain = read_strategy(learner.weights or LEARNED).values
-    changed = (name for name, value in learner.values.items() if value != plain[name])
-    for name in (name for name in changed if name != "adapt" or learner.values[name]):
+    for name in (name for name, value in learner.values.items() if value != plain[name]):
         notice(
             f"{name} of --from {learner.name} has no effect, since the training only starts from "
             "its weights; --hands and --seed set the training."

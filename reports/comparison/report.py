@@ -55,7 +55,7 @@ class ComparisonReport(Report[CompareResult]):
         yield from each_key.findings(self.result)
         for when, changes in itertools.islice(self._habit_changes(), _VARIANTS_TOLD):
             if changes:
-                learned = f"the players learned to do this more often: {change_text(changes[0])}"
+                learned = f"the players do this more often: {change_text(changes[0])}"
                 yield f"{capitalised(when)}, {learned}."
             else:
                 yield f"{capitalised(when)}, none of the players' habits clearly changed."

@@ -403,3 +403,7 @@ class Learner:
     space: FeatureSpace
     recipe: Recipe
     weighty_keys: str  # those that change play most, which drawn rule sets change most often
+    # The shipped networks follow these keys, and these values of other keys, too poorly without
+    # adapting. `benchmarks/house_rules.py` finds them.
+    hard_keys: str = ""
+    has_hard_value: Callable[[Mapping[str, Any]], bool] = lambda _: False

@@ -7,50 +7,56 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
-from simcore.engine.family import family_named, lower
+from simcore.engine.family import lower
 from simcore.errors import InputError
 from simcore.files import read_cached, write_cached
 from simcore.formats import engine_hash, hash_of
 from simcore.keys import PYTHON, Values, python_functions
 from simcore.learning.training import Training, continuing_recipe
-from simcore.learning.weights import SUFFIX, from_bytes, has_met_house_rules, rules_in
+from simcore.learning.weights import SUFFIX, from_bytes, has_met_house_rules, learner_of, rules_in
 from simcore.rules.ordinary import is_ordinary
-from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, idle_keys, preset
+from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, idle_keys
 
-# A difference in one of these counts for more than all others, in finding the nearest rules.
-_TABLE_KEYS = ("players", "team_size", "decks")
+SHIPPED_NETWORKS = 3  # for each game; they were branched from one, late in its training
 
 # It takes the hands played and the part done.
 Watcher: TypeAlias = Callable[[int, float], None]
 
 
+def shipped(rules: RuleSet, number: int = 0) -> bytes:
+    """Return one of the game's shipped networks. A number of players may have its own."""
+    folder, game = rules.family.folder / "weights", rules["game"]
+    own = folder / f"{game}-{rules['players']}p-{number + 1}{SUFFIX}"
+    return _content(own if own.exists() else folder / f"{game}-{number + 1}{SUFFIX}")
+
+
 @functools.cache
-def shipped(game: str) -> list[bytes]:
-    """Return a game's shipped weights. Those for its main presets have the shortest names."""
-    paths = sorted((family_named(game).folder / "weights").glob(f"*{SUFFIX}"), key=_by_length)
-    return [path.read_bytes() for path in paths]
-
-
-def _by_length(path: Path) -> tuple[int, str]:
-    return len(path.name), path.name
-
-
-def is_trained_for(weights: bytes, rules: RuleSet) -> bool:
-    """Training for whole games includes single hands. Keys that have no effect do not count."""
-    same = (
-        known
-        for known in _known_rules(weights, rules)
-        if _identity(known) == _identity(rules.values)
-    )
-    return any(_has_same_file(known, rules) for known in same)
+def _content(path: Path) -> bytes:
+    return path.read_bytes()
 
 
 def knows(weights: bytes, rules: RuleSet) -> bool:
     """Whether the weights' training covers these rules. It does if it used exactly these rules, or
     if it used --house-rules and these rules differ from its own only by ordinary values.
+
+    Training for whole games includes single hands. Keys that have no effect do not count.
     """
-    bases = _known_rules(weights, rules) if has_met_house_rules(weights) else []
-    return is_trained_for(weights, rules) or any(is_ordinary(rules.values, each) for each in bases)
+    bases = _known_rules(weights, rules)
+    if has_met_house_rules(weights) and any(is_ordinary(rules.values, each) for each in bases):
+        return True
+    same = (known for known in bases if _identity(known) == _identity(rules.values))
+    return any(_has_same_file(known, rules) for known in same)
+
+
+def is_ready_for(weights: bytes, rules: RuleSet) -> bool:
+    """Whether the weights know these rules well enough to play them without adapting.
+
+    A hard key must have its value in one of the weights' own rule sets.
+    """
+    learner, bases = learner_of(rules["game"]), _known_rules(weights, rules)
+    hard = learner.hard_keys.split()
+    is_easy = any(all(base[key] == rules[key] for key in hard) for base in bases)
+    return is_easy and not learner.has_hard_value(rules.values) and knows(weights, rules)
 
 
 def _known_rules(weights: bytes, rules: RuleSet) -> list[Values]:
@@ -68,27 +74,6 @@ def _identity(rules: Values) -> bytes:
 
 def _has_same_file(known: Values, rules: RuleSet) -> bool:
     return not python_functions(known) or rules.named_file().has_hash(known[PYTHON]["hash"])
-
-
-def nearest_shipped(rules: RuleSet) -> bytes:
-    def distance(weights: bytes) -> int:
-        if is_trained_for(weights, rules):
-            return -1
-        differences = (
-            [key for key in known if known[key] != rules.values.get(key)]
-            for known in rules_in(weights)
-        )
-        return min(sum(100 if key in _TABLE_KEYS else 1 for key in keys) for keys in differences)
-
-    return min(shipped(rules["game"]), key=distance)
-
-
-def unadapted(rules: RuleSet) -> bytes:
-    """Return the weights of the rules' preset, unless the rules seat another table."""
-    base = preset(rules.base)
-    return nearest_shipped(
-        base if all(base.values.get(key) == rules.values.get(key) for key in _TABLE_KEYS) else rules
-    )
 
 
 def adapted(

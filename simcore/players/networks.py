@@ -4,76 +4,88 @@ import functools
 import json
 import threading
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
 
 from simcore.cards.streams import derive_seed
 from simcore.errors import InputError
 from simcore.learning.adapting import (
+    SHIPPED_NETWORKS,
     Watcher,
     adapted,
-    is_trained_for,
+    is_ready_for,
     knows,
-    nearest_shipped,
-    unadapted,
+    shipped,
 )
 from simcore.learning.weights import read_weights_file, rules_in
 from simcore.machine import usable_cores
 from simcore.notices import notice
 from simcore.players import sources
-from simcore.players.specs import Strategy, split_spec
+from simcore.players.specs import Strategy, head_of
 from simcore.rules.linking import link
 from simcore.rules.ruleset import SINGLE_HANDS, RuleSet
 from simcore.text import counted
 
-STAGE_HANDS = 50_000
 _MOST_SIDE_BY_SIDE = 16  # each takes about 100 MB
-
-# A gain test takes the weights before and after a stage of self-play, the rules and a seed.
-# It returns whether the later weights play clearly better.
-GainTest: TypeAlias = Callable[[bytes, bytes, RuleSet, int], bool]
 
 
 def learned_parts(strategies: Iterable[Strategy]) -> list[Strategy]:
     return [part for each in strategies for part in each.parts if sources.uses_network(part.origin)]
 
 
-def starting_weights(learned: Strategy, rules: RuleSet) -> bytes:
+def starting_weights(learned: Strategy, rules: RuleSet, training: int = 0) -> bytes:
     if not learned.weights:
-        return nearest_shipped(rules) if learned.values["adapt"] else unadapted(rules)
+        return shipped(rules, training % SHIPPED_NETWORKS)
     weights = read_weights_file(Path(learned.weights))
     if (game := rules_in(weights)[0]["game"]) != rules["game"]:
         raise InputError(f"{learned.name} has learned {game}, and cannot play {rules['game']}")
     return weights
 
 
-def must_adapt(strategies: Iterable[Strategy], rules: RuleSet) -> bool:
-    adapting = (part for part in learned_parts(strategies) if part.values["adapt"] > 0)
-    return not all(is_trained_for(starting_weights(part, rules), rules) for part in adapting)
+def adapting_players(strategies: Iterable[Strategy], rules: RuleSet) -> frozenset[str]:
+    """Return the names of the learned players among these that adapt before they play the rules."""
+    parts = learned_parts(strategies)
+    return frozenset(part.name for part in parts if not part.network and _must_adapt(part, rules))
+
+
+def _must_adapt(learned: Strategy, rules: RuleSet) -> bool:
+    weights = starting_weights(learned, rules)  # refuses those of another game
+    may_adapt = learned.values["adapt"] > 0
+    return learned.adapts_always or (may_adapt and not is_ready_for(weights, rules))
+
+
+def usable_trainings(strategies: Iterable[Strategy], adapts: bool, wanted: int) -> int:
+    """Return how many separately trained networks can share these strategies' games.
+
+    It is 0 if nobody adapts and each learned player keeps to one network.
+    """
+    if adapts:
+        return wanted
+    has_shipped = any(not (part.weights or part.network) for part in learned_parts(strategies))
+    return min(wanted, SHIPPED_NETWORKS) if has_shipped and wanted > 1 else 0
 
 
 @dataclass(frozen=True)
 class Terms:
-    """How learned players are to adapt. Each number of a `training` is an independent adaptation.
+    """Which networks learned players get.
 
-    With `always`, they adapt even to rules that they know. With a `gain_test`, a player whose
-    spec does not set `adapt` trains in stages, and stops after the first stage without a gain.
+    Each `training` has a shipped network of its own, as far as there are enough, and adapts with a
+    seed of its own. `seed_offset` gives it other seeds. The players that `adapting` names adapt
+    even to rules that they are ready for.
     """
 
     training: int = 0
-    always: bool = False
-    gain_test: GainTest | None = None
+    seed_offset: int = 0
+    adapting: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
 class _Adaptation:
     weights: bytes
     rules: RuleSet
-    most_hands: int
+    hands: int
     seed: int
-    gain_test: GainTest | None
 
     @classmethod
     def of(cls, learned: Strategy, rules: RuleSet, terms: Terms) -> "_Adaptation | None":
@@ -81,37 +93,19 @@ class _Adaptation:
 
         Return None if the player is to use the network that it has.
         """
-        hands = int(learned.values["adapt"])
-        if learned.network or not hands:
+        if learned.network or not (learned.name in terms.adapting or _must_adapt(learned, rules)):
             return None
-        weights = starting_weights(learned, rules)
-        if is_trained_for(weights, rules) and not terms.always:
-            return None
-        seed = derive_seed(int(learned.values["seed"]), f"adaptation {terms.training}")
-        has_own_length = "adapt" in split_spec(learned.name)[1]
-        return cls(weights, rules, hands, seed, None if has_own_length else terms.gain_test)
+        weights = starting_weights(learned, rules, terms.training)
+        number = terms.training + terms.seed_offset
+        seed = derive_seed(int(learned.values["seed"]), f"adaptation {number}")
+        return cls(weights, rules, int(learned.values["adapt"]), seed)
 
     @property
     def key(self) -> Hashable:
-        rules = json.dumps(self.rules.values)
-        return self.weights, rules, self.most_hands, self.seed, self.gain_test
+        return self.weights, json.dumps(self.rules.values), self.hands, self.seed
 
-    def run(self, threads: Callable[[], int], watch: Watcher) -> tuple[bytes, int]:
-        """Return the new weights, and for how many hands they have adapted.
-
-        `threads` says how many threads are free for the next stage.
-        """
-        if not self.gain_test:
-            hands = self.most_hands
-            return adapted(self.weights, self.rules, hands, self.seed, threads(), watch), hands
-        weights, hands = self.weights, 0
-        while hands < self.most_hands:
-            before, seed = weights, derive_seed(self.seed, f"after {hands}")
-            weights = adapted(before, self.rules, STAGE_HANDS, seed, threads(), watch)
-            hands += STAGE_HANDS
-            if not self.gain_test(before, weights, self.rules, seed):
-                break
-        return weights, hands
+    def run(self, threads: int, watch: Watcher) -> bytes:
+        return adapted(self.weights, self.rules, self.hands, self.seed, threads, watch)
 
 
 @dataclass
@@ -137,15 +131,14 @@ class Adapter:
             for part in learned_parts([strategy])
         )
         due = {each.key: each for each in needed if each and each.key not in self._adapted}
-        lengths: dict[str, set[int]] = {}
-        for each, (weights, hands) in zip(due.values(), self._run([*due.values()]), strict=True):
+        for each, weights in zip(due.values(), self._run([*due.values()]), strict=True):
             self._adapted[each.key] = weights
-            lengths.setdefault(_label(each.rules), set()).add(hands)
-        for label, found in lengths.items():
-            hands_text = " to ".join(f"{hands:,}" for hands in sorted({min(found), max(found)}))
-            self._tell(f"Learned players play {label} after adapting to it for {hands_text} hands.")
+            self._tell(
+                f"Learned players play {_label(each.rules)} after adapting to it for "
+                f"{each.hands:,} hands."
+            )
 
-    def _run(self, due: list[_Adaptation]) -> list[tuple[bytes, int]]:
+    def _run(self, due: list[_Adaptation]) -> list[bytes]:
         """Run the adaptations side by side, which is quicker than one at a time on all threads."""
         if not due:
             return []
@@ -153,17 +146,11 @@ class Adapter:
         workers = 1 if has_plain_python else min(self.threads, len(due), _MOST_SIDE_BY_SIDE)
         parts_done, is_stopped = [0.0] * len(due), threading.Event()
         labels = [_label(each.rules) for each in due]
-        futures: list[Future[tuple[bytes, int]]] = []
-
-        def threads() -> int:
-            """The last adaptations take over the threads of those that have finished."""
-            unfinished = len(due) - sum(future.done() for future in futures)
-            return self.threads // min(unfinished, workers)
 
         def watch(place: int, _hands: int, done: float) -> None:
             if is_stopped.is_set():
                 raise KeyboardInterrupt
-            parts_done[place] = max(parts_done[place], done)
+            parts_done[place] = done
             self._tell(
                 f"Adapting to {labels[place]} by self-play. The outcome is kept in the cache."
             )
@@ -173,8 +160,10 @@ class Adapter:
 
         with ThreadPoolExecutor(workers) as pool:
             try:
-                for place, each in enumerate(due):
-                    futures.append(pool.submit(each.run, threads, functools.partial(watch, place)))
+                futures = [
+                    pool.submit(each.run, self.threads // workers, functools.partial(watch, place))
+                    for place, each in enumerate(due)
+                ]
                 for future in futures:
                     # On Windows, only a wait with a timeout lets Ctrl-C through.
                     while wait([future], timeout=0.1).not_done:
@@ -190,9 +179,9 @@ class Adapter:
             return strategy
         if adaptation := _Adaptation.of(strategy, rules, terms):
             return replace(strategy, network=self._adapted[adaptation.key])
-        weights = starting_weights(strategy, rules)
+        weights = starting_weights(strategy, rules, terms.training)
         if strategy.weights and not knows(weights, rules):
-            name = split_spec(strategy.name)[0]
+            name = head_of(strategy.name)
             self._tell(
                 f"{name} was not trained for {_label(rules)}; {name}:adapt=200k would adapt it."
             )

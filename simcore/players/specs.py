@@ -35,6 +35,7 @@ class Strategy:
 
     A searching strategy plays hands out with its `policy`. A learned one plays by `network`,
     which it is given before play: the shipped weights, or those in `weights`, perhaps adapted.
+    It `adapts_always` if its spec sets `adapt`, and otherwise only where it needs to.
     `fallback` is the one that its FALLBACK names. A `stand_in` makes some decisions for it.
     """
 
@@ -44,6 +45,7 @@ class Strategy:
     command: tuple[str, ...] = ()
     policy: "Strategy | None" = None
     weights: str = ""
+    adapts_always: bool = False
     fallback: "Strategy | None" = None
     stand_in: "Strategy | None" = None
     stand_in_kinds: tuple[str, ...] = ()
@@ -84,6 +86,7 @@ class Strategy:
     def to_json(self) -> Json:
         own = ("name", "origin", "values", "command", "policy", "weights")
         stored = {name: getattr(self, name) for name in own}
+        stored |= {"adapts_always": True} if self.adapts_always else {}
         stored["origin"] = sources.stored_origin(self.origin)
         return stored | {name: helper.to_json() for name, helper in self._helpers.items()}
 
@@ -116,7 +119,7 @@ def check_can_play(strategies: Iterable[Strategy], family: Family) -> None:
     """Refuse a strategy that was written for other games, or needs what this game lacks."""
     own = [each.function for each in family.notation.decisions]
     for part in (part for each in strategies for part in each.parts if part.origin):
-        module, name = loading.load(part.origin), split_spec(part.name)[0]
+        module, name = loading.load(part.origin), head_of(part.name)
         if sources.uses_policy(part.origin):
             family.needs(family.positions, f"{name}, which searches,")
         elif sources.chooser(module):
@@ -156,6 +159,8 @@ def read_strategy(spec: object, depth: int = 0) -> Strategy:
         weights = os.path.abspath(read_path(head, "a player's file"))
         read_weights_file(Path(weights))
     found = _read_module(head, origin, given, depth)
+    if sources.uses_network(origin) and "adapt" in map(as_name, settings):
+        found = replace(found, adapts_always=found.values["adapt"] > 0)
     return replace(found, name=join_spec(head, settings), policy=policy, weights=weights)
 
 
@@ -204,7 +209,7 @@ def _read_fallback(name: str, origin: str, depth: int) -> Strategy | None:
 
 def _beside(origin: str, spec: str) -> str:
     """A file that a strategy's file names is found from that one's folder."""
-    head = "" if spec.lower().startswith(OUTSIDE) else split_spec(spec)[0]
+    head = "" if spec.lower().startswith(OUTSIDE) else head_of(spec)
     is_file = loading.is_file(head) or is_weights_file(head)
     return str(Path(origin).parent / os.path.expanduser(spec)) if is_file else spec
 
@@ -216,11 +221,22 @@ def _read_policy(head: str, spec: str) -> Strategy:
     return policy
 
 
-def split_spec(text: str) -> tuple[str, dict[str, str]]:
-    """The name or path, and the settings after it. Those after `policy=NAME:` are the policy's."""
+def head_of(name: str) -> str:
+    """Return the name or path with which a spec begins. Words may have been added to the spec."""
+    return _head_and_rest(name)[0]
+
+
+def _head_and_rest(text: str) -> tuple[str, str, bool]:
+    """Also return whether the head is a name and not a path."""
     named = re.fullmatch(r"(?s)([\w-]{2,})(?::(?![\\/])(.*))?", text)
     file = named or re.fullmatch(r"(?is)(.*?\.(?:py|npz))(?::(.*))?", text)
     head, listed = (file[1], file[2] or "") if file else text.partition(":")[::2]
+    return head.strip().lower() if named or not file else head.strip(), listed, bool(named)
+
+
+def split_spec(text: str) -> tuple[str, dict[str, str]]:
+    """The name or path, and the settings after it. Those after `policy=NAME:` are the policy's."""
+    head, listed, is_name = _head_and_rest(text)
     settings: dict[str, str] = {}
     for setting in re.findall(rf"(?is)\s*{_POLICY}\s*=[^,]*:.*|[^,]*[^,\s][^,]*", listed):
         key, equals, value = setting.partition("=")
@@ -228,8 +244,8 @@ def split_spec(text: str) -> tuple[str, dict[str, str]]:
             raise InputError(f"{head}: write parameters as key=value, not {brief(setting)}")
         if as_name(key) in map(as_name, settings):
             raise InputError(f"{head}: {key.strip()} is given twice; keep one")
-        settings[key.strip().lower() if named else key.strip()] = value.strip()
-    return head.strip().lower() if named or not file else head.strip(), settings
+        settings[key.strip().lower() if is_name else key.strip()] = value.strip()
+    return head, settings
 
 
 def join_spec(head: str, settings: Mapping[str, object]) -> str:

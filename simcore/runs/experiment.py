@@ -17,7 +17,7 @@ from simcore.engine.statistics import Statistics
 from simcore.errors import InputError
 from simcore.players import sources
 from simcore.players.compiling import CompiledStrategies, Needs, PlayerOptions
-from simcore.players.networks import Adapter, GainTest, Terms
+from simcore.players.networks import Adapter, Terms
 from simcore.players.specs import Strategy
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
@@ -48,9 +48,9 @@ class Arm:
     by_rival: bool = False  # whether breakdowns are also kept for the even and the odd entrants
     first_game: tuple[int, int] = (0, 0)  # the block and seating whose streams it starts from
     gifts: tuple[tuple[str, ...], ...] = ()  # by seat, the cards that it is always dealt
-    trainings: int = 0  # how many independent adaptations share the blocks; 0 if none adapts
-    first_training: int = 0
-    gain_test: GainTest | None = None  # ends an adaptation once the player no longer improves
+    trainings: int = 0  # how many share the blocks, as `networks.usable_trainings` counts them
+    adapting: frozenset[str] = frozenset()  # the names of the learned players that adapt
+    seed_offset: int = 0  # for their adaptations
     trained: tuple[tuple[Strategy, ...], ...] = ()  # the entrants of each, with their networks
     stored_columns: tuple[str, ...] | None = None  # those that a resumed study began with
     variant: int | None = None  # its number in tables, if that is not its place among the arms
@@ -65,8 +65,8 @@ class Arm:
 
     @property
     def terms_of_trainings(self) -> list[Terms]:
-        numbers = range(self.first_training, self.first_training + max(self.trainings, 1))
-        return [Terms(number, self.trainings > 0, self.gain_test) for number in numbers]
+        numbers = range(max(self.trainings, 1))
+        return [Terms(number, self.seed_offset, self.adapting) for number in numbers]
 
     @property
     def statistics(self) -> Statistics[Rules]:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection
 from pathlib import Path
-from types import ModuleType
 
 from simcore.formats import hash_of
 from simcore.learning.weights import read_weights_file
@@ -22,7 +21,7 @@ def strategy_hash(strategy: Strategy, games: Collection[str]) -> str:
     users = [part for part in strategy.parts if not sources.is_built_in(part.origin)]
     code = [_code_hash(part, games).encode() for part in users]
     weights = [read_weights_file(Path(part.weights)) for part in strategy.parts if part.weights]
-    ours = (loading.load(part.origin) for part in strategy.parts if part not in users)
+    ours = (part for part in strategy.parts if part not in users)
     revisions = [f"revision {n}".encode() for each in ours for n in _revisions(each, games)]
     return hash_of(code + weights + revisions)
 
@@ -33,8 +32,9 @@ def _code_hash(part: Strategy, games: Collection[str]) -> str:
     return hashing.computation_hash(part.origin, entry_names())
 
 
-def _revisions(built_in: ModuleType, games: Collection[str]) -> list[int]:
-    by_game = getattr(built_in, "REVISION", {})
+def _revisions(built_in: Strategy, games: Collection[str]) -> list[int]:
+    name = "REVISION_WITH_OWN_WEIGHTS" if built_in.weights else "REVISION"
+    by_game = getattr(loading.load(built_in.origin), name, {})
     return sorted({by_game[game] for game in games if game in by_game})
 
 

@@ -58,7 +58,7 @@ class Request(Generic[OwnSettings]):
     games: int | None = None
     single_hands: bool = False
     options: PlayerOptions = PlayerOptions()  # noqa: RUF009 (frozen)
-    trainings: int = 1  # if a player adapts
+    trainings: int = 1  # how many networks of a learned player are to share the games
     gifts: tuple[tuple[str, ...], ...] = ()
 
     def to_json(self) -> Json:

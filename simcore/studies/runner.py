@@ -12,7 +12,7 @@ from simcore.errors import InputError
 from simcore.notices import PATIENCE_SECONDS, notice
 from simcore.players import sources
 from simcore.players.networks import Adapter
-from simcore.players.specs import FALLBACK, split_spec
+from simcore.players.specs import FALLBACK, head_of
 from simcore.runs.experiment import AUTO, Experiment
 from simcore.runs.outputs import OutputFiles
 from simcore.runs.schedule import StartPool, WorkerPool, chunks, next_look
@@ -155,7 +155,7 @@ def _waiting(pool: WorkerPool, experiment: Experiment) -> str:
     strategies = experiment.strategies
     suspects = [each for each in strategies if not sources.is_built_in(each.origin)] or strategies
     names = " or ".join(
-        dict.fromkeys(split_spec(each.name)[0] if each.origin else each.name for each in suspects)
+        dict.fromkeys(head_of(each.name) if each.origin else each.name for each in suspects)
     )
     cause = pool.trouble() or f"{names} is slow, or stuck in a loop"
     return f"Waiting: no games have come in for {PATIENCE_SECONDS:g} s. {cause}. Ctrl-C stops."
@@ -182,6 +182,6 @@ def announce_fallbacks(experiment: Experiment) -> None:
             if each.origin and not (each.stand_in or each.fallback):
                 for name in sources.left_out(each.origin, arm.rules["game"]):
                     if name in arm.functions_asked:
-                        missing[split_spec(each.name)[0]][name] = None
+                        missing[head_of(each.name)][name] = None
     for strategy, names in missing.items():
         notice(f"{strategy} has no {', '.join(names)}, so {FALLBACK} decides there.")

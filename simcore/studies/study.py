@@ -1,6 +1,5 @@
 """What every study of many games has: the arms it plays, a rule for stopping, and a result."""
 
-import functools
 import math
 import threading
 from abc import ABC, abstractmethod
@@ -8,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from simcore import limits
-from simcore.players.networks import Adapter, must_adapt
+from simcore.players.networks import Adapter, adapting_players, learned_parts, usable_trainings
 from simcore.players.specs import check_can_play
 from simcore.results.common import Heading, Timing
 from simcore.results.play import StartingHands
@@ -74,13 +73,15 @@ class Study(ABC, Generic[OwnSettings, Outcome]):
         """
         for arm in arms:
             check_can_play(arm.entrants, arm.rules.family)
-        adapting = {
-            each.name for arm in arms for each in arm.entrants if must_adapt([each], arm.rules)
-        }
-        adapted = functools.partial(replace, trainings=self.request.trainings)
-        trained = (adapted(arm) if adapting & set(arm.strategy_names) else arm for arm in arms)
-        dealt = (replace(arm, gifts=self.request.gifts) for arm in trained)
-        return Experiment(tuple(dealt), tuple(pairs), self.request.options)
+        request = self.request
+        adapting = {name for arm in arms for name in adapting_players(arm.entrants, arm.rules)}
+
+        def completed(arm: Arm) -> Arm:
+            own = frozenset(part.name for part in learned_parts(arm.entrants)) & adapting
+            trainings = usable_trainings(arm.entrants, bool(own), request.trainings)
+            return replace(arm, trainings=trainings, adapting=own, gifts=request.gifts)
+
+        return Experiment(tuple(map(completed, arms)), tuple(pairs), request.options)
 
     @property
     def games_per_block(self) -> int:

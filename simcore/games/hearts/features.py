@@ -60,6 +60,8 @@ LEARNER = Learner(
     Recipe(rate=0.003, entropy=0.05, trace=0.6, points_weight=0.05, game_weight=2.0),
     weighty_keys="points moon moon_points no_tricks_bonus doubler queen_at_once "
     "must_beat next_lead",
+    hard_keys="team_size decks must_beat next_lead",
+    has_hard_value=lambda rules: rules["no_tricks_bonus"] > 15,
 )
 _add = LEARNER.space.add
 

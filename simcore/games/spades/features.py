@@ -41,6 +41,8 @@ LEARNER = Learner(
     Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.04, game_weight=2.5),
     weighty_keys="nil nil_exchange blind_exchange blind_six bid_rule set_penalty ten_for_200 "
     "overtrick_limit bag_points bag_limit bag_penalty must_beat must_trump next_lead",
+    hard_keys="players team_size decks must_beat bidding bid_rule min_bid min_team_bid "
+    "overtrick_limit bag_points bag_limit bag_penalty",
 )
 _add = LEARNER.space.add
 

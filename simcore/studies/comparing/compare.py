@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-import msgspec
-
 from simcore.cards.streams import derive_seed
 from simcore.engine.family import families
 from simcore.engine.routine import ORDINARY_LEVEL
 from simcore.players import sources
-from simcore.players.networks import Adapter
-from simcore.players.specs import FALLBACK, objects_among, read_strategy
+from simcore.players.networks import Adapter, learned_parts
+from simcore.players.specs import objects_among
 from simcore.results.common import Estimates, stamp
 from simcore.results.comparing import (
     CompareResult,
@@ -36,12 +34,12 @@ from simcore.studies.comparing.settings import CompareSettings
 from simcore.studies.describing import describe_run, is_precise, strategy_figures, table_figures
 from simcore.studies.guides.habits import Survey, Surveyor, changes_between
 from simcore.studies.request import Request
-from simcore.studies.strength.gains import has_gained
 from simcore.studies.strength.match import SKILL_METRICS, Match
 from simcore.studies.study import Progress, Study
 
-_HABIT_HANDS = 1200  # under each variant
-_FIRST_LOOK_GAMES = 30_000  # for all variants together
+# Watching a hand for habits takes as long as playing a hundred, so only a few are watched.
+_PLAYED_FOR_ONE_WATCHED = 500
+_FEWEST_WATCHED, _MOST_WATCHED = 300, 1200  # hands under each variant
 
 
 def find_metric(scope: Scope, name: str) -> Metric:
@@ -90,17 +88,15 @@ class Compare(Study[CompareSettings, CompareResult]):
             for table in tables
         ]
         if self._match:
-            rows.append([self._match.arm(rules, seed, single_hands) for rules in variants])
-        # A variant that repeats an earlier one is trained apart from it.
+            # With every seating, a duel of learned players would take most of the time.
+            alternate = bool(learned_parts(request.strategies[-2:]))
+            rows.append([self._match.arm(each, seed, single_hands, alternate) for each in variants])
+        # A variant that repeats an earlier one adapts apart from it.
         repeats = [
             [r.values for r in variants[:n]].count(rules.values) for n, rules in enumerate(variants)
         ]
         repeated = (pair for row in rows for pair in zip(row, repeats, strict=True))
-        gain_test = has_gained if settings.levels else None
-        arms = [
-            replace(arm, first_training=n * request.trainings, gain_test=gain_test)
-            for arm, n in repeated
-        ]
+        arms = [replace(arm, seed_offset=n * request.trainings) for arm, n in repeated]
         starts = range(0, len(arms), len(variants))
         self._tables, self._duels = starts[: len(tables)], starts[-1]
         self._leading_table = settings.levels.index(ORDINARY_LEVEL) if settings.levels else 0
@@ -110,18 +106,6 @@ class Compare(Study[CompareSettings, CompareResult]):
             places = sorted({1, entry["alone"], entry["without"]}, reverse=True)
             pairs |= dict.fromkeys(itertools.combinations(places, 2))
         super().__init__(request, arms, [(s + a, s + b) for s in starts for a, b in pairs])
-
-    def first_look(self) -> "Compare | None":
-        """Return a quick comparison among bots, if this one must first train its levels."""
-        if not (self.settings.levels and self.experiment.arms[0].trainings):
-            return None
-        request, games = self.request, _FIRST_LOOK_GAMES // len(self._shown)
-        settings = msgspec.structs.replace(
-            self.settings, levels=[], each=[], skill=False, precision=None
-        )
-        bots = (read_strategy(FALLBACK),)
-        quick = replace(request, variants=self._shown, strategies=bots, settings=settings)
-        return Compare(replace(quick, games=min(request.games or games, games)))
 
     @property
     def looks(self) -> bool:
@@ -222,16 +206,18 @@ class Compare(Study[CompareSettings, CompareResult]):
         return [{**entry, "matters": any(entry["clear"].values())} for entry in entries]
 
     def add_habits(self, result: CompareResult, adapter: Adapter) -> None:
-        """Say how the play of a player that has adapted differs from the first variant's."""
+        """Say how the play of a learned player differs from the first variant's."""
         start, family = self._tables[self._leading_table], self._shown[0].family
         arms = self.experiment.arms[start : start + len(self._shown)]
         entrants = enumerate(arms[0].entrants)
         learned = next((n for n, each in entrants if sources.uses_network(each.origin)), None)
         is_one_game = all(arm.rules.family is family for arm in arms)
-        if learned is None or not (arms[0].trainings and family.guide and is_one_game):
+        if learned is None or not (family.guide and is_one_game):
             return
         habits = family.guide.habits(*(arm.rules.book for arm in arms))
-        hands = min(result["variants"][0]["run"]["hands"], _HABIT_HANDS) // arms[0].trainings
+        played = result["variants"][0]["run"]["hands"]
+        watched = max(played // _PLAYED_FOR_ONE_WATCHED, _FEWEST_WATCHED)
+        hands = min(watched, _MOST_WATCHED, played) // max(arms[0].trainings, 1)
         surveys: list[list[Survey]] = []
         for arm in replace(self.experiment, arms=arms).equipped(adapter).arms:
             adapter.show("watching how play has changed", len(surveys) / len(arms))
@@ -274,7 +260,7 @@ class Compare(Study[CompareSettings, CompareResult]):
             # Alone at the table, a strategy's rates repeat the table's, and its win rate is fixed.
             is_repeat = scope == "strategy" and is_one_strategy and metric.unit == RATE
             arm = self.experiment.arms[self._duels if scope == "skill" else table]
-            is_same = rules.values == baseline.values and not arm.trainings
+            is_same = rules.values == baseline.values and not arm.adapting
             deviation = intervals.block_deviation(ours[key], theirs[key], tally)
             difference = intervals.difference(figure, deviation, tally, metric.unit == RATE)
             if is_same or (is_repeat and metric.is_share_of_wins):

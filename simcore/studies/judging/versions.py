@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from simcore.engine.state import SCORE, State, copy_of, edge
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.compiling import PlayerOptions
-from simcore.players.networks import Adapter, must_adapt, starting_weights
+from simcore.players.networks import Adapter, adapting_players, starting_weights
 from simcore.players.specs import LEARNED, Strategy, read_strategy
 from simcore.results.judging import CostlyHabit, Verdict, Versions
 from simcore.rules.linking import LinkedStepper
@@ -95,10 +95,10 @@ def costly_habits(
     """Return the habits of `expert` that this strategy loses most points by not following.
 
     The strategy plays the given number of hands with `expert` in every other seat. `expert` adapts
-    to new rules only if the strategy does too, since adapting takes longer than most duels.
+    to unusual rules only if the strategy does too, since adapting takes longer than most duels.
     """
     own, expert = adapter.equip(strategy, rules), read_strategy(LEARNED)
-    if not must_adapt([strategy], rules):
+    if not adapting_players([strategy], rules):
         expert = replace(expert, network=starting_weights(expert, rules))
     expert = adapter.equip(expert, rules)
     single = rules.for_single_hands()

@@ -36,20 +36,31 @@ SKILL_METRICS = {
 MARGIN = 0.01  # two strategies are equal if their shares of the wins are this near a half
 
 
-def duel_arm(rules: RuleSet, one: Strategy, other: Strategy, seed: int, single_hands: bool) -> Arm:
+def duel_arm(
+    rules: RuleSet,
+    one: Strategy,
+    other: Strategy,
+    seed: int,
+    single_hands: bool,
+    alternate: bool = False,
+) -> Arm:
     """Return an arm with every way to give the sides to the two strategies, except all to one.
 
     Entrant 2k is `one` and 2k + 1 is `other`, in the games where `one` has k + 1 sides.
     A table of more than six has too many ways, and gets a balanced choice of them.
+    With `alternate` there are only the two ways in which the strategies have every other side.
     """
-    if rules.sides > USUAL_SEATS:
-        return Arm(rules, (one, other), _balanced_seatings(rules.sides), seed, single_hands)
+    sides = rules.sides
+    in_turn = tuple(tuple((first + side) % 2 for side in range(sides)) for first in (0, 1))
+    if sides > USUAL_SEATS:
+        chosen = in_turn if alternate else _balanced_seatings(sides)
+        return Arm(rules, (one, other), chosen, seed, single_hands)
     seatings = []
-    for owners in itertools.product((0, 1), repeat=rules.sides):
-        if 0 < owners.count(0) < rules.sides:
+    for owners in in_turn if alternate else itertools.product((0, 1), repeat=sides):
+        if 0 < owners.count(0) < sides:
             mix = 2 * (owners.count(0) - 1)
             seatings.append(tuple(mix + owner for owner in owners) * rules.book.team_size)
-    return Arm(rules, (one, other) * (rules.sides - 1), tuple(seatings), seed, single_hands)
+    return Arm(rules, (one, other) * (sides - 1), tuple(seatings), seed, single_hands)
 
 
 def _balanced_seatings(seats: int) -> tuple[Seats, ...]:
@@ -75,9 +86,9 @@ class Match:
     def _a_place(self) -> int:
         return int(self.a.name > self.b.name)
 
-    def arm(self, rules: RuleSet, seed: int, single_hands: bool) -> Arm:
+    def arm(self, rules: RuleSet, seed: int, single_hands: bool, alternate: bool = False) -> Arm:
         pair = (self.b, self.a) if self._a_place else (self.a, self.b)
-        return duel_arm(rules, *pair, seed, single_hands)
+        return duel_arm(rules, *pair, seed, single_hands, alternate)
 
     def with_exchanged(self, arm: Arm, kinds: Sequence[str]) -> Arm:
         """Return the same seatings, with A and B making these kinds of decision for each other."""
