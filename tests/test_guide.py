@@ -28,7 +28,7 @@ def with_fair_samples(monkeypatch, without_adapting):
         "guides.guide._PICKING_HANDS": 60,
         "guides.guide._MEASURING_HANDS": 150,
         "strength.duel._HABIT_HANDS": 56,
-        "comparing.compare._HABIT_HANDS": 300,
+        "comparing.compare._MOST_WATCHED": 300,
     }
     for name, hands in sizes.items():
         monkeypatch.setattr(f"simcore.studies.{name}", hands)
@@ -230,7 +230,7 @@ def test_a_duel_and_a_rating_name_the_costly_habit():
     duel = tricksim.duel("low", "heuristic", "hearts", hands=56, explain=True, seed=1)
     assert (duel.weaker, len(duel.data["habits"])) == ("low", 3)
     assert "The habits that cost low most" in str(duel)
-    (player,) = tricksim.rate(QUEEN_KEEPER, "hearts", hands=100, seed=1).data["players"]
+    (player,) = tricksim.rate(QUEEN_KEEPER, "hearts", hands=250, seed=1).data["players"]
     habits = {each["words"]: each["example"] for each in player["habits"]}
     assert habits["When you can discard the queen of spades, discard it."]["best"] == "QS"
 

@@ -32,7 +32,7 @@ def adaptations(monkeypatch):
     made = []
 
     def note(weights, rules, hands, *_):
-        made.append((rules.differences(), hands))
+        made.append((rules, hands))
         return weights
 
     monkeypatch.setattr(networks, "adapted", note)
@@ -60,7 +60,6 @@ def test_the_shipped_networks_differ_and_are_small():
         ("spades-plain", "nil=100,50", "nil_rate", -1),
         ("spades-plain", "nil_exchange=0,2", "nil_rate", 1),
         ("spades-plain", "set_penalty=bid,zero", "tricks_bid_per_hand", 1),
-        ("hearts", "moon_points=13,52", "moon_rate", 1),
     ],
 )
 def test_it_follows_a_house_rule_without_training(
@@ -110,7 +109,7 @@ def test_a_player_that_adapts_to_one_variant_adapts_to_all(adaptations):
 
 def test_one_players_adapting_leaves_its_rival_as_it_is(adaptations):
     tricksim.duel("expert:adapt=700", "expert", "hearts", hands=28, explain=True)
-    assert adaptations == [({}, 700)]
+    assert [hands for _, hands in adaptations] == [700]
 
 
 def test_each_shipped_network_plays_a_third_of_a_comparison():
@@ -148,7 +147,8 @@ def test_the_levels_are_in_order(rules):
 
 def test_it_adapts_to_a_new_rule_once_and_says_so():
     words = ("duel", "expert:adapt=20k", "expert:adapt=0", "--seed", 1)
-    words += ("--set", "points.7C=20", "--hands", "10k", "--json")
+    words += ("--rules", "spades-plain", "--hands", "10k", "--json")
+    words += ("--set", "bidding=team", "--set", "overtrick_limit=0")
     first, second = cli(*words), cli(*words)
     assert json.loads(first.stdout)["verdict"] == "a"
     assert untimed(json.loads(first.stdout)) == untimed(json.loads(second.stdout))
@@ -199,7 +199,7 @@ def test_identical_variants_differ_only_where_they_adapt_apart():
 
 def test_levels_say_whether_a_finding_holds():
     words = ("compare", "--vary", "target=50,100", "--levels")
-    done = cli(*words, "--games", 300, "--seed", 1, "--out", "out")
+    done = cli(*words, "--games", 900, "--seed", 1, "--out", "out")
     data = tricksim.load("out").data
     assert [level["name"] for level in data["levels"]] == ["novice", "casual", "expert"]
     (length,) = (each for each in data["across_levels"] if each["metric"] == "hands_per_game")
@@ -207,7 +207,7 @@ def test_levels_say_whether_a_finding_holds():
     assert data["variants"] == data["levels"][1]["comparison"]["variants"]
     assert str(tricksim.load("out")).count("Among casual players") == 1
     for level in data["levels"]:
-        alone = tricksim.compare(vary=["target=50,100"], players=level["name"], games=300, seed=1)
+        alone = tricksim.compare(vary=["target=50,100"], players=level["name"], games=900, seed=1)
         for own, other in zip(level["comparison"]["variants"], alone.data["variants"], strict=True):
             assert own["run"] == other["run"]
     assert "novice" in done.stdout

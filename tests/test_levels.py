@@ -70,11 +70,18 @@ def test_a_nil_that_its_spades_rule_out(spades, exchange, is_hopeless):
 def test_the_routine_bids_for_the_whole_side_under_team_bidding(team_size):
     def tricks_bid(bidding):
         rules = {"base": "spades-plain", "players": 2 * team_size, "team_size": team_size}
-        rules |= {"bidding": bidding, "nil": "none", "blind_nil": "none"}
+        rules |= {"bidding": bidding, "nil": "none", "blind_nil": "none", "min_bid": 0}
         metrics = tricksim.run(rules, "novice:adapt=0", hands=300, seed=1).data["metrics"]
         return metrics["tricks_bid_per_hand"]["value"]
 
     assert tricks_bid("team") == pytest.approx(tricks_bid("single"), abs=1)
+
+
+@pytest.mark.parametrize("rules", ["spades-3p", "spades-6p", {"base": "spades-solo", "players": 5}])
+def test_the_routine_bids_about_as_many_tricks_as_the_table_has(rules):
+    metrics = tricksim.run(rules, "novice:adapt=0", hands=300, seed=1).data["metrics"]
+    tricks = tricksim.Game(rules).view().rules.hand_size
+    assert 0.7 * tricks < metrics["tricks_bid_per_hand"]["value"] <= tricks
 
 
 def test_casual_follows_a_rule_without_becoming_an_expert():

@@ -45,7 +45,10 @@ def with_two_hidden_cards_swapped(game, chance):
     ("rules", "decisions"),
     [
         ("spardame", {"pass", "play"}),
-        ({"base": "spades-face-up", "nil_exchange": 2, "blind_nil": 20}, {"blind", "bid", "play"}),
+        (
+            {"base": "spades-face-up", "nil_exchange": 2, "blind_nil": 50, "blind_exchange": 0},
+            {"blind", "bid", "play"},
+        ),
     ],
 )
 def test_swapping_two_hidden_cards(spec, rules, decisions):

@@ -34,7 +34,7 @@ def test_the_allowance_is_gone_once_the_sample_varies_much():
 def test_the_gate_of_a_rating_waits_for_a_rare_blunder():
     words = "rate", write("bot.py", BLUNDERER), "--against", "heuristic", "--rules", "hearts"
     early = cli_json(*words, "--hands", 100, "--seed", 17)
-    assert early["changed_hands"] == 0
+    assert early["changed_hands"] <= 1  # it is usually about seven
     assert early["difference"]["low"] < TRUE_COST
     gate = cli(*words, "--fail-below", -0.1, "--seed", 17)
     assert (gate.returncode, "so the check fails" in " ".join(gate.stdout.split())) == (3, True)

@@ -10,6 +10,7 @@ from simcore.tricks.hand.bidding import is_last_bidder, is_nil
 from simcore.tricks.hand.play import cards_that_win, trick_winner, winning_card
 from simcore.tricks.view import TrickSeat
 
+_USUAL_TRICKS = 13
 _HIGH_SPADES = 3  # so many of the deck's top spades count as high
 _NIL_QUARTERS = 5  # a hand that counts no more quarters of a trick looks like a nil
 
@@ -51,7 +52,10 @@ def _partners_estimates(table: SpadesTable, own: TrickSeat) -> int:
 
 
 def _liking_to_bid(table: SpadesTable, own: TrickSeat, bid: int) -> int:
-    quarters = strength(table.rules, own.hand, own.twice)
+    rules = table.rules
+    quarters = strength(rules, own.hand, own.twice)
+    if not rules.deck_twice:  # one deck's honours must be spread over the tricks of this table
+        quarters = quarters * rules.hand_size // _USUAL_TRICKS
     if bid != NIL:
         return -abs(4 * (bid - _partners_estimates(table, own)) + 1 - quarters)
     if _is_nil_hopeless(table, own):
