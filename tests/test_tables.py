@@ -39,11 +39,12 @@ def test_the_table_of_a_tuning_names_each_game_once():
 
 @pytest.mark.slow
 def test_a_large_block_of_decisions_takes_little_memory():
+    """It reads VmHWM, since `getrusage` would count the memory of the process that started it."""
     program = (
-        "import resource, tricksim\n"
+        "import tricksim\n"
         "tricksim.duel('random', 'low', 'cancellation-hearts', games=1, explain=True, seed=1,"
         " decisions_table='d.parquet')\n"
-        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
     assert int(subprocess.check_output([sys.executable, "-c", program])) < 900_000  # in kB
     games = pd.read_parquet("d.parquet", columns=KEY[:3]).drop_duplicates()
