@@ -27,9 +27,10 @@ FIGURES = ("hands_per_game", "moon_rate", "nil_rate", "set_rate", "made_rate")
 
 @dataclass(frozen=True)
 class Gap:
-    """A figure, such as the rate of moons, as three tables of one level give it. `own` is the
-    player under the drawn rules, `reference` is the adapted player under them, and `usual` is the
-    player under the preset.
+    """One figure, such as the rate of moons, measured three times among players of one level.
+
+    `own` is from the player under the drawn rules, `reference` from its adapted copy under the same
+    rules, and `usual` from the player under the preset.
     """
 
     level: str
@@ -63,7 +64,9 @@ def metrics(rules: RuleSet, spec: str, given: argparse.Namespace) -> dict[str, A
 
 
 def gaps(rules: RuleSet, usual: dict[str, Any], given: argparse.Namespace) -> Iterator[Gap]:
-    """`usual` has the figures of each level under the preset."""
+    """Yield a `Gap` for each level and figure under these rules. `usual` maps each level to its
+    figures under the unchanged preset.
+    """
     for level, spec in levels(given).items():
         own = metrics(rules, spec, given)
         reference = metrics(rules, f"{spec},adapt={given.adapt}", given)

@@ -27,7 +27,8 @@ def upgrade_checkpoint(state: Json, stored_format: int) -> None:
         request["settings"]["explain"] = bool(request["settings"].get("explain"))
     for note in state["progress"]["notes"] if "wants" in request["settings"] else ():
         note.setdefault("broken", [])
-    if not any(state["progress"]["tally"].get("groups", ())):  # only adapting once made several
+    # A study whose sums are not grouped by training was played by one network.
+    if not any(state["progress"]["tally"].get("groups", ())):
         request["trainings"] = 1
     if stored_format < 3:
         state["knows_users_code"] = False  # those formats hashed it in other ways

@@ -171,7 +171,7 @@ def train(
 
 
 def _notice_idle_start(learner: Strategy) -> None:
-    """Tell of the parameters of `--from` that have no effect."""
+    """Give a notice for each parameter set in `--from`, since training uses only the weights."""
     plain = read_strategy(learner.weights or LEARNED).values
     for name in (name for name, value in learner.values.items() if value != plain[name]):
         notice(

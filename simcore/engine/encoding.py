@@ -215,7 +215,7 @@ def in_units(rules: Rules, points: int) -> int:
 
 
 def in_exact_units(rules: Rules, points: int) -> float:
-    """Return points in the learner's units, without the rounding of `in_units`."""
+    """Return points divided by `rules.unit_points`, which `in_units` also rounds down."""
     return points / rules.unit_points
 
 
@@ -403,7 +403,7 @@ class Learner:
     space: FeatureSpace
     recipe: Recipe
     weighty_keys: str  # those that change play most, which drawn rule sets change most often
-    # The shipped networks follow these keys, and these values of other keys, too poorly without
-    # adapting. `benchmarks/house_rules.py` finds them.
+    # A learned player adapts by default if a key in `hard_keys` is changed, or if `has_hard_value`
+    # is true of the rules. `benchmarks/house_rules.py` shows that it plays such rules poorly.
     hard_keys: str = ""
     has_hard_value: Callable[[Mapping[str, Any]], bool] = lambda _: False

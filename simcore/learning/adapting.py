@@ -19,12 +19,14 @@ from simcore.rules.ruleset import SINGLE_HANDS, RuleSet, idle_keys
 
 SHIPPED_NETWORKS = 3  # for each game; they were branched from one, late in its training
 
-# It takes the hands played and the part done.
+# A watcher is called with the hands played and the part of the training that is done.
 Watcher: TypeAlias = Callable[[int, float], None]
 
 
 def shipped(rules: RuleSet, number: int = 0) -> bytes:
-    """Return one of the game's shipped networks. A number of players may have its own."""
+    """Return one of the game's shipped networks. Where a table size has networks of its own, as
+    Spades for two does, return one of those.
+    """
     folder, game = rules.family.folder / "weights", rules["game"]
     own = folder / f"{game}-{rules['players']}p-{number + 1}{SUFFIX}"
     return _content(own if own.exists() else folder / f"{game}-{number + 1}{SUFFIX}")
@@ -41,7 +43,10 @@ def knows(weights: bytes, rules: RuleSet) -> bool:
 
     Training for whole games includes single hands. Keys that have no effect do not count.
     """
-    bases = _known_rules(weights, rules)
+    return _covers(weights, _known_rules(weights, rules), rules)
+
+
+def _covers(weights: bytes, bases: list[Values], rules: RuleSet) -> bool:
     if has_met_house_rules(weights) and any(is_ordinary(rules.values, each) for each in bases):
         return True
     same = (known for known in bases if _identity(known) == _identity(rules.values))
@@ -56,7 +61,7 @@ def is_ready_for(weights: bytes, rules: RuleSet) -> bool:
     learner, bases = learner_of(rules["game"]), _known_rules(weights, rules)
     hard = learner.hard_keys.split()
     is_easy = any(all(base[key] == rules[key] for key in hard) for base in bases)
-    return is_easy and not learner.has_hard_value(rules.values) and knows(weights, rules)
+    return is_easy and not learner.has_hard_value(rules.values) and _covers(weights, bases, rules)
 
 
 def _known_rules(weights: bytes, rules: RuleSet) -> list[Values]:

@@ -56,7 +56,7 @@ class Settings(Struct):
 
     key: int
     hands_a_shard: int
-    keeps_rules: bool  # for all the games of a shard, so that long games do not crowd out short
+    keeps_rules: bool  # whether all the games of a shard have one rule set
     slope_scale: float  # for `Gradient.scale`
     rate: float
     critic_rate: float
@@ -103,7 +103,7 @@ class Sizes(Struct):
     count: int
 
     def mean_with(self, size: float) -> float:
-        """Count one more gradient's size, and return the mean size so far."""
+        """Add a gradient's size to the total, and return the mean of all the sizes added."""
         self.total, self.count = self.total + size, self.count + 1
         return self.total / self.count
 

@@ -58,7 +58,7 @@ def _must_adapt(learned: Strategy, rules: RuleSet) -> bool:
 def usable_trainings(strategies: Iterable[Strategy], adapts: bool, wanted: int) -> int:
     """Return how many separately trained networks can share these strategies' games.
 
-    It is 0 if nobody adapts and each learned player keeps to one network.
+    The number is 0 if nobody adapts and each learned player keeps to one network.
     """
     if adapts:
         return wanted
@@ -71,8 +71,8 @@ class Terms:
     """Which networks learned players get.
 
     Each `training` has a shipped network of its own, as far as there are enough, and adapts with a
-    seed of its own. `seed_offset` gives it other seeds. The players that `adapting` names adapt
-    even to rules that they are ready for.
+    seed of its own. `seed_offset` is added to the number of that seed. The players that
+    `adapting` names adapt even to rules that they could play at once.
     """
 
     training: int = 0

@@ -35,7 +35,7 @@ class Strategy:
 
     A searching strategy plays hands out with its `policy`. A learned one plays by `network`,
     which it is given before play: the shipped weights, or those in `weights`, perhaps adapted.
-    It `adapts_always` if its spec sets `adapt`, and otherwise only where it needs to.
+    `adapts_always` is true if the spec sets `adapt` above 0, which forces an adaptation.
     `fallback` is the one that its FALLBACK names. A `stand_in` makes some decisions for it.
     """
 
@@ -222,12 +222,14 @@ def _read_policy(head: str, spec: str) -> Strategy:
 
 
 def head_of(name: str) -> str:
-    """Return the name or path with which a spec begins. Words may have been added to the spec."""
+    """Return the name or path with which a spec begins. The parameters are not read, so the spec
+    may be followed by a description, such as "with the bids of heuristic".
+    """
     return _head_and_rest(name)[0]
 
 
 def _head_and_rest(text: str) -> tuple[str, str, bool]:
-    """Also return whether the head is a name and not a path."""
+    """Return a spec's name or path, the text of its parameters, and whether it has a name."""
     named = re.fullmatch(r"(?s)([\w-]{2,})(?::(?![\\/])(.*))?", text)
     file = named or re.fullmatch(r"(?is)(.*?\.(?:py|npz))(?::(.*))?", text)
     head, listed = (file[1], file[2] or "") if file else text.partition(":")[::2]

@@ -48,9 +48,9 @@ class Arm:
     by_rival: bool = False  # whether breakdowns are also kept for the even and the odd entrants
     first_game: tuple[int, int] = (0, 0)  # the block and seating whose streams it starts from
     gifts: tuple[tuple[str, ...], ...] = ()  # by seat, the cards that it is always dealt
-    trainings: int = 0  # how many share the blocks, as `networks.usable_trainings` counts them
+    trainings: int = 0  # how many networks share the blocks; see `networks.usable_trainings`
     adapting: frozenset[str] = frozenset()  # the names of the learned players that adapt
-    seed_offset: int = 0  # for their adaptations
+    seed_offset: int = 0  # gives those players other seeds, where a variant repeats another
     trained: tuple[tuple[Strategy, ...], ...] = ()  # the entrants of each, with their networks
     stored_columns: tuple[str, ...] | None = None  # those that a resumed study began with
     variant: int | None = None  # its number in tables, if that is not its place among the arms

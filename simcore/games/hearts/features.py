@@ -172,7 +172,10 @@ class HeartsFeatures(TrickFeatures):
 
     @inline
     def game_play_rules(self, table: HeartsTable) -> int:
-        """A moon that is worth much has two bits, for our own and for another side's."""
+        """Return a bit for partnerships, and one for rules without a moon. Where a moon wins the
+        game or scores high, the third bit says that our side can still shoot it, and the fourth
+        that only another side can.
+        """
         rules = table.rules
         is_moon_dear = (rules.moon == MOON_WIN) | (in_units(rules, rules.moon_points) >= 45)
         is_moon_open = (rules.moon != MOON_NONE) & (self.takers != _SEVERAL_HAVE)

@@ -70,7 +70,8 @@ _MOVE_GAIN = _add("move_gain", SIGNED_COARSE, STRETCHES, 1)
 _MOVE_MISS = _add("move_miss", 2, COARSE, STRETCHES)
 _CARD_GAIN = _add("card_gain", 2 * 2, 3, SIGNED_COARSE)
 
-# The kinds of move for traits. A card's tells whether it is led, whether it takes, and the need.
+# A trait has weights for each kind of move. A card's kind says whether the card is led, whether it
+# takes the trick, and how the seat stands with its bid.
 _NEEDS_OF_A_SEAT = 3  # it has too many tricks, it has its bid, or it needs more
 _BIDDING_KINDS = 2 * 2 * _NEEDS_OF_A_SEAT  # the first kind that is a bid
 
@@ -128,7 +129,9 @@ class OhHellFeatures(TrickFeatures):
 
     @inline
     def game_play_rules(self, table: OhHellTable) -> int:
-        """The bits are for a bonus that is worth few tricks, two players, and a large table."""
+        """Return a bit for an `exact_bonus` that is worth less than three tricks, one for two
+        players, and one for more than six players.
+        """
         rules = table.rules
         is_bonus_small = rules.exact_bonus < 3 * rules.trick_points
         return is_bonus_small + 2 * (rules.players == 2) + 4 * (rules.players > USUAL_SEATS)

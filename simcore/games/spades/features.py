@@ -202,7 +202,9 @@ class SpadesFeatures(TrickFeatures):
 
     @inline
     def game_play_rules(self, table: SpadesTable) -> int:
-        """Dear overtricks have two bits, for before and after the contract is made."""
+        """Return a bit for `must_trump`, and one for play without partners. Where overtricks cost
+        more than usual, the third bit is set until the contract is made, and the fourth after that.
+        """
         rules = table.rules
         are_bags_dear = rules.bag_penalty >= (_DEAR_BAG + rules.bag_points) * rules.bag_limit
         are_dear = (are_bags_dear | (rules.overtrick_limit <= 1)) & (self.context <= DISCARDING)

@@ -37,7 +37,8 @@ from simcore.studies.request import Request
 from simcore.studies.strength.match import SKILL_METRICS, Match
 from simcore.studies.study import Progress, Study
 
-# Watching a hand for habits takes as long as playing a hundred, so only a few are watched.
+# A player's habits are counted in Python, which is about a hundred times slower than plain play.
+# So they are counted in one hand for so many that the comparison has played.
 _PLAYED_FOR_ONE_WATCHED = 500
 _FEWEST_WATCHED, _MOST_WATCHED = 300, 1200  # hands under each variant
 
@@ -91,7 +92,7 @@ class Compare(Study[CompareSettings, CompareResult]):
             # With every seating, a duel of learned players would take most of the time.
             alternate = bool(learned_parts(request.strategies[-2:]))
             rows.append([self._match.arm(each, seed, single_hands, alternate) for each in variants])
-        # A variant that repeats an earlier one adapts apart from it.
+        # If a variant repeats an earlier one, its players adapt with other seeds.
         repeats = [
             [r.values for r in variants[:n]].count(rules.values) for n, rules in enumerate(variants)
         ]
