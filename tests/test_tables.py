@@ -22,12 +22,13 @@ def test_the_table_of_a_search_for_a_wish_names_each_game_once():
     lengths = [1, 2, 3, 4, 5, 6]
     rules = {"base": "hearts", "target": "none"}
     wish = {"want": {"hands_per_game": 5}, "hands_table": "t", "record": "r", "games": 48}
+    wish["seed"] = 1
     result = tricksim.compare(rules, "low", vary={"max_hands": lengths}, **wish).data
     table = pd.read_parquet("t")
     assert not table.duplicated(KEY).any()
     assert table.groupby("variant").hand.max().tolist() == lengths
     games = [each["run"]["games"] for each in result["variants"]]
-    games[4] += result["confirmation"]["games"]
+    games[result["confirmation"]["variant"]] += result["confirmation"]["games"]
     assert table.groupby("variant").block.nunique().tolist() == games
     assert len(Path("r").read_text().splitlines()) == sum(games) < 6 * 48
 
