@@ -312,12 +312,21 @@ def rate(**options: Any) -> None:
 @_set
 @click.option(
     "--layout",
-    metavar="wide|long|games|bids",
-    help="The sheet's layout.  [default: found from its headings]",
+    metavar="wide|long|games|bids|sideways",
+    help="The sheet's layout.  [default: found from its cells]",
 )
 @click.option("--totals", is_flag=True, help="The numbers are running totals.")
 @click.option("--per-hand", is_flag=True, help="The numbers are each hand's scores.")
-@click.option("--tab", metavar="NAME", help="The tab of a workbook.  [default: the first]")
+@click.option("--tab", metavar="NAME", help="Read only this tab.  [default: all of one shape]")
+@click.option(
+    "--players", metavar="NAMES", help='Who played, as in "Ann,Bo" or "Ann & Cy,Bo & Di".'
+)
+@click.option(
+    "--ends",
+    metavar="number|sizes|date|gap|target|never",
+    help="What ends a game.  [default: found from the sheet]",
+)
+@click.option("--skip", metavar="ROWS", help="Leave out these rows, as in 5,9-12.")
 @_options(_seed, _out, _force, _threads, _json)
 def scores(**options: Any) -> None:
     """Read a score sheet, and say who is best and how much is luck.

@@ -6,6 +6,7 @@ python -m benchmarks.sheets
 import csv
 import itertools
 import json
+import random
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,10 +15,10 @@ from typing import Any
 import tricksim
 from benchmarks.reviews import seconds
 from simcore.rules.ruleset import read_rules
-from simcore.score_sheets.games import read_sheet
-from simcore.studies.scores import describe_players
+from simcore.score_sheets.sheet import Told, read_sheet
+from simcore.studies.standings import describe_players
 
-SEED = 2027
+SEED, GAMES_AN_EVENING = 2027, 3
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 Hands = list[dict[str, Any]]
 
@@ -31,9 +32,31 @@ def _games(rules: str, players: list[str], games: int) -> Iterator[Hands]:
 
 
 def _write_sheet(path: Path, games: Iterable[Hands]) -> None:
-    rows = [[n, *hand["scores"]] for n, hands in enumerate(games, 1) for hand in hands]
+    """Each evening has three games."""
+    rows = [
+        [f"{n // GAMES_AN_EVENING + 1}.1.2026", n + 1, *hand["scores"]]
+        for n, hands in enumerate(games)
+        for hand in hands
+    ]
     with path.open("w", newline="") as file:
-        csv.writer(file).writerows([["Game", *NAMES[: len(rows[0]) - 1]], *rows])
+        csv.writer(file).writerows([["Date", "Game", *NAMES[: len(rows[0]) - 2]], *rows])
+
+
+def share_unlucky(evenings: int, sheets: int) -> float:
+    """Return how often `luck` is under 5% in Hearts among equal players, one of whom plays like a
+    novice on each evening.
+    """
+    rules, chance, found = read_rules("hearts").checked(), random.Random(SEED), 0
+    played = _games("hearts", ["novice", *["casual"] * 3], evenings * GAMES_AN_EVENING * sheets)
+    with tempfile.TemporaryDirectory() as folder:
+        for _ in range(sheets):
+            games = []
+            for seats in (chance.sample(range(4), 4) for _ in range(evenings)):
+                for hands in itertools.islice(played, GAMES_AN_EVENING):
+                    games.append([{"scores": [n["scores"][seat] for seat in seats]} for n in hands])
+            _write_sheet(path := Path(folder, "sheet.csv"), games)
+            found += (describe_players(read_sheet(path, rules, Told()), rules)["luck"] or 0) < 0.05
+    return found / sheets
 
 
 def share_found(rules: str, players: list[str], games: int, sheets: int) -> float:
@@ -43,17 +66,20 @@ def share_found(rules: str, players: list[str], games: int, sheets: int) -> floa
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(sheets):
             _write_sheet(path := Path(folder, "sheet.csv"), itertools.islice(played, games))
-            rated = describe_players(read_sheet(path, chosen, None, False, None), chosen)
+            rated = describe_players(read_sheet(path, chosen, Told()), chosen)
             found += any(each["clear"] for each in rated["players"] if each["name"] in wanted)
     return found / sheets
 
 
 def main() -> None:
     for rules, games in (("hearts", 3), ("hearts", 30), ("spades-plain", 30)):
-        share = share_found(rules, ["casual"] * 4, games, 1000)
-        print(f"{rules}, {games} games of equals: a player is clear in {share:.1%} of 1,000 sheets")
+        share = share_found(rules, ["casual"] * 4, games, 500)
+        print(f"{rules}, {games} games of equals: a player is clear in {share:.1%} of 500 sheets")
     share = share_found("hearts", ["expert", *["casual"] * 3], 30, 300)
     print(f"hearts, 30 games: one expert among three casual is clear in {share:.1%} of 300 sheets")
+    for evenings in (3, 10):
+        share = share_unlucky(evenings, 500)
+        print(f"hearts, {evenings} bad evenings: luck is under 5% in {share:.1%} of 500 sheets")
     with tempfile.TemporaryDirectory() as folder:
         _write_sheet(path := Path(folder, "large.csv"), _games("hearts", ["heuristic"], 10_000))
         rows = len(path.read_text().splitlines())

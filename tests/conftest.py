@@ -92,3 +92,9 @@ def browser():
         yield playwright.chromium.launch(
             executable_path=program, args=["--disable-background-networking"]
         )
+
+
+@pytest.fixture
+def short_levels(monkeypatch):
+    """A score sheet's levels play few games."""
+    monkeypatch.setattr("simcore.studies.judging.levels._TABLE_GAMES", 8)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tricksim
-from simcore.score_sheets.cells import read_cells
+from simcore.score_sheets.cells import read_tabs
 from tests.helpers import (
     ROOT,
     write,
@@ -30,7 +30,7 @@ def saved(name, text, encoding):
 @pytest.mark.parametrize(("name", "encoding"), NAMES)
 def test_a_short_file_keeps_its_names(name, encoding):
     sheet = saved("sheet.csv", f"{name},Bo\r\n1,2\r\n", encoding)
-    assert read_cells(sheet, None).columns[0].heading == name.replace("\N{MINUS SIGN}", "-")
+    assert read_tabs(sheet, None)[0].rows[0][1][0] == name.replace("\N{MINUS SIGN}", "-")
     rules = saved("house.toml", f'title = "{name}"\nbase = "hearts"\n', encoding)
     assert tricksim.rules(rules)["title"] == name
     text = json.dumps(RECORD | {"players": [name] * 4}, ensure_ascii=False)
@@ -41,7 +41,7 @@ def test_a_short_file_keeps_its_names(name, encoding):
 def test_a_long_sheet_goes_by_all_its_bytes():
     rows = "Ann,1\n" * 200_000
     sheet = saved("sheet.csv", f"Name,Score\n{rows}Åse,2\n", "cp1252")
-    assert read_cells(sheet, None).columns[0].texts[-1] == "Åse"
+    assert read_tabs(sheet, None)[0].rows[-1][1][0] == "Åse"
 
 
 def test_a_long_record_in_utf_16_streams():

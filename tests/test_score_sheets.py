@@ -18,13 +18,13 @@ from simcore import limits
 from simcore.records.replaying import replay_file
 from simcore.rules.ruleset import read_rules
 from simcore.stats.table_ratings import rate_tables
-from tests.helpers import PRESETS, cli, cli_json, recorded, write
+from tests.helpers import PRESETS, cli, recorded, write
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 TEAMS = ["Us", "Them"]
 
 
-pytestmark = pytest.mark.usefixtures("without_adapting")
+pytestmark = pytest.mark.usefixtures("without_adapting", "short_levels")
 
 
 @functools.cache
@@ -130,6 +130,10 @@ def test_every_shape_and_spelling_gives_the_same_result(rules, names):
     for shape, rows in shapes(rules, names):
         loud = [[str(cell).upper() for cell in row] for row in rows]
         untidy = [["Our club, 2026"], [], *loud[:3], [], *loud[3:], [], []]
+        if shape in ("wide False gap", "wide False header"):
+            # An unfinished game and the next may add up to one game, and then the reader asks.
+            assert outcome(read(rows, rules, ends="gap")) == outcome(usual), shape
+            continue
         assert outcome(read(rows, rules)) == outcome(usual), shape
         assert outcome(read(as_csv(untidy, ";"), rules)) == outcome(usual), shape
     assert outcome(read(as_workbook([["Our club"], *rows]), rules)) == outcome(usual)
@@ -204,8 +208,9 @@ def test_a_hand_that_cannot_be_is_listed_and_left_out(rules, line, message):
     sound = "3,13,0,0 / 3,0,13,0" if rules == "omnibus" else "13,13,,- / 26,26,0,26"
     first, last = sound.split(" / ")
     data = typed(f"Title / Ann,Bo,Cy,Di / {first} / {line} / {last}", rules)
-    ((row, text),) = (each.values() for each in data["problems"])
-    assert (row, message in text, data["hands"]) == (4, True, 3)
+    (problem,) = data["problems"]
+    assert (problem["rows"], problem["game"], problem["hand"], data["hands"]) == ([4], 1, 2, 3)
+    assert message in problem["message"]
     assert data["players"] == typed(f"Ann,Bo,Cy,Di / {sound}", rules)["players"]
 
 
@@ -215,10 +220,10 @@ def test_bids_are_checked_and_counted():
         f"{header} / 4,6,42,8,7,-80 / 5,7,52,5,7,52 / 5,7,62,5,6,51 / 3+nil,4,131,9,9,90",
         "spades-plain",
     )
-    assert data["problems"] == [
-        {"row": 4, "message": "the tricks add up to 14, but a hand has 13"},
-        {"row": 5, "message": "a bid of 5 with 7 tricks cannot score 62"},
-    ]
+    assert {each["row"]: each["message"] for each in data["problems"]} == {
+        4: "the tricks add up to 14, but the hand has 13 cards",
+        5: "a bid of 5 with 7 tricks cannot score 62",
+    }
     figures = (data["metrics"][name]["value"] for name in ("set_rate", "bags_per_hand"))
     assert (*figures, data["metrics"]["tricks_bid_per_hand"]["value"]) == (0.25, 1.5, 12)
 
@@ -232,7 +237,8 @@ def test_a_missing_row_spoils_two_running_totals_and_a_double_row_none():
         "this hand has no row for Bo",
     ]
     twice = read([*rows, rows[place]])
-    assert twice["problems"] == [{"row": len(rows) + 1, "message": "Bo has this hand already"}]
+    (problem,) = twice["problems"]
+    assert (problem["row"], problem["message"]) == (len(rows) + 1, "Bo has this hand already")
     assert twice["players"] == read(rows)["players"]
 
 
@@ -279,6 +285,19 @@ def test_equals_are_seldom_told_apart_and_an_expert_is_found():
     assert sheets.share_found("hearts", ["expert", *["casual"] * 3], games=30, sheets=10) >= 0.8
 
 
+def test_a_bad_evening_is_not_taken_for_a_bad_player():
+    """Ann loses 3 a hand on one evening and gains 1 on two others. That is the t test of those."""
+    from scipy import stats
+
+    noise = np.tile([0.5, -0.5], 30)
+    results = np.column_stack([np.repeat([-3.0, 1.0, 1.0], 20) + noise, np.zeros(60)])
+    ratings = rate_tables(2, [[0, 1]] * 60, results, [np.repeat([0, 1, 2], 20)])
+    test = stats.ttest_1samp([-3, 1, 1], 0)
+    assert ratings.luck == pytest.approx(test.pvalue)
+    assert ratings.edge(0)["low"] == pytest.approx(test.confidence_interval().low)
+    assert sheets.share_unlucky(evenings=3, sheets=60) <= 0.15
+
+
 def test_a_long_sheet_fits_its_own_level_alone(monkeypatch):
     monkeypatch.setattr("simcore.studies.judging.levels._TABLE_GAMES", 400)
     games = [record["hands"] for record in recorded("hearts", "novice", games=150, seed=5)]
@@ -306,7 +325,13 @@ def test_the_report_keeps_names_as_text():
         ("", (), "it has no scores"),
         ("Ann,Bo,Cy,Di", (), "it has no scores"),
         ("13,13,0,0", (), "it has no header"),
-        ("Ann,Bo,Cy / 13,13,0", (), "scores for 3 at a time"),
+        ("Ann / 13 / 4", (), "needs the scores of two players"),
+        ("Ann,,Cy,Di / 13,13,0,0 / 0,20,3,3 / 1,0,25,0 / 4,9,0,13 / 0,22,4,0", (), "has no name"),
+        ("Ann,Bo,Cy,Di / 13,13,0,0", ("--players", "Ann,Bob"), "unknown player 'Bob'"),
+        ("Ann,Bo,Cy,Di / 13,13,0,0", ("--players", "Ann,ann"), "two or more different names"),
+        ("Ann,Bo,Cy,Di / 13,13,0,0", ("--ends", "soon"), "choose from number, sizes"),
+        ("Ann,Bo,Cy,Di / 13,13,0,0", ("--skip", "2-1"), "as in 5,9-12"),
+        ("Ann,Bo,Cy,Di / 13,13,0,0", ("--skip", "7"), "names no row"),
         ("Ann,Bo,Ann,Di / 13,13,0,0", (), "two columns are called 'Ann'"),
         ('Ann,Bo,Cy,Di / "13,13,0,0', (), "quotation mark"),
         ("Ann,Bo,Cy,Di / 13,13,0,0", ("--layout", "long"), "needs a column `player`"),
@@ -314,7 +339,11 @@ def test_the_report_keeps_names_as_text():
         ("Ann,Bo,Cy,Di / 13,13,0,0", ("--layout", "tall"), "unknown layout"),
         ("Ann,Bo,Cy,Di / 13,13,0,0", ("--totals", "--per-hand"), "give one of them"),
         ("Ann,Bo,Cy,Di / 13,13,0,0", ("--tab", "2026"), "--tab is for a workbook"),
-        ("Ann,Bo / 50,60 / 90,100", ("--rules", "mille"), "add --totals or --per-hand"),
+        (
+            "Ann,Bo / 50,60 / 90,100",
+            ("--rules", "mille"),
+            "running totals (--totals: 1 game, ending Ann 90, Bo 100)",
+        ),
     ],
 )
 def test_a_sheet_that_cannot_be_read_says_why(text, words, message):
@@ -325,23 +354,9 @@ def test_a_sheet_that_cannot_be_read_says_why(text, words, message):
 def test_a_sheet_that_is_too_large_or_no_workbook_is_refused():
     write("rows.csv", "Ann,Bo,Cy,Di\n" + "13,13,0,0\n" * (limits.SHEET_ROWS + 1))
     write("bytes.csv", "x" * (limits.SHEET_BYTES + 1))
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1000000"] = 1
-    book.save("far.xlsx")
-    for name in ("rows.csv", "bytes.csv", "far.xlsx"):
+    for name in ("rows.csv", "bytes.csv"):
         assert "a score sheet has at most 250,000 rows" in cli("scores", name).stderr
     with zipfile.ZipFile("other.xlsx", "w") as archive:
         archive.writestr("notes.txt", "no workbook")
     for name in (write("text.xlsx", "Ann,Bo"), "other.xlsx"):
         assert "is not an .xlsx workbook" in cli("scores", name).stderr
-
-
-def test_a_workbook_with_several_tabs_says_which_is_read():
-    book = openpyxl.Workbook()
-    for title, hands in (("2025", 1), ("2026", 2)):
-        tab = book.create_sheet(title)
-        for row in [NAMES, *[[13, 13, 0, 0]] * hands]:
-            tab.append(row)
-    book.save("club.xlsx")
-    assert "Only the tab 2025 is read, not 2026" in cli("scores", "club.xlsx").stderr
-    assert cli_json("scores", "club.xlsx", "--tab", "2026")["hands"] == 2

@@ -1,5 +1,7 @@
 """Reading a score sheet of real games."""
 
+from collections.abc import Sequence
+
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.files import read_path
 from simcore.results.scores import ScoresResult
@@ -18,6 +20,9 @@ def scores(
     totals: bool = False,
     per_hand: bool = False,
     tab: str | None = None,
+    players: str | Sequence[str] | None = None,
+    ends: str | None = None,
+    skip: str | int | Sequence[int] | None = None,
     set: Changes | None = None,
     seed: int | str | None = None,
     out: Path | None = None,
@@ -26,17 +31,25 @@ def scores(
 ) -> Result[ScoresResult]:
     """What does our score sheet say? It is a CSV file or an .xlsx workbook.
 
-    `layout`, and `totals` or `per_hand`, settle what the file leaves open.
+    The options from `layout` to `skip` each set a part of how it is read.
     """
-    from simcore.score_sheets.games import read_sheet  # these import pandas, which is slow
+    from simcore.score_sheets.sheet import read_sheet  # these are slow to import
     from simcore.studies.scores import SheetSettings, describe_sheet
 
     path, used_seed = read_path(file, "the sheet"), read_seed(seed)
     chosen = with_settings(rules, set).checked()
     notice_idle_keys([chosen])
-    settings = SheetSettings.read(layout, totals, per_hand, tab)
+    settings = SheetSettings.read(
+        layout=layout,
+        totals=totals,
+        per_hand=per_hand,
+        tab=tab,
+        players=players,
+        ends=ends,
+        skip=skip,
+    )
     folder = out_folder(out, force, [path, *chosen.files])
-    sheet = read_sheet(path, chosen, settings.layout, settings.has_totals, settings.tab)
+    sheet = read_sheet(path, chosen, settings.told())
     words = [file, "--rules", *rule_words(chosen), *settings.words(), "--seed", used_seed]
     with open_session({"threads": threads}, folder) as session:
         data = describe_sheet(sheet, chosen, used_seed, session, command_line("scores", *words))

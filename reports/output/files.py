@@ -20,6 +20,7 @@ _TABLES = (
     "strategies metrics counts distributions card suit_length differences skill summary alone "
     "looks ratings pairs parameters generations choices curve levels seats decisions "
     "explanation ranking players by_kind costliest changed scale problems lines habits "
+    "bidders sheet_games "
     "habit_changes each"
 )
 _CHARTS = (

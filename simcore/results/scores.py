@@ -1,15 +1,54 @@
 """The result of reading a score sheet."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from simcore.results.common import Estimates, Heading, RulesDescription, Several
 from simcore.stats.intervals import Estimate
 
 
+class LeftOut(TypedDict):
+    what: str
+    why: str
+
+
+class SheetReading(TypedDict):
+    """How a sheet was read."""
+
+    layout: str
+    numbers: str
+    scale: int
+    players: list[str]
+    tabs: list[str]
+    ends: list[str]
+    fits_scoring: bool
+    fits_ends: bool
+    left_out: list[LeftOut]
+
+
+class GameOnSheet(TypedDict):
+    tab: str
+    first_row: int
+    last_row: int
+    hands: int
+    totals: dict[str, float | None]  # as the sheet writes them; None where one is not certain
+    outcome: str
+    winners: list[str]
+
+
+class Bidder(TypedDict):
+    name: str
+    bids: int
+    made: Estimate
+    over_tricks: Estimate  # how many tricks more than it bid it takes in a hand
+    leaning: str | None
+
+
 class SheetPlayer(TypedDict):
     name: str
+    place: NotRequired[int | None]
     games: int
     wins: float
+    forfeits_won: NotRequired[int]
     edge: Estimate
     clear: bool
 
@@ -17,6 +56,7 @@ class SheetPlayer(TypedDict):
 class Standings(TypedDict):
     players: Several[SheetPlayer]
     edge_per: str
+    periods: NotRequired[str]  # whose luck the intervals allow for: dates, games or hands
     leader: str | None
     is_leader_best: bool
     groups: int
@@ -41,6 +81,10 @@ class FittedLevel(LevelTable):
 class Problem(TypedDict):
     row: int
     message: str
+    rows: NotRequired[list[int]]
+    tab: NotRequired[str]
+    game: NotRequired[int]
+    hand: NotRequired[int]
 
 
 class ScoresResult(Heading, RulesDescription, Standings):
@@ -51,5 +95,9 @@ class ScoresResult(Heading, RulesDescription, Standings):
     unfinished: int
     hands: int
     metrics: Estimates
-    levels: Several[FittedLevel]
+    levels: list[FittedLevel]
     problems: list[Problem]
+    forfeits: NotRequired[int]
+    reading: NotRequired[SheetReading]
+    sheet_games: NotRequired[list[GameOnSheet]]
+    bidders: NotRequired[list[Bidder]]

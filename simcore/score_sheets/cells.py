@@ -1,22 +1,23 @@
-"""Reads a CSV file or a workbook as columns of cells under a header."""
+"""Reads a CSV file or a workbook as rows of text, and tells what the text of a cell stands for."""
 
+import datetime
 import functools
 import io
 import re
 import unicodedata
+import warnings
 import zipfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-import pandas as pd
+from typing import Any, TypeAlias
 
 from simcore import limits
 from simcore.engine.course import MOST_SCORE
-from simcore.errors import InputError, unknown
-from simcore.notices import notice
-from simcore.text import NOT_TEXT, as_name, decoded, listed, plain_punctuation, whole_number
+from simcore.errors import InputError, brief, unknown
+from simcore.text import NOT_TEXT, as_name, decoded, plain_punctuation, whole_number
+
+Row: TypeAlias = tuple[int, list[str]]  # its number in the spreadsheet, and its cells
 
 _SEPARATORS = ";\t|,"  # the comma comes last, since names and numbers may have one too
 _ROWS_SEARCHED = 100  # for the separator
@@ -25,36 +26,64 @@ _TOO_LARGE = (
     f"a score sheet has at most {limits.SHEET_ROWS:,} rows, {limits.SHEET_CELLS:,} cells and "
     f"{limits.SHEET_BYTES // 10**6} MB; split it"
 )
+_BLANKS = ("", "-", "--", ".")
+_TEXTS_REMEMBERED = 2**16
 
 
 @dataclass(frozen=True)
-class Column:
-    """The cells below one heading. `numbers` has None where a cell is no whole number."""
+class Tab:
+    """The rows that hold something. A CSV file is one tab without a name."""
 
-    heading: str
-    texts: list[str]
-    numbers: list[int | None]
-
-    @functools.cached_property
-    def is_numeric(self) -> bool:
-        numbers = sum(number is not None for number in self.numbers)
-        words = sum(not is_blank(text) for text in self.texts) - numbers
-        return numbers > 0 and numbers >= words
-
-
-@dataclass(frozen=True)
-class Cells:
-    columns: list[Column]
-    first_row: int  # the number that a spreadsheet gives the row below the header
+    name: str
+    rows: list[Row]
+    is_hidden: bool = False
 
 
 def is_blank(text: str) -> bool:
     """People leave a cell empty, or put a dash in it, where nothing was scored."""
-    return text in ("", "-")
+    return text in _BLANKS
 
 
-def read_cells(path: Path, tab: str | None) -> Cells:
-    """`tab` names a workbook's sheet. The first that has anything in it is the default."""
+def is_error(text: str) -> bool:
+    """Whether a cell holds a spreadsheet's error value, such as #REF! or #N/A."""
+    return re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|#{3,}|Err:\d+", text) is not None
+
+
+@functools.lru_cache(_TEXTS_REMEMBERED)
+def number_in(text: str) -> float | None:
+    """Read a whole number or one with tenths. A negative one may be written (50) or 50-.
+
+    A spreadsheet may write 12 as 12.0 or 1.2E+01, and 1250 as 1.250. But 1.000 may be 1 or 1000,
+    so it is not read.
+    """
+    plain = unicodedata.normalize("NFKC", text)
+    if negative := re.fullmatch(r"\( ?([0-9.,]+) ?\)|([0-9.,]+) ?-|- ([0-9.,]+)", plain):
+        plain = "-" + "".join(negative.groups(""))
+    is_grouped = re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9](?!00)[0-9]{2}", plain)
+    number: float | None = whole_number(plain.replace(".", "") if is_grouped else plain)
+    if re.fullmatch(r"[+-]?[0-9]{1,9}([.,][0-9]0?|(\.[0-9]+)?[eE][+-]?[0-9]{1,2})", plain):
+        decimal = float(plain.replace(",", "."))
+        number = int(decimal) if decimal.is_integer() else round(decimal, 1)
+    return number if number is not None and abs(number) <= MOST_SCORE else None
+
+
+@functools.lru_cache(_TEXTS_REMEMBERED)
+def pair_in(text: str) -> tuple[str, str] | None:
+    """Split a cell that holds two numbers, such as the bid and tricks 3/2 or the result 510-320."""
+    pair = re.fullmatch(r"(-?\d{1,4}|nil) ?[/:-] ?(-?\d{1,4})", text, re.IGNORECASE)
+    return (pair[1], pair[2]) if pair else None
+
+
+def why_unreadable(text: str) -> str:
+    """Describe a cell that should hold a score, in words that follow "Ann has"."""
+    if is_error(text):
+        return f"the spreadsheet error {text}"
+    kind = "a formula without its result" if text.startswith("=") else "no whole number"
+    return f"{brief(text)}, which is {kind}"
+
+
+def read_tabs(path: Path, tab: str | None) -> list[Tab]:
+    """Return a file's tabs, or only the one that `tab` names."""
     try:
         with path.open("rb") as file:
             content = file.read(limits.SHEET_BYTES + 1)
@@ -63,18 +92,15 @@ def read_cells(path: Path, tab: str | None) -> Cells:
     if len(content) > limits.SHEET_BYTES:
         raise InputError(_TOO_LARGE)
     if path.suffix.lower() in _WORKBOOK_ENDINGS:
-        frame = _read_workbook(content, tab)
-    elif tab is not None:
+        return _read_workbook(content, tab)
+    if tab is not None:
         raise InputError("--tab is for a workbook, and this is not an .xlsx file; leave it out")
-    else:
-        frame = _read_csv(content)
-    if len(frame) > limits.SHEET_ROWS or frame.size > limits.SHEET_CELLS:
-        raise InputError(_TOO_LARGE)
-    columns = [_column(frame[name]) for name in frame]
-    return _below_header([column for column in columns if any(column.texts)])
+    return [Tab("", list(_filled_rows(_read_csv(content))))]
 
 
-def _read_csv(content: bytes) -> pd.DataFrame:
+def _read_csv(content: bytes) -> list[list[str]]:
+    import pandas as pd
+
     try:
         text = decoded(io.BytesIO(content), len(content) + 1).read().removeprefix("\ufeff")
     except UnicodeError:
@@ -91,87 +117,82 @@ def _read_csv(content: bytes) -> pd.DataFrame:
         frame = pd.read_csv(padded, sep=separator, header=None, skipinitialspace=True, **as_typed)
     except pd.errors.ParserError:
         raise InputError("a quotation mark is not closed; close it, or take it out") from None
-    return frame[1:]  # type: ignore[no-any-return]
+    return frame[1:].fillna("").to_numpy().tolist()  # type: ignore[no-any-return]
 
 
-def _read_workbook(content: bytes, tab: str | None) -> pd.DataFrame:
-    from python_calamine import CalamineError
-
-    try:
-        _check_workbook_size(zipfile.ZipFile(io.BytesIO(content)))
-        as_typed: Any = {"header": None, "dtype": object, "na_filter": False}
-        tabs = pd.read_excel(io.BytesIO(content), None, engine="calamine", **as_typed)
-    except (zipfile.BadZipFile, CalamineError):
-        raise InputError("it is damaged, or is not an .xlsx workbook; save it again") from None
-    filled = {name: frame for name, frame in tabs.items() if frame.size} or tabs
-    chosen = [name for name in filled if tab is None or as_name(name) == as_name(tab)]
-    if not chosen:
-        raise unknown("tab", tab, filled)
-    if len(chosen) > 1:
-        notice(f"Only the tab {chosen[0]} is read, not {listed(chosen[1:])}; --tab picks another.")
-    return filled[chosen[0]]
-
-
-def _check_workbook_size(archive: zipfile.ZipFile) -> None:
-    """A small workbook may unpack to much, or have one cell very far from the others."""
-    if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_UNPACKED_BYTES:
-        raise InputError(_TOO_LARGE)
-    for name in (name for name in archive.namelist() if "worksheets/" in name):
-        with archive.open(name) as part:
-            corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
-        if corner and 26 ** (len(corner[1]) - 1) * int(corner[2]) > limits.SHEET_CELLS:
+def _filled_rows(rows: Iterable[Iterable[object]]) -> Iterator[Row]:
+    filled = cells = 0
+    for number, row in enumerate(rows, 1):
+        texts = list(map(_as_text, row))
+        filled, cells = filled + any(texts), cells + len(texts)
+        if filled > limits.SHEET_ROWS or cells > limits.SHEET_CELLS:
             raise InputError(_TOO_LARGE)
+        while texts and not texts[-1]:
+            texts.pop()
+        if texts:
+            yield number, texts
 
 
-def _column(cells: pd.Series) -> Column:
-    codes, distinct = pd.factorize(cells.fillna(""))
-    texts = [" ".join(plain_punctuation(str(cell)).split()) for cell in distinct]
-    by_code = (np.array(each, object)[codes].tolist() for each in (texts, [*map(_number, texts)]))
-    return Column("", *by_code)
+@functools.lru_cache(_TEXTS_REMEMBERED, typed=True)
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    text = str(value).upper() if isinstance(value, bool) else "" if value is None else str(value)
+    return " ".join(plain_punctuation(text).split())
 
 
-def _number(text: str) -> int | None:
-    """A spreadsheet may write 12 as 12.0 or 1.2E+01. But 1.000 may be a thousand."""
-    plain = unicodedata.normalize("NFKC", text)
-    number = whole_number(plain)
-    if re.fullmatch(r"[+-]?[0-9]{1,9}([.,]00?|(\.[0-9]+)?[eE][+-]?[0-9]{1,2})", plain):
-        decimal = float(plain.replace(",", "."))
-        number = int(decimal) if decimal.is_integer() else None
-    return number if number is not None and abs(number) <= MOST_SCORE else None
+def _read_workbook(content: bytes, tab: str | None) -> list[Tab]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_UNPACKED_BYTES:
+                raise InputError(_TOO_LARGE)
+        with warnings.catch_warnings(action="ignore"):  # about styles and other unread parts
+            return _chosen_tabs(content, tab)
+    except InputError:
+        raise
+    except Exception:  # zipfile, the XML parser and openpyxl each have their own ways to refuse
+        raise InputError("it is damaged, or is not an .xlsx workbook; save it again") from None
 
 
-def _below_header(columns: list[Column]) -> Cells:
-    """The header is the row above the numbers that best names their columns."""
-    rows = range(len(columns[0].texts) if columns else 0)
-    numeric = [each for each in columns if any(n is not None for n in each.numbers)]
-    fewest = min(sum(each.is_numeric for each in columns), 2) or 2
-    starts = (n for n in rows if sum(each.numbers[n] is not None for each in numeric) >= fewest)
-    start = next(starts, None)
-    if start is None:
-        raise InputError("it has no scores; it needs a header, and rows of numbers below that")
-    numeric = [each for each in columns if Column("", *_from(each, start)).is_numeric]
-
-    def headings(row: int) -> list[str]:
-        return [
-            each.texts[row] for each in numeric if each.texts[row] and each.numbers[row] is None
-        ]
-
-    def suitability(row: int) -> tuple[int, ...]:
-        filled = sum(bool(each.texts[row]) for each in columns)
-        return len(headings(row)), len({*headings(row)}), filled
-
-    header = max(range(start), key=suitability, default=0)
-    if not (start and headings(header)):
-        raise InputError("it has no header; add a first row with the players' names")
-    names = [each.texts[header] for each in columns]
-    if header and len({*headings(header)}) < len(headings(header)):
-        group = ""  # a name such as "Us" stands over "bid", "took" and "score"
-        for place, column in enumerate(columns):
-            group = column.texts[header - 1] or group
-            names[place] = f"{group} {names[place]}".strip()
-    named = zip(names, columns, strict=True)
-    return Cells([Column(name, *_from(each, header + 1)) for name, each in named], header + 2)
+def _chosen_tabs(content: bytes, tab: str | None) -> list[Tab]:
+    sheets = _worksheets(content, data_only=False)
+    chosen = [name for name in sheets if tab is None or as_name(name) == as_name(tab)]
+    if not chosen:
+        raise unknown("tab", tab, sheets)
+    tabs = []
+    for name in chosen:
+        is_hidden = tab is None and sheets[name].sheet_state != "visible"
+        rows = [] if is_hidden else list(_filled_rows(_values_of(content, sheets[name])))
+        tabs.append(Tab(name, rows, is_hidden))
+    return tabs
 
 
-def _from(column: Column, row: int) -> tuple[list[str], list[int | None]]:
-    return column.texts[row:], column.numbers[row:]
+def _worksheets(content: bytes, data_only: bool) -> dict[str, Any]:
+    import openpyxl
+
+    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=data_only)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # or one cell far away would pad every row
+    return {sheet.title: sheet for sheet in book.worksheets}
+
+
+def _values_of(content: bytes, sheet: Any) -> Iterator[list[object]]:
+    """Yield a worksheet's rows, with each formula replaced by the result that was saved with it."""
+    results: Iterator[tuple[int, Any]] | None = None
+    for number, row in enumerate(sheet.iter_rows()):
+        formulas = [place for place, cell in enumerate(row) if cell.data_type == "f"]
+        values = [cell.value for cell in row]
+        if formulas:
+            results = results or enumerate(_worksheets(content, True)[sheet.title].iter_rows())
+            saved = next(cells for place, cells in results if place == number)
+            for place in formulas:
+                if saved[place].value is None and saved[place].data_type != "str":
+                    raise InputError(
+                        f"the formula in cell {row[place].coordinate} of the tab "
+                        f"{brief(sheet.title)} has no saved result; open the workbook in a "
+                        "spreadsheet program, and save it again"
+                    )
+                values[place] = saved[place].value
+        yield values

@@ -1,34 +1,36 @@
 """What does a score sheet say: who is best, how much is luck, and which level plays like this?"""
 
+import contextlib
 import math
+import re
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self, TypeAlias
 
-import numpy as np
-
 from simcore.engine.counting import LEAD_BANDS, lead_and_band, lead_of
-from simcore.engine.course import EVERY_SIDE, leading_sides, winning_sides
 from simcore.engine.state import NOBODY
 from simcore.engine.statistics import counter_grid
-from simcore.errors import InputError, unknown
+from simcore.errors import InputError, brief, unknown
+from simcore.notices import notice
 from simcore.players.specs import LEARNED, Strategy, read_strategy
-from simcore.results.scores import FittedLevel, LevelTable, ScoresResult, SheetPlayer, Standings
+from simcore.results.scores import FittedLevel, GameOnSheet, LevelTable, ScoresResult
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.commands import optional
-from simcore.score_sheets.games import ScoreSheet, SheetGame
-from simcore.score_sheets.layouts import GAMES, LAYOUTS
+from simcore.score_sheets.checks import Checks
+from simcore.score_sheets.endings import ENDS
+from simcore.score_sheets.games import SheetGame
+from simcore.score_sheets.lines import LAYOUTS
+from simcore.score_sheets.readings import FINALS, TOTALS
+from simcore.score_sheets.sheet import ScoreSheet, Told
 from simcore.stats import intervals
-from simcore.stats.figures import Counts
 from simcore.stats.intervals import Estimate
-from simcore.stats.table_ratings import rate_tables
-from simcore.stats.tally import Tally
 from simcore.studies.judging.levels import LevelTables
 from simcore.studies.request import Settings, heading_of
 from simcore.studies.runner import Session
-from simcore.text import as_name
+from simcore.studies.standings import counts_of, describe_bidders, describe_players
+from simcore.text import as_name, plain_punctuation
 
 _LEAD_COUNTERS = counter_grid("leads", range(LEAD_BANDS), "seen hits")
 # A sheet has too few shared wins to tell levels apart by them.
@@ -44,14 +46,40 @@ class SheetSettings(Settings, frozen=True):
     layout: str | None
     has_totals: bool | None
     tab: str | None
+    players: str | None = None
+    ends: str | None = None
+    skip: str | None = None
 
     @classmethod
-    def read(cls, layout: str | None, totals: bool, per_hand: bool, tab: str | None) -> Self:
+    def read(
+        cls,
+        *,
+        layout: str | None,
+        totals: bool,
+        per_hand: bool,
+        tab: str | None,
+        players: str | Iterable[str] | None,
+        ends: str | None,
+        skip: str | int | Iterable[int] | None,
+    ) -> Self:
         if totals and per_hand:
             raise InputError("--totals and --per-hand say opposite things; give one of them")
-        if layout is not None and as_name(layout) not in LAYOUTS:
-            raise unknown("layout", layout, LAYOUTS)
-        return cls(layout and as_name(layout), totals if totals or per_hand else None, tab)
+        for what, given, known in (("layout", layout, LAYOUTS), ("end of a game", ends, ENDS)):
+            if given is not None and as_name(given) not in known:
+                raise unknown(what, given, known)
+        return cls(
+            layout=layout and as_name(layout),
+            has_totals=totals if totals or per_hand else None,
+            tab=tab,
+            players=_with_commas(players),
+            ends=ends and as_name(ends),
+            skip=_with_commas(skip),
+        )
+
+    def told(self) -> Told:
+        sides = [] if self.players is None else _read_sides(self.players)
+        rows = [] if self.skip is None else list(map(_read_rows, self.skip.split(",")))
+        return Told(self.layout, self.has_totals, self.tab, sides, self.ends, rows)
 
     def words(self, strategies: Sequence[Strategy] = ()) -> list[str]:
         return [
@@ -59,7 +87,34 @@ class SheetSettings(Settings, frozen=True):
             *optional("--per-hand", self.has_totals is False),
             *optional("--layout", self.layout),
             *optional("--tab", self.tab),
+            *optional("--players", self.players),
+            *optional("--ends", self.ends),
+            *optional("--skip", self.skip),
         ]
+
+
+def _with_commas(given: object) -> str | None:
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return ",".join(map(str, given))
+    return None if given is None else str(given)
+
+
+def _read_sides(text: str) -> list[list[str]]:
+    sides = [[name.strip() for name in side.split("&")] for side in text.split(",")]
+    names = [as_name(name) for side in sides for name in side]
+    if len(sides) < 2 or not all(names) or len(set(names)) < len(names):
+        raise InputError(
+            '--players takes two or more different names, as in "Ann,Bo" or "Ann & Cy,Bo & Di"; '
+            f"not {brief(text)}"
+        )
+    return sides
+
+
+def _read_rows(text: str) -> range:
+    found = re.fullmatch(r"([0-9]{1,7})(?: ?- ?([0-9]{1,7}))?", plain_punctuation(text).strip())
+    if not found or not (rows := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        raise InputError(f"--skip takes the numbers of rows, as in 5,9-12; not {brief(text)}")
+    return rows
 
 
 @dataclass(frozen=True)
@@ -69,94 +124,73 @@ class _Measured:
     cases: int  # of that unit
 
 
-def _winners(game: SheetGame, rules: RuleSet) -> list[int]:
-    leaders = leading_sides(rules.book, game.totals[-1], EVERY_SIDE)  # type: ignore[arg-type]
-    return winning_sides(leaders) if game.is_over else []
+def _sizes_of(game: SheetGame) -> tuple[int, ...]:
+    """Return the sizes of a game's hands, or nothing unless the sheet tells them all."""
+    sizes = [hand.line.cards for hand in game.hands]
+    return tuple(sizes) if all(sizes) else ()
 
 
-def describe_players(sheet: ScoreSheet, rules: RuleSet) -> Standings:
-    """Rate the players by the hand, or by the game where the sheet has only final totals."""
-    games, wins = Counter[str](), Counter[str]()
-    for game in sheet.games:
-        games.update(game.names)
-        for side in (winners := _winners(game, rules)):
-            wins[game.names[side]] += math.factorial(rules.sides) // len(winners)
-    names = sorted(games, key=str.casefold)
-    places = {name: place for place, name in enumerate(names)}
-    seated, results = [], []
-    for game in sheet.games:
-        own = game.totals if sheet.layout == GAMES else [scores for scores, _ in game.sound_hands]
-        seated += [[places[name] for name in game.names]] * len(own)
-        results += own
-    shape = -1, rules.sides
-    signed = rules.book.sign * np.array(results, float).reshape(shape)
-    ratings = rate_tables(len(names), np.array(seated, int).reshape(shape), signed)
-    players: list[SheetPlayer] = [
-        {
-            "name": name,
-            "games": games[name],
-            "wins": _whole_if_possible(wins[name] / math.factorial(rules.sides)),
-            "edge": ratings.edge(place),
-            "clear": ratings.is_clear(place),
-        }
-        for place, name in enumerate(names)
-    ]
-    leader = max(range(len(names)), key=ratings.standard_score)
-    rivals = (place for place in range(len(names)) if place != leader)
-    is_best = ratings.is_clear(leader) and all(ratings.is_ahead(leader, n) for n in rivals)
-    growth = ratings.growth_to_be_clear(leader)
-    more_games = (growth - 1) * games[names[leader]] if growth else 0
-    return {
-        "players": sorted(players, key=lambda each: -(each["edge"]["value"] or 0)),
-        "edge_per": "game" if sheet.layout == GAMES else "hand",
-        "leader": None if growth is None else names[leader],
-        "is_leader_best": is_best,
-        "groups": len(set(ratings.groups.tolist())),
-        "luck": ratings.luck and float(f"{ratings.luck:.9g}"),
-        "games_needed": None if growth is None else math.ceil(round(more_games, 6)),
-    }
+def _usual_table(sheet: ScoreSheet, checks: Checks) -> tuple[RuleSet, list[SheetGame]] | None:
+    """Return the rules for the sheet's most common table, and the games at such tables.
+
+    Return None if the sheet's games were not played by these rules.
+    """
+    played = [game for game in sheet.games if not game.is_forfeit]
+    if not (played and sheet.reading["fits_scoring"] and sheet.reading["fits_ends"]):
+        return None
+    ((sides, _),) = Counter(len(game.totals[-1]) for game in played).most_common(1)
+    rules, check = checks.rules_for(sides), checks.of(sides)
+    if not (rules and check):
+        return None
+    games = [game for game in played if len(game.totals[-1]) == sides]
+    sequences = Counter(_sizes_of(game) for game in games if game.is_over and check.has_sizes)
+    sizes = max(sequences, key=sequences.__getitem__, default=())
+    if sizes:
+        with contextlib.suppress(InputError):
+            rules = rules.changed(check.keys_for(sizes).items()).checked()
+            return rules, [game for game in games if _sizes_of(game) == sizes[: len(game.hands)]]
+        return None
+    return rules, games
 
 
-def _whole_if_possible(number: float) -> float:
-    return int(number) if number.is_integer() else number
-
-
-def _counts_of_games(sheet: ScoreSheet, rules: RuleSet) -> Iterator[dict[str, int]]:
+def _counts_of_games(
+    games: list[SheetGame], rules: RuleSet, has_finals: bool
+) -> Iterator[dict[str, int]]:
     """Yield what each finished game would add to the counters of a run."""
     book, no_leads = rules.book, dict.fromkeys(_LEAD_COUNTERS, 0)
-    for game in (game for game in sheet.games if game.is_over):
-        winners, hands = _winners(game, rules), len(game.totals)
-        margin = lead_of(book, game.totals[-1], winners[0])  # type: ignore[arg-type]
+    for game in (game for game in games if game.is_over and game.is_whole):
+        names, hands = list(game.totals[-1]), len(game.totals)
+        winners = list(map(names.index, game.winners(book.sign)))
+        final, halfway = ([game.totals[n][name] for name in names] for n in (-1, hands // 2 - 1))
+        margin = lead_of(book, final, winners[0])
         counts = {"games": 1, "margin": margin, "ties": int(len(winners) > 1)}
         counts["close_finishes"] = margin <= book.close_margin
-        if sheet.layout != GAMES:
+        if not has_finals:
             counts |= {"hands": hands, **no_leads}
-            leader, band = lead_and_band(book, game.totals[hands // 2 - 1])  # type: ignore[arg-type]
+            leader, band = lead_and_band(book, halfway)
             if leader != NOBODY and hands > 1:
                 counts |= {f"leads.{band}.seen": 1, f"leads.{band}.hits": leader in winners}
         yield counts
 
 
-def _counts_of_hands(sheet: ScoreSheet, rules: RuleSet) -> Iterator[dict[str, int]]:
-    team_size = rules.book.team_size
-    for scores, counts in (hand for game in sheet.games for hand in game.sound_hands):
-        squares = team_size * sum(score * score for score in scores)
-        yield {"hands": 1, "points": team_size * sum(scores), "squared_points": squares, **counts}
+def _counts_of_hands(games: list[SheetGame], rules: RuleSet) -> Iterator[dict[str, int]]:
+    team_size, sides = rules.book.team_size, rules.sides
+    for hand in (hand for game in games for hand in game.hands):
+        if not hand.fault and len(scores := hand.scores) == sides:
+            squares = team_size * sum([score * score for score in scores])
+            points = team_size * sum(scores)
+            yield {"hands": 1, "points": points, "squared_points": squares, **hand.counts}
 
 
 def _measure(cases: list[dict[str, int]], unit: _Unit, rules: RuleSet) -> dict[str, _Measured]:
     """Return each figure of a run that can be made from these counters alone."""
     statistics = rules.family.statistics
-    columns = max(cases, key=len, default={})
-    rows = [[case[name] for name in columns] for case in cases if len(case) == len(columns)]
-    if not rows:
+    counts = counts_of(cases, statistics.counter_names(rules.book, 1, False), rules.book)
+    if counts is None:
         return {}
-    tally = Tally.of_rows([np.array(rows, np.int64)], (), [Counter()], [np.zeros((0, 0), np.int64)])
-    movable = statistics.counter_names(rules.book, 1, False)
-    counts = Counts(tally, 0, {name: n for n, name in enumerate(columns)}, movable, rules.book)
     metrics = (each for each in statistics.table_metrics.items() if each[1].matters(rules.values))
     return {
-        name: _Measured(metric.estimate(figure, tally), unit, len(rows))
+        name: _Measured(metric.estimate(figure, counts.tally), unit, counts.tally.blocks)
         for name, metric in metrics
         if (figure := metric.formula(counts)).value is not None
     }
@@ -166,26 +200,58 @@ def describe_sheet(
     sheet: ScoreSheet, rules: RuleSet, seed: int, session: Session, command: str
 ) -> ScoresResult:
     """Return the sheet's standings, and its figures beside those of the simulated levels."""
-    started = time.perf_counter()
-    expert = session.adapter.equip(read_strategy(LEARNED), rules)
-    levels = session.simulate(LevelTables(rules, expert, seed))
-    standings = describe_players(sheet, rules)
-    found = _measure(list(_counts_of_games(sheet, rules)), "games", rules)
-    found |= _measure(list(_counts_of_hands(sheet, rules)), "hands", rules)
+    started, checks = time.perf_counter(), Checks(rules)
+    found: dict[str, _Measured] = {}
+    levels: list[LevelTable] = []
+    if usual := _usual_table(sheet, checks):
+        rules, games = usual
+        expert = session.adapter.equip(read_strategy(LEARNED), rules)
+        levels = session.simulate(LevelTables(rules, expert, seed))
+        found = _measure(list(_counts_of_games(games, rules, sheet.has_finals)), "games", rules)
+        if not sheet.has_finals:
+            found |= _measure(list(_counts_of_hands(games, rules)), "hands", rules)
     found = {name: found[name] for name in rules.family.statistics.table_metrics if name in found}
+    played = [game for game in sheet.games if not game.is_forfeit]
+    if checks.usual.has_unseen_endings and not all(game.is_over for game in played):
+        notice("A game that these rules end before its target is taken to be unfinished.")
+    standings, bidders = describe_players(sheet, rules), describe_bidders(sheet, checks)
     return {
         **heading_of("scores", seed, command, {"seconds": time.perf_counter() - started}),
         **rules.description(),
-        "layout": sheet.layout,
-        "totals": sheet.has_totals,
+        "layout": sheet.reading["layout"],
+        "totals": sheet.reading["numbers"] in (TOTALS, FINALS),
         "unused_columns": sheet.unused_columns,
-        "games": len(sheet.games),
-        "unfinished": sum(not game.is_over for game in sheet.games),
-        "hands": 0 if sheet.layout == GAMES else sum(len(game.totals) for game in sheet.games),
+        "reading": sheet.reading,
+        "games": len(played),
+        "forfeits": len(sheet.games) - len(played),
+        "unfinished": sum(not game.is_over for game in played),
+        "hands": 0 if sheet.has_finals else sum(len(game.hands) for game in played),
         **standings,
+        "bidders": bidders,
         "metrics": {name: each.estimate for name, each in found.items()},
         "levels": [_beside_level(found, level) for level in levels],
-        "problems": [{"row": row, "message": text} for row, text in sheet.problems],
+        "problems": sheet.problems,
+        "sheet_games": [_described(game, sheet, checks.sign) for game in sheet.games],
+    }
+
+
+def _described(game: SheetGame, sheet: ScoreSheet, sign: int) -> GameOnSheet:
+    rows = [row for hand in game.hands for row in hand.line.place.rows]
+    winners, scale = game.winners(sign), sheet.reading["scale"]
+    outcome = (
+        "finished" if winners else "uncertain" if game.is_over or game.doubts else "unfinished"
+    )
+    return {
+        "tab": game.hands[0].line.place.tab,
+        "first_row": min(rows),
+        "last_row": max(rows),
+        "hands": 0 if sheet.has_finals else len(game.hands),
+        "totals": {
+            name: None if name in game.doubts else total if scale == 1 else total / scale
+            for name, total in game.totals[-1].items()
+        },
+        "outcome": "forfeit" if game.is_forfeit else outcome,
+        "winners": winners,
     }
 
 

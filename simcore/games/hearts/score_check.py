@@ -14,7 +14,8 @@ _MOST_CARDS_TRIED = 4  # with more, there are too many ways to share them out
 class HeartsScoreCheck(ScoreCheck[HeartsRules]):
     """It takes the bonuses out of the scores in every way, and looks at the points that remain."""
 
-    blank_is_zero = True
+    is_strict = blank_is_zero = True
+    evidence_of_passing = 7.0
 
     @property
     def resets(self) -> Mapping[int, int]:

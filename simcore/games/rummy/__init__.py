@@ -10,6 +10,7 @@ from simcore.games.rummy import (
     notation,
     records,
     routine,
+    score_check,
     state,
     statistics,
     steps,
@@ -29,4 +30,5 @@ FAMILY = Family(
     records=records.RummyRecords(),
     display=display.RummyDisplay(),
     learner=features.LEARNER,
+    score_check=score_check.RummyScoreCheck,
 )

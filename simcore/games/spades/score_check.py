@@ -3,10 +3,10 @@
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from simcore.compiler.primitives import like
-from simcore.engine.score_checks import Contracts, Numbers, ScoreCheck, Verdict, impossible
+from simcore.engine.score_checks import Bid, Contracts, Numbers, ScoreCheck, Verdict, impossible
 from simcore.engine.state import NEVER
 from simcore.games.spades.scoring import TRICK_POINTS, is_set, score_side
 from simcore.games.spades.state import SpadesRules, SpadesTable
@@ -16,7 +16,55 @@ from simcore.tricks.codes import BLIND_NIL, BLIND_SIX, NIL
 class SpadesScoreCheck(ScoreCheck[SpadesRules]):
     """A sheet seldom shows nils or the bags in hand, so a score passes if any of those fits it."""
 
-    has_bids = True
+    is_strict = has_bids = may_use_tenths = True
+    evidence_of_passing, spare_tricks = 3.0, 1
+    special_bids: Mapping[str, int] = {
+        **dict.fromkeys(("nil", "n"), NIL),
+        **dict.fromkeys(("blind nil", "bn", "blind"), BLIND_NIL),
+        **dict.fromkeys(("blind six", "b6"), BLIND_SIX),
+    }
+
+    @property
+    def tricks_in_every_hand(self) -> int:
+        return self.book.hand_size
+
+    def is_made(self, bid: Bid) -> bool | None:
+        if not bid.tricks:
+            return super().is_made(bid)
+        table = self._table_of([bid]) or self._table_of([Bid((bid.contract,), bid.tricks)])
+        assert table
+        return not is_set(table, 0) if table.contracts[0] else not any(bid.tricks)
+
+    def scores_of(self, bids: Sequence[Bid], hand: int, carried: dict[int, int]) -> Numbers | None:
+        if not (table := self._table_of(bids)):
+            return None
+        table.hand_number, book, scores = hand, self.book, []
+        for side, bid in enumerate(bids):
+            table.bags[side] = carried.get(side, 0)
+            score, bags, penalties = score_side(table, side, True)
+            carried[side] = table.bags[side] + bags - penalties * book.bag_limit
+            scores.append(score + book.boston * (sum(bid.tricks) == book.hand_size))
+        return tuple(scores)
+
+    def _table_of(self, bids: Sequence[Bid]) -> SpadesTable | None:
+        """Return the table after this hand, or None if it is unknown whether a nil was made."""
+        book, table = self.book, like(self.book, SpadesTable)()
+        table.rules = book
+        for side, bid in enumerate(bids):
+            is_by_player = len(bid.bids) == book.team_size
+            zero = NIL if is_by_player and book.offers_nil and book.min_bid else 0
+            own = [each or zero for each in bid.bids] if not book.team_bidding else [bid.contract]
+            has_nil = NIL in own or BLIND_NIL in own
+            if has_nil and not len(own) == len(bid.tricks) == book.team_size:
+                return None
+            table.contracts[side] = book.blind_tricks if BLIND_SIX in own else bid.contract
+            members = (
+                zip(own, bid.tricks, strict=True) if has_nil else [(min(own), sum(bid.tricks))]
+            )
+            for member, (each, tricks) in enumerate(members):
+                table.bids[side + member * book.sides] = each
+                table.tricks[side + member * book.sides] = tricks
+        return table
 
     @property
     def has_unseen_endings(self) -> bool:
@@ -30,8 +78,6 @@ class SpadesScoreCheck(ScoreCheck[SpadesRules]):
             for score in scores:
                 sums = {earlier + more for earlier in sums for more in self._tricks.get(score, ())}
             return Verdict() if size in sums else impossible(scores)
-        if (taken := sum(tricks for _, tricks in contracts)) != size:
-            return Verdict(f"the tricks add up to {taken}, but a hand has {size}")
         counts = dict.fromkeys(("sets", "bags", "contracts", "tricks_bid"), 0)
         for score, (bid, tricks) in zip(scores, contracts, strict=True):
             if (bid, tricks, score) not in self._outcomes:
