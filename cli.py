@@ -501,6 +501,12 @@ def replay(
     "--hand", metavar="CARDS", help="The cards you hold now, or by suit: AKQ4.643.A64.AK5."
 )
 @click.option("--plays", metavar="CARDS", help="Every card played in this hand, in order.")
+@click.option("--trick", metavar="CARDS", help="The cards on the table, in order.")
+@click.option("--unseen", metavar="CARDS", help="Cards that the others are known to hold still.")
+@click.option("--gone", metavar="CARDS", help="Cards that are known to have been played.")
+@click.option("--void", multiple=True, metavar="SEAT:SUITS", help="Suits that a seat lacks.")
+@click.option("--tricks", metavar="COUNTS", help="The tricks that each seat has taken.")
+@click.option("--points", metavar="SCORES", help="The points that each seat has taken.")
 @click.option(
     "--ask",
     metavar="pass|blind|bid|draw|play",
@@ -525,6 +531,7 @@ def replay(
 @click.option("--kitty", metavar="CARDS", help="The kitty's cards, if you have won it.")
 @click.option("--turned", metavar="CARD", help="The card that was turned up for trumps.")
 @click.option("--trumps", metavar="SUIT", help="This hand's trumps, or none.")
+@click.option("--hand-size", metavar="N", help="How many cards each seat was dealt, in Oh Hell.")
 @click.option("--hand-number", metavar="N", help="The hand's number in the game, counted from 0.")
 @_others
 @click.option(
@@ -559,12 +566,34 @@ def advise(
     """
     import tricksim
 
-    given = {name: value for name, value in fields.items() if value is not None}
+    given = {name: value for name, value in fields.items() if value not in (None, ())}
     with _output_diverted():
         advice = tricksim.advise(
             position, rules=rules, set=set, samples=samples, seed=seed, **given
         )
     _print(advice.to_json() if as_json else advice)
+
+
+@tricksim_command.command()
+@click.argument("strategy", shell_complete=_STRATEGY)
+@click.option(
+    "--rules",
+    metavar="RULES",
+    shell_complete=_RULES,
+    help="The rules for questions that state none, or the Python rule file that they need.",
+)
+def bot(strategy: str, rules: str | None) -> None:
+    """Let a strategy answer another program's questions.
+
+    Each line of standard input is a question as outside bots get it, and gets one line of JSON.
+
+    Example: tricksim bot expert:strength=0.3
+    """
+    from tricksim._player import answer_lines, player
+
+    with open(os.dup(1), "w", encoding="utf-8") as answers, _output_diverted():
+        for line in answer_lines(player(strategy, rules=rules), sys.stdin.buffer):
+            print(line, file=answers, flush=True)
 
 
 @tricksim_command.command()

@@ -42,7 +42,7 @@ class Case:
     came_true: dict[str, int]  # for each chance, once the hand is over
 
 
-def _cases(records: list[Record]) -> Iterator[Case]:
+def cases_in(records: list[Record]) -> Iterator[Case]:
     """Yield each position in which a card was chosen, after the first trick."""
     chances, number = list(records[0].rules.family.statistics.chances), 0
     for record in records:
@@ -86,7 +86,7 @@ def _small_chances(rater: Rater, case: Case, seed: int) -> list[int]:
 
 def measure(name: str, path: Path) -> None:
     records = list(read_records(path, None))
-    rules, cases = records[0].rules, list(_cases(records))
+    rules, cases = records[0].rules, list(cases_in(records))
     cases = random.Random(SEED).sample(cases, min(len(cases), POSITIONS))
     advice = Rater(rules, read_strategy("expert"), None, Adapter())
     with mock.patch("simcore.studies.judging.play_outs.SEARCH", "search:inference=0,trust_bids=0"):

@@ -15,6 +15,8 @@ _told: set[str] = set()
 
 
 def notice(text: str) -> None:
+    if getattr(_repeats, "is_silenced", False):
+        return
     if getattr(_repeats, "are_dropped", False):
         if text in _told:
             return
@@ -30,6 +32,16 @@ def without_repeats() -> Iterator[None]:
         yield
     finally:
         _repeats.are_dropped = before
+
+
+@contextlib.contextmanager
+def silenced() -> Iterator[None]:
+    """Give no notice. This is for work that repeats what has just given its notices."""
+    before, _repeats.is_silenced = getattr(_repeats, "is_silenced", False), True
+    try:
+        yield
+    finally:
+        _repeats.is_silenced = before
 
 
 @contextlib.contextmanager

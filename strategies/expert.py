@@ -8,7 +8,7 @@ from tricksim import Parameter, View
 
 USES_NETWORK = True
 REVISION = {"hearts": 2, "spades": 2, "oh_hell": 3, "rummy": 2}  # by game, as in `heuristic`
-# New shipped networks do not change a player that has a file of weights.
+# New shipped networks do not change a player that has a file of weights and full strength.
 REVISION_WITH_OWN_WEIGHTS = {"spades": 2, "oh_hell": 2}
 
 PARAMETERS = {

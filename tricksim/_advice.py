@@ -25,7 +25,7 @@ from simcore.rules.ruleset import RuleSet, RulesSource, notice_idle_keys, read_r
 from simcore.studies.judging.advice import (
     SAMPLES,
     Adviser,
-    read_position,
+    recall_position,
 )
 from simcore.studies.judging.play_outs import positions_in
 from simcore.studies.judging.review import REVIEW_SAMPLES, review_games
@@ -80,14 +80,16 @@ def advise(
     notice_idle_keys([chosen])
     used_seed = read_seed(given.rest.get("seed") if seed is None else seed)
     stated = Fields(given.rest | fields, "a position").rest
-    found, deals = read_position(stated, chosen), parse_count(samples, "--samples", _MOST_SAMPLES)
+    deals = parse_count(samples, "--samples", _MOST_SAMPLES)
+    found, *other_ways = recall_position(stated, chosen, used_seed, deals)
     assumed, *asked = read_strategies([others, *filter(None, [player])])
     with progress_bar() as show:
         adviser = Adviser(chosen, assumed, Adapter(show=show))
     for_the_game = any(
         stated.get(name) not in (None, []) for name in positions_in(chosen).standing_fields
     )
-    advice = adviser.advise(found, deals, used_seed, for_the_game)
+    advice = adviser.advise(found, deals, used_seed, for_the_game, other_ways)
+    advice["understood"] = positions_in(chosen).understood(found, stated)
     result = AdviceResult(**stamp("advice", used_seed), **advice)
     for strategy in asked:
         found.seats[found.to_move].stream.state = derive_seed(used_seed, "player")

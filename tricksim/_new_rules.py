@@ -18,6 +18,12 @@ def score(table: Any, side: int, points: int) -> int:
     return points
 
 
+# `table.taken` has the cards that each seat took. This would charge for the ten of diamonds:
+#
+#     for seat in range(table.rules.players):
+#         if table.taken[seat] & ts.TENS & ts.DIAMONDS and table.rules.side_of[seat] == side:
+#             points += 5
+#
 # Every function is optional. These are the others:
 #
 # def allow_cards(view, cards):  # those of the legal cards that may be played

@@ -78,6 +78,7 @@ from tricksim._compare import compare
 from tricksim._environments import env, observation_fields, vector_env
 from tricksim._game import Game
 from tricksim._guide import guide
+from tricksim._player import Player, player
 from tricksim._playing import resume
 from tricksim._rating import rate
 from tricksim._result import Interrupted, Result, load, report
@@ -118,6 +119,7 @@ __all__ = [
     "InputError",
     "Interrupted",
     "Parameter",
+    "Player",
     "Result",
     "RuleError",
     "Rules",
@@ -160,6 +162,7 @@ __all__ = [
     "partner",
     "passed_to",
     "play",
+    "player",
     "points",
     "points_on_table",
     "prefer",

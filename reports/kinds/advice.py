@@ -29,7 +29,9 @@ class AdviceReport(Report[AdviceResult]):
         return f"Seat {result['seat']}; {deals} played out by {by}; seed {result['seed']}."
 
     def findings(self) -> Iterator[str]:
-        return advice_findings(self.result)
+        if understood := self.result.get("understood"):
+            yield f"As understood: {understood}"
+        yield from advice_findings(self.result)
 
     def tables(self) -> Iterator[TextTable]:
         result, for_the_game = self.result, _is_for_the_game(self.result)
@@ -95,6 +97,12 @@ def advice_findings(result: Advice) -> Iterator[str]:
         yield (
             f"This rests on the others playing like {result['others']}. If they play like "
             f"{other['others']}, {move_text(other['move'])} is better."
+        )
+    if untold := result.get("worth_telling"):
+        place, option = ("gone", "--gone") if untold["is_gone"] else ("still held", "--unseen")
+        yield (
+            f"If {untold['card']} is {place}, {move_text(untold['move'])} is better. If you know, "
+            f"say so with {option} {untold['card']}."
         )
     if "player" in result:
         yield f"{result['player']} would {verb.lower()} {move_text(result['move'])}."

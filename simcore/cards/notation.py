@@ -17,7 +17,8 @@ SUIT_LETTERS = {"C": sets.CLUBS, "D": sets.DIAMONDS, "H": sets.HEARTS, "S": sets
 SUIT_WORDS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 _RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
-_SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS", "\ufe0e\ufe0f ")
+_SUIT_SYMBOLS = "♣♧♦♢♥♡♠♤"
+_SYMBOLS = str.maketrans(_SUIT_SYMBOLS, "CCDDHHSS", "\ufe0e\ufe0f ")
 _CARDS = {
     rank + letter: sets.first(suit) << place
     for letter, suit in SUIT_LETTERS.items()
@@ -82,6 +83,15 @@ def as_holding(listed: Iterable[Card]) -> Holding:
     return Holding(once, twice)
 
 
+def card_words(value: object) -> list[object]:
+    """Return a word for each card of a list or a text, such as "♠ A Q 10 ♥ K 4"."""
+    if isinstance(value, str) and re.match(rf"\s*[{_SUIT_SYMBOLS}]", value):
+        suits = re.findall(rf"([{_SUIT_SYMBOLS}])([^{_SUIT_SYMBOLS}]*)", value)
+        ranks = re.compile(r"10|[^\s,;.\-\ufe0e\ufe0f]")
+        return [rank + symbol for symbol, text in suits for rank in ranks.findall(text)]
+    return [card for word in split_words(value) for card in _spelled_out(word)]
+
+
 def _spelled_out(word: object) -> list[object]:
     """A hand may be typed by suit as in bridge, spades first: AKQ4.643.A64.AK5.
 
@@ -92,7 +102,7 @@ def _spelled_out(word: object) -> list[object]:
     if not isinstance(word, str) or "." not in word:
         return [word]
     suits = word.upper().replace("10", "T").replace("-", "").split(".")
-    if len(suits) != 4 or not set("".join(suits)) <= set(RANKS):
+    if len(suits) != 4 or not set("".join(suits)) <= set(RANKS + "X"):
         raise InputError(
             f"{brief(word)} is not a hand; by suit, write spades.hearts.diamonds.clubs, "
             "such as AKQ4.643..AK5432"
@@ -121,7 +131,7 @@ class CardNames:
         try:
             return [self.cards[word] for word in words]  # the quick way, for a long record
         except (KeyError, TypeError):
-            return [self.parse(card) for word in words for card in _spelled_out(word)]
+            return [self.parse(word) for word in card_words(value)]
 
     def listed(self, held: Cards, twice: Cards = sets.NO_CARD) -> list[str]:
         """Clubs, diamonds, hearts, spades, each from low to high."""
@@ -183,6 +193,8 @@ def names_of(held: Cards, view: Any = None) -> str:
 
 def check_copies(book: _Deck, cards: list[Card]) -> None:
     """Refuse cards that the rulebook's deck does not have, or not so often."""
+    if len(set(cards)) == len(cards) and not sum(cards) & ~book.deck:
+        return
     for card, copies in Counter(cards).items():
         name = names_in(book).of[card]
         if not card & book.deck:

@@ -11,7 +11,16 @@ from typing import Annotated, Any, Protocol, TypeAlias
 
 import numpy as np
 
-from simcore.compiler.primitives import address_of, inline, like, local, record_at, scratch
+from simcore.compiler.primitives import (
+    address_of,
+    each_bit,
+    inline,
+    like,
+    local,
+    lowest_index,
+    record_at,
+    scratch,
+)
 from simcore.compiler.rows import Int16
 from simcore.compiler.structs import Array, Struct, struct
 from simcore.engine.state import (
@@ -31,14 +40,15 @@ JOINT = 3  # several moves in a row are judged together, as the cards of a pass 
 FITTED = 5  # a move's score is fitted to its advantage, as a bid's is
 STANDING = 6  # the moves are the sides, and their scores give their chances to win
 
-FEATURE_ROWS = 19_000  # the most that a game's features may have
-
+FEATURE_ROWS = 32_000  # the most that a game's features may have
 
 MOST_MOVES = 30
-_MOST_ROWS = 1024 + (MOST_MOVES + 1) * MOST_TRAITS
+_MOST_ROWS = 1536 + (MOST_MOVES + 1) * MOST_TRAITS
 
 # The first row of a feature, and the sizes of its three dimensions.
 Feature: TypeAlias = tuple[int, int, int, int]
+# A feature, followed by the first row of its extra weights for the groups of house rules.
+GroupedFeature: TypeAlias = tuple[int, int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -58,10 +68,17 @@ class Trait:
 
 
 class FeatureSpace:
-    """Hands out rows. Weights are stored under the names, so features can be added later."""
+    """Hands out rows. Weights are stored under the names, so features can be added later.
 
-    def __init__(self, start: "FeatureSpace | None" = None) -> None:
+    Each of the `rule_groups` tells whether a rulebook belongs to a group of house rules that call
+    for a different way to play, such as those that make overtricks costly.
+    """
+
+    def __init__(
+        self, start: "FeatureSpace | None" = None, rule_groups: Sequence[Callable[[Any], bool]] = ()
+    ) -> None:
         self.features: dict[str, Feature] = dict(start.features) if start else {}
+        self._rule_groups = rule_groups
         self._traits: list[tuple[Trait, Feature]] = []
 
     @property
@@ -74,6 +91,11 @@ class FeatureSpace:
         assert self.size <= FEATURE_ROWS
         return self.features[name]
 
+    def add_grouped(self, name: str, a: int, b: int = 1, c: int = 1) -> GroupedFeature:
+        """Add a feature that has a further row of weights for each cell in each group of rules."""
+        feature = self.add(name, a, b, c)
+        return *feature, self.add(f"{name}_by_group", len(self._rule_groups) * a, b, c)[0]
+
     def add_traits(self, traits: Mapping[str, Trait], move_kinds: int) -> None:
         """Add a feature for each trait. Each range of the trait's values gets one row of weights
         for the position, and one for each of the game's `move_kinds` kinds of move.
@@ -83,8 +105,9 @@ class FeatureSpace:
             self._traits.append((trait, feature))
         assert len(self._traits) <= MOST_TRAITS
 
-    def list_traits(self, book: Rules) -> None:
-        """Give a rulebook the first row of each of its traits that is not the usual one."""
+    def mark_rules(self, book: Rules) -> None:
+        """Give a rulebook its groups, and the first row of each trait that is not the usual one."""
+        book.groups = sum(has(book) << place for place, has in enumerate(self._rule_groups))
         for trait, (first, _, size, _) in self._traits:
             if (step := trait.step_of(trait.read(book))) != trait.step_of(trait.usual):
                 book.trait_rows[book.trait_count] = first + step * size
@@ -175,8 +198,24 @@ def note(writer: Writer, feature: Feature, a: int, b: int, c: int) -> None:
     None of the numbers may be negative.
     """
     first, a_size, b_size, c_size = feature
-    cell = (min(a, a_size - 1) * b_size + min(b, b_size - 1)) * c_size + min(c, c_size - 1)
+    writer.add_row(first + _cell(a_size, b_size, c_size, a, b, c))
+
+
+@inline
+def note_grouped(
+    writer: Writer, rules: Rules, feature: GroupedFeature, a: int, b: int, c: int
+) -> None:
+    """Note one cell of a feature, and the same cell for each group that the rules belong to."""
+    first, a_size, b_size, c_size, first_by_group = feature
+    cell = _cell(a_size, b_size, c_size, a, b, c)
     writer.add_row(first + cell)
+    for group in each_bit(rules.groups):
+        writer.add_row(first_by_group + lowest_index(group) * a_size * b_size * c_size + cell)
+
+
+@inline
+def _cell(a_size: int, b_size: int, c_size: int, a: int, b: int, c: int) -> int:
+    return (min(a, a_size - 1) * b_size + min(b, b_size - 1)) * c_size + min(c, c_size - 1)
 
 
 @inline
@@ -407,3 +446,6 @@ class Learner:
     # is true of the rules. `benchmarks/house_rules.py` shows that it plays such rules poorly.
     hard_keys: str = ""
     has_hard_value: Callable[[Mapping[str, Any]], bool] = lambda _: False
+    # Tables that are very unlike the rest have shipped networks of their own. This returns the
+    # ending of those files' names, such as "-2p", and nothing for any other table.
+    network_suffix: Callable[[Mapping[str, Any]], str] = lambda _: ""

@@ -132,7 +132,7 @@ def lower(rules: Values) -> Rules:
     book = family.layouts[Rules]()
     family.keys.lower(rules, book)
     if family.learner:
-        family.learner.space.list_traits(book)
+        family.learner.space.mark_rules(book)
     return book
 
 

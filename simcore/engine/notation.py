@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from simcore.cards.notation import CardNames, names_in
+from simcore.cards.sets import Card
 from simcore.compiler.lanes import WIDTH
 from simcore.engine.state import Rules, State
+from simcore.errors import InputError
 from simcore.fields import Fields
 from simcore.formats import FORMAT, Json
 from simcore.keys import Values
 from simcore.results import judging
 from simcore.results.common import Answer
-from simcore.text import joined
+from simcore.text import counted, joined
 
 PERSON = "You"  # how the person at the table is named among the players
 QuestionWriter: TypeAlias = Callable[[Any, int, int], bytes]  # takes a view, a decision and a seed
@@ -76,6 +78,10 @@ class Notation:
             "legal": self.decisions[decision].answers(view),
         }
 
+    def read_question(self, asked: Json, book: Any) -> State:
+        """Return a state that asks this question. It holds only the cards of the seat to move."""
+        raise NotImplementedError
+
     def question_writer(self, rules: Values, is_asked_every_turn: bool) -> QuestionWriter:
         """Return what writes one seat's questions as lines."""
 
@@ -126,6 +132,12 @@ class RecordedHand:
     is_guessed: bool = False  # whether cards that cannot change the score had to be made up
 
 
+def check_deal_sizes(deal: Sequence[Sequence[Card]], size: int) -> None:
+    for seat, cards in enumerate(deal):
+        if len(cards) != size:
+            raise InputError(f"seat {seat} is dealt {counted(len(cards), 'card')}, not {size}")
+
+
 class Records:
     """How a game's hands are written to records and tables, and followed from records."""
 
@@ -145,6 +157,10 @@ class Records:
             first + n if hand.dealer is None else hand.dealer for n, hand in enumerate(hands)
         )
         return [[replace(hand, dealer=next(dealers) % book.players)] for hand in hands]
+
+    def start_with(self, deal: list[list[Card]], stepper: Any) -> None:
+        """Start a game's first hand with these cards. The rest of the deal is left to chance."""
+        raise NotImplementedError
 
     def fits_cycle(self, hand: Any, place: int, book: Any) -> bool:
         """Whether a hand can stand at this place of the rules' cycle."""
@@ -246,6 +262,18 @@ class Positions:
     def read(self, given: Json, book: Any) -> State:
         """Return a state that asks the position's question. It holds only that seat's cards."""
         raise NotImplementedError
+
+    def recall(self, given: Json, book: Any, seed: int, ways: int) -> list[State]:
+        """Return the position's state. If it leaves something untold, return so many that fit."""
+        return [self.read(given, book)]
+
+    def understood(self, state: Any, given: Json) -> str:
+        """Repeat a position in one line, from the side of the seat to move."""
+        raise NotImplementedError
+
+    def gone(self, state: Any) -> set[str]:
+        """Return the names of the cards that have been played."""
+        return set()
 
     def moves(self, state: Any) -> dict[int, int]:
         """Return each legal move, with the one that stands for it among equal moves."""

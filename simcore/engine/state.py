@@ -60,6 +60,7 @@ class Rules(Struct):
     per_unit: int  # 2**20 divided by that
     trait_count: int
     trait_rows: Annotated[Array[int], MOST_TRAITS]  # see `encoding.Trait`
+    groups: int  # a bit for each of the learner's `rule_groups` that these rules belong to
     close_margin: int  # a game that is won by no more than this ends close
     lead_band_width: int  # in points, for the statistics of the lead at halfway
     has_hook: Annotated[Array[bool], len(HOOKS)]

@@ -3,18 +3,18 @@
 import copy
 import ctypes
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn, Self
 
 import numpy as np
 
 from simcore.cards.streams import derive_seed
 from simcore.compiler.loader import callables
-from simcore.compiler.primitives import FAILED
+from simcore.compiler.primitives import FAILED, like
 from simcore.engine import kernel
 from simcore.engine.course import pass_the_deal, raise_kept, set_keys, start_game
-from simcore.engine.family import Family, family_named
-from simcore.engine.kernel import HAND_OVER, ILLEGAL, Stepping
+from simcore.engine.family import Family, family_in, family_named
+from simcore.engine.kernel import GOES_ON, HAND_OVER, ILLEGAL, Stepping
 from simcore.engine.notation import Decision
 from simcore.engine.state import NO_DECISION, HandLog, Rules, State, copy_of, view_of
 from simcore.errors import IllegalRecordError, TricksimError
@@ -31,6 +31,26 @@ def logged_hands(log: Any) -> list[Json]:
 def log_type(game: str) -> Any:
     """Return the numpy type of a game's `HandLog`."""
     return np.dtype(family_named(game).layouts[HandLog])
+
+
+def apply_while_legal(state: State, moves: Sequence[int]) -> list[int]:
+    """Make these moves by the compiled step, up to the first that is illegal.
+
+    Return the seat that made each.
+    """
+    stepping, seats = like(state, Stepping)(), []
+    stepping.state = state
+    moved, address = stepping.state, ctypes.addressof(stepping)
+    apply_move = callables(kernel.unit(family_in(state).name), "the engine")["apply_move"]
+    for stepping.move in moves:
+        seat = moved.to_move
+        if (outcome := apply_move(address, None)) == FAILED:
+            raise_kept()
+        if outcome != GOES_ON:
+            break
+        seats.append(seat)
+    ctypes.memmove(ctypes.addressof(state), ctypes.addressof(moved), ctypes.sizeof(state))
+    return seats
 
 
 class Stepper:

@@ -24,12 +24,9 @@ Watcher: TypeAlias = Callable[[int, float], None]
 
 
 def shipped(rules: RuleSet, number: int = 0) -> bytes:
-    """Return one of the game's shipped networks. Where a table size has networks of its own, as
-    Spades for two does, return one of those.
-    """
-    folder, game = rules.family.folder / "weights", rules["game"]
-    own = folder / f"{game}-{rules['players']}p-{number + 1}{SUFFIX}"
-    return _content(own if own.exists() else folder / f"{game}-{number + 1}{SUFFIX}")
+    """Return one of the shipped networks for this game and this kind of table."""
+    name = rules["game"] + learner_of(rules["game"]).network_suffix(rules.values)
+    return _content(rules.family.folder / "weights" / f"{name}-{number + 1}{SUFFIX}")
 
 
 @functools.cache

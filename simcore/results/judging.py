@@ -40,6 +40,14 @@ class SecondOpinion(TypedDict):
     move: Answer
 
 
+class UntoldCard(TypedDict):
+    """If this card is gone, or if it is not, this other move is clearly better."""
+
+    card: str
+    is_gone: bool
+    move: Answer
+
+
 class Advice(RulesDescription):
     ask: str
     seat: int
@@ -47,6 +55,8 @@ class Advice(RulesDescription):
     ranked_by: NotRequired[Literal["edge", "win_chance"]]
     choices: Several[Choice]
     depends_on_others: NotRequired[SecondOpinion | None]
+    worth_telling: NotRequired[UntoldCard | None]
+    understood: NotRequired[str]
     player: NotRequired[str]
     move: NotRequired[Answer]
 

@@ -25,12 +25,12 @@ from simcore.engine.state import ALLOW_BID, ALLOW_PASS, DEFAULT_PRESET, HOOKS, R
 from simcore.errors import InputError, brief, unknown
 from simcore.files import read_path
 from simcore.formats import check_format
-from simcore.keys import NONE, PYTHON, Choice, python_functions
+from simcore.keys import NONE, PYTHON, Choice, Key, python_functions
 from simcore.notices import notice
 from simcore.results.common import RulesDescription
 from simcore.rules.python_files import RuleFile, notice_near_misses, read_description
 from simcore.rules.syntax import parse_toml, typed_value
-from simcore.text import NOT_TEXT, as_name, decoded
+from simcore.text import NOT_TEXT, as_name, decoded, listed
 from simcore.user_code import loading
 from simcore.user_code.parameters import declared_parameters, read_values
 
@@ -38,6 +38,7 @@ RulesSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Settings: TypeAlias = Iterable[tuple[str, Any]]
 
 SINGLE_HANDS = {"max_hands": 1, "target": NONE}  # what --hands sets
+_MOST_KEYS_SUGGESTED = 3
 
 
 class _KeyedError(InputError):
@@ -170,6 +171,23 @@ def _apply_parameter(values: dict[str, Any], file: RuleFile, name: str, value: A
     values[PYTHON] = values[PYTHON] | {"parameters": read}
 
 
+def _keys_by_meaning(name: str, keys: Mapping[str, Key]) -> list[str]:
+    """Return the keys whose names and meanings best hold the words of an unknown name."""
+
+    def words(text: str) -> set[str]:
+        found = (word.removesuffix("s") for word in re.findall("[a-z]+", text.lower()))
+        return {"no" if word in ("zero", "none", "without") else word for word in found}
+
+    wanted = words(name)
+    scores = {
+        key.name: 2 * len(wanted & words(key.name)) + len(wanted & words(key.meaning))
+        for key in keys.values()
+        if wanted <= words(f"{key.name} {key.meaning}")
+    }
+    best = [key for key, score in scores.items() if score == max(scores.values())]
+    return best if wanted and len(best) <= _MOST_KEYS_SUGGESTED else []
+
+
 def _apply(values: dict[str, Any], written: str, value: Any) -> None:
     head, _, part = str(written).partition(".")
     name, game = as_name(head), values["game"]
@@ -179,7 +197,10 @@ def _apply(values: dict[str, Any], written: str, value: Any) -> None:
         if other:
             raise InputError(f"{name} is a key of {other}, but game is {game}; leave it out")
         known = [*keys, *values.get(PYTHON, {}).get("parameters", ())]
-        error = unknown("rule key", head, known, f"`tricksim rules {game}` lists them.")
+        where = f"`tricksim rules {game}` lists them."
+        if meant := _keys_by_meaning(name, keys):
+            where = f"by its meaning it may be {listed(meant, 'or')}, and {where}"
+        error = unknown("rule key", head, known, where)
         raise InputError(f"{error} For a rule of your own in Python: `tricksim rules --new NAME`")
     try:
         read = keys[name].kind.read({part: value} if part else value)

@@ -33,7 +33,9 @@ def _code_hash(part: Strategy, games: Collection[str]) -> str:
 
 
 def _revisions(built_in: Strategy, games: Collection[str]) -> list[int]:
-    name = "REVISION_WITH_OWN_WEIGHTS" if built_in.weights else "REVISION"
+    # A weaker level also follows a routine, whose margins are tuned to the shipped networks.
+    is_own = built_in.weights and built_in.values.get("strength", 1) == 1
+    name = "REVISION_WITH_OWN_WEIGHTS" if is_own else "REVISION"
     by_game = getattr(loading.load(built_in.origin), name, {})
     return sorted({by_game[game] for game in games if game in by_game})
 

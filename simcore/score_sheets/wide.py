@@ -50,6 +50,7 @@ class WideTable:
         self.reasons: dict[Column, str] = {}
         self.owned: dict[str, dict[str, Column]] = defaultdict(dict)
         self._sources: dict[Column, Column] = {}  # of the two halves of a cell such as 3/2
+        self._labels = functools.cache(self._read_labels)
         self._claim_columns(reads_bids and checks.usual.has_bids)
         scores = {name: own[SCORE] for name, own in self.owned.items() if SCORE in own}
         by_column = evidence_against_players(list(scores.values()))
@@ -137,8 +138,7 @@ class WideTable:
         own = [self._sources.get(each, each) for n in names for each in self.owned[n].values()]
         return [*own, *self._labels(tuple(own)).columns]
 
-    @functools.cache  # noqa: B019
-    def _labels(self, of_players: tuple[Column, ...]) -> Labels:
+    def _read_labels(self, of_players: tuple[Column, ...]) -> Labels:
         others = [
             column
             for column in self._table.columns

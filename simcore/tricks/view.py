@@ -180,6 +180,7 @@ class TrickTable(HandShape, Table):
     # The hand so far
     turn: int  # how far round the table a phase before the first trick has come
     play_count: int
+    untold_plays: int  # the first so many plays are made up, in a position that is told from memory
     played: Cards
     played_twice: Cards
     held: Holding  # the cards of the tricks that nobody has won yet

@@ -61,7 +61,7 @@ LEARNER = Learner(
     weighty_keys="points moon moon_points no_tricks_bonus doubler queen_at_once "
     "must_beat next_lead",
     hard_keys="team_size decks must_beat next_lead",
-    has_hard_value=lambda rules: rules["no_tricks_bonus"] > 15,
+    has_hard_value=lambda rules: rules["no_tricks_bonus"] > 10,
 )
 _add = LEARNER.space.add
 

@@ -71,10 +71,10 @@ def _liking_to_follow(table: HeartsTable, own: TrickSeat, card: Card) -> int:
 class HeartsRoutine(Routine):
     def margins(self, table: HeartsTable, own: TrickSeat) -> tuple[float, float]:
         """The margins are wide while the seat could still shoot the moon, which takes a plan."""
-        return (15.0, 8.5) if _sides_with_points(table) & ~(1 << own.side) else (36.0, 20.0)
+        return (13.7, 7.7) if _sides_with_points(table) & ~(1 << own.side) else (32.0, 16.0)
 
     def vagueness(self, decision: int) -> int:
-        return 50 if decision == PASS else 24
+        return 40 if decision == PASS else 19
 
     def liking(self, table: HeartsTable, own: TrickSeat, decision: int, move: int) -> int:
         if decision == PASS or not (table.leading or own.legal & table.suit_led):

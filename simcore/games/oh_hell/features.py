@@ -49,7 +49,9 @@ LEARNER = encoding.Learner(
     encoding.FeatureSpace(TRICK_FEATURES),
     encoding.Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.08, game_weight=1.5),
     weighty_keys="players missed missed_points made exact_bonus trick_points zero_bonus",
-    has_hard_value=lambda rules: rules["exact_bonus"] <= 1 or rules["players"] == 2,
+    has_hard_value=lambda rules: (
+        rules["exact_bonus"] <= 1 or rules["players"] == 2 or rules["trumps"] == "none"
+    ),
 )
 _add = LEARNER.space.add
 _SIZES = 18  # larger hands count as the largest of these

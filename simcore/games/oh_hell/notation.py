@@ -149,6 +149,14 @@ class OhHellDisplay(TrickDisplay):
 class OhHellPositions(BiddingPositions):
     own_fields = ("bids", "hand_size", "turned", "trumps")
 
+    def size_of_hand(self, fields: Fields, book: steps.OhHellRules, held: int) -> int:
+        number = fields.peek("hand_number", read_number)
+        tricks = fields.peek("tricks", read_number, book.players)
+        by_number = (
+            number is not None and book.max_hands > 1 and steps.size_at(book, max(number, 0))
+        )
+        return int(fields.peek("hand_size", read_number) or by_number or held + sum(tricks or ()))
+
     def read_hand_shape(self, clues: Clues, table: steps.OhHellTable) -> None:
         book = table.rules
         size = len(clues.hand) + len(clues.plays) // book.players

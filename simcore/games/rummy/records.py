@@ -10,8 +10,9 @@ import numpy as np
 
 from simcore.cards.notation import STANDARD, as_holding, check_copies, split_words
 from simcore.cards.sets import Card, each
-from simcore.engine.notation import RecordedHand, Records
-from simcore.engine.state import NO_DECISION
+from simcore.cards.streams import draw_below
+from simcore.engine.notation import RecordedHand, Records, check_deal_sizes
+from simcore.engine.state import NO_DECISION, copy_of
 from simcore.engine.stepping import Stepper
 from simcore.errors import IllegalRecordError, InputError
 from simcore.fields import Fields
@@ -19,7 +20,7 @@ from simcore.formats import Json
 from simcore.games.rummy.notation import VERBS, move_text, read_moves
 from simcore.games.rummy.state import RummyRules
 from simcore.games.rummy.steps import RummySteps
-from simcore.text import counted, joined, printable
+from simcore.text import joined, printable
 
 _BEFORE_A_VERB = re.compile(rf"[\s,;]+(?=(?:{'|'.join(VERBS)})\b)", re.IGNORECASE)
 
@@ -44,11 +45,11 @@ def _read_all_moves(value: object) -> list[tuple[str, list[int]]]:
 
 
 def _check_deal(hand: RummyHand, book: RummyRules) -> None:
-    for seat, cards in enumerate(hand.deal):
-        if len(cards) != book.hand_size:
-            dealt = counted(len(cards), "card")
-            raise IllegalRecordError(f"seat {seat} is dealt {dealt}, not {book.hand_size}")
     cards = [card for part in (*hand.deal, hand.stock) for card in part]
+    try:
+        check_deal_sizes(hand.deal, book.hand_size)
+    except InputError as error:
+        raise IllegalRecordError(str(error)) from None
     try:
         check_copies(book, cards)
     except InputError as error:
@@ -65,6 +66,16 @@ class RummyRecords(Records):
             stock=fields.required("stock", STANDARD.parse_all),
             moves=fields.required("moves", _read_all_moves),
         )
+
+    def start_with(self, deal: list[list[Card]], stepper: Stepper) -> None:
+        book, shuffled = stepper.state.table.rules, copy_of(stepper.state)
+        check_deal_sizes(deal, book.hand_size)
+        shuffled.clear_hand()
+        given = Counter(card for cards in deal for card in cards)
+        stock = list((Counter(dict.fromkeys(each(book.deck), 2)) - given).elements())
+        stock.sort(key=lambda _: draw_below(shuffled.shuffle, 2**30))
+        stepper.given_hands = [RummyHand(deal=deal, stock=stock, moves=[])]
+        stepper.start_hand()
 
     def set_up_hand(self, hand: RummyHand | None, state: RummySteps) -> None:
         if hand:

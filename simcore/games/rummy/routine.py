@@ -10,10 +10,10 @@ from simcore.games.rummy.state import WILD, RummyTable, same_rank
 
 class RummyRoutine(Routine):
     def margins(self, table: RummyTable, own: Seat) -> tuple[float, float]:
-        return 22.0, 10.0
+        return 19.0, 9.0
 
     def vagueness(self, decision: int) -> int:
-        return 16
+        return 13
 
     def liking(self, table: RummyTable, own: Seat, decision: int, move: int) -> int:
         kind, cards = moves.kind_of(move), moves.cards_in(move)

@@ -1,6 +1,7 @@
 """What a learner sees in Spades."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from simcore.cards.sets import SPADES, SUITS, Card, Cards, above, below, count, each
 from simcore.compiler.primitives import extract_bits, inline, quotient, where
@@ -15,11 +16,13 @@ from simcore.engine.encoding import (
     coarse,
     in_units,
     note,
+    note_grouped,
     note_traits_for_move,
 )
+from simcore.engine.keys import number_or
 from simcore.engine.state import NEVER, NOBODY, USUAL_SEATS, seat_after
 from simcore.games.spades.scoring import BIG_CONTRACT, TRICK_POINTS
-from simcore.games.spades.state import SpadesRules, SpadesTable
+from simcore.games.spades.state import BID_MIRROR, BID_SUICIDE, BID_WHIZ, SpadesRules, SpadesTable
 from simcore.tricks.codes import BID, BLIND, BLIND_NIL, BLIND_SIX, NIL, NO_BID
 from simcore.tricks.features import (
     DISCARDING,
@@ -33,18 +36,59 @@ from simcore.tricks.features import (
     table_traits,
     top_pattern,
 )
-from simcore.tricks.hand.bidding import contract_tricks, is_last_bidder, is_nil, is_unbid, may_bid
+from simcore.tricks.hand.bidding import (
+    contract_tricks,
+    is_last_bidder,
+    is_nil,
+    is_unbid,
+    may_bid,
+    turn_of,
+)
 from simcore.tricks.view import TrickSeat
 
+_CHEAP_BAG, _DEAR_BAG = 6, 14  # in points; an overtrick usually costs 9 in the end
+
+
+def _cost_of_a_bag(rules: SpadesRules) -> float:
+    return rules.bag_penalty / rules.bag_limit
+
+
+def _cost_of_an_overtrick(rules: SpadesRules) -> float:
+    return _cost_of_a_bag(rules) - rules.bag_points
+
+
+def _has_hard_value(rules: Mapping[str, Any]) -> bool:
+    limit = number_or(rules["bag_limit"], NEVER)
+    are_bags_dear = rules["bag_penalty"] / limit - rules["bag_points"] >= _DEAR_BAG
+    return bool(rules["bid_rule"] == "suicide" or (rules["team_size"] == 1 and are_bags_dear))
+
+
+def _network_suffix(rules: Mapping[str, Any]) -> str:
+    return "-2p" if rules["players"] == 2 else "-solo" if rules["team_size"] == 1 else ""
+
+
+_RULE_GROUPS: list[Callable[[SpadesRules], bool]] = [
+    lambda rules: rules.team_bidding,
+    lambda rules: rules.bid_rule in (BID_MIRROR, BID_WHIZ),
+    lambda rules: rules.bid_rule == BID_SUICIDE,
+    lambda rules: rules.min_bid > 1 or rules.min_team_bid > rules.team_size,
+    lambda rules: _cost_of_an_overtrick(rules) <= 1,
+    lambda rules: _cost_of_an_overtrick(rules) <= _CHEAP_BAG,
+    lambda rules: _cost_of_an_overtrick(rules) >= _DEAR_BAG,
+    lambda rules: rules.overtrick_limit <= 2,
+]
+
 LEARNER = Learner(
-    FeatureSpace(TRICK_FEATURES),
+    FeatureSpace(TRICK_FEATURES, _RULE_GROUPS),
     Recipe(rate=0.002, entropy=0.025, trace=0.8, points_weight=0.04, game_weight=2.5),
-    weighty_keys="nil nil_exchange blind_exchange blind_six bid_rule set_penalty ten_for_200 "
-    "overtrick_limit bag_points bag_limit bag_penalty must_beat must_trump next_lead",
-    hard_keys="players team_size decks must_beat bidding bid_rule min_bid min_team_bid "
-    "overtrick_limit bag_points bag_limit bag_penalty",
+    weighty_keys="nil nil_exchange blind_exchange blind_six bidding bid_rule min_bid min_team_bid "
+    "set_penalty ten_for_200 overtrick_limit bag_points bag_limit bag_penalty must_beat must_trump "
+    "next_lead",
+    hard_keys="players decks must_beat bidding overtrick_limit",
+    has_hard_value=_has_hard_value,
+    network_suffix=_network_suffix,
 )
-_add = LEARNER.space.add
+_add, _add_grouped = LEARNER.space.add, LEARNER.space.add_grouped
 
 _BIDS = 18  # none yet, the three special bids, and 0 to 13
 # Who is winning the trick.
@@ -53,29 +97,29 @@ _PARTNER, _RIVAL, _PARTNERS_NIL, _RIVALS_NIL, _NO_ONE = range(5)
 _GOES_ON, _WE_WIN, _WE_LOSE = range(3)
 
 _RULES = _add("rules", 2, 4, 4)
-_BID = _add("bid", USUAL_SEATS, _BIDS, 2)
-_BID_LEFT = _add("bid_left", USUAL_SEATS, 11, 1)
-_NEEDED = _add("needed", 3, 12, 9)
-_UNCLAIMED = _add("unclaimed", 11, 5, 1)
-_BAGS = _add("bags", 3, 12, 4)
+_BID = _add_grouped("bid", USUAL_SEATS, _BIDS, 2)
+_BID_LEFT = _add_grouped("bid_left", USUAL_SEATS, 11, 1)
+_NEEDED = _add_grouped("needed", 3, 12, 9)
+_UNCLAIMED = _add_grouped("unclaimed", 11, 5, 1)
+_BAGS = _add_grouped("bags", 3, 12, 4)
 _ENDINGS = _add("endings", 27, 2, 1)
 _BIDDING_PLACE = _add("bidding_place", USUAL_SEATS, 15, 1)
-_STRENGTH = _add("strength", 36, 1, 1)
-_CARD_NEEDED = _add("card_needed", 3 * 2, 7, 5)
+_STRENGTH = _add_grouped("strength", 36, 1, 1)
+_CARD_NEEDED = _add_grouped("card_needed", 3 * 2, 7, 5)
 _CARD_NILS = _add("card_nils", 3 * 2 * 2, 2 * 3 * 3, 3)
 _CARD_WINNER = _add("card_winner", 2 * 2 * 2, 5, 4 * 3)
-_CARD_BAGS = _add("card_bags", 3 * 2, 5, 6)
+_CARD_BAGS = _add_grouped("card_bags", 3 * 2, 5, 6)
 _CARD_GIVEN = _add("card_given", 2 * 2, 16, 1)
 _SUIT_NIL = _add("suit_nil", 3 * 2, 3, 3)
-_MOVE_BID = _add("move_bid", _BIDS, 4, 1)
-_MOVE_CONTRACT = _add("move_contract", 16, 2, 1)
-_MOVE_TOTAL = _add("move_total", 15, USUAL_SEATS, 1)
-_MOVE_STRETCH = _add("move_stretch", 33, 2, 1)
+_MOVE_BID = _add_grouped("move_bid", _BIDS, 4, 1)
+_MOVE_CONTRACT = _add_grouped("move_contract", 16, 2, 1)
+_MOVE_TOTAL = _add_grouped("move_total", 15, USUAL_SEATS, 1)
+_MOVE_STRETCH = _add_grouped("move_stretch", 33, 2, 1)
 _MOVE_ENDING = _add("move_ending", 27, 2, 2)
 _MOVE_MARGIN = _add("move_margin", 17, 2, 2)
 _NIL_TOPS = _add("nil_tops", 2, 8, 16)
 _NIL_RISKS = _add("nil_risks", 4, 7, 4)
-_STANDING_BAGS = _add("standing_bags", 2, 12, 4)
+_STANDING_BAGS = _add_grouped("standing_bags", 2, 12, 4)
 _HOUSE_RULES = _add("house_rules", 4, 2, 2)
 _UNBID = _add("unbid", 1, 1, 1)
 _SETS_LEFT = _add("sets_left", 2, 3, 4)  # in a hand or between two, for three sides
@@ -85,6 +129,10 @@ _BIG_CONTRACT = _add("big_contract", 3, 1, 1)
 _MOVE_BIG = _add("move_big", 5, STRETCHES, 2)
 _MOVE_EXCHANGE = _add("move_exchange", 4, STRETCHES, 1)
 _CARD_OVERTRICKS = _add("card_overtricks", 3 * 2, 6, 4)
+_BAG_DEBT = _add("bag_debt", 2, 2, 20)  # in a hand or between two, for two sides
+_TEAM_STRETCH = _add("team_stretch", 33, 1, 1)
+_TEAM_TOTAL = _add("team_total", 15, USUAL_SEATS, 1)
+_TEAM_PART = _add("team_part", USUAL_SEATS, 9, 2)
 
 # The kinds of move for traits come in groups. These are the first kind of each group.
 _AIMS, _RISK_STEPS = 5, 5
@@ -94,15 +142,9 @@ _SPECIAL_BID = _GIVING + 2 * 2  # to look at the cards, blind six or blind nil
 _NIL_BID = _SPECIAL_BID + 3  # by the hand's risky cards
 _NUMBER_BID = _NIL_BID + _RISK_STEPS  # by its stretch
 
-_DEAR_BAG = 14  # the points from which an overtrick costs clearly more than usual
-
 
 def _if_blind_nil(read: Callable[[SpadesRules], int], usual: int, *bounds: int) -> Trait:
     return Trait(lambda rules: read(rules) if rules.offers_blind_nil else usual, bounds, usual)
-
-
-def _cost_of_a_bag(rules: SpadesRules) -> float:
-    return rules.bag_penalty / rules.bag_limit
 
 
 LEARNER.space.add_traits(
@@ -119,6 +161,7 @@ LEARNER.space.add_traits(
         "ten_for_200": Trait(lambda rules: rules.ten_for_200),
         "bag_points": Trait(lambda rules: rules.bag_points, (-7, -2, 0, 1, 2), usual=1),
         "bag_cost": Trait(_cost_of_a_bag, (1, 7, 14, 25), usual=10),
+        "overtrick_cost": Trait(_cost_of_an_overtrick, (2, 7, 13, 18, 25), usual=9),
         "overtrick_limit": Trait(lambda rules: rules.overtrick_limit, (1, 2, 3, 5), usual=NEVER),
         "bid_rule": Trait(lambda rules: rules.bid_rule, (1, 2, 3)),
         "team_bidding": Trait(lambda rules: rules.team_bidding),
@@ -151,11 +194,12 @@ class SpadesFeatures(TrickFeatures):
     def note_standing(self, writer: Writer, table: SpadesTable, side: int) -> None:
         rules = table.rules
         nearness = coarse(in_units(rules, rules.target - table.totals[side])) // 3
-        note(writer, _STANDING_BAGS, 0, _room_for_bags(table, side), nearness)
+        note_grouped(writer, rules, _STANDING_BAGS, 0, _room_for_bags(table, side), nearness)
         rivals_room = _room_for_bags(table, seat_after(side, 1, rules.sides))
-        note(writer, _STANDING_BAGS, 1, rivals_room, nearness)
+        note_grouped(writer, rules, _STANDING_BAGS, 1, rivals_room, nearness)
         _note_sets(writer, table, side, 1)
         _note_floor(writer, table, side, 1)
+        _note_bag_debts(writer, table, side, 1)
 
     @inline
     def note_position(
@@ -170,17 +214,20 @@ class SpadesFeatures(TrickFeatures):
         for steps in range(rules.players):
             seat = seat_after(own.seat, steps, rules.players)
             bid = table.bids[seat] + table.estimates[seat]
-            note(writer, _BID, steps, bid - NO_BID, in_play)
+            note_grouped(writer, rules, _BID, steps, bid - NO_BID, in_play)
+            if rules.team_bidding and bid != NO_BID:
+                part = max(bid - estimates_in_bid(table, seat), 0)
+                note(writer, _TEAM_PART, steps, max(part - table.tricks[seat], 0), in_play)
             if in_play:
                 tricks = table.tricks[seat]
                 left = 9 + (tricks > 0) if is_nil(bid) else around(bid - tricks, 4)
-                note(writer, _BID_LEFT, steps, left, 0)
+                note_grouped(writer, rules, _BID_LEFT, steps, left, 0)
         if in_play:
             _note_contracts(writer, table, own, self)
             _gather_nils(table, own, self)
         else:
             self.strength = strength(rules, own.hand, own.twice)
-            note(writer, _STRENGTH, self.strength, 0, 0)
+            note_grouped(writer, rules, _STRENGTH, self.strength, 0, 0)
             note(writer, _BIDDING_PLACE, _still_to_bid(table), around(_excess(table), 7), 0)
         forcing, is_limited = rules.must_beat + 2 * rules.must_trump, rules.overtrick_limit != NEVER
         if forcing or is_limited or rules.high_deuces == 2:
@@ -188,10 +235,13 @@ class SpadesFeatures(TrickFeatures):
         _note_sets(writer, table, own.side, 0)
         _note_floor(writer, table, own.side, 0)
         if rules.max_hands > 1:
+            _note_bag_debts(writer, table, own.side, 0)
             for steps in range(min(rules.sides, 3)):
                 side = seat_after(own.side, steps, rules.sides)
                 over = contract_tricks(table, side) - table.contracts[side]
-                note(writer, _BAGS, steps, _room_for_bags(table, side), max(over, 0) * in_play)
+                note_grouped(
+                    writer, rules, _BAGS, steps, _room_for_bags(table, side), max(over, 0) * in_play
+                )
             if in_play:
                 endings, _ = _endings(table, own.side, _hoped_total(table, own.side))
                 note(writer, _ENDINGS, endings, self.needed > 0, 0)
@@ -234,14 +284,18 @@ class SpadesFeatures(TrickFeatures):
             return
         takes = card & self.taking != 0 if context != LEADING else higher == 0
         case = 2 * context + takes
-        note(writer, _CARD_NEEDED, case, around(self.needed - 1, 3), self.rivals_spare)
+        note_grouped(
+            writer, table.rules, _CARD_NEEDED, case, around(self.needed - 1, 3), self.rivals_spare
+        )
         if self.nils:
             note(writer, _CARD_NILS, 2 * case + is_trump, self.nils, (lower > 1) + (higher < 2))
         if context != LEADING:
             threat = 3 * min(self.behind, 3) + min(count(self.out & above(self.best)), 2)
             note(writer, _CARD_WINNER, 2 * (case - 2) + is_trump, self.winner_kind, threat)
         if self.needed <= 0:
-            note(writer, _CARD_BAGS, case, self.rivals_spare, max(self.room + 1, 0))
+            note_grouped(
+                writer, table.rules, _CARD_BAGS, case, self.rivals_spare, max(self.room + 1, 0)
+            )
         if table.rules.overtrick_limit != NEVER:
             allowed = max(table.rules.overtrick_limit + self.needed + 1, 0)
             note(
@@ -291,6 +345,27 @@ def _note_floor(writer: Writer, table: SpadesTable, side: int, case: int) -> Non
 
 
 @inline
+def _note_bag_debts(writer: Writer, table: SpadesTable, side: int, case: int) -> None:
+    """Under an unusual bag penalty, note how much of it each side's bags have used up."""
+    rules = table.rules
+    is_usual = (rules.bag_penalty == 100) & (rules.bag_limit == 10)
+    for steps in range(0 if is_usual else 2):
+        bags = table.bags[seat_after(side, steps, rules.sides)]
+        debt = bags * rules.bag_penalty // rules.bag_limit
+        note(writer, _BAG_DEBT, case, steps, debt // TRICK_POINTS)
+
+
+@inline
+def estimates_in_bid(table: SpadesTable, seat: int) -> int:
+    """Return the partners' estimates if this seat names the bid for its whole side, or else 0."""
+    rules, tricks = table.rules, 0
+    if rules.team_bidding and turn_of(table, seat) >= rules.players - rules.sides:
+        for member in range(rules.team_size):
+            tricks += table.estimates[rules.side_of[seat] + member * rules.sides]
+    return tricks
+
+
+@inline
 def _aim(facts: SpadesFeatures) -> int:
     """Return the seat's main goal as a number from 0 to 4. The goals are to make its own nil, to
     cover its partner's nil, to set a rival's nil, and to take tricks for the contract. 4 means that
@@ -313,7 +388,7 @@ def _note_contracts(
         needed = table.contracts[side] - contract_tricks(table, side)
         if is_unbid(table):  # every trick counts, as when each side needs its share of the rest
             needed = 1 + quotient(left - 1, rules.sides)
-        note(writer, _NEEDED, steps, max(needed + 3, 0), max(left - needed + 1, 0))
+        note_grouped(writer, rules, _NEEDED, steps, max(needed + 3, 0), max(left - needed + 1, 0))
         if rules.ten_for_200 and table.contracts[side] >= BIG_CONTRACT:
             note(writer, _BIG_CONTRACT, steps, 0, 0)
         is_open = (needed > 0) & (needed <= left)
@@ -322,7 +397,7 @@ def _note_contracts(
             facts.rivals_spare = min(facts.rivals_spare, where(is_open, left - needed, 9))
         else:
             facts.needed = needed
-    note(writer, _UNCLAIMED, around(unclaimed, 5), left // 3, 0)
+    note_grouped(writer, rules, _UNCLAIMED, around(unclaimed, 5), left // 3, 0)
     facts.room = (
         _room_for_bags(table, own.side) + min(facts.needed, 0) if rules.max_hands > 1 else 11
     )
@@ -429,13 +504,25 @@ def _note_bid(
 ) -> None:
     rules, is_last, tricks = table.rules, is_last_bidder(table, own.seat), max(bid, 0)
     has_nil_partner = rules.team_size > 1 and is_nil(table.bids[facts.receiver(table, own)])
-    note(writer, _MOVE_BID, bid - NO_BID, is_last + 2 * has_nil_partner, 0)
-    stretch = stretch_of(4 * bid - facts.strength)
+    note_grouped(writer, rules, _MOVE_BID, bid - NO_BID, is_last + 2 * has_nil_partner, 0)
+    own_part = bid - estimates_in_bid(table, own.seat)
+    stretch = stretch_of(4 * own_part - facts.strength)
     if bid >= 0:
+        if rules.team_bidding:
+            _note_team_bid(writer, table, 4 * own_part - facts.strength, own_part)
         note_traits_for_move(writer, rules, _NUMBER_BID + stretch)
-        note(writer, _MOVE_CONTRACT, table.contracts[own.side] + bid, is_last, 0)
-        note(writer, _MOVE_TOTAL, around(_excess(table) + bid - 3, 7), _still_to_bid(table) - 1, 0)
-        note(writer, _MOVE_STRETCH, around(4 * bid - facts.strength, 16), has_nil_partner, 0)
+        note_grouped(writer, rules, _MOVE_CONTRACT, table.contracts[own.side] + bid, is_last, 0)
+        note_grouped(
+            writer,
+            rules,
+            _MOVE_TOTAL,
+            around(_excess(table) + bid - 3, 7),
+            _still_to_bid(table) - 1,
+            0,
+        )
+        note_grouped(
+            writer, rules, _MOVE_STRETCH, around(4 * bid - facts.strength, 16), has_nil_partner, 0
+        )
         if rules.ten_for_200:
             contract = around(table.contracts[own.side] + bid - 9, 2)
             note(writer, _MOVE_BIG, contract, stretch, is_last)
@@ -455,6 +542,16 @@ def _note_bid(
         if endings >= 9:
             margin = around(in_units(rules, 2 * lead), 8)
             note(writer, _MOVE_MARGIN, margin, bid < 0, _still_to_bid(table) == 1)
+
+
+@inline
+def _note_team_bid(writer: Writer, table: SpadesTable, stretch: int, own_part: int) -> None:
+    """Note a bid as the seat's own part of it, since a side's bid includes the estimates."""
+    excess, waiting = _excess(table) + own_part - 3, _still_to_bid(table)
+    for seat in range(table.rules.players):
+        excess -= where(table.bids[seat] == NO_BID, 0, estimates_in_bid(table, seat))
+    note(writer, _TEAM_STRETCH, around(stretch, 16), 0, 0)
+    note(writer, _TEAM_TOTAL, around(excess, 7), waiting - 1, 0)
 
 
 @inline

@@ -3,10 +3,10 @@
 from simcore.cards.sets import NO_CARD, SPADES, Card, above, count, each, last, rank_of
 from simcore.engine.routine import BLUNDER, Routine
 from simcore.engine.state import seat_after
-from simcore.games.spades.features import has_live_nil, strength
+from simcore.games.spades.features import estimates_in_bid, has_live_nil, strength
 from simcore.games.spades.state import SpadesTable
 from simcore.tricks.codes import BID, BLIND, DRAW, NIL, NO_BID, PASS
-from simcore.tricks.hand.bidding import is_last_bidder, is_nil
+from simcore.tricks.hand.bidding import is_nil
 from simcore.tricks.hand.play import cards_that_win, trick_winner, winning_card
 from simcore.tricks.view import TrickSeat
 
@@ -42,22 +42,13 @@ def _has_nil_partner(table: SpadesTable, own: TrickSeat) -> bool:
     )
 
 
-def _partners_estimates(table: SpadesTable, own: TrickSeat) -> int:
-    """Return the tricks that a seat adds to its own, if it names the bid for its whole side."""
-    rules, tricks = table.rules, 0
-    if rules.team_bidding and is_last_bidder(table, own.seat):
-        for member in range(rules.team_size):
-            tricks += table.estimates[own.side + member * rules.sides]
-    return tricks
-
-
 def _liking_to_bid(table: SpadesTable, own: TrickSeat, bid: int) -> int:
     rules = table.rules
     quarters = strength(rules, own.hand, own.twice)
     if not rules.deck_twice:  # one deck's honours must be spread over the tricks of this table
         quarters = quarters * rules.hand_size // _USUAL_TRICKS
     if bid != NIL:
-        return -abs(4 * (bid - _partners_estimates(table, own)) + 1 - quarters)
+        return -abs(4 * (bid - estimates_in_bid(table, own.seat)) + 1 - quarters)
     if _is_nil_hopeless(table, own):
         return BLUNDER
     return 1 if quarters <= _NIL_QUARTERS and not _has_nil_partner(table, own) else -100

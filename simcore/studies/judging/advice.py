@@ -1,5 +1,12 @@
 """What is each choice worth in a position?"""
 
+import itertools
+import math
+import statistics
+from collections.abc import Sequence
+
+from simcore.cards.streams import derive_seed
+from simcore.compiler.lanes import WIDTH
 from simcore.engine.course import raise_kept
 from simcore.engine.lineup import HaltError
 from simcore.engine.state import State
@@ -7,20 +14,30 @@ from simcore.formats import Json
 from simcore.players.levels import at_level
 from simcore.players.networks import Adapter
 from simcore.players.specs import LEARNED, Strategy
-from simcore.results.judging import Advice, Choice, SecondOpinion
+from simcore.results.judging import Advice, Choice, SecondOpinion, UntoldCard
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
+from simcore.stats.intervals import multiplier, widening
 from simcore.studies.judging.play_outs import Rater, Trials, move_name, positions_in, read_players
 
 SAMPLES = 4000
 _ALWAYS_CONSIDERED = 3  # of the best bids or passes; any others only if `expert` thinks of them
 _SECOND_OPINION_MOVES, _SECOND_OPINION_DEALS = 4, 256
+# Of the ways in which untold tricks may have gone: how many are drawn at most, and in how many a
+# card must have had one place before the advice says that it matters.
+_MOST_WAYS, _FEWEST_WAYS = 4096, 10
 
 
 def read_position(given: Json, rules: RuleSet) -> State:
     """Return a state that asks the position's question. It holds only that seat's cards."""
+    return recall_position(given, rules, 0, 1)[0]
+
+
+def recall_position(given: Json, rules: RuleSet, seed: int, samples: int) -> list[State]:
+    """Return the position's state, or for one from memory, a state for each batch of samples."""
+    ways = min(max(math.ceil(samples / WIDTH), 1), _MOST_WAYS)
     try:
-        return positions_in(rules).read(given, link(rules).book)
+        return positions_in(rules).recall(given, link(rules).book, derive_seed(seed, "ways"), ways)
     except HaltError:
         raise_kept()
         raise
@@ -39,9 +56,21 @@ class Adviser:
         self._second = Rater(rules, second, None if own else others, adapter)
         self._others = others.name
 
-    def advise(self, state: State, samples: int, seed: int, for_the_game: bool) -> Advice:
+    def advise(
+        self,
+        state: State,
+        samples: int,
+        seed: int,
+        for_the_game: bool,
+        other_ways: Sequence[State] = (),
+    ) -> Advice:
         measure = "wins" if for_the_game and self._rules["max_hands"] > 1 else "edge"
-        stand_ins, trials = self._rater.positions.moves(state), Trials(self._rater, state, seed)
+        stand_ins, trials = (
+            self._rater.positions.moves(state),
+            Trials(self._rater, state, seed, other_ways),
+        )
+        if any(self._rater.positions.moves(way) != stand_ins for way in other_ways):
+            stand_ins = {move: move for move in stand_ins}
         ranked = trials.race(list(dict.fromkeys(stand_ins.values())), samples, measure)
         prospects = {move: trials.estimates(move) for move in ranked}
         is_card = self._rules.family.notation.decisions[state.decision].is_card
@@ -66,14 +95,37 @@ class Adviser:
             "others": self._others,
             "ranked_by": "win_chance" if measure == "wins" else "edge",
             "choices": [choice(move, stand_ins[move]) for move in moves],
-            "depends_on_others": self._second_opinion(state, ranked, seed, measure),
+            "depends_on_others": self._second_opinion([state, *other_ways], ranked, seed, measure),
+            "worth_telling": self._worth_telling([state, *other_ways], trials, ranked, measure),
         }
 
+    def _worth_telling(
+        self, ways: list[State], trials: Trials, ranked: list[int], measure: str
+    ) -> UntoldCard | None:
+        """Return the untold card that most clearly makes another move better, if any does."""
+        gone, cases = [self._rater.positions.gone(way) for way in ways], []
+        for card in sorted(set.union(*gone) - set.intersection(*gone)):
+            for move, is_gone in itertools.product(ranked[1:_SECOND_OPINION_MOVES], (True, False)):
+                pairs = zip(
+                    trials.gains_by_batch(move, ranked[0], measure).tolist(), gone, strict=False
+                )
+                gains = [gain for gain, own in pairs if (card in own) == is_gone]
+                if len(gains) >= _FEWEST_WAYS and (spread := statistics.stdev(gains)):
+                    errors = statistics.fmean(gains) / spread * math.sqrt(len(gains))
+                    cases.append((errors, len(gains), card, is_gone, move))
+        if not cases:
+            return None
+        errors, size, card, is_gone, move = max(cases)
+        if errors < multiplier(size) * widening(size, len(cases)):
+            return None
+        return {"card": card, "is_gone": is_gone, "move": move_name(self._rules, ways[0], move)}
+
     def _second_opinion(
-        self, state: State, ranked: list[int], seed: int, measure: str
+        self, ways: list[State], ranked: list[int], seed: int, measure: str
     ) -> SecondOpinion | None:
         """Return a move that is clearly better if the others play in the second way, if any is."""
-        moves, trials = ranked[:_SECOND_OPINION_MOVES], Trials(self._second, state, seed)
+        state, *others = ways
+        moves, trials = ranked[:_SECOND_OPINION_MOVES], Trials(self._second, state, seed, others)
         best = trials.race(moves, _SECOND_OPINION_DEALS, measure)[0]
         if (trials.behind(moves[0], best, measure)["low"] or 0) <= 0:
             return None

@@ -6,6 +6,7 @@ The deals of a batch come from one Markov chain, and the batches are independent
 import ctypes
 import math
 import statistics
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -68,10 +69,16 @@ class Rater:
         self._rate = (self._seated.compiled.addresses[search.origin, rules["game"]] or {})["rate"]
         self.threads = 1 if link(rules).is_plain else adapter.threads
 
-    def try_out(self, state: State, moves: list[int], seeds: list[int]) -> Integers:
-        """Play a batch for each seed. The sums go by move, then by batch, then as in `Rating`."""
+    def try_out(self, states: Sequence[State], moves: list[int], seeds: list[int]) -> Integers:
+        """Play a batch for each seed, from the state in the same place.
+
+        The sums go by move, then by batch, then as in `Rating`.
+        """
         sums = np.zeros((len(seeds), len(moves), len(_COLUMNS)), np.int64)
         sums[:, :, _COLUMNS["move"]] = moves
+        if not seeds:
+            return sums.swapaxes(0, 1)
+        state = states[0]
 
         def work(batches: range) -> None:
             address = ctypes.addressof(self._own) if self._own else 0
@@ -80,7 +87,7 @@ class Rater:
             )
             for batch in batches:
                 asked.moves = sums[batch].ctypes.data_as(ctypes.POINTER(Rating))
-                self._ask(state, asked, seeds[batch])
+                self._ask(states[batch], asked, seeds[batch])
 
         if len(seeds) * len(moves) * self.positions.batch_size(state) <= _PLAY_OUTS_UNSHARED:
             work(range(len(seeds)))
@@ -112,10 +119,17 @@ class Rater:
 
 
 class Trials:
-    """The moves of one position, all tried on the same sequence of deals."""
+    """The moves of one position, all tried on the same sequence of deals.
 
-    def __init__(self, rater: Rater, state: State, seed: int) -> None:
+    A position from memory has `other_ways` in which it may have come about, which the batches take
+    in turn.
+    """
+
+    def __init__(
+        self, rater: Rater, state: State, seed: int, other_ways: Sequence[State] = ()
+    ) -> None:
         self._rater, self._state, self._seed = rater, state, seed
+        self._states = [state, *other_ways]
         self._sums: dict[int, Integers] = {}
         self._batch_size = rater.positions.batch_size(state)
 
@@ -124,7 +138,8 @@ class Trials:
         done = len(self._sums.get(moves[0], ()))
         batches = range(done, max(math.ceil(deals / self._batch_size), 2))
         seeds = [derive_seed(self._seed, f"advice {batch}") for batch in batches]
-        for move, sums in zip(moves, self._rater.try_out(self._state, moves, seeds), strict=True):
+        states = [self._states[batch % len(self._states)] for batch in batches]
+        for move, sums in zip(moves, self._rater.try_out(states, moves, seeds), strict=True):
             self._sums[move] = np.concatenate([self._sums[move], sums]) if done else sums
 
     def race(self, moves: list[int], samples: int, measure: str) -> list[int]:
@@ -193,6 +208,11 @@ class Trials:
         deviation = statistics.pstdev(means.tolist()) * math.sqrt(self._batch_size)  # of one deal
         jump = 0.0 if move == best else jump_of(deviation, self.samples(move))
         return self._mean(self._sums[best][: len(ours)] - ours, measure, jump=jump)
+
+    def gains_by_batch(self, move: int, best: int, measure: str) -> Integers:
+        """Return by how much a move beats the best in each batch that both met."""
+        ours = self._sums[move][:, _COLUMNS[measure]]
+        return ours - self._sums[best][: len(ours), _COLUMNS[measure]]
 
 
 def cards_in_view(rules: RuleSet, state: State) -> str:

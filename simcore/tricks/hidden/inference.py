@@ -168,6 +168,11 @@ def _read_plays(view: TrickView, facts: Inference) -> None:
     rules, earlier, trick, suit = view.rules, NO_CARD, NO_CARD, NO_CARD
     for index in range(view.play_count):
         card, seat, turn = view.plays[index], seat_of_play(view, index), index % rules.players
+        facts.played[seat] |= card
+        facts.room[seat] -= seat != view.seat
+        if index < view.untold_plays:
+            earlier |= card
+            continue
         if turn == 0:
             earlier, trick, suit = earlier | trick, NO_CARD, suit_of(card)
             locked = play.locked_after(rules, earlier)
@@ -179,8 +184,6 @@ def _read_plays(view: TrickView, facts: Inference) -> None:
         if turn and rules.acts_after_cards and not rules.deck_twice:
             facts.allowed[seat] &= ~_forced_instead(view, card, best, suit, index < rules.players)
         facts.unlikely[seat] |= facts.passed_over(view, seat, index, best)
-        facts.played[seat] |= card
-        facts.room[seat] -= seat != view.seat
         trick |= card
 
 
@@ -206,8 +209,12 @@ def recall_decisions(view: TrickView, state: TrickSteps, facts: Inference) -> No
         copy(facts.bids[seat].table, table)
         facts.bids[seat].move = table.bids[seat]
         _take_back_bids(facts.bids[seat].table, facts.bids_heard(table, seat))
-    play.open_trick(state, 0, view.leaders[0])
-    for index in range(view.play_count):
+    first_trick = view.untold_plays // view.rules.players
+    if view.untold_plays:
+        copy(table, view)
+        table.play_count = view.untold_plays
+    play.open_trick(state, first_trick, view.leaders[first_trick])
+    for index in range(view.untold_plays, view.play_count):
         moment, own = facts.plays[index], state.seats[state.to_move]
         copy(moment.table, table)
         moment.seat, moment.move = own.seat, view.plays[index]
@@ -220,7 +227,7 @@ def _cost_by_policy(view: TrickView, facts: Inference, seat: int, hand: Cards) -
     own, weighing, policy, total = facts.own, scratch(Weighing), view.params.policy[0], 0.0
     if_faithful = if_loose = 1.0
     own.seat, own.side, own.hand, own.twice = seat, view.rules.side_of[seat], hand, NO_CARD
-    for index in range(view.play_count - 1, -1, -1):
+    for index in range(view.play_count - 1, view.untold_plays - 1, -1):
         table, card = facts.plays[index].table, facts.plays[index].move
         if facts.plays[index].seat == seat:
             own.twice |= own.hand & card
@@ -241,6 +248,8 @@ def _cost_by_policy(view: TrickView, facts: Inference, seat: int, hand: Cards) -
             else:
                 gap = _gap_of(weighing, card)
                 total += view.params.inference * min(_FOR_A_CARD * gap, _MOST_FOR_A_CARD)
+    if view.untold_plays:
+        own.hand |= facts.played[seat]
     if facts.is_for_advice:
         total -= logarithm(_FAITHFUL_SHARE * if_faithful + (1 - _FAITHFUL_SHARE) * if_loose)
     return total + facts.cost_of_bid(view, seat) if facts.bid_shown[seat] else total

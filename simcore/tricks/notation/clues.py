@@ -1,5 +1,6 @@
 """What a user has told of a position, and what the cards played so far tell of the hidden ones."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
@@ -37,6 +38,7 @@ class Clues:
     hand_number: int | None
     decision: int
     is_seat_known: bool
+    untold: int = 0  # how many of the first plays are made up
     shown: list[list[Card]] = field(default_factory=list)  # the face-up cards, by seat
     seats_of_plays: list[int] = field(default_factory=list)  # set once the seat is worked out
 
@@ -61,6 +63,12 @@ class Clues:
 
 def blank_state(book: TrickRules) -> Any:
     """Return a state with these rules, before the deal of the first hand."""
+    return copy_of(_blank_state(type(book), bytes(book)))
+
+
+@functools.lru_cache(16)
+def _blank_state(layout: type[TrickRules], content: bytes) -> Any:
+    book = layout.from_buffer_copy(content)
     state = like(book, TrickSteps)()
     state.table.rules = book
     start_game(state)

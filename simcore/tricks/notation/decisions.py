@@ -8,8 +8,9 @@ from typing import Any
 
 from simcore.cards.notation import SUIT_LETTERS, CardNames, names_in, names_of, suit_word
 from simcore.cards.sets import CLUBS, NO_CARD, Card, Cards, count, first
+from simcore.engine.family import family_in
 from simcore.engine.notation import Decision, DecisionKind, Notation, QuestionWriter
-from simcore.engine.state import ALLOW_BID, ALLOW_CARDS, ALLOW_PASS, END_HOOKS
+from simcore.engine.state import ALLOW_BID, ALLOW_CARDS, ALLOW_PASS, END_HOOKS, State
 from simcore.errors import InputError, unknown
 from simcore.formats import Json
 from simcore.keys import NONE, Values
@@ -223,6 +224,10 @@ class TrickNotation(Notation):
         if rules.face_up:
             asked["face_up"] = [names.listed(view.shown[seat]) for seat in range(rules.players)]
         return asked | self.own_fields(view)
+
+    def read_question(self, asked: Json, book: Any) -> State:
+        family = family_in(book)
+        return family.needs(family.positions, "a player").read(asked, book)
 
     def question_writer(self, rules: Values, is_asked_every_turn: bool) -> QuestionWriter:
         """For a seat that is asked at every turn, what stays the same is written only once."""

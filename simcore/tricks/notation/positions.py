@@ -2,12 +2,21 @@
 
 import itertools
 import math
+import random
+import statistics
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from simcore.cards.notation import as_holding, check_copies, names_in, names_of, split_words
+from simcore.cards.notation import (
+    as_holding,
+    card_words,
+    check_copies,
+    names_in,
+    names_of,
+    split_words,
+)
 from simcore.cards.sets import CLUBS, NO_CARD, Card, Cards, below, count, each, first, last
 from simcore.compiler.lanes import WIDTH
 from simcore.compiler.primitives import like
@@ -16,11 +25,12 @@ from simcore.engine.course import is_decided
 from simcore.engine.notation import Positions
 from simcore.engine.state import IS_OVER, State, add_cards, copy_of, has_reached_target, view_of
 from simcore.engine.statistics import Statistics
+from simcore.engine.stepping import apply_while_legal
 from simcore.errors import InputError, unknown
 from simcore.fields import Fields, read_number, seat_reader
 from simcore.formats import Json, check_format
 from simcore.keys import Values
-from simcore.notices import notice
+from simcore.notices import notice, silenced
 from simcore.results import judging
 from simcore.text import as_name, listed
 from simcore.tricks.codes import LEAD_ANY_CLUB, LEAD_LOWEST_CLUB, PASS, PLAY, SCATTER
@@ -28,6 +38,7 @@ from simcore.tricks.hand.dealing import pass_cycle, pass_name, pass_ways, set_pa
 from simcore.tricks.hand.play import distinct_cards, open_trick, opening_leader
 from simcore.tricks.hand.steps import TrickSteps, act_after_card
 from simcore.tricks.kit import unseen
+from simcore.tricks.notation import memory
 from simcore.tricks.notation.clues import (
     Clues,
     Play,
@@ -38,6 +49,8 @@ from simcore.tricks.notation.clues import (
     without_hooks,
 )
 from simcore.tricks.notation.decisions import DECISIONS, TrickNotation
+from simcore.tricks.notation.memory import History, Memory, with_small_cards
+from simcore.tricks.notation.understood import in_one_line
 from simcore.tricks.view import TrickRules, TrickTable
 
 # fmt: off
@@ -49,10 +62,15 @@ _FIELDS = [
 # Every game takes these as long as they are empty, since a program may always send them.
 _OPTIONAL_FIELDS = ("bids", "bags", "sets", "estimates", "discarded", "kitty")
 _MOST_ENDINGS = 2000
+_MOST_TRIES = 300  # to draw one way for the earlier tricks to have gone
+
+
+class _NotQuickError(Exception):
+    """The compiled step cannot follow a position's cards."""
 
 
 class TrickPositions(Positions):
-    """A game overrides the methods from `read_hand_shape` on."""
+    """A game overrides the methods from `size_of_hand` on."""
 
     own_fields: tuple[str, ...] = ()
 
@@ -60,9 +78,64 @@ class TrickPositions(Positions):
         self._notation, self._chances = notation, list(statistics.chances)
 
     def read(self, given: Json, book: TrickRules) -> State:
+        """A position that fails the quick way is read again, card by card, to say what is wrong."""
+        try:
+            return self._read(given, book, is_quick=True)
+        except _NotQuickError:
+            return self._read(given, book, is_quick=False)
+
+    def recall(self, given: Json, book: TrickRules, seed: int, ways: int) -> list[State]:
+        fields = Fields(given, "a position")
+        if hand := with_small_cards(fields, book):
+            fields.rest["hand"] = hand
+        held = len(fields.peek("hand", names_in(book).parse_all) or ())
+        told = [name for name in memory.FIELDS if fields.rest.get(name) not in (None, [], ())]
+        size = held if fields.rest.get("plays") else self.size_of_hand(fields, book, held)
+        if not (0 < held < size and (told or self._may_be_late(fields))):
+            if extra := [name for name in told if name != "trick"]:
+                raise InputError(
+                    f"--{extra[0]} is for earlier tricks that --plays does not tell; leave it out"
+                )
+            plays = [fields.peek(name, _words_of_plays) or [] for name in ("plays", "trick")]
+            rest = {name: own for name, own in fields.rest.items() if name not in memory.FIELDS}
+            return [self.read(rest | {"plays": plays[0] + plays[1]}, book)]
+        if fields.rest.get("seat") is None and (by_seat := {"void", "tricks", "points"} & {*told}):
+            raise InputError(f"--{min(by_seat)} goes by seat, and yours is not known; add --seat")
+        known, chance = Memory.read(fields, book, size), random.Random(seed)
+        with silenced():
+            found = [self._draw(fields.rest, known, chance) for _ in range(ways)]
+        self._read(fields.rest, book, False, found[0][0])  # for its notices
+        # A lead may be legal in one way and not in another, as hearts may or may not be broken.
+        legal = statistics.mode(state.seats[state.to_move].legal for _, state in found)
+        return [state for _, state in found if state.seats[state.to_move].legal == legal]
+
+    def _may_be_late(self, fields: Fields) -> bool:
+        """Whether a short hand is one from which cards have been played, with nothing else told."""
+        is_passing = fields.rest.get("pass") and not fields.rest.get("received")
+        return (
+            fields.peek("ask", _read_ask) in (None, PLAY)
+            and not is_passing
+            and not fields.rest.get("passed")
+        )
+
+    def _draw(self, given: Json, known: Memory, chance: random.Random) -> tuple[History, State]:
+        errors: list[InputError] = []
+        while len(errors) < _MOST_TRIES:
+            try:
+                history = known.draw(chance)
+                return history, self._read(given, known.book, False, history)
+            except InputError as error:
+                errors.append(error)
+        raise InputError(statistics.mode(map(str, errors)))
+
+    def _read(
+        self, given: Json, book: TrickRules, is_quick: bool, history: History | None = None
+    ) -> State:
         fields = Fields(given, "a position")
         self._check_fields(fields)
         clues = _read_clues(fields, book)
+        if history:
+            clues.plays, clues.untold, clues.seat = history.plays, history.untold, clues.seat or 0
         asked = fields.optional("ask", _read_ask)
         clues.decision = self.decision_due(clues, book) if asked is None else asked
         if (clues.passed or clues.received) and PASS not in self._notation.decisions_asked(book):
@@ -71,8 +144,9 @@ class TrickPositions(Positions):
         state = blank_state(book)
         self.read_hand_shape(clues, state.table)
         totals = _read_table(clues, state.table)
+        is_quick = is_quick and _names_every_seat(clues, book)
         if clues.decision == PLAY:
-            leader = _find_seats(clues, state)
+            leader = _named_seats(clues) if is_quick or history else _find_seats(clues, state)
         elif clues.plays:
             ask = DECISIONS[clues.decision].ask
             raise InputError(f"cards have been played, so it is too late to {ask}")
@@ -80,8 +154,10 @@ class TrickPositions(Positions):
         self.set_up(clues, state)
         clues.need_seat_for("totals", totals)
         _read_face_up(clues, state, self.dealers_card(clues, state))
-        if clues.decision == PLAY:
-            _play_cards(clues, state, leader)
+        if history:
+            _play_from_memory(clues, state, history)
+        elif clues.decision == PLAY:
+            (_play_quickly if is_quick else _play_cards)(clues, state, leader)
         self.check(state)
         for seat, cards in enumerate(clues.shown):
             state.table.shown[seat] = as_holding(cards).cards
@@ -113,7 +189,7 @@ class TrickPositions(Positions):
         return WIDTH // 4 if state.decision == PASS else WIDTH
 
     def settled(self, state: TrickSteps, move: int) -> set[str]:
-        if state.decision != PLAY:
+        if state.decision != PLAY or state.table.untold_plays:
             return set()
         seat, table, after = state.to_move, state.table, copy_of(state)
         after.apply(move)
@@ -143,6 +219,17 @@ class TrickPositions(Positions):
         if decision["ask"] == "play":
             return f"trick {decision['cards_played'] // rules['players'] + 1}"
         return str(decision["ask"]).replace("blind", "blind bid")
+
+    def understood(self, state: TrickSteps, given: Json) -> str:
+        return in_one_line(view_of(state), state.decision, Fields(given, "a position").rest)
+
+    def gone(self, state: TrickSteps) -> set[str]:
+        table = state.table
+        return set(names_in(table.rules).listed(table.played & ~table.rules.deck_twice))
+
+    def size_of_hand(self, fields: Fields, book: Any, held: int) -> int:
+        """Return how many cards were dealt to a seat that holds so many now."""
+        return int(book.hand_size)
 
     def read_hand_shape(self, clues: Clues, table: Any) -> None:
         """Set the hand's size and trumps, in a game where they change."""
@@ -220,7 +307,7 @@ def _settle_direction(clues: Clues, table: TrickTable) -> None:
     rules, seat = table.rules, clues.seat or 0
     if not (rules.pass_cards and (clues.passed or clues.received or clues.decision == PASS)):
         return
-    played = zip(clues.seats_of_plays, clues.plays, strict=True)
+    played = list(zip(clues.seats_of_plays, clues.plays, strict=True))[clues.untold :]
     receivers = {player for player, (_, card) in played if card in clues.passed}
     told = {(player - seat) % rules.players for player in receivers if not rules.deck_twice}
     ways = filter(None, pass_cycle(rules)) if clues.direction is None else [clues.direction]
@@ -256,19 +343,28 @@ def _notice_other_legal_moves(given: Json, state: TrickSteps) -> None:
     stated, view = Fields(given, "a position").optional("legal", split_words), view_of(state)
     decision, names = DECISIONS[state.decision], names_in(view.rules)
     legal = decision.answers(view)
-    if stated and {decision.read(move, names) for move in stated} != {
-        decision.read(move, names) for move in legal
-    }:
+    if (
+        stated
+        and stated != legal
+        and {decision.read(move, names) for move in stated}
+        != {decision.read(move, names) for move in legal}
+    ):
         notice(f'"legal" has no effect, since the rules allow {" ".join(map(str, legal))}.')
+
+
+def _words_of_plays(value: Any) -> list[object]:
+    return card_words(value) if isinstance(value, str) else split_words(value)
 
 
 def _read_plays(book: TrickRules, value: Any) -> list[Play]:
     plays: list[Play] = []
+    seats, read_seat, parse = range(book.players), seat_reader(book.players), names_in(book).parse
     for item in split_words(value):
         if isinstance(item, list | tuple) and len(item) == 2:
-            plays.append((seat_reader(book.players)(item[0]), names_in(book).parse(item[1])))
+            seat = item[0] if type(item[0]) is int and item[0] in seats else read_seat(item[0])
+            plays.append((seat, parse(item[1])))
         else:
-            plays.append((None, names_in(book).parse(item)))
+            plays.append((None, parse(item)))
     if len(plays) >= book.players * book.hand_size:
         raise InputError("every card has been played")
     return plays
@@ -306,6 +402,41 @@ def _read_table(clues: Clues, table: TrickTable) -> list[int]:
     return totals
 
 
+def _names_every_seat(clues: Clues, book: TrickRules) -> bool:
+    """Whether nothing about the seats has to be worked out, as in a question to an outside bot."""
+    seats = [seat for seat, _ in clues.plays]
+    return bool(seats) and None not in (clues.seat, clues.dealer, *seats) and not book.has_python
+
+
+def _named_seats(clues: Clues) -> int:
+    """Take each card's seat as it is given. Return who led first."""
+    clues.seats_of_plays = [seat or 0 for seat, _ in clues.plays]
+    return clues.seats_of_plays[0]
+
+
+def _play_quickly(clues: Clues, state: TrickSteps, leader: int) -> None:
+    """Give each seat the cards that it is known to have held, and let the engine play them."""
+    table, own = state.table, state.seats[clues.seat or 0]
+    played: list[list[Card]] = [[] for _ in clues.shown]
+    for seat, (_, card) in zip(clues.seats_of_plays, clues.plays, strict=True):
+        played[seat].append(card)
+    if len(clues.hand) != table.hand_size - len(played[own.seat]):
+        raise _NotQuickError
+    clues.give_hand(own, None)
+    for seat, cards in enumerate(played):
+        shown = clues.hand if seat == own.seat else set(clues.shown[seat]).difference(cards)
+        held = as_holding([*cards, *shown])
+        state.seats[seat].hand, state.seats[seat].twice = held.cards, held.twice
+    _check_opening(table.rules, clues.plays, own.hand, leader == own.seat)
+    open_trick(state, 0, leader)
+    act_after_card(state, leader)
+    movers = apply_while_legal(state, [card for _, card in clues.plays])
+    if [*movers, state.to_move] != [*clues.seats_of_plays, own.seat]:
+        raise _NotQuickError
+    for other in (state.seats[seat] for seat in range(len(played)) if seat != own.seat):
+        other.hand = other.twice = other.legal = NO_CARD
+
+
 def _find_seats(clues: Clues, state: TrickSteps) -> int:
     """Work out the seat to play, and if need be the dealer. Returns who led first."""
     table, players = state.table, state.table.rules.players
@@ -336,6 +467,34 @@ def _play_cards(clues: Clues, state: TrickSteps, leader: int) -> None:
     _check_opening(rules, clues.plays, own.hand, leader == own.seat)
     open_trick(state, 0, leader)
     act_after_card(state, leader)
+    _play_told_cards(clues, state)
+
+
+def _play_from_memory(clues: Clues, state: TrickSteps, history: History) -> None:
+    """Lay the earlier tricks out as they ended, and then play the cards on the table."""
+    table, players, leader = state.table, state.table.rules.players, clues.seats_of_plays[0]
+    clues.give_hand(state.seats[clues.seat or 0], None)
+    earlier = [card for _, card in clues.plays[: history.untold]]
+    for place, card in enumerate(earlier):
+        table.plays[place], table.leaders[place // players] = card, leader
+    table.play_count = table.untold_plays = len(earlier)
+    table.played, table.played_twice = (played := as_holding(earlier)).cards, played.twice
+    for seat, cards in enumerate(history.taken):
+        table.taken[seat], table.taken_twice[seat] = (taken := as_holding(cards)).cards, taken.twice
+        table.tricks[seat], table.voids[seat] = len(cards) // players, history.voids[seat]
+    table.last_winner = leader
+    open_trick(state, len(earlier) // players, leader)
+    act_after_card(state, leader)
+    clues.plays = clues.plays[len(earlier) :]
+    del clues.seats_of_plays[: len(earlier)]
+    for seat, (_, card) in zip(clues.seats_of_plays, clues.plays, strict=True):
+        if card & history.voids[seat]:
+            raise InputError(f"seat {seat} plays {names_of(card, table)}, but --void has that suit")
+    _play_told_cards(clues, state)
+
+
+def _play_told_cards(clues: Clues, state: TrickSteps) -> None:
+    table, own = state.table, state.seats[clues.seat or 0]
     # The cards that each seat is known to hold, since it shows them or plays them later.
     held = [
         Counter(clues.played_by(seat)) | Counter(cards) for seat, cards in enumerate(clues.shown)

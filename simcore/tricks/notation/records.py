@@ -11,9 +11,11 @@ import numpy as np
 
 from simcore.cards.notation import as_holding, names_in, names_of
 from simcore.cards.sets import Card, each, first
-from simcore.engine.notation import RecordedHand, Records
+from simcore.compiler.primitives import clear
+from simcore.engine.notation import RecordedHand, Records, check_deal_sizes
+from simcore.engine.state import copy_of
 from simcore.engine.stepping import Stepper
-from simcore.errors import IllegalRecordError, InputError, brief, unknown
+from simcore.errors import IllegalRecordError, InputError, TricksimError, brief, unknown
 from simcore.fields import Fields, seat_reader
 from simcore.formats import Json
 from simcore.keys import NONE
@@ -235,6 +237,25 @@ class TrickRecords(Records):
 
     def fits_cycle(self, hand: TrickHand, place: int, book: Any) -> bool:
         return hand.direction in (None, pass_name(book.pass_cycle[place], book.players))
+
+    def start_with(self, deal: list[list[Card]], stepper: Stepper) -> None:
+        state, book = stepper.state, stepper.state.table.rules
+        if book.deal != codes.DEAL_ALL:
+            raise InputError("the players draw their cards under these rules, so there is no deal")
+        trial = copy_of(state)
+        trial.clear_hand()
+        trial.deal()
+        check_deal_sizes(deal, trial.table.hand_size)
+        for seat, cards in enumerate(deal):
+            state.gifts[seat] = as_holding(cards)
+        state.has_gifts = True
+        try:
+            stepper.start_hand()
+        except TricksimError as error:
+            is_misdeal = book.redeals and type(error) is TricksimError
+            raise InputError("it is a misdeal under these rules") if is_misdeal else error from None
+        state.has_gifts = False
+        clear(state.gifts)
 
     def set_up_hand(self, hand: TrickHand | None, state: Any) -> None:
         if hand is None:
