@@ -694,22 +694,31 @@ def rules(rules: str | None, set: tuple[str, ...], new: str | None, as_json: boo
 @tricksim_command.command()
 @click.argument("name", required=False, shell_complete=_STRATEGY)
 @click.option("--new", metavar="NAME", help="Write NAME.py, a strategy for you to edit.")
+@click.option(
+    "--rules", metavar="RULES", shell_complete=_RULES, help="The rules that --new writes it for."
+)
 @_json
-def strategies(name: str | None, new: str | None, as_json: bool) -> None:
+def strategies(name: str | None, new: str | None, rules: str | None, as_json: bool) -> None:
     """List the strategies, or the parameters of the one named.
 
     Example: tricksim strategies --new my_bot
     """
     import tricksim
+    from simcore.rules.ruleset import read_rules
     from tricksim._catalog import new_file
     from tricksim._reports import listings
 
+    if new is None and rules is not None:
+        raise click.UsageError("--rules is for --new; leave it out")
     if new is None:
         _print(listings.strategies(tricksim.strategies(), name, as_json))
     elif name is not None:
         raise click.UsageError("--new writes a blank strategy; leave out the other name")
     else:
-        _print(listings.new_file(new_file(new, "strategy"), "duel {} random", as_json))
+        with _output_diverted():
+            chosen = read_rules(rules or DEFAULT_RULES)
+        command = "duel {} random" + f" --rules {chosen.base}" * (rules is not None)
+        _print(listings.new_file(new_file(new, "strategy", chosen["game"]), command, as_json))
 
 
 def _print(text: object) -> None:

@@ -199,3 +199,15 @@ def test_a_move_may_be_a_card_of_the_view(rules):
 
 def test_a_key_is_suggested_by_its_meaning():
     assert "no_tricks_bonus" in cli("rules", "hearts", "--set", "zero_tricks=5").stderr
+
+
+def test_the_rummy_has_a_template_for_a_strategy():
+    done = cli("strategies", "--new", "mine", "--rules", "mille")
+    assert "duel mine.py random --rules mille" in done.stdout
+    duel = tricksim.duel("mine.py", "random", "mille", games=20, seed=1, python=True)
+    assert duel.data["win_share"]["value"] > 0.8
+
+
+def test_a_game_that_format_1_saved_opens():
+    game = tricksim.Game.load((ROOT / "tests/format1/game.json").read_bytes())
+    assert (game.totals, game.question()["plays"]) == ([70, 51], [[2, "AD"], [3, "6D"]])

@@ -176,7 +176,7 @@ def test_bids_and_tricks_are_scored_by_the_rules(sheet):
 def test_spades_is_scored_with_its_nils_and_bags_once_the_partners_are_named():
     header = ",".join(f"{name} bid,{name} took" for name in NAMES)
     sheet = f"{header} / nil,0,2,4,4,5,2,4 / 3,2,1,4,3,2,1,5"
-    with pytest.raises(InputError, match='--players "Ann & Cy,Bo & Di"'):
+    with pytest.raises(InputError, match=r"--players .Ann & Cy,Bo & Di"):
         read(sheet, "spades")
     ((totals, _),) = games(sheet, "spades", players="Ann & Cy,Bo & Di")
     assert totals == {"Ann & Cy": 141 - 60, "Bo & Di": 44 + 27 - 100}

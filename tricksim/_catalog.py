@@ -52,15 +52,17 @@ def strategies() -> list[dict[str, Any]]:
     return listed
 
 
-def new_file(name: str, template: str) -> pathlib.Path:
-    """Write a short, working strategy or rule file."""
+def new_file(name: str, template: str, game: str = "") -> pathlib.Path:
+    """Write a short, working strategy or rule file. A game may have a template of its own."""
     if not re.search(r"\w", pathlib.Path(name).name) or "\0" in name:
         raise InputError(f"--new takes a file's name, such as mine; not {brief(name)}")
     path = read_path(name if loading.is_file(name) else f"{name}.py", "--new")
     if path.exists():
         raise InputError(f"{path} exists; choose another name")
     check_writable(path, overwrite=False)
-    write_named_file(path, (resources.files(__package__) / f"_new_{template}.py").read_bytes())
+    own = resources.files(__package__) / f"_new_{template}_for_{game}.py"
+    source = own if own.is_file() else resources.files(__package__) / f"_new_{template}.py"
+    write_named_file(path, source.read_bytes())
     return path
 
 

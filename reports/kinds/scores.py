@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from simcore.engine.family import family_of
 from simcore.results.scores import Problem, ScoresResult, SheetPlayer
 from simcore.stats.intervals import ALPHA
 from simcore.stats.metrics import RATE
@@ -211,9 +212,10 @@ def _misfit(result: ScoresResult) -> str:
     if not reading or result["levels"]:
         return ""
     if not reading["fits_scoring"]:
+        best = "lowest" if family_of(result["rules"]).keys.lowest_wins else "highest"
         return (
             "These rules do not give the sheet's scores, so its hands are not checked and no level "
-            "is compared. The standings hold all the same."
+            f"is compared. The standings hold if the {best} total wins; if not, set --rules."
         )
     why = "has such a table" if reading["fits_ends"] else "ends as the sheet's games do"
     return f"No game under these rules {why}, so no level is compared."

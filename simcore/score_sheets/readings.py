@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simcore.errors import InputError, brief
+from simcore.machine import shell_line
 from simcore.score_sheets import endings, sums
 from simcore.score_sheets.checks import Checks
 from simcore.score_sheets.games import Hand, Scorer, SheetGame
@@ -99,11 +100,10 @@ class Reader:
                 "it needs the scores of two players or more; head them with their names"
             )
         if others and surprises[others[0]] < surprises[best] + _RULED_OUT:
-            unsure = listed(
-                [brief(name) for name in evidence if (name in best) != (name in others[0])]
-            )
-            options = " or ".join(f'--players "{",".join(each)}"' for each in (best, others[0]))
-            raise InputError(f"{unsure} may be a player, or something else; add {options}")
+            unsure = [brief(name) for name in evidence if (name in best) != (name in others[0])]
+            options = (shell_line(["--players", ",".join(each)]) for each in (best, others[0]))
+            what = "a player, or something else" if len(unsure) == 1 else "players, or not"
+            raise InputError(f"{listed(unsure)} may be {what}; add {' or '.join(options)}")
         return list(best)
 
     def read(self, found: Lines, numbers: str | None) -> Reading:

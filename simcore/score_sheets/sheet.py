@@ -7,6 +7,7 @@ from pathlib import Path
 
 from simcore import limits
 from simcore.errors import InputError, unknown
+from simcore.machine import shell_line
 from simcore.results.scores import LeftOut, Problem, SheetReading
 from simcore.rules.ruleset import RuleSet
 from simcore.score_sheets.cells import read_tabs
@@ -172,7 +173,8 @@ def _check_bids(found: Lines, checks: Checks, told: Told) -> None:
     names, book = next((line.names for line in found.lines), ()), checks.rules.book
     if book.team_size > 1 and len(names) == book.players and not told.sides:
         teams = ",".join(" & ".join(names[side :: book.sides]) for side in range(book.sides))
-        raise InputError(f'it does not show who are partners; add them, as in --players "{teams}"')
+        option = shell_line(["--players", teams])
+        raise InputError(f"it does not show who are partners; add them, as in {option}")
 
 
 def _by_reason(rows: list[tuple[Place, str]]) -> Iterator[tuple[str, str]]:

@@ -84,7 +84,7 @@ LEARNER = Learner(
     weighty_keys="nil nil_exchange blind_exchange blind_six bidding bid_rule min_bid min_team_bid "
     "set_penalty ten_for_200 overtrick_limit bag_points bag_limit bag_penalty must_beat must_trump "
     "next_lead",
-    hard_keys="players decks must_beat bidding overtrick_limit",
+    hard_keys="players decks must_beat bidding uneven_bids overtrick_limit",
     has_hard_value=_has_hard_value,
     network_suffix=_network_suffix,
 )
