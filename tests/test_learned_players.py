@@ -49,8 +49,8 @@ def test_expert_knows_every_preset_and_beats_heuristic(name):
 def test_the_shipped_networks_differ_and_are_small():
     files = [path.read_bytes() for path in ROOT.glob("simcore/games/*/weights/*")]
     used = {shipped(preset(name), n) for name in PRESETS for n in range(SHIPPED_NETWORKS)}
-    assert sorted(files) == sorted(used) and len(used) == 5 * SHIPPED_NETWORKS
-    assert max(map(len, files)) <= 1_300_000
+    assert sorted(files) == sorted(used) and len(used) == 6 * SHIPPED_NETWORKS
+    assert max(map(len, files)) <= 2_400_000
 
 
 @pytest.mark.parametrize("player", ["expert", "expert:adapt=0", "casual"])

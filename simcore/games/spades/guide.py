@@ -21,6 +21,9 @@ _DEFICIT_STEP = 50
 _BLIND_CODE = """
 
 def blind(view: View) -> int:
+    for seat in range(view.side, view.rules.players, view.rules.sides):
+        if view.bids[seat] != NO_BID:
+            return NO_BID
     behind = 0
     for side in range(view.rules.sides):
         behind = max(behind, view.totals[side] - view.totals[view.side])
@@ -32,7 +35,9 @@ _NEVER_BLIND_CODE = "\n\ndef blind(view: View) -> int:\n    return NO_BID\n"
 def _fit_card(book: SpadesRules, cases: Sequence[Case]) -> GuideCard:
     bids = [case for case in cases if case.decision == BID]
     offers_blind = book.offers_blind_nil or book.offers_blind_six
-    blind = _blind_rule([c for c in cases if c.decision == BLIND]) if offers_blind else Extras()
+    blind = (
+        _blind_rule(book, list(filter(_is_first_blind_offer, cases))) if offers_blind else Extras()
+    )
     with_nil = [case for case in bids if NIL in case.gaps]
     room = CARD_LINES - 1 - len(blind.lines) - (_MOST_RISKS + 1 if with_nil else 0)
     count = bid_card.fit_count([c for c in bids if c.move != NIL] or bids, _TERMS, room)
@@ -83,7 +88,14 @@ def _nil_rule(book: SpadesRules, cases: Sequence[Case], count: Count) -> Extras:
     return Extras(lines, list(risk.weights), ["NIL"], code)
 
 
-def _blind_rule(cases: Sequence[Case]) -> Extras:
+def _is_first_blind_offer(case: Case) -> bool:
+    """Whether a seat may bid blind, and no partner has. A second blind bid hardly ever pays."""
+    view, rules = case.view, case.view.rules
+    seats = range(view.side, rules.players, rules.sides)
+    return case.decision == BLIND and all(view.bids[seat] == NO_BID for seat in seats)
+
+
+def _blind_rule(book: SpadesRules, cases: Sequence[Case]) -> Extras:
     """Find the blind bid, and the deficit from which to make it, that gain most."""
     behind = np.array(
         [max(c.view.totals[: c.view.rules.sides]) - c.view.totals[c.view.side] for c in cases], int
@@ -98,6 +110,7 @@ def _blind_rule(cases: Sequence[Case]) -> Extras:
     if not key:
         return Extras(["Never bid blind."], names=["NO_BID"], functions=_NEVER_BLIND_CODE)
     when = f"if you are {deficit} or more behind" if deficit else "whenever you may"
+    when += ", unless your partner has" * (book.team_size > 1)
     code = _BLIND_CODE.format(name=key.upper(), key=key, deficit=deficit)
     line = f"Before you look, bid {key.replace('_', ' ')} {when}."
     return Extras([line], names=["NO_BID", key.upper()], functions=code)

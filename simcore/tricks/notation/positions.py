@@ -91,7 +91,7 @@ class TrickPositions(Positions):
         held = len(fields.peek("hand", names_in(book).parse_all) or ())
         told = [name for name in memory.FIELDS if fields.rest.get(name) not in (None, [], ())]
         size = held if fields.rest.get("plays") else self.size_of_hand(fields, book, held)
-        if not (0 < held < size and (told or self._may_be_late(fields))):
+        if not (0 < held < size and (told or self._may_be_late(fields, size - held))):
             if extra := [name for name in told if name != "trick"]:
                 raise InputError(
                     f"--{extra[0]} is for earlier tricks that --plays does not tell; leave it out"
@@ -109,13 +109,16 @@ class TrickPositions(Positions):
         legal = statistics.mode(state.seats[state.to_move].legal for _, state in found)
         return [state for _, state in found if state.seats[state.to_move].legal == legal]
 
-    def _may_be_late(self, fields: Fields) -> bool:
-        """Whether a short hand is one from which cards have been played, with nothing else told."""
-        is_passing = fields.rest.get("pass") and not fields.rest.get("received")
+    def _may_be_late(self, fields: Fields, missing: int) -> bool:
+        """Whether cards have been played from a short hand, if nothing is told of any trick.
+
+        A hand that lacks just one card is more likely mistyped.
+        """
+        given, asked = fields.rest, fields.peek("ask", _read_ask)
+        is_passing = (given.get("pass") or given.get("passed")) and not given.get("received")
+        lacks_bids = "bids" in self.own_fields and not given.get("bids")
         return (
-            fields.peek("ask", _read_ask) in (None, PLAY)
-            and not is_passing
-            and not fields.rest.get("passed")
+            asked == PLAY if asked is not None else not (missing == 1 or is_passing or lacks_bids)
         )
 
     def _draw(self, given: Json, known: Memory, chance: random.Random) -> tuple[History, State]:
