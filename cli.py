@@ -112,7 +112,7 @@ _lineup = _options(
 _COMMAND_SECTIONS = {
     "Simulate games": "run compare",
     "Ask about your own table": "scores rate guide advise review replay play",
-    "Measure and improve a strategy": "duel tournament tune train",
+    "Measure and improve a strategy": "duel tournament tune train bot",
     "Saved studies": "resume report",
     "Look things up, or start a file": "rules strategies",
 }

@@ -35,7 +35,7 @@ def short_adaptations(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def leaves_at_once(monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("quit\n" * 9))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"quit\n" * 9)))
 
 
 def run_command(line):
