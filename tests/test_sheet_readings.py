@@ -304,3 +304,23 @@ def test_a_date_may_change_its_spelling():
         f"{date},{row}" for date, row in zip(dates, HEARTS.split(" / ") * 2, strict=True)
     )
     assert [each["hands"] for each in read(f"Date,Ann,Bo,Cy,Di / {rows}")["sheet_games"]] == [4, 2]
+
+
+def test_a_note_in_the_column_of_dates_ends_no_game():
+    sheet = "Date,Hand,Ann,Bo,Cy,Di / 9.1.,1,0,13,9,4 / Coffee / ,2,26,26,0,26"
+    assert [each["hands"] for each in read(sheet)["sheet_games"]] == [2]
+
+
+def test_a_row_of_sums_in_the_long_layout_is_no_player():
+    hands = [[0, 13, 9, 4, 26], [26, 26, 0, 26, 78]]
+    rows = [
+        f"{hand},{name},{score}"
+        for hand, scores in enumerate(hands, 1)
+        for name, score in zip([*NAMES, "Total"], scores, strict=True)
+    ]
+    assert read(f"hand,player,score / {' / '.join(rows)}")["reading"]["players"] == NAMES
+
+
+def test_a_league_may_have_a_column_for_each_partner():
+    sheet = "P1,P2,Score,P3,P4,Score / Ann,Bo,510,Cy,Di,320 / Cy,Ann,400,Bo,Di,520"
+    assert [winners for _, winners in games(sheet, "spades")] == [["Ann & Bo"], ["Bo & Di"]]

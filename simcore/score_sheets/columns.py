@@ -200,7 +200,9 @@ def _days_in(column: Column) -> dict[str, Any]:
     """
     found: dict[str, Any] = {}
     first: dict[tuple[int, ...], tuple[str, str]] = {}  # the first spelling of each, and its shape
-    for text, label in _labels_in(column).items():
+    labels = _labels_in(column)
+    # Among dates with digits, a word is a note.
+    for text, label in ({t: n for t, n in labels.items() if re.search(r"\d", t)} or labels).items():
         day = as_name(_day_of(text))
         if isinstance(label, int) and label in _SERIAL_DATES:
             day = f"#{_DAY_ZERO + datetime.timedelta(label)}"

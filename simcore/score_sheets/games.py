@@ -114,7 +114,8 @@ class Scorer:
         return game
 
     def from_finals(self, line: Line) -> SheetGame:
-        line = line.seated(tuple(name for name in line.names if name not in line.blanks))
+        present = tuple(name for name in line.names if name not in line.blanks)
+        line = line.seated(present or line.names[:1])
         fault = line.fault or ("a final score is missing" if len(line.names) < 2 else "")
         totals = {name: n or 0 for name, n in zip(line.names, line.numbers, strict=True)}
         game = SheetGame([Hand(line, tuple(totals.values()), fault, False, {})], [totals])

@@ -76,7 +76,9 @@ class League:
         alike = [each for each in names if any(words(each) & words(own) for own in scores)]
         if len(alike) > 1:
             scores = [each for each in scores if any(words(each) & words(own) for own in alike)]
-        names = alike if len(alike) > 1 else [n for n in names if n.hint or overlaps(n)]
+            names = alike
+        elif len(names) % max(len(scores), 1) or not any(map(overlaps, names)):
+            names = [each for each in names if each.hint or overlaps(each)]
         if len(scores) < 2 or not names or len(names) % len(scores):
             return None
         if {frozenset(words(each)) for each in names} == {frozenset(words(n)) for n in scores}:
@@ -167,13 +169,28 @@ class LongTable:
         by_game: dict[object, list[tuple[int, str]]] = defaultdict(list)
         for row, name in entries:
             by_game[games[row]].append((row, name))
-        for own in by_game.values():
-            lines = [self._line(rows, cells) for rows in self._hands(own, found.strays)]
+        all_hands = [list(self._hands(own, found.strays)) for own in by_game.values()]
+        sums = self._sum_names([rows for own in all_hands for rows in own], cells)
+        for hands in all_hands:
+            found.notes += (table.places[n.pop(name)] for n in hands for name in sums & n.keys())
+            if not (lines := [self._line(rows, cells) for rows in hands if rows]):
+                continue
             for last, line in itertools.pairwise(lines):
                 line.mark = AT_HAND * (line.hand is not None and line.hand <= (last.hand or 0))
             lines[0].mark = AT_DATE if labels.games[-1] is None else AT_GAME
             found.lines += map(_with_missing_rows, with_gaps(lines, 1, True))
         return found
+
+    def _sum_names(self, hands: list[dict[str, int]], cells: Column) -> set[str]:
+        """Return the names such as "Total" whose rows mostly add up the others, or stand alone."""
+        is_sum = defaultdict[str, list[bool]](list)
+        for rows in hands:
+            for name in (name for name in rows if headings.summary_in(name) == TOTAL):
+                others = [cells.numbers[row] or 0 for other, row in rows.items() if other != name]
+                is_sum[name].append(not others or cells.numbers[rows[name]] == sum(others))
+        return {
+            n for n, own in is_sum.items() if sum(own) > len(own) / 2 or len(own) == 1 < len(hands)
+        }
 
     def _is_summary(self, row: int) -> bool:
         return any(headings.summary_in(each.texts[row]) for each in self._labels.columns)

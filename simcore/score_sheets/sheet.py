@@ -87,6 +87,12 @@ def _read(path: Path, checks: Checks, told: Told) -> ScoreSheet:
     columns = [
         (f"the column {n.heading or 'without a heading'}", why) for n, why in reasons.items()
     ]
+    if table.is_sideways:  # what would be a row is a column there
+        columns += [
+            ("a column", why.replace("rows above", "columns before"))
+            for _, why in rows[len(skipped) :]
+        ]
+        del rows[len(skipped) :]
     left_out = [*table.left_out, *columns, *_by_reason(rows)]
     described = SheetReading(
         layout=GAMES if reading.numbers == FINALS else found.layout,
