@@ -324,3 +324,14 @@ def test_a_row_of_sums_in_the_long_layout_is_no_player():
 def test_a_league_may_have_a_column_for_each_partner():
     sheet = "P1,P2,Score,P3,P4,Score / Ann,Bo,510,Cy,Di,320 / Cy,Ann,400,Bo,Di,520"
     assert [winners for _, winners in games(sheet, "spades")] == [["Ann & Bo"], ["Bo & Di"]]
+
+
+def test_an_absent_guest_is_not_taken_for_a_player_who_scores_nothing():
+    """Three play at a time, and a zero is left empty."""
+    first = "20,,6, / ,20,6, / 20,3,3, / 20,6,, / 20,,6, / 20,3,3,"
+    second = "20,,,6 / ,20,,6 / 20,3,,3 / 20,6,, / 20,,,6 / 20,3,,3"
+    found = games(f"Ann,Bo,Cy,Di / {first} /  / {second}")
+    assert [(list(totals), winners) for totals, winners in found] == [
+        (["Ann", "Bo", "Cy"], ["Cy"]),
+        (["Ann", "Bo", "Di"], ["Di"]),
+    ]

@@ -3,7 +3,7 @@
 import itertools
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from simcore.text import as_name
 LAYOUTS = WIDE, LONG, GAMES, BIDS, SIDEWAYS = "wide", "long", "games", "bids", "sideways"
 NUMBERED = AT_HAND | AT_GAME
 FIRM = NUMBERED | AT_DATE | AT_SIZES  # the marks that are more than an empty row
-_SHORT_STAY = 3  # hands
+_SHORT_STAY, _HANDS_TO_SHOW_A_TABLE = 3, 10  # hands
 
 
 @dataclass(slots=True)
@@ -131,18 +131,26 @@ def _with_gap(line: Line, before: list[Line], after: list[Line], at_edges: bool)
     return line
 
 
-def with_zeros(lines: list[Line], usual_size: int, order: Sequence[str]) -> list[Line]:
-    """Seat the players of a sheet that leaves a cell empty for a score of zero."""
+def with_zeros(
+    lines: list[Line], usual_size: int, order: Sequence[str], is_hand: Callable[[Line], bool]
+) -> list[Line]:
+    """Seat the players of a sheet that leaves a cell empty for a score of zero.
+
+    The fullest hands show the size of the table. Only a very short sheet has the `usual_size`.
+    """
     found: list[Line] = []
     parts, is_numbered = list(stretches(lines, FIRM)), any(n.mark & NUMBERED for n in lines)
-    fullest = [max(len(line.names) for line in stretch) for stretch in parts]
-    usual_size = len(order) if is_numbered else max(usual_size, statistics.median_high(fullest))
+    fullest = [max((len(n.names) for n in part if is_hand(n)), default=0) for part in parts]
+    least = usual_size if len(lines) < _HANDS_TO_SHOW_A_TABLE or not any(fullest) else 0
+    usual_size = len(order) if is_numbered else max(least, statistics.median_high(fullest))
     for stretch, most in zip(parts, fullest, strict=True):
         size = max(usual_size, most)
         start, table = 0, set[str]()
         for place, line in enumerate(stretch):
-            if len(table.union(line.names)) > size:
+            if table and len(table.union(line.names)) > size:
                 change = _change_of_table(stretch, start, place, size)
+                if change - start < _SHORT_STAY and is_hand(stretch[start]):
+                    raise _unclear_table(line)
                 names = tuple(name for name in order if name in table)
                 found += (each.seated(names) for each in stretch[start:change])
                 start, table = change, {n for each in stretch[change:place] for n in each.names}
@@ -167,11 +175,15 @@ def _change_of_table(stretch: list[Line], start: int, newcomer: int, size: int) 
     places = range(max(first, start + 1), newcomer + 1)
     marked = [place for place in places if stretch[place].mark] or places
     if len(marked) > 1:
-        raise InputError(
-            f"the players change at about row {stretch[newcomer].place.rows[0]}, and an empty cell "
-            "there may be a zero or an absent player; write the zeros, or number the games"
-        )
+        raise _unclear_table(stretch[newcomer])
     return marked[0]
+
+
+def _unclear_table(line: Line) -> InputError:
+    return InputError(
+        f"the players change at about row {line.place.rows[0]}, and an empty cell there may be a "
+        "zero or an absent player; write the zeros, or number the games"
+    )
 
 
 def in_teams(lines: list[Line], team_size: int, teams: Sequence[Sequence[str]]) -> list[Line]:

@@ -251,7 +251,7 @@ class Reader:
 def _own_dates(lines: Sequence[Line]) -> int:
     """Return how many lines have a date or a game's number to themselves, if most of them do."""
     own = sum(bool(line.mark & (AT_DATE | AT_GAME)) for line in lines[1:])
-    return own + 1 if own >= max(0.6 * len(lines), 1) else 0
+    return own + 1 if own >= max(0.6 * (len(lines) - 1), 1) else 0
 
 
 def _readable_hands(reading: Reading) -> Iterator[Hand]:

@@ -224,9 +224,12 @@ class WideTable:
     def _seated(self, lines: list[Line], names: Sequence[str]) -> list[Line]:
         check, size = self._checks.usual, self._checks.rules.sides
         if check.blank_is_zero and self._leaves_out_zeros(lines[:_ROWS_TRIED]):
-            return with_zeros(lines, min(size, len(names)), names)
+            return with_zeros(lines, min(size, len(names)), names, self._is_hand)
         is_numbered = any(line.mark & NUMBERED for line in lines)
         return with_gaps(lines, 1 + check.blank_is_zero, is_numbered or check.blank_is_zero)
+
+    def _is_hand(self, line: Line) -> bool:
+        return not (line.fault or self._checks.judge(line.numbers).fault)
 
     def _leaves_out_zeros(self, lines: list[Line]) -> bool:
         """Whether more cells are empty next to a score of their player than hold a zero."""
