@@ -58,13 +58,17 @@ def _fingerprints(lines: list[Line]) -> list[int]:
     ]
 
 
+def _has_hand_numbers(lines: list[Line]) -> bool:
+    return sum(line.hand is not None for line in lines) > len(lines) / 3
+
+
 def among_scores(lines: list[Line], checks: Checks, are_finals: bool) -> Sorted:
     """Sort lines that hold the scores of hands, or of whole games.
 
     A hand may equal the sum of the last few by chance, so a sum needs one more sign.
     """
     found, prints = Sorted(), _fingerprints(lines)
-    is_numbered = sum(line.hand is not None for line in lines) > len(lines) / 3
+    is_numbered = _has_hand_numbers(lines)
     is_impossible = _test_of_hands(lines, checks, are_finals)
     total = 0
     # Each running total has the number of hands that reached it, and whether a mark follows them.
@@ -124,7 +128,7 @@ def _test_of_hands(lines: list[Line], checks: Checks, are_finals: bool) -> Calla
 def among_totals(lines: list[Line], checks: Checks) -> Sorted:
     """Sort lines that hold running totals. A game may start with zeros, or repeat its end."""
     found = Sorted()
-    is_numbered = sum(line.hand is not None for line in lines) > len(lines) / 3
+    is_numbered = _has_hand_numbers(lines)
     for place, line in enumerate(lines):
         last = found.hands[-1] if found.hands else None
         is_repeated = last is not None and (last.names, last.numbers) == (line.names, line.numbers)

@@ -104,11 +104,13 @@ class Adviser:
     ) -> UntoldCard | None:
         """Return the untold card that most clearly makes another move better, if any does."""
         gone, cases = [self._rater.positions.gone(way) for way in ways], []
-        for card in sorted(set.union(*gone) - set.intersection(*gone)):
-            for move, is_gone in itertools.product(ranked[1:_SECOND_OPINION_MOVES], (True, False)):
-                pairs = zip(
-                    trials.gains_by_batch(move, ranked[0], measure).tolist(), gone, strict=False
-                )
+        untold = sorted(set.union(*gone) - set.intersection(*gone))
+        if not untold:
+            return None
+        for move in ranked[1:_SECOND_OPINION_MOVES]:
+            gains_by_batch = trials.gains_by_batch(move, ranked[0], measure).tolist()
+            for card, is_gone in itertools.product(untold, (True, False)):
+                pairs = zip(gains_by_batch, gone, strict=False)
                 gains = [gain for gain, own in pairs if (card in own) == is_gone]
                 if len(gains) >= _FEWEST_WAYS and (spread := statistics.stdev(gains)):
                     errors = statistics.fmean(gains) / spread * math.sqrt(len(gains))
