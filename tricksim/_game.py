@@ -219,7 +219,7 @@ class Game:
         return view_of(self._state)
 
     def question(self) -> dict[str, Any]:
-        """The question for the seat to move, as an outside bot gets it in JSON."""
+        """Return the request that an outside bot would receive for the current decision."""
         view, rules = self.view(), self._stepper.rules
         asked = self._notation.question(view, self._state.decision)
         asked |= {"rules": rules.values, "seed": draw_below(view.stream, 2**31)}

@@ -12,7 +12,7 @@ class LeftOut(TypedDict):
 
 
 class SheetReading(TypedDict):
-    """How a sheet was read."""
+    """The layout, the kind of numbers and the players that were found in a score sheet."""
 
     layout: str
     numbers: str

@@ -172,7 +172,7 @@ def _apply_parameter(values: dict[str, Any], file: RuleFile, name: str, value: A
 
 
 def _keys_by_meaning(name: str, keys: Mapping[str, Key]) -> list[str]:
-    """Return the keys whose names and meanings best hold the words of an unknown name."""
+    """Return the rule keys whose names and descriptions best match the words in `name`."""
 
     def words(text: str) -> set[str]:
         found = (word.removesuffix("s") for word in re.findall("[a-z]+", text.lower()))

@@ -201,7 +201,7 @@ def _days_in(column: Column) -> dict[str, Any]:
     found: dict[str, Any] = {}
     first: dict[tuple[int, ...], tuple[str, str]] = {}  # the first spelling of each, and its shape
     labels = _labels_in(column)
-    # Among dates with digits, a word is a note.
+    # If any cell has a digit, the cells without one are notes and not dates.
     for text, label in ({t: n for t, n in labels.items() if re.search(r"\d", t)} or labels).items():
         day = as_name(_day_of(text))
         if isinstance(label, int) and label in _SERIAL_DATES:

@@ -32,7 +32,7 @@ class Parting:
 
 
 def _firm_marks(lines: Sequence[Line], wanted: str | None) -> int:
-    """Return the marks that surely part the games. Numbers overrule dates."""
+    """Return the `AT_` flags that always start a new game. Numbering overrules dates."""
     if wanted:
         return ENDS[wanted]
     counts, present = Counter(line.mark for line in lines[1:]), 0
@@ -53,7 +53,10 @@ def _at_marks(lines: Sequence[Line], marks: int) -> list[list[Line]]:
 
 
 def _own_pattern(games: Sequence[SheetGame]) -> list[bool] | None:
-    """If most of the games share a length or a target, return for each whether it reaches that."""
+    """Return whether each game reaches the usual number of hands or the usual target score.
+
+    The result is None unless most of the games share such a length or target.
+    """
     lengths = [len(game.hands) for game in games]
     usual = statistics.mode(lengths)
     tops = [[max(totals.values()) for totals in game.totals] for game in games]

@@ -172,7 +172,7 @@ class Scorer:
         return Hand(line, scores, verdict.fault, bool(verdict.fault), verdict.counts)
 
     def _miscount(self, line: Line) -> str:
-        """The tricks must add up however a table scores them."""
+        """Describe the fault if the tricks taken do not add up to the hand's size."""
         check = self.checks.of(len(line.names)) if self.is_checked else None
         size = line.size or (check and check.tricks_in_every_hand)
         if size and all(bid and bid.tricks for bid in line.bids):

@@ -35,7 +35,7 @@ class Sorted:
         self._mark |= line.mark | AT_GAP * (not is_problem or bool(line.label))
 
     def is_summary(self, line: Line) -> bool:
-        """Whether a line's label, such as "Wins", says that it is no hand."""
+        """Return whether the label, such as "Wins", makes the line a summary and not a hand."""
         return bool(line.label and (headings.summary_in(line.label) or self._mark))
 
     def is_double(self, line: Line) -> bool:

@@ -19,7 +19,7 @@ from simcore.score_sheets import headings
 from simcore.score_sheets.cells import Row, Tab, is_blank, is_error, number_in, pair_in
 from simcore.text import as_name
 
-# The signs that a game may start at a row. Each is a bit.
+# A row's `mark` combines these bit flags. Each flag suggests that a new game starts at the row.
 AT_GAP = 1  # an empty row, a repeated header or a sum comes before it
 AT_DATE = 2  # a new date or tab
 AT_SIZES = 4  # the sizes of the hands start again

@@ -82,7 +82,7 @@ def rate_tables(
     results: Sequence[Sequence[float]],
     groupings: Sequence[Sequence[int]] = (),
 ) -> TableRatings:
-    """Each item of `seated` has the players of one table, and that of `results` how they did.
+    """Rate the players. `seated[i]` lists the players at table i, and `results[i]` their results.
 
     Each of the `groupings` numbers the period of every table, such as its date. The first in which
     players can be compared across periods is used. Without one, the tables are independent.

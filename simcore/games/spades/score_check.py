@@ -47,7 +47,7 @@ class SpadesScoreCheck(ScoreCheck[SpadesRules]):
         return tuple(scores)
 
     def _table_of(self, bids: Sequence[Bid]) -> SpadesTable | None:
-        """Return the table after this hand, or None if it is unknown whether a nil was made."""
+        """Return a game state with these bids and tricks, or None if a nil's outcome is unknown."""
         book, table = self.book, like(self.book, SpadesTable)()
         table.rules = book
         for side, bid in enumerate(bids):

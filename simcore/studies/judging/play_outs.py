@@ -70,7 +70,7 @@ class Rater:
         self.threads = 1 if link(rules).is_plain else adapter.threads
 
     def try_out(self, states: Sequence[State], moves: list[int], seeds: list[int]) -> Integers:
-        """Play a batch for each seed, from the state in the same place.
+        """Play out the moves in batches. Batch i starts from `states[i]` and uses `seeds[i]`.
 
         The sums go by move, then by batch, then as in `Rating`.
         """

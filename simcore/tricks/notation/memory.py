@@ -35,7 +35,7 @@ _OTHER_CARD_FIELDS = ("plays", "trick", "unseen", "gone", "passed", "turned", "k
 
 
 def with_small_cards(fields: Fields, book: TrickRules) -> list[str] | None:
-    """Return the hand with a small card for each x, or None if it has no x."""
+    """Replace each x in a hand such as "AKxx" by a low card. Return None if there is no x."""
     words = fields.peek("hand", card_words) or []
     if not any(map(_suit_of_x, words)):
         return None
@@ -148,7 +148,7 @@ class Memory:
             raise InputError("no card is worth points under these rules; give --tricks")
 
     def draw(self, chance: random.Random) -> History:
-        """Draw a way that fits. An InputError says that this try has failed."""
+        """Draw a random history that fits the position. A failed attempt raises InputError."""
         players, unplaced = self.book.players, chance.sample(self.unplaced, len(self.unplaced))
         taken: list[list[Card]] = [[] for _ in range(players)]
         gone, unseen = chance.sample(self.gone, len(self.gone)), list(self.unseen)
@@ -201,7 +201,7 @@ class Memory:
     def _not_held(
         self, unseen: list[Card], unplaced: list[Card], chance: random.Random
     ) -> list[Card]:
-        """Fill the others' hands, from `unseen` first. Return the unplaced cards left over.
+        """Choose the opponents' cards, `unseen` before `unplaced`. Return the rest of `unplaced`.
 
         A card is taken if the others can still hold all the taken ones, by Hall's condition: no set
         of suits may have more cards than there is room at the seats that hold any of those suits.
