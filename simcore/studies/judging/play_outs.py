@@ -128,8 +128,7 @@ class Trials:
     def __init__(
         self, rater: Rater, state: State, seed: int, other_ways: Sequence[State] = ()
     ) -> None:
-        self._rater, self._state, self._seed = rater, state, seed
-        self._states = [state, *other_ways]
+        self._rater, self._states, self._seed = rater, [state, *other_ways], seed
         self._sums: dict[int, Integers] = {}
         self._batch_size = rater.positions.batch_size(state)
 
@@ -180,7 +179,7 @@ class Trials:
     def estimates(self, move: int) -> Prospects:
         """Return a move's figures. One that the rest of the hand cannot change has no margin."""
         sums, chances = self._sums[move], {}
-        settled = self._rater.positions.settled(self._state, move)
+        settled = self._rater.positions.settled(self._states[0], move)
         for place, name in enumerate(self._rater.rules.family.statistics.chances):
             hits, seen = (sums[:, _COLUMNS[f"chances.{place}.{part}"]] for part in ("hits", "seen"))
             if seen.any():
@@ -212,7 +211,8 @@ class Trials:
     def gains_by_batch(self, move: int, best: int, measure: str) -> Integers:
         """Return by how much a move beats the best in each batch that both met."""
         ours = self._sums[move][:, _COLUMNS[measure]]
-        return ours - self._sums[best][: len(ours), _COLUMNS[measure]]
+        gains: Integers = ours - self._sums[best][: len(ours), _COLUMNS[measure]]
+        return gains
 
 
 def cards_in_view(rules: RuleSet, state: State) -> str:
