@@ -509,7 +509,7 @@ def replay(
 @click.option("--points", metavar="SCORES", help="The points that each seat has taken.")
 @click.option(
     "--ask",
-    metavar="pass|blind|bid|draw|play",
+    metavar="pass|blind|bid|draw|play|discard",
     help="The decision to rate.  [default: worked out from the other options]",
 )
 @click.option("--seat", metavar="N", help="Your seat, counted from 0.")
@@ -533,6 +533,17 @@ def replay(
 @click.option("--trumps", metavar="SUIT", help="This hand's trumps, or none.")
 @click.option("--hand-size", metavar="N", help="How many cards each seat was dealt, in Oh Hell.")
 @click.option("--hand-number", metavar="N", help="The hand's number in the game, counted from 0.")
+@click.option("--pile", metavar="CARDS", help="The rummy's pile, with its top card last.")
+@click.option(
+    "--hand-sizes", metavar="COUNTS", help="How many cards each seat holds, in the rummy."
+)
+@click.option("--laid", multiple=True, metavar="SEAT:CARDS", help="Sets that a seat has laid.")
+@click.option(
+    "--from-pile",
+    multiple=True,
+    metavar="SEAT:CARDS",
+    help="Cards that a seat took with a pile, and still holds.",
+)
 @_others
 @click.option(
     "--player",

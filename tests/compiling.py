@@ -27,8 +27,7 @@ _forks = multiprocessing.get_context("forkserver")
 
 def built_in_units(game):
     """Return the unit of each built-in strategy that can play the game, by its origin."""
-    can_search = family_named(game).positions is not None
-    origins = (o for o in sources.built_in().values() if can_search or not sources.uses_policy(o))
+    origins = sources.built_in().values()
     return {
         origin: sources.unit(origin, game) for origin in origins if sources.decisions(origin, game)
     }
@@ -39,8 +38,7 @@ def _batches_of(game):
     """One process compiles all the scalar code, since its units share most of their functions."""
     family, players = family_named(game), built_in_units(game)
     engines = [kernel, delegation, self_play, *([batches] if family.observation else [])]
-    scalar = [*(each.unit(game) for each in engines), *players.values()]
-    scalar += [play_out_unit(game)] if family.positions else []
+    scalar = [*(each.unit(game) for each in engines), *players.values(), play_out_unit(game)]
     if not family.lanes:
         return [scalar]
     forms = [sources.lane_unit(each, game) for each in players if not sources.uses_policy(each)]

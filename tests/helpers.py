@@ -15,7 +15,7 @@ from simcore.engine.state import view_of
 from simcore.players.seating import python_decider
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import DEFAULT_PRESET, preset_descriptions, read_rules
-from simcore.studies.judging.advice import read_position
+from simcore.studies.judging.advice import recall_position
 from simcore.tricks.notation.decisions import DECISIONS
 from tests.compiling import compile_game
 
@@ -120,7 +120,7 @@ def covers(estimate, value, stretch=1.0):
 
 def view_in(rules="spardame", **fields):
     """The view of a position, and its decision."""
-    state = read_position(fields, read_rules(rules).checked())
+    (state,) = recall_position(fields, read_rules(rules).checked())
     return view_of(state), state.decision
 
 

@@ -139,11 +139,6 @@ def test_a_record_is_shown_and_judged(game):
     assert "Hand 1" in succeeds("replay", "games.jsonl")
     succeeds("replay", "games.jsonl", "--html", "table.html")
     review = "review", "games.jsonl", "--seat", 0, "--samples", 64, "--seed", 1
-    if not family(game).positions:
-        assert is_refused(*review)
-        assert is_refused("run", game, "-p", "master")
-        assert is_refused("rate", "games.jsonl")
-        return
     assert cli_json("rate", "games.jsonl")["players"][0]["name"] == "heuristic"
     assert cli_json(*review)["decisions"]
     assert len(recorded(game, ["master:samples=32", "search:samples=32"], hands=2)) == 2

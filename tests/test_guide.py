@@ -14,7 +14,7 @@ from simcore.engine.family import GAMES, family_named
 from simcore.players.asking import AskedStrategy
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import read_rules
-from simcore.studies.judging.advice import read_position
+from simcore.studies.judging.advice import recall_position
 from tests.helpers import cli, recorded, untimed
 
 RANKS = "23456789TJQKA"
@@ -214,7 +214,7 @@ def test_a_game_has_many_situations(game):
 def test_a_player_is_held_to_each_way(rules, position, situation, ways):
     """A move with a minus sign must not be made."""
     chosen = read_rules(rules).checked()
-    state, habits = read_position(position, chosen), chosen.family.guide.habits(chosen.book)
+    state, habits = recall_position(position, chosen)[0], chosen.family.guide.habits(chosen.book)
     expert, name = AskedStrategy(read_strategy("expert"), chosen), chosen.family.notation.decisions
     split = next(
         s for s in habits.splits(state) if situation in habits.describe(s.situation, 0)["words"]

@@ -342,9 +342,7 @@ def test_the_example_is_compiled_and_plays_as_in_plain_python(caplog):
         (["run", QUEEN, "-p", "low"], "low does not play Rummy"),
         (["run", QUEEN, "-p", ROOT / "examples/void_hunter.py"], "has no function move(view)"),
         (["run", "hearts", "-p", EXAMPLE], "does not play Hearts"),
-        (["run", QUEEN, "-p", "master"], "master, which searches, is not available for Rummy"),
         (["play", QUEEN, "-p", "high"], "high does not play Rummy"),
-        (["advise", "--rules", QUEEN, "--hand", "QS 2C 3C"], "advice is not available for Rummy"),
         (["run", QUEEN, "--decisions-table", "d.parquet"], "--decisions-table is not available"),
         (["run", QUEEN, "--hands", 9, "--give", "0:QS"], "cards cannot be given"),
         (["compare", QUEEN, "hearts", "--hands-table", "h.parquet"], "different columns"),
@@ -382,6 +380,6 @@ def test_a_person_sees_their_own_draw_and_may_type_a_bare_card(monkeypatch, caps
     )
     tricksim.play(QUEEN, "heuristic", seat=seat, seed=1)
     told = capsys.readouterr().out
-    assert "expert would " in told and "Not that: " in told
+    assert "the best chance to win the game" in told and "Not that: " in told
     assert f"is taken as discard {drawn}" in told
     assert told.count("You draw ") == 1 and "North " in told

@@ -8,7 +8,7 @@ from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
 from simcore.rules import ruleset
 from simcore.rules.ruleset import from_table
-from simcore.studies.judging.advice import read_position
+from simcore.studies.judging.advice import recall_position
 from simcore.studies.judging.play_outs import Rater, Trials
 from tests.helpers import PRESETS, recorded, write
 
@@ -63,7 +63,7 @@ def test_play_outs_keep_to_the_engines_rules(rules):
             "bids": hand.get("bids"),
         }
         chosen = from_table(record["rules"])
-        state = read_position(position | {"hand": held[seat], "plays": plays[:cut]}, chosen)
+        state = recall_position(position | {"hand": held[seat], "plays": plays[:cut]}, chosen)[0]
         state.table.shown[:players] = [sum(names_in(chosen.book).parse_all(each)) for each in held]
         trials = Trials(Rater(chosen, read_strategy("heuristic"), None, Adapter()), state, 1)
         trials.extend([move := names_in(chosen.book).parse(card)], 64)

@@ -27,7 +27,6 @@ from simcore.studies.judging.advice import (
     Adviser,
     recall_position,
 )
-from simcore.studies.judging.play_outs import positions_in
 from simcore.studies.judging.review import REVIEW_SAMPLES, review_games
 from simcore.text import as_name, parse_count
 from tricksim._options import (
@@ -86,10 +85,10 @@ def advise(
     with progress_bar() as show:
         adviser = Adviser(chosen, assumed, Adapter(show=show))
     for_the_game = any(
-        stated.get(name) not in (None, []) for name in positions_in(chosen).standing_fields
+        stated.get(name) not in (None, []) for name in chosen.family.positions.standing_fields
     )
     advice = adviser.advise(found, deals, used_seed, for_the_game, other_ways)
-    advice["understood"] = positions_in(chosen).understood(found, stated)
+    advice["understood"] = chosen.family.positions.understood(found, stated)
     result = AdviceResult(**stamp("advice", used_seed), **advice)
     for strategy in asked:
         found.seats[found.to_move].stream.state = derive_seed(used_seed, "player")

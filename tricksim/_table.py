@@ -84,9 +84,8 @@ def play(
     if table.was_interrupted:
         raise KeyboardInterrupt
     python_file = rules if game._stepper.rules.file else None
-    can_review = played["hands"] and game._stepper.family.positions
     question = "Review your play? You also get your rating. (yes or no)"
-    if can_review and (_ask(question) or "").lower() in ("y", "yes"):
+    if played["hands"] and (_ask(question) or "").lower() in ("y", "yes"):
         say(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
         rating = rate_person(played, game._stepper.rules, name, read_strategy(others), game.seed)
         say(f"\n{rating}")
@@ -199,10 +198,8 @@ class _Table:
             return Adviser(self._rules, read_strategy(self._others), Adapter(show=show))
 
     def _hint(self) -> str:
-        if not self._rules.family.positions:
-            return shown.with_symbols(f"{LEARNED} would {self._game.move_of(LEARNED)}.")
         found = self._adviser.advise(self._game._state, _HINT_SAMPLES, self._game.seed, True)
-        return " ".join(advice_findings(found))
+        return shown.with_symbols(" ".join(advice_findings(found)))
 
     def _move(self, move: Any) -> None:
         """Make a move, and tell what the whole table sees come of it."""

@@ -73,8 +73,7 @@ def hand_name(decision: Decision, result: ReviewResult | RatingResult) -> str:
 
 
 def occasion(decision: Decision, result: ReviewResult | RatingResult) -> str:
-    family = family_of(result["rules"])
-    part = family.needs(family.positions, "a review").occasion(decision, result["rules"])
+    part = family_of(result["rules"]).positions.occasion(decision, result["rules"])
     return f"{hand_name(decision, result)}, {part}, seat {decision['seat']}"
 
 

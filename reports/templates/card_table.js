@@ -5,7 +5,7 @@
 //   firstStepOf(number)    the step at which the trick or turn of this number begins
 //   meaningOfMarks()       what the yellow cards stand for at this step
 //   drawHand(felt)         draws the step, and returns what happens in it as a sentence
-//   placeOf(verdict)       the hand and step of a review's verdict, if the game can be reviewed
+//   placeOf(verdict)       the hand and step of a review's verdict
 const byId = (id) => document.getElementById(id);
 const games = JSON.parse(byId("games").textContent);
 const verdicts = JSON.parse(byId("review").textContent);

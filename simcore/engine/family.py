@@ -71,10 +71,10 @@ class Family:
     statistics: Statistics[Any]
     records: Records
     display: Display
+    positions: Positions  # the game's `search.Sampler` goes with these
     score_check: type[ScoreCheck[Any]] = ScoreCheck
     learner: Learner | None = None
     observation: Observation | None = None
-    positions: Positions | None = None  # a game that has these also has a `search.Sampler`
     guide: Guide | None = None
     lanes: LaneEngine | None = None
 

@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 from simcore.cards.notation import CardNames, names_in
 from simcore.cards.sets import Card
 from simcore.compiler.lanes import WIDTH
-from simcore.engine.state import Rules, State
+from simcore.engine.course import is_decided
+from simcore.engine.state import IS_OVER, Rules, State, Table, has_reached_target
 from simcore.errors import InputError
 from simcore.fields import Fields
 from simcore.formats import FORMAT, Json
@@ -254,6 +255,15 @@ class Display:
         raise NotImplementedError
 
 
+def check_game_goes_on(table: Table) -> None:
+    """Refuse a position whose totals would have ended the game."""
+    rules = table.rules
+    if has_reached_target(table) and is_decided(table) and not rules.has_hook[IS_OVER]:
+        is_high = max(table.totals[: rules.sides]) >= rules.target
+        limit = f"target of {rules.target}" if is_high else f"floor of {rules.floor}"
+        raise InputError(f"a total has reached the {limit}, so the game is over")
+
+
 class Positions:
     """How advice reads a position, and which moves it tries there."""
 
@@ -297,6 +307,10 @@ class Positions:
         The first is how many cards have been played.
         """
         raise NotImplementedError
+
+    def moves_made(self, state: Any) -> int | None:
+        """Return how many moves the hand has had, in a game where a turn has several."""
+        return None
 
     def occasion(self, decision: judging.Decision, rules: Values) -> str:
         """Say when in its hand a reviewed decision came, such as "trick 3"."""

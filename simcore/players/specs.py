@@ -120,9 +120,7 @@ def check_can_play(strategies: Iterable[Strategy], family: Family) -> None:
     own = [each.function for each in family.notation.decisions]
     for part in (part for each in strategies for part in each.parts if part.origin):
         module, name = loading.load(part.origin), head_of(part.name)
-        if sources.uses_policy(part.origin):
-            family.needs(family.positions, f"{name}, which searches,")
-        elif sources.chooser(module):
+        if sources.chooser(module):
             family.needs(family.observation, f"{name}, which has choose(observations, masks),")
         elif objects.decides(module) and not any(hasattr(module, each) for each in own):
             raise InputError(

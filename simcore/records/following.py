@@ -7,6 +7,7 @@ from typing import Any
 
 from simcore.engine.course import winning_sides
 from simcore.engine.notation import RecordedHand
+from simcore.engine.state import State, copy_of
 from simcore.engine.stepping import Stepper
 from simcore.errors import IllegalRecordError, InputError
 from simcore.formats import FORMAT, Json
@@ -69,6 +70,20 @@ def follow(record: Record, stepper: Stepper) -> Iterator[list[int]]:
         except IllegalRecordError as error:
             raise IllegalRecordError(f"hand {number}, {error}") from None
     check_outcome(record, stepper.state)
+
+
+def single_moves(record: Record, stepper: Stepper) -> Iterator[tuple[State, int]]:
+    """Yield each recorded move with a copy of the state before it.
+
+    A large set of the rummy is several moves. Of a pass in two parts, only the first is yielded.
+    """
+    for first, *rest in follow(record, stepper):
+        state, last = copy_of(stepper.state), first
+        yield state, first
+        for move in () if state.table.picks_cards(state.decision) else rest:
+            state = copy_of(state)
+            state.apply(last)
+            yield state, (last := move)
 
 
 def follow_hand(hand: RecordedHand, stepper: Stepper) -> Iterator[list[int]]:

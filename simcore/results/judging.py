@@ -94,6 +94,7 @@ class JudgedDecision(Decision):
 
 class ReviewedDecision(JudgedDecision):
     win_cost: Estimate
+    moves_made: NotRequired[int]  # so far in the hand, in a game where a turn has several
 
 
 class ReviewResult(Stamp, RulesDescription):

@@ -36,6 +36,8 @@ def _revisions(built_in: Strategy, games: Collection[str]) -> list[int]:
     # A weaker level also follows a routine, whose margins are tuned to the shipped networks.
     is_own = built_in.weights and built_in.values.get("strength", 1) == 1
     name = "REVISION_WITH_OWN_WEIGHTS" if is_own else "REVISION"
+    if built_in.policy and sources.uses_network(built_in.policy.origin):
+        name = "REVISION_WITH_LEARNED_POLICY"
     by_game = getattr(loading.load(built_in.origin), name, {})
     return sorted({by_game[game] for game in games if game in by_game})
 

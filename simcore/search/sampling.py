@@ -16,6 +16,7 @@ from simcore.engine.lineup import HaltError, Lineup, Player, answer, make_move, 
 from simcore.engine.state import Seat, State, Table
 
 MOST_CHOICES = 28
+USUAL_INFERENCE = 2.0  # at this value of `inference`, the others' moves weigh as the odds say
 # A move's doubt is how far it starts behind the policy's own move. A policy that cannot weigh
 # moves gives all others this doubt.
 UNUSUAL = 1.0
@@ -64,9 +65,9 @@ class Sampler(Struct):
         """Return about what a side scores in a hand, which is also about how much that varies."""
         raise NotImplementedError
 
-    def effort(self, decision: int) -> tuple[int, int]:
+    def effort(self, decision: int) -> tuple[int, float]:
         """Return by how much this decision multiplies the deals, and the policy's head start."""
-        return 1, 1
+        return 1, 1.0
 
     def play_out(self, move: int, deal: int) -> None:
         """Play a move out on one deal, and leave its end in `state`. Deals must come in turn."""

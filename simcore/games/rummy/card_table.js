@@ -4,6 +4,8 @@ const RANK_ORDER = "3456789TJQKA2LB";
 const lastStep = () => hand().moves.length + 1;
 const firstStepOf = (turn) => course().steps.findIndex((step) => step.turn === turn) + 1 || lastStep();
 const meaningOfMarks = () => "a card of the last move";
+// A verdict is shown while its decision is still to be made.
+const placeOf = (verdict) => ({ hand: verdict.hand - 1, step: verdict.moves_made });
 const byRank = (a, b) => RANK_ORDER.indexOf(a[0]) - RANK_ORDER.indexOf(b[0]) || a.localeCompare(b);
 
 function largeStep(direction) {
@@ -36,9 +38,11 @@ function drawSeat(seat, now) {
     const isAddedTo = Number(rank) === last.rank && last.verb !== "discard";
     return element("div", "group", ...cardElements(cards, { marked: isAddedTo ? last.cards : [] }));
   });
+  const judged = verdictsHere().filter((verdict) => verdict.seat === seat);
+  const better = judged.flatMap((verdict) => verdict.best.split(" ").slice(1));
   const gained = last.verb === "take" ? last.gets.slice(0, -1) : last.gets;
   return seatElement(seat, last.verb, [`total ${totalOf(seat)}`],
-    element("div", "cards", ...cardElements([...now.hands[seat]].sort(byRank), { marked: gained })),
+    element("div", "cards", ...cardElements([...now.hands[seat]].sort(byRank), { marked: gained, better })),
     element("small", "", sets.length ? "Laid" : "Nothing laid"),
     element("div", "cards", ...sets));
 }

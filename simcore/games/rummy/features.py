@@ -120,7 +120,7 @@ class RummyFeatures(encoding.Features):
         return 3.6, 17.3  # from `benchmarks/strength.py slips`
 
     def only_move(self, table: RummyTable, own: Seat, decision: int) -> int:
-        return 0 if table.has_drawn or reading.best_take(table, own) else moves.DRAW
+        return reading.only_move(table, own)
 
     @inline
     def encode(self, table: RummyTable, own: Seat, decision: int, writer: Writer) -> None:

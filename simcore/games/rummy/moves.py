@@ -54,8 +54,19 @@ def take(one: Card, other: Card) -> int:
     return TAKE | _at_place(min(one, other), 0) | _at_place(max(one, other), 1)
 
 
+@inline
+def _in_order(one: Card, other: Card) -> tuple[Card, Card]:
+    """Put a wild card after one that is not wild, and otherwise the lower card first."""
+    is_wild, is_other_wild = one & WILD != 0, other & WILD != 0
+    is_later = one > other if is_wild == is_other_wild else is_wild
+    return where(is_later, other, one), where(is_later, one, other)
+
+
 def lay(one: Card, two: Card, three: Card) -> int:
-    """Return the move that lays these cards as a new set."""
+    """Return the move that lays these cards as a new set, in whatever order they are given."""
+    one, two = _in_order(one, two)
+    two, three = _in_order(two, three)
+    one, two = _in_order(one, two)
     return LAY | _at_place(one, 0) | _at_place(two, 1) | _at_place(three, 2)
 
 

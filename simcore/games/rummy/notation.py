@@ -41,9 +41,8 @@ def ranks_in_words(rank: int) -> str:
 
 
 def _card_names(move: int) -> list[str]:
-    """The wild cards come last, so that a move has one text however its cards were given."""
     cards = filter(None, (moves.card_in(move, place) for place in range(SET_SIZE)))
-    return [STANDARD.of.get(card, "?") for card in sorted(cards, key=lambda c: (c & WILD != 0, c))]
+    return [STANDARD.of.get(card, "?") for card in cards]
 
 
 def move_text(move: int) -> str:

@@ -13,6 +13,7 @@ from simcore.cards.notation import (
 )
 from simcore.cards.sets import Card, index_of
 from simcore.compiler.primitives import like
+from simcore.engine.notation import check_game_goes_on
 from simcore.engine.state import State
 from simcore.errors import InputError, brief, unknown
 from simcore.fields import Fields, read_number, seat_reader
@@ -58,6 +59,7 @@ def _read_game(fields: Fields, state: RummySteps) -> None:
         raise InputError(f"hand_number counts from 0 to {table.rules.max_hands - 1}")
     for seat, total in enumerate(fields.optional("totals", read_number, players) or ()):
         table.totals[seat] = total
+    check_game_goes_on(table)
     table.has_drawn = fields.required("has_drawn", _read_switch)
     made = [
         move for text in fields.optional("moves", _read_list) or () for move in read_moves(text)
@@ -89,7 +91,12 @@ def _read_cards(fields: Fields, state: RummySteps, hand: list[Card]) -> None:
         stated not in (None, table.stock_size)
         or not -table.has_drawn < table.stock_size < book.stock_size
     ):
-        raise InputError(f"the cards leave {table.stock_size} for the stock, which cannot be")
+        raise InputError(
+            f"the cards leave {table.stock_size} for the stock, which cannot be; check the hand "
+            "sizes, the pile and the sets that are laid"
+        )
+    if table.move_count > 2 * (book.stock_size - table.stock_size) + len(laid):
+        raise InputError("there are more moves than the cards drawn and laid allow; check moves")
     if not (pile or table.has_drawn):
         raise InputError("the pile is never empty at the start of a turn")
     for card in pile:

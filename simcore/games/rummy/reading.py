@@ -87,6 +87,11 @@ def best_take(table: RummyTable, own: Seat) -> int:
     return moves.take(one, _next_best(table.rules, rank, cards, twice)[0])
 
 
+def only_move(table: RummyTable, own: Seat) -> int:
+    """Return the draw if the seat has no choice, and otherwise NO_MOVE."""
+    return moves.NO_MOVE if table.has_drawn or best_take(table, own) else moves.DRAW
+
+
 def best_lay(table: RummyTable, own: Seat, rank_number: int) -> int:
     rules, rank = table.rules, cards_of_rank(rank_number)
     usable = own.hand & where(rank == TWOS, rank, rank | WILD)

@@ -86,6 +86,16 @@ _STRATEGY_METRICS = {
 class RummyStatistics(Statistics[RummyRules]):
     own_table_metrics: Mapping[str, Metric] = _TABLE_METRICS
     own_strategy_metrics: Mapping[str, Metric] = _STRATEGY_METRICS
+    chances: Mapping[str, str] = {
+        "goes_out": "You go out",
+        "queen": "Caught with the queen",
+        "rival_takes": "A rival takes this pile",
+    }
+    chance_reasons: Mapping[str, tuple[str, float]] = {
+        "goes_out": ("you go out", 100),
+        "queen": ("you are caught with the queen", -200),
+        "rival_takes": ("a rival takes this pile", -100),
+    }
 
     def house_events(self, book: RummyRules) -> dict[str, object]:
         return {"natural_sets": book.naturals, "natural_outs": book.naturals}

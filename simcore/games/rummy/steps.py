@@ -13,6 +13,7 @@ from simcore.cards.sets import (
 from simcore.cards.streams import draw_below
 from simcore.compiler.primitives import clear, copy, inline, scratch
 from simcore.compiler.structs import Struct, struct
+from simcore.engine.counting import Chances, note_case
 from simcore.engine.course import ask_for_scores, name_winners, reset_streams
 from simcore.engine.state import (
     NO_DECISION,
@@ -65,6 +66,7 @@ class RummySteps(State):
     events: RummyEvents
     stock: CardRow  # as it was after the deal, from the top down
     takes: BySeat
+    first_taker: int  # the seat that first took a pile, if `events` has a take
 
     def clear_hand(self) -> None:
         table = self.table
@@ -168,6 +170,8 @@ class RummySteps(State):
 
     def take_pile(self, rank: int) -> None:
         table, seat = self.table, self.to_move
+        if not self.events.takes:
+            self.first_taker = seat
         self.takes[seat] += 1
         self.events.takes += 1
         self.events.cards_taken += table.pile_size
@@ -210,6 +214,12 @@ class RummySteps(State):
         is_natural_out = has_gone_out and not has_laid_wild_card(table, seat)
         self.events.natural_outs += is_natural_out
         return 2 * points if is_natural_out else points
+
+    def note_chances(self, seat: int, chances: Chances) -> None:
+        """A play-out counts takes from its start, so its first take is of the present pile."""
+        note_case(chances[0], self.table.hand_sizes[seat] == 0, 0)
+        note_case(chances[1], self.seats[seat].hand & QUEEN_OF_SPADES != 0, 0)
+        note_case(chances[2], self.events.takes != 0 and self.first_taker != seat, 0)
 
     def log_hand(self, log: RummyLog) -> None:
         table = self.table

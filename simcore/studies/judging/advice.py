@@ -18,7 +18,7 @@ from simcore.results.judging import Advice, Choice, SecondOpinion, UntoldCard
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 from simcore.stats.intervals import multiplier, widening
-from simcore.studies.judging.play_outs import Rater, Trials, move_name, positions_in, read_players
+from simcore.studies.judging.play_outs import Rater, Trials, move_name, read_players
 
 SAMPLES = 4000
 _ALWAYS_CONSIDERED = 3  # of the best bids or passes; any others only if `expert` thinks of them
@@ -28,16 +28,13 @@ _SECOND_OPINION_MOVES, _SECOND_OPINION_DEALS = 4, 256
 _MOST_WAYS, _FEWEST_WAYS = 4096, 10
 
 
-def read_position(given: Json, rules: RuleSet) -> State:
-    """Return a state that asks the position's question. It holds only that seat's cards."""
-    return recall_position(given, rules, 0, 1)[0]
-
-
-def recall_position(given: Json, rules: RuleSet, seed: int, samples: int) -> list[State]:
+def recall_position(given: Json, rules: RuleSet, seed: int = 0, samples: int = 1) -> list[State]:
     """Return the position's state, or for one from memory, a state for each batch of samples."""
     ways = min(max(math.ceil(samples / WIDTH), 1), _MOST_WAYS)
     try:
-        return positions_in(rules).recall(given, link(rules).book, derive_seed(seed, "ways"), ways)
+        return rules.family.positions.recall(
+            given, link(rules).book, derive_seed(seed, "ways"), ways
+        )
     except HaltError:
         raise_kept()
         raise
@@ -78,11 +75,11 @@ class Adviser:
         moves = sorted(stand_ins, key=lambda move: places[stand_ins[move]])
 
         def choice(move: int, tried: int) -> Choice:
-            is_near_the_top = places[tried] < _ALWAYS_CONSIDERED
+            is_likely = places[tried] < _ALWAYS_CONSIDERED or trials.is_favoured(tried)
             return {
                 "move": move_name(self._rules, state, move),
                 **prospects[tried],
-                "considered": is_card or is_near_the_top or trials.is_favoured(tried),
+                "considered": is_card or (move == tried and is_likely),
                 "behind": trials.behind(tried, ranked[0], "edge"),
                 "win_chance_behind": trials.behind(tried, ranked[0], "wins"),
                 "samples": trials.samples(tried),

@@ -20,7 +20,6 @@ from simcore.compiler.structs import offsets, words_at
 from simcore.engine import kernel
 from simcore.engine.course import raise_kept
 from simcore.engine.lineup import take_seat
-from simcore.engine.notation import Positions
 from simcore.engine.state import State, copy_of, view_of
 from simcore.errors import InputError, StrategyError
 from simcore.players import sources
@@ -47,10 +46,6 @@ _PLAY_OUTS_UNSHARED = 256  # so few are not worth starting threads for
 _COLUMNS = {name: offset // 8 for name, offset in offsets(Rating, of=ctypes.c_int64)}
 
 
-def positions_in(rules: RuleSet) -> Positions:
-    return rules.family.needs(rules.family.positions, "advice")
-
-
 class Rater:
     """Rates moves under one rule set. The seat plays on as `own`, and the others as `others`."""
 
@@ -61,7 +56,7 @@ class Rater:
             replace(read_strategy(SEARCH), name=f"with {others.name}", policy=others), rules
         )
         own = own and adapter.equip(own, rules)
-        self.rules, self._others, self.positions = rules, others, positions_in(rules)
+        self.rules, self._others, self.positions = rules, others, rules.family.positions
         engines = [kernel.unit(rules["game"])]
         self._seated = seat_at_one_table([search, *filter(None, [own])], rules, engines)
         self._search = self._seated.player(search, 0, rules)
@@ -226,7 +221,7 @@ def describe_position(rules: RuleSet, state: State, move: int) -> Position:
     return {
         "seat": state.to_move,
         "ask": notation.decisions[state.decision].ask,
-        "cards_played": positions_in(rules).place(state)[0],
+        "cards_played": rules.family.positions.place(state)[0],
         "cards": cards_in_view(rules, state),
         "position": notation.question(view_of(state), state.decision),
         "move": move_name(rules, state, move),

@@ -17,7 +17,6 @@ from simcore.rules.ruleset import RuleSet
 from simcore.runs.commands import optional
 from simcore.stats.intervals import lies_below
 from simcore.studies.judging.levels import StrengthScale, place_on_scale
-from simcore.studies.judging.play_outs import positions_in
 from simcore.studies.judging.regret import Regrets, seat_hands_in
 from simcore.studies.judging.versions import HANDS_AT_ONCE, MOST_HANDS, Comparison, LonePlayer
 from simcore.studies.request import Settings, heading_of
@@ -77,7 +76,6 @@ class Rating:
         session: Session,
         expert: Strategy | None = None,
     ) -> None:
-        positions_in(rules)  # refuses a game that cannot be rated, before any adapting
         self._rules, self._settings, self._seed, self._session = rules, settings, seed, session
         self._started = time.perf_counter()
         self._expert = session.adapter.equip(expert or read_strategy(LEARNED), rules)

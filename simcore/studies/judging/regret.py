@@ -16,12 +16,12 @@ from typing import TypeVar
 import numpy as np
 
 from simcore.cards.streams import derive_seed
-from simcore.engine.state import State, copy_of
+from simcore.engine.state import State
 from simcore.errors import InputError, unknown
 from simcore.players.asking import AskedStrategy
 from simcore.players.networks import Adapter
 from simcore.players.specs import Strategy
-from simcore.records.following import Record, follow, start_of
+from simcore.records.following import Record, single_moves, start_of
 from simcore.results.judging import (
     CostlyFork,
     CostlyHabit,
@@ -100,9 +100,8 @@ def _follow_hands(
 ) -> tuple[dict[tuple[int, int], list[tuple[State, int]]], list[list[int]]]:
     """Return a game's decisions by hand and seat, and each hand's scores."""
     stepper, decisions = start_of(record), defaultdict(list)
-    for moves in follow(record, stepper):
-        state = stepper.state
-        decisions[state.table.hand_number, state.to_move].append((copy_of(state), moves[0]))
+    for state, move in single_moves(record, stepper):
+        decisions[state.table.hand_number, state.to_move].append((state, move))
     return decisions, [hand["scores"][: record.rules.sides] for hand in stepper.finished_hands()]
 
 

@@ -7,11 +7,11 @@ from simcore.cards.streams import derive_seed
 from simcore.engine.state import State
 from simcore.players.networks import Adapter
 from simcore.players.specs import Strategy
-from simcore.records.following import Record, follow, start_of
+from simcore.records.following import Record, single_moves, start_of
 from simcore.results.common import Estimates, stamp
 from simcore.results.judging import ReviewedDecision, ReviewResult
 from simcore.stats import intervals
-from simcore.studies.judging.play_outs import Rater, Trials, positions_in, read_players
+from simcore.studies.judging.play_outs import Rater, Trials, read_players
 from simcore.studies.judging.regret import costliest_first
 
 REVIEW_SAMPLES = 1000
@@ -21,13 +21,12 @@ def decisions_in(
     record: Record, seats: Container[int], hands: Container[int]
 ) -> Iterator[tuple[State, int]]:
     """Yield each state in which one of the seats had a choice, and its move. Hands count from 1."""
-    stepper, positions = start_of(record), positions_in(record.rules)
-    for moves in follow(record, stepper):
-        state = stepper.state
+    positions = record.rules.family.positions
+    for state, move in single_moves(record, start_of(record)):
         is_wanted = state.to_move in seats and state.table.hand_number + 1 in hands
         # A pass of both copies of a card is no move that can be rated.
-        if is_wanted and len(legal := positions.moves(state)) > 1 and moves[0] in legal:
-            yield state, moves[0]
+        if is_wanted and len(legal := positions.moves(state)) > 1 and move in legal:
+            yield state, move
 
 
 def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> ReviewedDecision:
@@ -56,7 +55,7 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Rev
         else:
             cost, win_cost = costs
             chances = {"move": fresh.chances(own), "best": fresh.chances(best)}
-    return {
+    judged: ReviewedDecision = {
         "hand": table.hand_number + 1,
         "seat": state.to_move,
         "ask": decision.ask,
@@ -67,6 +66,9 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Rev
         "win_cost": win_cost,
         "chances": chances,
     }
+    if (made := rater.positions.moves_made(state)) is not None:
+        judged["moves_made"] = made
+    return judged
 
 
 def review_games(

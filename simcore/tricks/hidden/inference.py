@@ -23,7 +23,7 @@ from simcore.compiler.primitives import (
 from simcore.compiler.structs import Array, Struct, Structs
 from simcore.engine.encoding import Weighing, exponential, logarithm
 from simcore.engine.state import BySeat, each_seat
-from simcore.search.sampling import weigh
+from simcore.search.sampling import USUAL_INFERENCE, weigh
 from simcore.tricks.codes import BID, BLIND, DRAW, MAX_PLAYS, NIL, NO_BID, PASS, PLAY
 from simcore.tricks.hand import play
 from simcore.tricks.hand.bidding import BiddingEvents, offer_bids, seat_in_turn, turn_of
@@ -40,14 +40,13 @@ def each_holder(most_seats: int) -> int:
 
 ByHolder = Annotated[Array[int], each_holder]
 
-# The others may play unlike the policy, so no one move rules a hand out.
-_MOST_FOR_A_CARD, _MOST_FOR_A_BID = 1.5, 5.0
+_MOST_FOR_A_BID = 5.0  # the others may bid unlike the policy, so no bid rules a hand out
 _FOR_AN_ILLEGAL_CARD = 20.0  # under a house rule
-_FOR_A_CARD, _FOR_A_BID = 0.25, 0.7  # times the move's gap to the policy's best
+_FOR_A_BID = 0.7  # times the move's gap to the policy's best
 _UNLISTED = 1000.0  # the gap of a move that the policy does not consider
 
-# Advice must give chances that come true, also against people. So it takes each other player to be
-# either faithful to the policy or loose, and lets that player's cards show which. Each kind picks
+# The chances must come true, also against people. So each other player is taken to be
+# either faithful to the policy or loose, and that player's cards show which. Each kind picks
 # a move by a softmax of the policy's scores at some temperature, and now and then any legal card.
 # `benchmarks/predictions.py` measures the outcome.
 _FAITHFUL_SHARE = 0.15
@@ -70,7 +69,7 @@ class Inference(Struct):
     A game overrides the methods to say what it assumes of the other players.
     """
 
-    is_for_advice: bool  # as in the `Sampler`
+    follows_odds: bool  # whether the deals must be exact, and not only quick to draw
     holders: int
     pool: Annotated[Array[Cards], DECKS]  # the cards to share out, and their second copies
     room: ByHolder  # how many of them each holder gets
@@ -242,16 +241,13 @@ def _cost_by_policy(view: TrickView, facts: Inference, seat: int, hand: Cards) -
                 weighing.moves[0], weighing.scores.of[0] = first(own.legal), 0.0
             else:
                 weigh(policy, table, own, PLAY, weighing)
-            if facts.is_for_advice:
-                by_faithful, by_loose = _chances_of_card(weighing, own.legal, card)
-                if_faithful, if_loose = if_faithful * by_faithful, if_loose * by_loose
-            else:
-                gap = _gap_of(weighing, card)
-                total += view.params.inference * min(_FOR_A_CARD * gap, _MOST_FOR_A_CARD)
+            by_faithful, by_loose = _chances_of_card(weighing, own.legal, card)
+            if_faithful, if_loose = if_faithful * by_faithful, if_loose * by_loose
     if view.untold_plays:
         own.hand |= facts.played[seat]
-    if facts.is_for_advice:
-        total -= logarithm(_FAITHFUL_SHARE * if_faithful + (1 - _FAITHFUL_SHARE) * if_loose)
+    likelihood = _FAITHFUL_SHARE * if_faithful + (1 - _FAITHFUL_SHARE) * if_loose
+    trust: float = view.params.inference / USUAL_INFERENCE
+    total -= trust * logarithm(likelihood)
     return total + facts.cost_of_bid(view, seat) if facts.bid_shown[seat] else total
 
 

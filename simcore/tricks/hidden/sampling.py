@@ -27,8 +27,8 @@ from simcore.tricks.hidden.inference import (
 )
 from simcore.tricks.view import TrickView
 
-# With so few hidden cards, advice works out the fit of each possible hand only once. Steps are then
-# so cheap that the chain can take many more, and it needs them to find the few deals that fit well.
+# With so few hidden cards, exact sampling works out the fit of each possible hand only once. Steps
+# are then cheap, and the chain needs many more of them to find the few deals that fit well.
 _FEW_CARDS, _MORE_STEPS = 9, 25
 
 
@@ -47,7 +47,7 @@ class SampledDeal(Struct):
 
 
 def _is_small_ending(facts: Inference) -> bool:
-    return facts.is_for_advice and count(facts.pool[0]) <= _FEW_CARDS
+    return facts.follows_odds and count(facts.pool[0]) <= _FEW_CARDS
 
 
 def _cost(view: TrickView, facts: Inference, deal: SampledDeal, holder: int, cards: Cards) -> float:
@@ -109,14 +109,14 @@ def _place(view: TrickView, facts: Inference, deal: SampledDeal, card: Card) -> 
 def metropolis_steps(view: TrickView, facts: Inference, deal: SampledDeal, steps: int) -> None:
     """In each step two holders deal some of their cards again, and keep that if it fits.
 
-    For advice, every fourth step also tries to hand cards round a ring of holders.
+    In exact sampling, every fourth step also tries to hand cards round a ring of holders.
     """
     holders = 0
     for holder in range(facts.holders):
         holders |= (facts.room[holder] > 0) << holder
     size = count_bits(holders)
     for step in range(steps * (size > 1) * (_MORE_STEPS if _is_small_ending(facts) else 1)):
-        if facts.is_for_advice and size > 2 and step % 4 == 0:
+        if facts.follows_odds and size > 2 and step % 4 == 0:
             _hand_round(view, facts, deal, holders)
         a = _random_holder(view, holders)
         b = _random_holder(view, holders ^ 1 << a)
@@ -139,7 +139,7 @@ def metropolis_steps(view: TrickView, facts: Inference, deal: SampledDeal, steps
 def _accepts(view: TrickView, facts: Inference, added_cost: float) -> bool:
     """Return whether the chain moves to a deal that fits so much worse than the present one."""
     worse = max(added_cost, 0.0)
-    chance = exponential(-worse) if facts.is_for_advice else decay(worse)
+    chance = exponential(-worse) if facts.follows_odds else decay(worse)
     return random_below(view, 1 << 20) < (1 << 20) * chance
 
 

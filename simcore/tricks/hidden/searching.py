@@ -57,7 +57,7 @@ _SETTLING_STEPS, _STEPS_BETWEEN = 10, 1  # of the Markov chain, for each holder
 # Beyond these gaps a move is hardly ever the best. A network errs most in the play of the cards.
 _WIDEST_GAP, _WIDEST_FOR_A_BID, _WIDEST_FOR_A_PASS = 14.0, 9.0, 4.0
 # A draw's worth is hard to see in the luck of the draws to come, so it takes more to overrule.
-_DRAW_CAUTION = 8
+_DRAW_CAUTION = 8.0
 
 
 class TrickSampler(Sampler):
@@ -117,8 +117,8 @@ class TrickSampler(Sampler):
         else:
             _add_bids(view, self.state.decision, choices)
 
-    def effort(self, decision: int) -> tuple[int, int]:
-        return 2 if decision == codes.BID else 1, _DRAW_CAUTION if decision == codes.DRAW else 1
+    def effort(self, decision: int) -> tuple[int, float]:
+        return 2 if decision == codes.BID else 1, _DRAW_CAUTION if decision == codes.DRAW else 1.0
 
 
 def _gather(sampler: TrickSampler, view: TrickView) -> None:
@@ -128,7 +128,7 @@ def _gather(sampler: TrickSampler, view: TrickView) -> None:
     if sampler.lineup.players[0].weigh:
         copy(sampler.state, known)
         inference.recall_decisions(view, sampler.state, sampler.facts)
-    sampler.facts.is_for_advice = sampler.is_for_advice
+    sampler.facts.follows_odds = sampler.is_for_advice or sampler.lineup.players[0].weigh != 0
     inference.gather_facts(view, known.table, known.decision, sampler.facts)
 
 

@@ -226,8 +226,7 @@ class TrickNotation(Notation):
         return asked | self.own_fields(view)
 
     def read_question(self, asked: Json, book: Any) -> State:
-        family = family_in(book)
-        return family.needs(family.positions, "a player").read(asked, book)
+        return family_in(book).positions.read(asked, book)
 
     def question_writer(self, rules: Values, is_asked_every_turn: bool) -> QuestionWriter:
         """For a seat that is asked at every turn, what stays the same is written only once."""

@@ -21,9 +21,8 @@ from simcore.cards.sets import CLUBS, NO_CARD, Card, Cards, below, count, each, 
 from simcore.compiler.lanes import WIDTH
 from simcore.compiler.primitives import like
 from simcore.engine.counting import SeatCounters
-from simcore.engine.course import is_decided
-from simcore.engine.notation import Positions
-from simcore.engine.state import IS_OVER, State, add_cards, copy_of, has_reached_target, view_of
+from simcore.engine.notation import Positions, check_game_goes_on
+from simcore.engine.state import State, add_cards, copy_of, view_of
 from simcore.engine.statistics import Statistics
 from simcore.engine.stepping import apply_while_legal
 from simcore.errors import InputError, unknown
@@ -392,10 +391,7 @@ def _read_table(clues: Clues, table: TrickTable) -> list[int]:
     totals: list[int] = clues.fields.optional("totals", read_number, rules.sides) or [0]
     for side, total in enumerate(totals):
         table.totals[side] = total
-    if has_reached_target(table) and is_decided(table) and not rules.has_hook[IS_OVER]:
-        is_high = max(totals) >= rules.target
-        limit = f"target of {rules.target}" if is_high else f"floor of {rules.floor}"
-        raise InputError(f"a total has reached the {limit}, so the game is over")
+    check_game_goes_on(table)
     table.hand_number = clues.hand_number or 0
     if not 0 <= table.hand_number < rules.max_hands:
         raise InputError(f"hand_number counts from 0 to {rules.max_hands - 1} under these rules")
