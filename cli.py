@@ -227,6 +227,7 @@ def run(**options: Any) -> None:
     metavar="FIGURE=GOAL",
     help="Find the variant that comes nearest to a goal, such as hands_per_game=8 or skill=max.",
 )
+@click.option("--minutes-a-hand", metavar="X", help="How long a hand takes, for --want minutes=45.")
 @click.option("--levels", is_flag=True, help="Compare among novice, casual and expert players.")
 @click.option("--each", is_flag=True, help="Measure each changed rule by itself too.")
 @_lineup
@@ -436,6 +437,13 @@ def train(rules: tuple[str, ...], **options: Any) -> None:
 @click.argument("folder", type=click.Path(), metavar="DIR")
 @click.option("--games", metavar="N", help="Extend the study to this many games in all.")
 @click.option("--hands", metavar="N", help="Extend a study of single hands to this many in all.")
+@click.option(
+    "--add",
+    multiple=True,
+    metavar="SPEC",
+    shell_complete=_STRATEGY,
+    help="Enter a further strategy in a tournament. Only its pairs are played.",
+)
 @click.option(
     "--trust", is_flag=True, help="Run the files and commands of a study that somebody else saved."
 )

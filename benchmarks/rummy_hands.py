@@ -19,17 +19,21 @@ from scipy.special import expit, log_expit
 
 import tricksim
 from simcore.cards.sets import NO_CARD, each
+from simcore.compiler.primitives import like
+from simcore.engine.lineup import Player
 from simcore.engine.state import add_cards, copy_of, remove_cards
 from simcore.games.rummy import inference
 from simcore.games.rummy.reading import known_copies, unseen_copies
 from simcore.games.rummy.state import ACE, TWO, WILD, cards_of_rank
+from simcore.players.asking import AskedStrategy
 from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
+from simcore.rules.ruleset import read_rules
 from simcore.stats import intervals
 from simcore.studies.judging.play_outs import Rater
 from tricksim._reports.wording.numbers import show
 
-PLAYERS = ("expert", "casual", "heuristic")
+PLAYERS = {"expert": 200, "casual": 50, "heuristic": 50}  # with the hands of each in the fit
 RULES = ("queen-of-spades", "mille", {"base": "queen-of-spades", "players": 3})
 GROUPS = [WILD, *map(cards_of_rank, range(TWO + 1, ACE + 1))]
 
@@ -43,17 +47,17 @@ def games_at_turns(rules: Any, player: str, seed: int) -> Iterator[tricksim.Game
         game.apply(game.move_of(player))
 
 
-def swap_differences(state: Any, chance: random.Random) -> Iterator[np.ndarray]:
+def swap_differences(state: Any, policy: Player, chance: random.Random) -> Iterator[np.ndarray]:
     """Yield how the traits of the next seat's real hand differ from those after one swap."""
     table, seat = state.table, (state.to_move + 1) % state.table.rules.players
-    rival, known, clues = state.seats[seat], table.known[seat], inference.Clues()
+    rival, known, clues = state.seats[seat], table.known[seat], like(state, inference.Clues)()
     inference.read_clues(table, state.to_move, seat, clues)
     held = Counter([*each(rival.hand), *each(rival.twice)])
     hidden = list((held - Counter([*each(known.cards), *each(known.twice)])).elements())
     stock = state.stock[table.rules.stock_size - table.stock_size : table.rules.stock_size]
 
     def traits_of(hand: Any) -> np.ndarray:
-        inference.count_traits(table, clues, hand, traits := inference.Traits())
+        inference.count_traits(table, policy, clues, hand, traits := inference.Traits())
         return np.array(traits.of[:])
 
     real = traits_of(rival)
@@ -65,9 +69,10 @@ def swap_differences(state: Any, chance: random.Random) -> Iterator[np.ndarray]:
 
 def fit() -> None:
     chance, rows = random.Random(1), []
-    for rules, player, seed in itertools.product(RULES, PLAYERS, range(100)):
-        for game in games_at_turns(rules, player, seed):
-            rows += swap_differences(game._state, chance)
+    for rules, (player, hands) in itertools.product(RULES, PLAYERS.items()):
+        expert = AskedStrategy(read_strategy("expert"), read_rules(rules).checked())
+        for game in (at for seed in range(hands) for at in games_at_turns(rules, player, seed)):
+            rows += swap_differences(game._state, expert._players[0], chance)
     pairs = np.array(rows)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -94,7 +99,7 @@ def errors(rater: Rater, state: Any, seed: int) -> tuple[float, float]:
 
 def check() -> None:
     for player in PLAYERS:
-        rules = tricksim.Game(RULES[0])._stepper.rules.for_single_hands()
+        rules = read_rules(RULES[0]).checked().for_single_hands()
         rater, by_hand = Rater(rules, read_strategy("expert"), None, Adapter()), []
         for seed in range(1000, 1100):
             turns = enumerate(games_at_turns(RULES[0], player, seed), 1000 * seed)

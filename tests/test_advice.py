@@ -9,8 +9,10 @@ import pytest
 
 import tricksim
 from benchmarks import reviews
+from simcore.cards.symbols import with_codes
 from simcore.tricks.hand.play import distinct_cards
 from tests.helpers import cli, cli_json, recorded, untimed, write
+from tricksim._reports.kinds.moves import move_text
 
 HAND = "2C 9C KC 4D JD 3H 8H KH AH 2S 5S QS AS"
 
@@ -122,7 +124,7 @@ def test_advice_from_options_and_from_a_file():
     assert best["move"] == "QS"
     assert best["points"]["high"] < min(other["points"]["low"] for other in others)
     position = write("position.json", json.dumps({"hand": hand.split(), "plays": plays.split()}))
-    assert "Play QS" in cli("advise", position).stdout
+    assert "Play Q♠" in cli("advise", position).stdout
 
 
 @pytest.mark.parametrize(
@@ -188,7 +190,7 @@ def test_review_from_the_command_line(without_adapting):
         (each["cost"]["value"] for each in decisions), reverse=True
     )
     assert (
-        f"where {next(d for d in decisions if d['cost']['low'] > 0)['best']} was better"
+        f"where {move_text(next(d for d in decisions if d['cost']['low'] > 0)['best'])} was better"
         in done.stdout
     )
     assert "--game chooses another" in done.stderr
@@ -245,7 +247,9 @@ def test_text_replay_shows_the_hands_after_the_pass():
     (record,) = recorded("spardame", hands=1)
     (hand,) = record["hands"]
     (line,) = (
-        each for each in cli("replay", "games.jsonl").stdout.splitlines() if "seat 1 after" in each
+        each
+        for each in with_codes(cli("replay", "games.jsonl").stdout).splitlines()
+        if "seat 1 after" in each
     )
     assert set(line.split()[5:]) == set(hand["deal"][1]) - set(hand["passes"][1]) | set(
         hand["passes"][0]
@@ -283,7 +287,7 @@ def test_given_cards_are_always_dealt_and_the_rest_fall_at_random():
         == data["seats"][1]["chances"]["rival_set"]
     )
     assert untimed(cli_json(*words)) == untimed(data)
-    assert "Dealt AS KS QS JS AH 3H 2H, seat 2 takes" in cli(*words).stdout
+    assert "Dealt ♠ A K Q J ♥ A 3 2, seat 2 takes" in " ".join(cli(*words).stdout.split())
 
 
 def test_a_study_with_given_cards_is_extended(without_charts):

@@ -2,11 +2,13 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 import tricksim
 from tests.helpers import cli, recorded, visit, write
+from tricksim._reports.kinds.moves import move_text
 from tricksim._reports.kinds.review import verdicts
 
 
@@ -19,9 +21,7 @@ def write_table(*records):
 
 
 def shown_cards(page, selector):
-    suits = str.maketrans("♣♦♥♠", "CDHS")
-    texts = page.locator(selector).all_text_contents()
-    return [text.replace("10", "T").translate(suits) for text in texts]
+    return page.locator(selector).evaluate_all("cards => cards.map(card => card.dataset.card)")
 
 
 def follow_link(page, fields):
@@ -174,7 +174,7 @@ def test_a_verdict_on_a_lead_is_drawn_on_an_empty_table(browser):
     lead = next(each for each in faults if each["cards_played"] in range(4, 52, 4))
     for page in visit(browser, "review.html"):
         page.locator("#verdicts button").nth(faults.index(lead)).click()
-        assert f"where {lead['best']} was better" in page.inner_text("#verdict")
+        assert f"where {move_text(lead['best'])} was better" in page.inner_text("#verdict")
         assert f"seat {lead['seat']} to lead" in page.inner_text("#status")
         marks = [
             shown_cards(page, f"#felt {each}") for each in (".better", ".marked", "#trick .card")
@@ -189,3 +189,36 @@ def test_a_review_without_faults_says_so(browser, without_adapting):
     for page in visit(browser, "review.html"):
         assert page.title() == "Review"
         assert "none clearly cost anything" in page.inner_text("#summary")
+
+
+def test_oh_hell_shows_its_bidding_and_the_winning_card_on_a_phone_on_its_side(browser):
+    (record,) = recorded("oh-hell", "heuristic", games=1)
+    hand = record["hands"][0]
+    for page in visit(browser, write_table(record)):
+        assert shown_cards(page, ".turned .card") == [hand["turned"]]
+        assert f"That is {sum(hand['bids'])} of {len(hand['deal'][0])}" in page.inner_text(
+            ".bidding"
+        )
+        page.keyboard.press("ArrowDown")
+        winner = re.search(r"seat (\d) takes it", page.inner_text("#status"))[1]
+        assert page.inner_text("#trick div:has(.winning)").endswith(f"seat {winner}")
+        assert all(each.bounding_box()["height"] >= 44 for each in page.locator("nav > *").all())
+    page = browser.new_page(viewport={"width": 667, "height": 375})
+    page.goto(Path("table.html").absolute().as_uri() + "#hand=1&step=3")
+    felt = page.locator("#felt").bounding_box()
+    assert felt["y"] + felt["height"] <= 375 and felt["width"] <= 667
+
+
+def test_the_rummy_shows_jokers_the_worth_of_sets_and_a_verdict(browser):
+    records = recorded("queen-of-spades", "casual", hands=6)
+    record = next(n for n in records if any("BJ" in move for move in n["hands"][0]["moves"]))
+    review = tricksim.review(record, samples=256, seed=1, html="review.html")
+    for page in visit(browser, "review.html"):
+        assert verdicts(review.data)[0]["text"] == page.inner_text("#verdict")
+        page.keyboard.press("End")
+        laid = sum(
+            int(text[2:]) for text in page.locator(".seat >> nth=0 >> .worth").all_inner_texts()
+        )
+        assert f"Seat 0 laid {laid} points" in page.inner_text("#scores")
+        joker = page.get_by_role("img", name="big joker").first
+        assert (joker.inner_text(), joker.locator("svg").count()) == ("", 1)

@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 
 import tricksim
+from simcore.cards.symbols import with_codes
 from tests.helpers import PRESETS, ROOT, TRICK_PRESETS, recorded, write
 from tests.referee import referee_for
 
@@ -115,7 +116,9 @@ def test_a_game_prints_its_table():
     game = tricksim.Game("spades", set={"blind_nil": "none"}, seed=1)
     for _ in range(5):
         game.apply(game.move_of("low"))
-    assert re.search(rf"> seat {game.to_move} \(tricks 0, bid 2\)  (\w\w ?){{13}}\n", str(game))
+    assert re.search(
+        rf"> seat {game.to_move} \(tricks 0, bid 2\)  (\w\w ?){{13}}\n", with_codes(str(game))
+    )
     assert f"to play to trick 1: {' '.join(game.legal)}" in str(game)
     assert "On the table: " in str(game)
 
@@ -137,4 +140,4 @@ def test_only_the_games_folders_name_a_game():
         for path in paths
         if not exempt.search(path) and branch.search((ROOT / path).read_text())
     }
-    assert naming <= suits | {"strategies/expert.py"}  # which has a revision for each game
+    assert naming <= suits | {"strategies/expert.py", "strategies/search.py"}  # in revisions

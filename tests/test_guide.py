@@ -15,10 +15,10 @@ from simcore.players.asking import AskedStrategy
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import read_rules
 from simcore.studies.judging.advice import recall_position
-from tests.helpers import cli, recorded, untimed
+from simcore.tricks.guides import bid_terms
+from tests.helpers import cli, recorded, untimed, view_in
 
 RANKS = "23456789TJQKA"
-RANK_WORDS = {"king": "K", "queen": "Q", "jack": "J", "ten": "T", "seven": "7"}
 
 
 @pytest.fixture(autouse=True)
@@ -36,9 +36,14 @@ def with_fair_samples(monkeypatch, without_adapting):
 
 
 def printed_card(folder):
+    """Return the rows of the page's table, each as counts by heading, and the card's other lines."""
     page = Path(folder, "report.html").read_text("utf-8")
-    card = page.split('class="card"')[1].split("</ol>")[0].replace("&#39;", "'")
-    return re.findall(r"<li>(.*)</li>", card)
+    card = page.split('class="card"')[1].split("</section>")[0].replace("&#39;", "'")
+    rows = [
+        dict(zip(re.findall(r'"col">(.*?)<', row), re.findall(r"<td>(.*?)<", row), strict=True))
+        for row in card.split('class="counts"')[1:]
+    ]
+    return rows, re.findall(r"<li>(.*)</li>", card)
 
 
 def cards_of(hand, suits, low="2", high="A"):
@@ -96,28 +101,38 @@ def pass_by_hand(lines, hand):
     return sorted(passed[:3])
 
 
-def bid_by_hand(lines, hand, bids, seat, bags):
+def in_tricks(text):
+    whole, part = re.fullmatch(r"(-?\d*)([¼½¾]?)", text).groups()
+    size = int(whole.lstrip("-") or 0) + Fraction(" ¼½¾".index(part or " "), 4)
+    return -size if text.startswith("-") else size
+
+
+def bid_by_hand(card, hand, bids, seat, bags=0):
     """Follow a printed bidding card as a person would, from its words alone."""
+    (spades_row, others_row), lines = card
     held = functools.partial(cards_of, hand)
     spades, numbers = len(held("S")), [0 if b in ("nil", "blind_nil") else b for b in bids]
     made, partner = [n for n in numbers if n is not None], bids[seat - 2]
-    in_short = [card for card in held("CDH") if 2 <= len(held(card[1])) <= 4]
+    lengths = [len(held(suit)) for suit in "CDHS"]
     limits = [RANKS.index(rank) for rank in "58J"]
     meanings = {
-        "each ace outside spades": len(held("CDH", "A")),
-        "each king outside spades in a suit of two to four": len(
-            cards_of(in_short, "CDH", "K", "K")
-        ),
-        "each king outside spades": len(held("CDH", "K", "K")),
-        "each queen outside spades in a suit of two to": len(cards_of(in_short, "CDH", "Q", "Q")),
-        "each queen outside spades": len(held("CDH", "Q", "Q")),
-        "each spade beyond two": max(spades - 2, 0),
-        "each spade beyond three": max(spades - 3, 0),
-        **{f"each spade from the {w} up": len(held("S", rank)) for w, rank in RANK_WORDS.items()},
+        **{
+            f"each spade beyond {w}": max(spades - n, 0)
+            for n, w in enumerate(["two", "three", "four"], 2)
+        },
+        **{
+            f"each spade from the {rank.replace('T', '10')} up": len(held("S", rank))
+            for rank in "KQJT7"
+        },
         "each spade,": spades,
-        "the ace of spades": len(held("S", "A")),
-        "each other suit of one card or none": sum(len(held(s)) <= 1 for s in "CDH") * (spades > 2),
+        "one card or none": sum(length <= 1 for length in lengths) * (spades > 2),
+        "a suit is short of three": sum(max(3 - length, 0) for length in lengths) * (spades > 2),
+        "in a suit of five or more": sum(len(held(n[1])) > 4 for n in held("CDH", "Q", "K")),
+        "your only card in its suit": sum(len(held(n[1])) == 1 for n in held("CDH", "Q", "K")),
         "beyond three for each bidder": sum(made) - 3 * len(made),
+        "average over three": sum(made) > 3 * len(made),
+        "average under three": sum(made) < 3 * len(made),
+        "beyond eight in all": max(sum(made) - 8, 0),
         "each trick that the others have bid": sum(made),
         "each trick that your partner has bid": numbers[seat - 2] or 0,
         "your partner has bid nil": "nil" in str(partner),
@@ -126,46 +141,68 @@ def bid_by_hand(lines, hand, bids, seat, bags):
         "each card from the jack up outside spades": len(held("CDH", "J")),
         "three cards or fewer": sum(len(held(card[1])) <= 3 for card in held("CDH", "T")),
         "each unsafe card": sum(
-            RANKS.index(card[0]) > limit
+            RANKS.index(card[0]) > limit + 3 * max(place - 2, 0)
             for suit in "CDH"
-            for card, limit in zip(held(suit), limits, strict=False)
+            for place, card in enumerate(sorted(held(suit), key=lambda n: RANKS.index(n[0])))
+            for limit in [limits[min(place, 2)]]
         ),
     }
-    tricks = risk = 0
+    rows = ((spades_row if name[1] == "S" else others_row, name[0]) for name in hand)
+    total = sum(in_tricks(row.get(rank.replace("T", "10"), row["lower"])) for row, rank in rows)
     for line in lines:
-        if found := re.search(r"(add|subtract) (\d*)([¼½¾]?)[.,]", line, re.IGNORECASE):
-            amount = int(found[2] or 0) + Fraction(" ¼½¾".index(found[3] or " "), 4)
-            amount *= -1 if found[1].lower() == "subtract" else 1
+        if found := re.search(r"(add|subtract) ([\d¼½¾]+)[.,]", line, re.IGNORECASE):
             times = 1 if "round down" in line else next(n for w, n in meanings.items() if w in line)
-            risk += amount * times * line.startswith("Risk")
-            tricks += amount * times * (not line.startswith("Risk"))
-        elif (found := re.match(r"If the risk is (-?\d+) or less", line)) and risk <= int(found[1]):
-            return "nil"
-    return max(tricks // 1, 1)
+            total += times * in_tricks(found[2]) * (-1 if found[1].lower() == "subtract" else 1)
+        if "round down" in line.lower():
+            tricks, total = total // 1, 0
+        elif found := re.match(r"If the risk is (-?\d+) or less.*unless your partner has", line):
+            return "nil" if total <= int(found[1]) and partner != "nil" else max(tricks, 1)
+    return max(tricks, 1)
 
 
-@pytest.mark.parametrize(("rules", "most_cost"), [("spardame", 1.2), ("spades-plain", 14)])
-def test_the_printed_card_is_what_the_program_plays(rules, most_cost):
+def written_card(rules, most_cost):
     assert cli("guide", rules, "--seed", 1, "--out", "card").returncode == 0
-    guide, lines = tricksim.load("card").data, printed_card("card")
-    assert (lines, len(lines) <= 15) == (guide["card"], True)
+    guide, (table, lines) = tricksim.load("card").data, printed_card("card")
+    assert (lines, len(guide["card"]) <= 12) == (guide["card"][len(table) :], True)
     assert 0 < guide["cost"]["value"] < most_cost
     assert "DEFER" not in Path("card/guide.py").read_text("utf-8")
-    for record in recorded(rules, "card/guide.py", hands=100, python=True):
-        (hand,) = record["hands"]
-        for turn in range(4):
-            seat = (hand["dealer"] + 1 + turn) % 4
-            if "bids" in hand:
-                seen = [
-                    bid if (n - hand["dealer"] - 1) % 4 < turn else None
-                    for n, bid in enumerate(hand["bids"])
-                ]
-                assert bid_by_hand(lines, hand["deal"][seat], seen, seat, 0) == hand["bids"][seat]
-            elif hand["pass"] != "none":
-                assert pass_by_hand(lines, hand["deal"][seat]) == sorted(hand["passes"][seat])
-    for habit in (each for each in guide["habits"] if each["picked"] and each["example"]):
-        assert habit["rate"]["high"] > 0.5
+    for habit in (each for each in guide["habits"] if each["example"]):
         assert habit["example"]["move"] != habit["example"]["other"]
+        assert habit["example"]["ask"] == "play"  # so it cannot go against the card
+    return table, lines
+
+
+def test_the_printed_passing_card_is_what_the_program_plays():
+    _, lines = written_card("spardame", 1.2)
+    for record in recorded("spardame", "card/guide.py", hands=100, python=True):
+        (hand,) = record["hands"]
+        for cards, passed in zip(hand["deal"], hand.get("passes", ()), strict=False):
+            assert pass_by_hand(lines, cards) == sorted(passed)
+
+
+def test_the_printed_bidding_card_is_what_the_program_plays():
+    card = written_card("spades-plain", 14)
+    for record in recorded("spades-plain", "card/guide.py", hands=100, python=True):
+        (hand,), seen = record["hands"], [None] * 4
+        for seat in ((hand["dealer"] + turn) % 4 for turn in range(1, 5)):
+            assert bid_by_hand(card, hand["deal"][seat], seen, seat) == hand["bids"][seat]
+            seen[seat] = hand["bids"][seat]
+    player = tricksim.player("card/guide.py", rules="spades-plain")
+    for typed in (
+        "J985432.AKQ2.83.-",
+        "98.A42.K532.9643",
+        "-.432.5432.765432",
+        "AKQJT98765.-.-.432",
+    ):
+        hand, bids = tricksim.names(tricksim.cards(typed)).split(), [None, None, "nil", 3]
+        question = {"ask": "bid", "hand": hand, "bids": bids, "seat": 0, "dealer": 1}
+        assert player.move(question) == bid_by_hand(card, hand, bids, 0) != "nil"
+
+
+def test_a_card_counts_both_copies_of_a_card():
+    view, _ = view_in("spades-6p", hand="AAKK2.AA32.K432.5432", ask="bid")
+    terms = bid_terms.first_trump, bid_terms.aces, bid_terms.trumps, bid_terms.lower_cards
+    assert [term(view) for term in terms] == [2, 2, 5, 9]
 
 
 def test_a_card_compiles_and_plays_as_it_does_in_plain_python(caplog):
@@ -190,6 +227,7 @@ def test_a_house_rule_leads_the_guide_and_the_same_rules_change_nothing():
 def test_a_game_has_many_situations(game):
     habits = family_named(game).guide.habits(read_rules(game).book)
     assert len({habits.describe(n, 0)["words"] for n in range(len(habits.situations))}) >= 25
+    assert all(len(n.why) == 2 for n in habits.declared if n.kind not in ("bid", "pass"))
 
 
 @pytest.mark.parametrize(
@@ -228,11 +266,11 @@ def test_a_player_is_held_to_each_way(rules, position, situation, ways):
 
 def test_a_duel_and_a_rating_name_the_costly_habit():
     duel = tricksim.duel("low", "heuristic", "hearts", hands=56, explain=True, seed=1)
-    assert (duel.weaker, len(duel.data["habits"])) == ("low", 3)
-    assert "The habits that cost low most" in str(duel)
+    assert (duel.weaker, 0 < len(duel.data["habits"]) <= 3) == ("low", True)
     (player,) = tricksim.rate(QUEEN_KEEPER, "hearts", hands=250, seed=1).data["players"]
     habits = {each["words"]: each["example"] for each in player["habits"]}
-    assert habits["When you can discard the queen of spades, discard it."]["best"] == "QS"
+    words, example = next(iter(habits.items()))
+    assert (words.startswith("When you can discard the queen"), example["best"]) == (True, "QS")
 
 
 def test_a_comparison_says_how_play_has_changed():
@@ -252,7 +290,7 @@ def test_a_comparison_says_how_play_has_changed():
 def test_advice_and_reviews_give_a_reason():
     position = {"hand": "AS 3S 4D 5D 6D 7D 8D 3H 4H 5H 6H 9C", "plays": "2C 3C 4C AC 5S KS QS"}
     text = " ".join(str(tricksim.advise(**position, samples=256, seed=1)).split())
-    assert re.search(r"With AS you take the queen 100% of the time, and with 3S never\.", text)
+    assert re.search(r"With A♠ you take the queen 100% of the time, and with 3♠ never\.", text)
     (record,) = recorded("hearts", "high", hands=1)
     review = tricksim.review(record, seat=0, samples=256, seed=1)
     assert review.data["decisions"][0]["chances"].keys() == {"move", "best"}

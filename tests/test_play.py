@@ -15,10 +15,8 @@ from pathlib import Path
 import pytest
 
 import tricksim
+from simcore.cards.symbols import with_codes
 from tests.helpers import COMMAND, cli, command_line, write
-
-SUITS = str.maketrans("♠♥♦♣", "SHDC")
-
 
 PROMPT = re.compile(r"\n((?:Pass|Your (?!hand)|Bid blind|Take a card|Review)[^\n]*): $")
 
@@ -51,8 +49,8 @@ class Terminal:
                 self.screen += os.read(self.master, 65536)
             except OSError:
                 break
-            text = self.screen[start:].decode(errors="ignore").translate(SUITS)
-            self.said = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]|\r", "", text)
+            text = self.screen[start:].decode(errors="ignore")
+            self.said = with_codes(re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]|\r", "", text))
             self.prompt = (found := PROMPT.search(self.said)) and found[1]
         if hands := re.findall(r"Your hand: (.*)", self.said):
             self.hand = hands[-1].split()
@@ -63,10 +61,12 @@ class Terminal:
         return self.read()
 
     def move(self):
-        if self.prompt.startswith("Pass"):
-            return self.type(" ".join(self.hand[: int(self.prompt.split()[1])]).lower())
         offered = re.search(r"\(([^ ;)]+)", self.prompt)
-        return self.type("" if "Enter" in self.prompt else offered[1] if offered else self.hand[-1])
+        typed = "" if "Enter" in self.prompt else offered[1] if offered else self.hand[-1]
+        if self.prompt.startswith("Pass"):
+            typed = " ".join(self.hand[: int(self.prompt.split()[1])]).lower()
+        assert "Not that" not in self.type(typed), self.said
+        return self.said
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,8 @@ def test_a_whole_game_with_slips_a_hint_and_an_undo(rules):
         terminal.move()
     assert "The game is over" in terminal.said
     assert b"\x1b[91m" in terminal.screen  # hearts are red
-    assert re.search(r"(?s)decisions.*Ann loses", terminal.type("y"))
+    assert re.search(r"(?s)judges Ann in.*decisions.*Ann loses", terminal.type("y"))
+    assert "Expert's move" not in terminal.said and "seat 2" not in terminal.said
     assert terminal.process.wait() == 0
     (game,) = tricksim.replay("game.jsonl")
     assert (game["players"].index("Ann"), bool(game["winners"])) == (2, True)

@@ -258,7 +258,7 @@ def test_a_packed_result_opens_with_all_its_fields(study):
     ("name", "sentence"),
     [
         ("advice.json", "Bid 4, for a score of 66 ± 57"),
-        ("review.json", "played 5D, where 8D was better by 3.8 ± 1.9"),
+        ("review.json", "played 5♦, where 8♦ was better by 3.8 ± 1.9"),
     ],
 )
 def test_stored_advice_opens(name, sentence):
@@ -293,7 +293,8 @@ def test_a_study_that_plays_differently_today_shows_what_it_has(study, cause):
     ],
     ids=folder_name,
 )
-def test_a_packed_study_is_extended(study, length):
+def test_a_packed_study_is_extended(study, length, monkeypatch):
+    monkeypatch.setattr("simcore.studies.strength.duel._HABIT_HANDS", 40)  # so that there are some
     stored = unpack(study)
     words = shlex.split(stored.command)[1:]
     words[words.index(length) + 1] = "80"

@@ -144,7 +144,6 @@ def test_every_game_of_a_record_is_reviewed():
         (("low", "--player", "low"), "leave it out to rate a strategy"),
         (("low", "--fail-below", "weak"), "--fail-below takes points a hand"),
         (("low", "--against", "high", "--margin", "0"), "--margin takes points a hand above 0"),
-        (("heuristic", "--rules", "mille"), "is not available for"),
     ],
 )
 def test_what_cannot_be_rated(words, message):

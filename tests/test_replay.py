@@ -26,7 +26,7 @@ def test_the_least_record_is_filled_in():
         [0, 26, 26, 26],
         [],
     )
-    assert "trick 13  0:AC  1:AD  2:AH  3:AS  seat 0 takes it" in cli("replay", "game.jsonl").stdout
+    assert "trick 13  0:A♣  1:A♦  2:A♥  3:A♠  seat 0 takes it" in cli("replay", "game.jsonl").stdout
 
 
 def tampered(change, rules="spardame"):

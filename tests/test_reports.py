@@ -58,6 +58,31 @@ STUDIES = {
 }
 
 
+# The words that lie on two lines, although a line has room for them. A hyphen may end a line.
+BROKEN_WORDS = """() => {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), broken = [];
+  while (walker.nextNode()) for (const word of walker.currentNode.data.matchAll(/[^\\s\\-\\/]{1,24}/g)) {
+    const range = new Range();
+    range.setStart(walker.currentNode, word.index);
+    range.setEnd(walker.currentNode, word.index + word[0].length);
+    const tops = new Set([...range.getClientRects()].map((box) => Math.round(box.top)));
+    if (tops.size > 1 && word[0].length < 24) broken.push(word[0]);
+  }
+  return broken;
+}"""
+
+
+def check_on_a_small_phone(page):
+    """The answer is on the first screen, and nothing breaks or scrolls sideways."""
+    size = page.viewport_size
+    page.set_viewport_size({"width": 320, "height": 568})
+    answer = page.locator("h1 + p").bounding_box()
+    assert answer["y"] + answer["height"] <= 568
+    assert page.evaluate(BROKEN_WORDS) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    page.set_viewport_size(size)
+
+
 def headline(data):
     """One estimate of the result, and its unit."""
     return {
@@ -88,6 +113,8 @@ def test_a_saved_study(kind, browser):
         text = page.inner_text("main")
         assert show(estimate, unit) in text
         assert data["command"] in text
+        check_on_a_small_phone(page)
+    assert Path("out/answer.png").stat().st_size > 2000
     again = json.loads(cli(*shlex.split(data["command"])[1:], "--json").stdout)
     assert again | {"timing": 0} == data | {"timing": 0}
 
@@ -229,7 +256,7 @@ def test_a_comparison_on_a_phone_and_on_paper(browser):
         "heuristic",
     )
     for page in visit(browser, "out/report.html"):
-        charts = page.locator("img:visible").all()
+        charts = page.locator("img:not(.answer):visible").all()
         assert len(charts) == 2
         for (
             chart
@@ -271,3 +298,54 @@ def test_what_says_nothing_is_left_out():
     twin = shutil.copy(ROOT / "strategies/low.py", "twin.py")
     assert "ahead of" not in str(tricksim.tournament(["low", twin], games=100, seed=1))
     assert "ahead of high" in str(tricksim.tournament(["low", "high"], games=300, seed=1))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["spardame"], ["spades-jjdd", "--versus", "spades-plain"], ["oh-hell"]],
+    ids=lambda words: words[0],
+)
+def test_a_guide_is_one_printed_page_in_large_type(words, browser, without_adapting):
+    assert cli("guide", *words, "--seed", 1, "--out", "out").returncode == 0
+    # With so few hands little is clear, so every habit is made clear to fill the page.
+    guide = tricksim.load("out")
+    for habit in (each for each in guide.data["habits"] if each["picked"]):
+        clear = {"value": 1.0, "low": 0.9, "high": 1.1}
+        habit |= {"rate": clear, "casual_loss": clear, "gain_if_always_kept": clear}
+    guide.save("full")
+    for page in visit(browser, "full/report.html"):
+        assert page.locator(".habits li").count() >= 3
+        check_on_a_small_phone(page)
+        page.emulate_media(media="print")
+        sizes = "[...document.querySelectorAll('main *')].map(e => parseFloat(getComputedStyle(e).fontSize))"
+        assert (printed_pages(page), min(page.evaluate(sizes)) >= 13.33) == (1, True)
+
+
+def test_a_page_has_no_full_path_of_its_maker(browser, tmp_path):
+    bot = shutil.copy(ROOT / "strategies/low.py", tmp_path / "mine.py")
+    rules = write(tmp_path / "house.toml", 'base = "hearts"\ntarget = 60')
+    cli(
+        "duel",
+        bot,
+        "random",
+        "--rules",
+        rules,
+        "--games",
+        50,
+        "--out",
+        "out",
+        "--record",
+        "g.jsonl",
+    )
+    cli("replay", "g.jsonl", "--html", "table.html")
+    for made in (*Path("out").glob("*.svg"), Path("out/report.html"), Path("table.html")):
+        assert str(tmp_path) not in made.read_text("utf-8")
+    for page in visit(browser, "out/report.html"):
+        assert "tricksim duel mine.py random --rules house.toml" in page.inner_text("pre")
+
+
+def test_the_picture_to_share_has_the_answer_in_it():
+    duel = tricksim.duel("heuristic", "low", games=100, seed=1)
+    picture = duel.plot("answer")
+    assert "heuristic is stronger than low." in picture.texts[1].get_text()
+    assert len(picture.axes) == 1

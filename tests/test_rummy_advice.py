@@ -13,6 +13,7 @@ from simcore.engine.state import Seat, copy_of
 from simcore.games.rummy import inference
 from simcore.games.rummy.reading import unseen_copies
 from simcore.games.rummy.state import same_rank
+from simcore.players.asking import AskedStrategy
 from simcore.players.networks import Adapter
 from simcore.players.specs import read_strategy
 from simcore.rules.ruleset import read_rules
@@ -39,15 +40,16 @@ def ending(players):
 def test_the_sampled_deals_agree_with_a_count_of_every_deal(players):
     rules, state = ending(players)
     table, own, weights = state.table, state.seats[0], Counter()
+    expert = AskedStrategy(read_strategy("expert"), rules)
     cards = [c for c in STANDARD.cards.values() for _ in range(unseen_copies(table, own, c))]
     for order in itertools.permutations(cards, 2 * (players - 1)):
         hands, odds = [own.hand], 0.0
         for seat in range(1, players):
-            held, clues = as_holding(order[2 * seat - 2 : 2 * seat]), inference.Clues()
+            held, clues = as_holding(order[2 * seat - 2 : 2 * seat]), like(state, inference.Clues)()
             rival = like(state, Seat)(hand=held.cards, twice=held.twice, seat=seat)
             inference.read_clues(table, 0, seat, clues)
             hands.append(held.cards)
-            odds += inference.log_odds(table, clues, rival)
+            odds += inference.log_odds(table, expert._players[0], clues, rival)
         weights[tuple(hands)] += math.exp(odds)
     sampled = sampled_deals(Rater(rules, read_strategy("expert"), None, Adapter()), state)
     assert distance(sampled, weights) < 0.02 + len(weights) ** 0.5 / 150
@@ -57,7 +59,8 @@ def test_the_sampled_deals_agree_with_a_count_of_every_deal(players):
 def test_the_pile_tells_who_discarded_and_who_passed_up_each_rank():
     rules = read_rules({"base": QUEEN, "players": 3, "hand_size": 3}).checked()
     fields = {"hand": "5C 5D 6C", "pile": "AC 4C 7S 9H KD", "hand_sizes": "3 3 3", "ask": "draw"}
-    table, clues = recall_position(fields, rules)[0].table, inference.Clues()
+    (state,) = recall_position(fields, rules)
+    table, clues = state.table, like(state, inference.Clues)()
     ace, four, seven, nine, king = map(same_rank, STANDARD.parse_all(fields["pile"]))
     inference.read_clues(table, 0, 2, clues)
     assert (clues.turns, clues.discarded[:], clues.passed_up[:]) == (2, [king, four], [nine, ace])

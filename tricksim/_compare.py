@@ -49,6 +49,7 @@ def compare(
     levels: bool = False,
     each: bool = False,
     want: Mapping[str, float | str] | Sequence[str] | None = None,
+    minutes_a_hand: float | str | None = None,
     seating: str = "rotate",
     precision: float | str | None = None,
     **options: Unpack[Options],
@@ -58,6 +59,7 @@ def compare(
     `players` is casual unless you name others, and with `levels` it is expert.
     Without `players`, `skill` is expert against casual.
     With `want`, such as {"hands_per_game": 8, "skill": "max"}, it also finds the best variant.
+    It may want "minutes" for a game, if `minutes_a_hand` is given.
     With `each`, it tells apart the effects of the keys in which two rule sets differ.
     """
     starts, words = rule_sets(rules, options.get("set"))
@@ -87,7 +89,7 @@ def compare(
         grid=axes if len(starts) == 1 else {},
         levels=levels,
         each=plan,
-        wants=wants.read_wants(wishes, played),
+        wants=wants.read_wants(wishes, played, minutes_a_hand),
     )
     if wishes and options.get("games") is None and options.get("hands") is None:
         options["games"] = selection.GAMES

@@ -14,6 +14,7 @@ from simcore.studies.kinds import study_of
 from simcore.studies.request import Request, Settings
 from simcore.studies.runner import Session, StudyRunner
 from simcore.studies.saving.checkpoint import Checkpoint
+from simcore.studies.saving.entering import catch_up, with_entries
 from simcore.studies.saving.folder import RESULT, StudyFolder
 from simcore.studies.saving.resuming import check_record, figures_so_far, take_up
 from simcore.studies.strength.train import Train, TrainSettings
@@ -24,9 +25,11 @@ from tricksim._options import (
     MachineOptions,
     Options,
     Path,
+    Specs,
     check_names,
     files_of,
     read_length,
+    read_strategies,
 )
 from tricksim._result import CannotGoOnError, Result, finished, load, study_folder
 from tricksim._session import open_session, out_folder
@@ -81,10 +84,14 @@ def resume(
     *,
     games: Count | None = None,
     hands: Count | None = None,
+    add: Specs = (),
     trust: bool = False,
     **options: Unpack[MachineOptions],
 ) -> Result[Any]:
-    """Finish a study that was run with `out`, or extend it to `games` or `hands` in all."""
+    """Finish a study that was run with `out`, or extend it to `games` or `hands` in all.
+
+    `add` enters further strategies in a tournament.
+    """
     check_names(options, MachineOptions)
     out = study_folder(read_path(folder, "resume"), force=False)
     Checkpoint.read(out.path)  # before the folder is touched
@@ -100,9 +107,11 @@ def resume(
         out.check_free(RESULT, "move it away to resume")
         _extend(checkpoint, games, hands)
         progress, saved = checkpoint.progress, load(out.path) if out.read(RESULT) else None
-        if saved and _is_final(saved.data, progress):
+        if saved and not add and _is_final(saved.data, progress):
             return finished(saved, out)
         loading.forget_files()
+        larger = with_entries(checkpoint.request, read_strategies(add)) if add else None
+        out.check_inputs_spared(files_of(*larger.strategies) if larger else [], False)
         study = study_of(checkpoint.request)
         if not study.has_stages and study.last_block < progress.tally.blocks:
             played = progress.tally.blocks * study.games_per_block
@@ -112,6 +121,8 @@ def resume(
         except InputError as error:
             known = None if saved else figures_so_far(checkpoint)
             raise CannotGoOnError(str(error), Result(known) if known else saved) from None
+        if larger:
+            study = catch_up(checkpoint, study, larger, session)
         return _play_to_the_end(study, checkpoint, _continued(checkpoint, study, session), session)
 
 

@@ -15,6 +15,7 @@ from tricksim._options import Path
 from tricksim._reports.outline import outline
 from tricksim._reports.output.files import recognised_files, report_files, report_names
 from tricksim._reports.output.terminal import as_text
+from tricksim._reports.wording.paths import without_full_paths
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -54,9 +55,11 @@ class Result(Generic[Data]):
         return json.dumps(self.data, allow_nan=False)
 
     def plot(self, name: str | None = None) -> "Figure":
-        """Return the chart of this name, or else the main one."""
-        from tricksim._reports.charts import charts, reported
+        """Return the chart of this name, or else the main one. "answer" is the picture to share."""
+        from tricksim._reports.charts import answer_picture, charts, reported
 
+        if name == "answer":
+            return answer_picture(without_full_paths(self.data), self._starting_hands)
         drawn = charts(self.data, self._starting_hands)
         chosen = name or next(iter(reported(self.data, self._starting_hands)), "main")
         if chosen not in drawn:

@@ -19,7 +19,7 @@ from simcore.runs.commands import flagged, rule_words
 from simcore.studies.run import RunSettings
 from simcore.studies.strength.duel import MAX_GAMES, DuelSettings
 from simcore.studies.strength.match import MARGIN
-from simcore.studies.strength.tournament import TournamentSettings
+from simcore.studies.strength.tournament import TournamentSettings, check_field
 from simcore.studies.strength.train import HANDS, TrainSettings
 from simcore.studies.strength.tune import GAMES, GENERATIONS, TuneSettings
 from simcore.text import as_name, parse_count
@@ -93,10 +93,7 @@ def tournament(
     """How do these rank? `games` is for each pair."""
     chosen, field = with_settings(rules, options.get("set")), read_strategies(strategies)
     names = [each.name for each in field]
-    if not 2 <= len(names) <= limits.TOURNAMENT_STRATEGIES:
-        raise InputError(f"a tournament takes 2 to {limits.TOURNAMENT_STRATEGIES} strategies")
-    for name in filter(lambda name: names.count(name) > 1, names):
-        raise InputError(f"{name} is entered twice; name each strategy once")
+    check_field(names)
     words = [*names, "--rules", *rule_words(chosen)]
     return play(make_request(TournamentSettings(), [chosen], field, words, options), options)
 

@@ -5,11 +5,13 @@ import gzip
 import json
 import pathlib
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
+from simcore.engine.notation import compass_names
 from simcore.engine.state import DEFAULT_PRESET
 from simcore.errors import InputError, brief
 from simcore.fields import seat_reader
@@ -36,8 +38,9 @@ from tricksim._options import (
 from tricksim._rating import rate_person
 from tricksim._reports.games import seat as shown
 from tricksim._reports.kinds.advice import advice_findings
+from tricksim._reports.outline import outline
 from tricksim._reports.output.progress import progress_bar
-from tricksim._reports.output.terminal import is_terminal, say
+from tricksim._reports.output.terminal import as_text, is_terminal, say
 
 _HINT_SAMPLES = 1000
 
@@ -88,8 +91,16 @@ def play(
     if played["hands"] and (_ask(question) or "").lower() in ("y", "yes"):
         say(review(played, seat=own, rules=python_file, others=others, seed=game.seed))
         rating = rate_person(played, game._stepper.rules, name, read_strategy(others), game.seed)
-        say(f"\n{rating}")
+        # Its tables would name expert's moves, beside the better ones that the review has found.
+        say(f"\n{as_text(replace(outline(rating.data), tables=[]))}")
     return played
+
+
+def named_record(game: Game, players: list[str], own: int) -> dict[str, Any]:
+    """Return the record of a person's game, in which the seats keep the names that they had."""
+    names = compass_names(len(players), own)
+    names[own] = names[own] if as_name(players[own]) == as_name(names[own]) else players[own]
+    return game.record() | {"players": players, "seat_names": names}
 
 
 def _ask(question: str) -> str | None:
@@ -118,12 +129,13 @@ class _Table:
         self._rules = game._stepper.rules
         self._display = self._rules.family.display
         self._help = f"{self._display.typing_help}\nYou can also type hint, undo or quit."
-        self._names = shown.seat_names(len(lineup), lineup.index(None))
+        self._names = compass_names(len(lineup), lineup.index(None))
         self._earlier: list[Game] = []
         self._is_saved = self.was_interrupted = False
 
     def record(self) -> dict[str, Any]:
-        return self._game.record() | {"players": [spec or self._person for spec in self._lineup]}
+        players = [spec or self._person for spec in self._lineup]
+        return named_record(self._game, players, self._lineup.index(None))
 
     def play(self) -> None:
         seated = zip(self._names, self._lineup, strict=True)
@@ -161,7 +173,7 @@ class _Table:
         stage = self._display.stage(view, asked) or f"{self._names[view.dealer]} dealt"
         heading = f"\nHand {view.hand_number + 1}, {stage}{self._display.remark(asked)}"
         say(click.style(heading, bold=True))
-        prompt = shown.with_symbols(self._display.prompt(view, asked, self._names))
+        prompt = shown.in_colour(self._display.prompt(view, asked, self._names))
         say("\n".join(shown.table_lines(view, asked, self._names)))
         while (typed := _ask(prompt)) is not None:
             command = as_name(typed)
@@ -199,7 +211,7 @@ class _Table:
 
     def _hint(self) -> str:
         found = self._adviser.advise(self._game._state, _HINT_SAMPLES, self._game.seed, True)
-        return shown.with_symbols(" ".join(advice_findings(found)))
+        return shown.in_colour(" ".join(advice_findings(found)))
 
     def _move(self, move: Any) -> None:
         """Make a move, and tell what the whole table sees come of it."""
@@ -207,7 +219,7 @@ class _Table:
         before, ask, hands_over = game.view(), game.ask or "", stepper.hands_over
         game.apply(move)
         if told := self._display.narrate(before, ask, move, stepper, self._names):
-            say(shown.with_symbols(told))
+            say(shown.in_colour(told))
         if stepper.hands_over > hands_over:
             self._show_scores(stepper.finished_hands()[-1])
             if self._path and not is_stream(self._path):  # a pipe gets the game once, at the end

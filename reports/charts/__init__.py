@@ -14,7 +14,8 @@ from simcore.machine import shared
 from simcore.results import AnyResult
 from simcore.results.play import StartingHands
 
-from ..outline import report_of
+from ..outline import outline, report_of
+from . import answer
 from .style import STYLE, make_narrow
 
 _DOTS_PER_INCH = 130
@@ -35,6 +36,20 @@ def charts(
     report = report_of(result, starting_hands)
     found = report.charts() if report.has_games() else ()
     return {name: partial(_styled, draw) for name, draw in found}
+
+
+def answer_picture(result: AnyResult, starting_hands: StartingHands | None = None) -> Figure:
+    """Return the first findings and the main chart as one picture."""
+    main = next(iter(reported(result, starting_hands).values()), None)
+    with _our_style():
+        return answer.picture(outline(result, starting_hands), main, _DOTS_PER_INCH)
+
+
+def as_png(figure: Figure) -> bytes:
+    png = io.BytesIO()
+    with _our_style():
+        figure.savefig(png, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
+    return png.getvalue()
 
 
 def reported(
@@ -59,13 +74,12 @@ def _styled(draw: Callable[[], Figure]) -> Figure:
 
 
 def render(draw: Callable[[], Figure]) -> Rendered:
-    figure, png = draw(), io.BytesIO()
+    png = as_png(figure := draw())
     with _our_style():
-        figure.savefig(png, format="png", dpi=_DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
         figure.set_layout_engine("none")  # it is laid out already
         svg = _as_svg(figure)
         make_narrow(figure)
-        return Rendered(str(figure.get_label()), png.getvalue(), svg, _as_svg(figure))
+        return Rendered(str(figure.get_label()), png, svg, _as_svg(figure))
 
 
 def _as_svg(figure: Figure) -> bytes:

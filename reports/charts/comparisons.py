@@ -4,6 +4,7 @@ import itertools
 from functools import partial
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simcore.results.comparing import CompareResult, Variant
@@ -79,8 +80,11 @@ def _levels(result: CompareResult, labels: list[str]) -> Figure:
     figure, panels = style.canvas(
         "The same rule at each level", 0.5 + 1.45 * len(shown), len(shown)
     )
+    first_panels: dict[Column, Axes] = {}
     for axes, by_level in zip(panels, shown, strict=True):
         changes, levels = list(by_level.values()), [f"{name} players" for name in by_level]
+        if first_panels.setdefault(changes[0].column, axes) is not axes:
+            axes.sharex(first_panels[changes[0].column])
         colours = [
             style.COLOURS[0] if each.verdict in (FELT, SLIGHT) else style.GREY for each in changes
         ]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from simcore.formats import Json
 from simcore.results.comparing import CompareResult, KeyEffects
-from simcore.stats.intervals import Estimate, value_of
+from simcore.stats.intervals import Estimate, half_width, value_of
 from simcore.text import capitalised, listed
 
 from ..report import TidyRows
@@ -13,9 +13,10 @@ from ..wording import names
 from ..wording.numbers import NOT_PLAYED, magnitude, show
 from ..wording.text_table import TextTable
 from . import qualities
+from .findings import change_in_words
 from .qualities import FELT, SLIGHT, Change
 
-_FINDINGS_EXPLAINED = 3
+_FINDINGS_EXPLAINED, _CHANGES_IN_A_LINE = 3, 2
 _PARTS: tuple[Literal["alone", "left_out"], ...] = ("alone", "left_out")
 _LEAST_PART = 0.2  # of a change, for a rule to be named as a cause
 
@@ -33,16 +34,40 @@ def _explained(result: CompareResult) -> list[Change]:
     return (felt or slight)[:_FINDINGS_EXPLAINED]
 
 
+def rule_lines(result: CompareResult) -> list[str]:
+    """Return one line for each changed rule, those that change most first."""
+    lines = [_line(entry, result) for entry in result.get("each", ())]
+    return [text for _, text in sorted(lines, key=lambda line: -line[0])]
+
+
+def _line(entry: KeyEffects, result: CompareResult) -> tuple[float, str]:
+    """Return what a rule changes, and how many times as large that is as what people notice."""
+    rule, felt, is_known = capitalised(_rule(entry, result)), [], True
+    if _is_unused(entry):
+        return -1.0, f"{rule}: these players never met or used it, so no game went differently."
+    for change in qualities.changes(result):
+        name, quality = change.column.name, change.column.quality
+        parts = [part for part in _PARTS[::-1] if name in entry[part]]
+        if change.column.scope != "table" or not parts:
+            continue
+        noticed = quality.threshold(value_of(change.before), value_of(change.after))
+        sizes = {part: abs(value_of(entry[part][name])) / noticed for part in parts}
+        if part := next((n for n in parts if name in entry["clear"][n] and sizes[n] >= 1), None):
+            text = change_in_words(change.column.metric, entry[part][name])
+            felt.append((sizes[part], text if part == parts[0] else f"by itself, {text}"))
+        elif not any(name in entry["clear"][part] for part in parts):
+            is_known &= all(sizes[n] + half_width(entry[n][name]) / noticed < 1 for n in parts)
+    if felt:
+        felt.sort(reverse=True)
+        return felt[0][0], f"{rule}: {listed([text for _, text in felt[:_CHANGES_IN_A_LINE]])}."
+    if is_known:
+        return 0.0, f"{rule}: changes nothing that you would notice."
+    return 0.5, f"{rule}: changes nothing that you would notice, as far as these games can tell."
+
+
 def findings(result: CompareResult) -> Iterator[str]:
-    if "each" not in result:
-        return
-    for change in _explained(result):
+    for change in _explained(result) if "each" in result else ():
         yield " ".join(_causes(change, result))
-    idle = [each for each in result["each"] if not each["matters"]]
-    if unclear := [each["key"] for each in idle if not _is_unused(each)]:
-        yield f"No clear change comes from {listed(unclear, 'or')}."
-    if unused := [each["key"] for each in idle if _is_unused(each)]:
-        yield f"These players never met or used {listed(unused, 'or')}: no game went differently."
 
 
 def _is_unused(entry: KeyEffects) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from simcore.results.comparing import CompareResult, Effect
-from simcore.stats.intervals import value_of
+from simcore.stats.intervals import Estimate, value_of
+from simcore.stats.metrics import Metric
 from simcore.studies.comparing.compare import find_metric
 from simcore.text import capitalised, listed
 
@@ -232,13 +233,17 @@ def _what_differs(result: CompareResult, named: list[VariantName]) -> Iterator[s
             yield f"What differs {name.when} is that {listed(said)}."
 
 
+def change_in_words(metric: Metric, difference: Estimate) -> str:
+    text = re.sub(r"\((\w+)\|(\w+)\)", r"\1" if value_of(difference) > 0 else r"\2", metric.change)
+    return text.format(magnitude(difference, metric.unit))
+
+
 def effect_sentence(effect: Effect) -> str:
     """Such as "games run 1.3 ± 0.02 hands longer"."""
     metric, difference = find_metric(effect["scope"], effect["metric"]), effect["difference"]
     if not difference["value"]:
         return f"{effect_label(effect)}: no change"
-    text = re.sub(r"\((\w+)\|(\w+)\)", r"\1" if value_of(difference) > 0 else r"\2", metric.change)
-    text = text.format(magnitude(difference, metric.unit))
+    text = change_in_words(metric, difference)
     where = "in its duel, " if effect["scope"] == "skill" else ""
     return f"{where}{effect['strategy']} {text}" if effect["strategy"] else text
 

@@ -10,7 +10,7 @@ from simcore.results.guides import HabitChange
 from simcore.results.play import Play
 from simcore.text import capitalised, listed
 
-from ..kinds.habits import change_text, changes_table
+from ..kinds.habits import change_text, changes_table, shown_changes
 from ..kinds.play import close_finishes
 from ..report import Charts, Report, TidyRows
 from ..wording import names
@@ -51,11 +51,14 @@ class ComparisonReport(Report[CompareResult]):
         return self._played_by([names.players(name) for name in self.strategy_names()])
 
     def findings(self) -> Iterator[str]:
+        yield from each_key.rule_lines(self.result)
         yield from findings.findings(self.result)
         yield from each_key.findings(self.result)
         for when, changes in itertools.islice(self._habit_changes(), _VARIANTS_TOLD):
             if changes:
-                learned = f"the players do this more often: {change_text(changes[0])}"
+                learned = (
+                    f"the players do this more often: {change_text(shown_changes(changes).rows[0])}"
+                )
                 yield f"{capitalised(when)}, {learned}."
             else:
                 yield f"{capitalised(when)}, none of the players' habits clearly changed."
@@ -68,7 +71,7 @@ class ComparisonReport(Report[CompareResult]):
                 yield name.when, variant["habit_changes"]
 
     def headline_count(self) -> int:
-        return findings.headline_count(self.result)
+        return len(self.result.get("each", ())) or findings.headline_count(self.result)
 
     def flaws(self) -> Iterable[str]:
         whens = (each.when for each in names.variant_names(self.result))

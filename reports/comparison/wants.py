@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from simcore.results.common import Estimates
 from simcore.results.comparing import CompareResult, RankedFit, Want
-from simcore.stats.intervals import bounds_of, exactly
+from simcore.stats.intervals import bounds_of, exactly, value_of
 from simcore.studies.comparing.wants import LEAST, MOST, SKILL
 from simcore.text import counted, listed
 
@@ -27,18 +27,37 @@ def heading(result: CompareResult, want: Want) -> str:
 
 def wish(result: CompareResult) -> str:
     def one(want: Want) -> str:
+        if pace := want.get("minutes_a_hand"):
+            return _wish_for_minutes(want, pace)
         unit = column_of(result, want).metric.unit
         extreme = {MOST: "as high as can be", LEAST: "as low as can be"}.get(str(want["goal"]))
-        goal = extreme or "about " + show(exactly(float(want["goal"])), unit)
-        return f"{heading(result, want).lower()} {goal}"
+        column = column_of(result, want)
+        if extreme:
+            topic = column.quality.topic if column.metric.quality else heading(result, want).lower()
+            return f"{topic} {extreme}"
+        goal = "about " + show(exactly(float(want["goal"])), unit)
+        if column.metric.quality:
+            return column.clause(goal)
+        return f"{goal} for {heading(result, want).lower()}"
 
     return listed([one(want) for want in result["wants"]])
+
+
+def _wish_for_minutes(want: Want, pace: float) -> str:
+    length = {MOST: "as long a game as can be", LEAST: "as short a game as can be"}
+    goal = (
+        length.get(str(want["goal"])) or f"a game of about {float(want['goal']) * pace:g} minutes"
+    )
+    return f"{goal}, at {pace:g} minutes a hand"
 
 
 def _figures(result: CompareResult, figures: Estimates) -> str:
     def one(want: Want) -> str:
         column = column_of(result, want)
         amount = show(figures[want["figure"]], column.metric.unit)
+        if pace := want.get("minutes_a_hand"):
+            minutes = pace * value_of(figures[want["figure"]])
+            return f"{column.clause(amount)}, or about {minutes:,.0f} minutes"
         if not column.metric.quality:
             return f"the figure for {column.metric.label.lower()} is {amount}"
         if column.scope != "skill":
@@ -82,7 +101,7 @@ def findings(result: CompareResult, named: list[VariantName]) -> Iterator[str]:
         proof = f"In {fresh}, {_figures(result, confirmed['figures'])}.{doubt}"
     else:
         proof = f"It is not confirmed yet. So far, {_figures(result, pick['figures'])}."
-    yield f"{verdict}: {named[pick['variant']].phrase}. {proof}"
+    yield f"{verdict}: {named[pick['variant']].phrase}. The goal: {wish(result)}. {proof}"
     for runner_up in rivals[:1]:
         is_ahead = any(_is_clearly_better(want, pick, runner_up) for want in wants)
         yield (

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from simcore.cards.symbols import with_symbols
 from simcore.engine.course import winning_sides
 from simcore.engine.state import State, view_of
 from simcore.files import check_spared, check_writable, write_named_file
@@ -11,6 +12,8 @@ from simcore.records.replaying import Replayed, replay_file
 from simcore.results.judging import ReviewResult
 from simcore.rules.ruleset import RuleSet
 from simcore.text import counted, joined, printable
+
+from ..output.terminal import showable
 
 _HANDS_ON_A_PAGE = 1000
 
@@ -39,7 +42,7 @@ def show_games(
         if as_json:
             yield json.dumps(game.record, separators=(",", ":"))
         elif not (only_check or page):
-            yield game_text(game)
+            yield showable(game_text(game))
     if page:
         write_page(page, shown)
     if not as_json:
@@ -75,7 +78,7 @@ def game_text(game: Replayed) -> str:
     seats = f"; seats {', '.join(players)}" if players else ""
     lines = [f"Line {game.line}: {record['rules']['base']}{seats}"]
     for number, (hand, course) in enumerate(zip(record["hands"], game.course, strict=True), 1):
-        remark, *rest = game.family.display.hand_lines(hand, course)
+        remark, *rest = map(with_symbols, game.family.display.hand_lines(hand, course))
         lines += [f"\nHand {number}: seat {hand['dealer']} deals{remark}", *rest]
         lines.append(f"  scores {joined(hand['scores'])}; totals {joined(course['totals'])}")
     winners = " and ".join(map(str, record["winners"]))
@@ -93,6 +96,7 @@ def table_text(state: State, rules: RuleSet) -> str:
     notation, display, view = rules.family.notation, rules.family.display, view_of(state)
     asked, task = notation.question(view, state.decision), notation.decisions[state.decision].task
     start = f"{rules.base}, hand {table.hand_number + 1}: seat {table.dealer} dealt"
-    lines = [f"{start}{display.remark(asked)}; totals {totals}", *display.open_table(state, asked)]
+    heading = f"{start}{with_symbols(display.remark(asked))}; totals {totals}"
+    lines = [heading, *(showable(with_symbols(each)) for each in display.open_table(state, asked))]
     legal = notation.list_answers(asked["legal"])
     return "\n".join([*lines, f"Seat {state.to_move} to {task(view)}: {legal}"])

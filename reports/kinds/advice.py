@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from simcore.cards.symbols import shown_card, with_symbols
 from simcore.results.judging import Advice, AdviceResult, Choice
 from simcore.stats.intervals import (
     Estimate,
@@ -11,17 +12,27 @@ from simcore.stats.intervals import (
 from simcore.stats.metrics import RATE
 from simcore.text import counted
 
-from ..report import Report, TidyRows
-from ..wording.names import move_text, statistics_of
+from ..report import Charts, Report, TidyRows
+from ..wording.names import statistics_of
 from ..wording.numbers import show
 from ..wording.text_table import TextTable
-from .moves import reason, verbs
+from .moves import (
+    Outlook,
+    move_text,
+    order_to_make,
+    plain_move,
+    quoted_move,
+    reason_by_chance,
+    reason_by_scores,
+)
 from .play import chance_cells, chance_headings, with_chances
 
 _CLOSE_MOVES_NAMED, _CHANCES_SHOWN, _CHOICES_SHOWN = 3, 5, 15
 
 
 class AdviceReport(Report[AdviceResult]):
+    is_about_bots = False
+
     def played(self) -> str:
         result = self.result
         deals = counted(result["choices"][0]["samples"], "deal")
@@ -30,8 +41,11 @@ class AdviceReport(Report[AdviceResult]):
 
     def findings(self) -> Iterator[str]:
         if understood := self.result.get("understood"):
-            yield f"As understood: {understood}"
+            yield f"As understood: {with_symbols(understood)}"
         yield from advice_findings(self.result)
+
+    def headline_count(self) -> int:
+        return 1 + ("understood" in self.result)
 
     def tables(self) -> Iterator[TextTable]:
         result, for_the_game = self.result, _is_for_the_game(self.result)
@@ -60,7 +74,18 @@ class AdviceReport(Report[AdviceResult]):
 
     def rows(self) -> TidyRows:
         for each in self.result["choices"]:
-            yield "choices", [with_chances(each) | {"move": move_text(each["move"])}]
+            yield "choices", [with_chances(each) | {"move": plain_move(each["move"])}]
+
+    def charts(self) -> Charts:
+        from ..charts import bars
+
+        result, shown = self.result, _considered(self.result)[:_CHANCES_SHOWN]
+        behind = {move_text(each["move"]): _behind(each, result) for each in shown}
+        if _is_for_the_game(result):
+            return bars.of_figures(
+                "choices", "The best choices", behind, "Chance to win, behind the best", RATE
+            )
+        return bars.of_figures("choices", "The best choices", behind, "Points behind the best")
 
 
 def _is_for_the_game(advice: Advice) -> bool:
@@ -78,7 +103,7 @@ def _considered(advice: Advice) -> list[Choice]:
 
 
 def advice_findings(result: Advice) -> Iterator[str]:
-    (best, *others), verb = _considered(result), verbs(result, result["ask"])[0]
+    best, *others = _considered(result)
     finalists = (each for each in others if each["samples"] == best["samples"])
     close = [
         move_text(each["move"]) for each in finalists if not lies_above(_behind(each, result), 0)
@@ -87,7 +112,8 @@ def advice_findings(result: Advice) -> Iterator[str]:
     gain = f"a score of {show(best['points'])} this hand and the best edge over the others"
     if _is_for_the_game(result):
         gain = f"the best chance to win the game, {show(best['win_chance'], RATE)}"
-    yield f"{verb} {move_text(best['move'])}, for {gain}.{doubt if close else ''}"
+    order = order_to_make(best["move"], result["ask"], result)
+    yield f"{order}, for {gain}.{doubt if close else ''}"
     yield from _reason_for_advice(result)
     for name, (least, warning) in statistics_of(result).gambles.items():
         chance = best.get("chances", {}).get(name)
@@ -96,27 +122,30 @@ def advice_findings(result: Advice) -> Iterator[str]:
     if other := result.get("depends_on_others"):
         yield (
             f"This rests on the others playing like {result['others']}. If they play like "
-            f"{other['others']}, {move_text(other['move'])} is better."
+            f"{other['others']}, {quoted_move(other['move'], result)} is better."
         )
     if untold := result.get("worth_telling"):
         place, option = ("gone", "--gone") if untold["is_gone"] else ("still held", "--unseen")
         yield (
-            f"If {untold['card']} is {place}, {move_text(untold['move'])} is better. If you know, "
-            f"say so with {option} {untold['card']}."
+            f"If {shown_card(untold['card'])} is {place}, {move_text(untold['move'])} is better. "
+            f"If you know, say so with {option} {untold['card']}."
         )
     if "player" in result:
-        yield f"{result['player']} would {verb.lower()} {move_text(result['move'])}."
+        order = order_to_make(result["move"], result["ask"], result)
+        yield f"{result['player']} would {order[0].lower()}{order[1:]}."
 
 
 def _reason_for_advice(advice: Advice) -> Iterator[str]:
     """Set the best move beside the first that is clearly worse for a reason."""
-    best, *others = _considered(advice)
-    worse = [each for each in others if lies_above(_behind(each, advice), 0)]
-    for other in worse[:_CLOSE_MOVES_NAMED]:
-        moves = [(each["move"], each.get("chances", {})) for each in (best, other)]
-        if text := reason(advice, *moves):
-            yield text
-            return
-    if worse and lies_above(worse[0]["behind"], 0):
-        gap = show(worse[0]["behind"])
-        yield f"No one chance explains it, but {move_text(worse[0]['move'])} is {gap} points worse."
+    first, *others = _considered(advice)
+    best, worse = _outlook(first), [n for n in others if lies_above(_behind(n, advice), 0)]
+    reasons = (reason_by_chance(advice, best, _outlook(n)) for n in worse[:_CLOSE_MOVES_NAMED])
+    if text := next(filter(None, reasons), ""):
+        yield text
+    elif worse and lies_above(worse[0]["behind"], 0):
+        yield reason_by_scores(advice, best, _outlook(worse[0]))
+
+
+def _outlook(choice: Choice) -> Outlook:
+    scores = {"points": choice["points"], "edge": choice["edge"]}
+    return Outlook(choice["move"], choice.get("chances", {}), scores)

@@ -15,7 +15,13 @@ from ..report import Charts, Report, TidyRows
 from ..wording.numbers import magnitude, show
 from ..wording.text_table import TextTable
 from ..wording.warnings import broken_rules
-from .habits import costly_habit_sentence, costly_habits_table, habit_row
+from .habits import (
+    bidding_sentence,
+    bidding_table,
+    costly_habit_sentence,
+    costly_habits_table,
+    habit_row,
+)
 from .play import breakdown_tables, metrics_table, play_rows, strategies_table
 
 _SUMMARY = ("a", "b", "verdict", "games", "hands", "win_share", "advantage", "elo")
@@ -41,7 +47,13 @@ class DuelReport(Report[DuelResult]):
         yield f"{duel['a']} {listed(deeds)}."
         yield from check_sentence(duel, "The edge")
         yield from _of_explanation(duel)
-        yield from costly_habit_sentence(duel.get("weaker", ""), duel.get("habits", ()))
+        if bidding := duel.get("bidding"):
+            yield bidding_sentence(duel["weaker"], bidding)
+        if "habits" in duel:
+            yield costly_habit_sentence(duel["weaker"], duel["habits"])
+
+    def headline_count(self) -> int:
+        return 2
 
     def flaws(self) -> Iterable[str]:
         return broken_rules({"": self.result})
@@ -53,7 +65,8 @@ class DuelReport(Report[DuelResult]):
             for kind, part in duel.get("explanation", {}).items()
         ]
         yield TextTable(f"Where {duel['a']} gains", ["Decision", "Points a hand", "Clear"], rows)
-        yield costly_habits_table(duel.get("weaker", ""), duel.get("habits", ()))
+        yield costly_habits_table(duel.get("weaker", ""), duel.get("habits", ()), duel)
+        yield bidding_table(duel.get("weaker", ""), duel.get("bidding", ()))
         yield strategies_table("The average seat, over all seatings", duel["strategies"], duel)
         alone = "One side of this strategy, and its rival at all others"
         yield strategies_table(alone, duel["alone"], duel)
@@ -70,6 +83,7 @@ class DuelReport(Report[DuelResult]):
             is_clear = kind in duel["clear_kinds"]
             yield "explanation", [{"kind": kind, "gain": part, "clear": is_clear}]
         yield "looks", [dict(look) for look in duel["looks"]]
+        yield "bidding", [dict(each) for each in duel.get("bidding", ())]
         yield "habits", list(map(habit_row, duel.get("habits", ())))
 
     def charts(self) -> Charts:

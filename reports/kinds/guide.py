@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 
+from simcore.engine.guides import HABIT_RATE
 from simcore.formats import Json
-from simcore.results.guides import GuideResult, MeasuredHabit
-from simcore.stats.intervals import lies_above
+from simcore.results.common import figure_of
+from simcore.results.guides import CardSection, GuideResult, MeasuredHabit
+from simcore.stats.intervals import lies_above, lies_below, negated, value_of
 from simcore.stats.metrics import RATE
 from simcore.studies.guides.guide import PROGRAM
-from simcore.text import capitalised, counted
+from simcore.text import counted
 
-from ..report import Report, TidyRows
+from ..report import Charts, Report, TidyRows
 from ..wording import names
-from ..wording.names import move_text
+from ..wording.claims import Ranking, ranked
 from ..wording.numbers import magnitude, show
 from ..wording.text_table import TextTable
-from .habits import change_text, changes_table, example_text, habit_row
+from .habits import change_text, changes_table, example_text, habit_row, shown_changes
+from .moves import move_text, position_text
 
 _CHANGES_TITLE, _EXAMPLES_TITLE = "What to do differently", "The card at work"
-_HABITS_BESIDE_CHANGES = 6  # more would not fit on the page
+_HABITS_TITLE = "What an ordinary player gets wrong"
+_HABITS_SHOWN, _HABITS_BESIDE_CHANGES = 5, 3  # more would not fit on the page
 
 
 class GuideReport(Report[GuideResult]):
@@ -34,46 +38,61 @@ class GuideReport(Report[GuideResult]):
         if "versus" in guide:
             usual, changes = names.rules_in_words(guide["versus"]), guide["habit_changes"]
             if changes:
-                change = change_text(changes[0])
+                change = change_text(shown_changes(changes).rows[0])
                 yield f"The largest change from {usual} is to do this more often: {change}."
             else:
                 yield f"No habit clearly changes from {usual}."
-        if loss := guide["cost"]:
-            if lies_above(loss, 0):
-                cost = f"loses {magnitude(loss)} points a hand to expert"
-            else:
-                cost = f"is about as good as expert, with a loss of {show(loss)} points a hand"
-            player = "A player who follows the card below, and otherwise plays as expert does,"
-            yield f"{player} {cost}."
-        if habits := _shown_habits(guide):
-            best = habits[0]
-            yield (
-                f"The habit that is worth most: {best['situation']}, {best['choice']}. Doing "
-                f"otherwise costs {show(best['worth'])} points each time."
+        if best := _shown_habits(guide).largest:
+            claim = (
+                "an ordinary player loses most by breaking"
+                if "casual_loss" in best
+                else "is worth most"
             )
+            yield f"The habit that {claim}: {best['situation']}, {best['choice']}. {_gain(best)}"
+        else:
+            yield "No one habit of play would clearly help an ordinary player."
+        if loss := guide["cost"]:
+            cost = f"is about as good as expert, with an edge of {show(negated(loss), signed=True)}"
+            if lies_above(loss, 0):
+                cost = f"falls behind expert by {magnitude(loss)}"
+            elif lies_below(loss, 0):
+                cost = f"beats expert by {magnitude(loss)}"
+            player = "A player who follows the card below, and otherwise plays as expert does,"
+            yield f"{player} {cost} points a hand."
 
     def tables(self) -> Iterator[TextTable]:
         guide = self.result
         yield changes_table(_CHANGES_TITLE, guide.get("habit_changes", ()))
-        if guide["card"]:
-            rows = [[str(number), line] for number, line in enumerate(guide["card"], 1)]
-            yield TextTable(guide["card_title"], ["Line", "Rule"], rows, 2, note=guide["card_note"])
-            rows = [[capitalised(e["cards"]), move_text(e["move"])] for e in guide["card_examples"]]
-            yield TextTable(_EXAMPLES_TITLE, ["Position", "The card says"], rows, 2)
+        for section in _sections(guide):
+            title = ": ".join(filter(None, (guide["card_title"], section["title"].lower())))
+            rows = [[str(number), line] for number, line in enumerate(section["lines"], 1)]
+            note = guide["card_note"] if section == _sections(guide)[-1] else ""
+            yield TextTable(title, ["Line", "Rule"], rows, 2, note=note)
+        examples = guide.get("card_examples", ())
+        rows = [[position_text(each, guide), move_text(each["move"])] for each in examples]
+        yield TextTable(_EXAMPLES_TITLE, ["Position", "Answer"], rows, 2)
         habits = _shown_habits(guide)
         rows = [
             [
-                each["words"],
-                show(each["frequency"], RATE),
+                f"{each['words']} {each.get('reason', '')}".strip(),
                 show(each["rate"], RATE),
-                show(each["worth"]),
+                show(habits.figure(each)),
             ]
-            for each in habits
+            for each in habits.rows
         ]
-        header = ["Habit", "In so many hands", "Expert does it", "Worth each time, in points"]
-        yield TextTable("The habits that are worth most", header, rows)
-        rows = [[each["words"], _example(each)] for each in habits if each["example"]]
+        unit = "a hand" if all("casual_loss" in each for each in habits.rows) else "each time"
+        yield TextTable(
+            _HABITS_TITLE, ["Habit", "Expert does it", f"Cost of lapses, points {unit}"], rows
+        )
+        rows = [[each["words"], _example(each, guide)] for each in habits.rows if each["example"]]
         yield TextTable("The habits at work", ["Habit", "Example"], rows, 2, is_detail=True)
+
+    def charts(self) -> Charts:
+        from ..charts import bars
+
+        habits = _shown_habits(self.result)
+        gains = {each["words"]: habits.figure(each) for each in habits.rows}
+        return bars.of_figures("habits", _HABITS_TITLE, gains, "Points lost by lapses")
 
     def rows(self) -> TidyRows:
         guide = self.result
@@ -84,10 +103,9 @@ class GuideReport(Report[GuideResult]):
     def method(self) -> Iterator[str]:
         guide = self.result
         yield (
-            "All of this is measured on the learned player expert under these rules, in "
-            f"{counted(guide['hands'], 'hand')} with seed {guide['seed']}. The habits were picked "
-            "on other hands. A habit's worth is what it gains on the best move that breaks it, "
-            "against the others' mean score, when expert plays on."
+            f"This is measured under these rules with seed {guide['seed']}, and the habits were "
+            "picked on other hands. A lapse is a case in which the player casual breaks a habit "
+            "that expert would keep."
         )
         if guide["card"]:
             yield (
@@ -96,27 +114,46 @@ class GuideReport(Report[GuideResult]):
             )
 
 
-def _shown_habits(guide: GuideResult) -> list[MeasuredHabit]:
-    """Return the picked habits whose worth held on fresh deals."""
-    held = [each for each in guide["habits"] if each["picked"] and lies_above(each["worth"], 0)]
-    return held[: _HABITS_BESIDE_CHANGES if guide.get("habit_changes") else None]
+def _shown_habits(guide: GuideResult) -> Ranking[MeasuredHabit]:
+    """Return the picked habits that `expert` keeps, and whose worth held on fresh deals.
+
+    A habit is left out if it would do clear harm to a player who made no exceptions.
+    """
+    kept = (
+        each
+        for each in guide["habits"]
+        if each["picked"] and value_of(each["rate"]) >= HABIT_RATE
+        if not lies_below(figure_of(each, "gain_if_always_kept"), 0)
+    )
+    most = _HABITS_BESIDE_CHANGES if guide.get("habit_changes") else _HABITS_SHOWN
+    return ranked(kept, lambda each: each.get("casual_loss", each["worth"])).only_clear(most)
+
+
+def _gain(habit: MeasuredHabit) -> str:
+    if "casual_loss" in habit:
+        return f"Lapses cost {show(habit['casual_loss'])} points a hand."
+    return f"It is worth {show(habit['worth'])} points each time."
+
+
+def _figures(habit: MeasuredHabit) -> str:
+    return f"Expert does it {show(habit['rate'], RATE)} of the time. {_gain(habit)}"
+
+
+def _sections(guide: GuideResult) -> list[CardSection]:
+    whole = [CardSection(title="", lines=guide["card"])] if guide["card"] else []
+    return guide.get("card_sections", whole)
 
 
 def page_parts(guide: GuideResult) -> Json:
     """Return what the guide's own page needs beside the outline."""
-
-    def figures(habit: MeasuredHabit) -> str:
-        rate, frequency = show(habit["rate"], RATE), show(habit["frequency"], RATE)
-        return (
-            f"It is worth {show(habit['worth'])} points each time. It comes up in {frequency} of "
-            f"hands, and expert does it {rate} of the time."
-        )
-
-    habits = [(h["words"], figures(h), _example(h)) for h in _shown_habits(guide)]
-    titles = {"changes_title": _CHANGES_TITLE, "examples_title": _EXAMPLES_TITLE}
-    return {"result": guide, "habits": habits, **titles}
+    habits = [
+        (each["words"], f"{each.get('reason', '')} {_figures(each)}", _example(each, guide))
+        for each in _shown_habits(guide).rows
+    ]
+    titles = {"changes": _CHANGES_TITLE, "examples": _EXAMPLES_TITLE, "habits": _HABITS_TITLE}
+    return {"result": guide, "sections": _sections(guide), "habits": habits, "titles": titles}
 
 
-def _example(habit: MeasuredHabit) -> str:
+def _example(habit: MeasuredHabit, guide: GuideResult) -> str:
     fork = habit["example"]
-    return example_text(fork, fork["move"], fork["other"]) if fork else ""
+    return example_text(fork, fork["move"], fork["other"], guide) if fork else ""

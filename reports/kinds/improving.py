@@ -5,9 +5,11 @@ from typing import TypeVar
 
 from simcore.results.strength import (
     Duel,
+    Measure,
     TrainResult,
     TuneResult,
 )
+from simcore.stats.intervals import Estimate, exactly, gap_between, lies_above, lies_below
 from simcore.stats.metrics import RATE
 from simcore.studies.strength.match import SKILL_METRICS
 from simcore.text import counted
@@ -33,6 +35,22 @@ class _ImprovementReport(Report[Improved]):
             yield from duel_rows(duel)
 
 
+def _before_and_after(
+    work: str, before: Estimate, after: Estimate, measure: Measure, rival: str
+) -> Iterator[str]:
+    """Yield the verdict on a tuning or a training, and then the figures that it rests on."""
+    gain, unit = gap_between(after, before), SKILL_METRICS[measure].unit
+    verdict = "made no clear difference"
+    if lies_above(gain, 0) or lies_below(gain, 0):
+        verdict = f"made the player clearly {'stronger' if lies_above(gain, 0) else 'weaker'}"
+    yield f"{work} {verdict}."
+    was, now = (show(each, unit, signed=unit != RATE) for each in (before, after))
+    if unit == RATE:
+        yield f"Against {rival}, it took {was} of the wins before, and takes {now} after."
+    else:
+        yield f"Against {rival}, its edge was {was} points a hand before, and is {now} after."
+
+
 class TuningReport(_ImprovementReport[TuneResult]):
     def played(self) -> str:
         return f"{counted(len(self.result['generations']), 'generation')}, then {super().played()}"
@@ -47,14 +65,18 @@ class TuningReport(_ImprovementReport[TuneResult]):
             done = counted(len(result["generations"]), "generation")
             yield f"After {done}, not yet confirmed: {result['spec']}"
             return
-        outcome = {"a": "beat", "b": "lose to"}.get(duel["verdict"], "do not clearly beat")
-        yield (
-            f"On fresh deals the tuned values {outcome} {result['against']}: they take "
-            f"{show(duel['win_share'], RATE)} of the wins, with an edge of "
-            f"{show(duel['advantage'], signed=True)} points a hand."
-        )
-        subject = "The tuned strategy to use" if duel["verdict"] == "a" else "The tuned strategy"
-        yield f"{subject} is {result['spec']}"
+        measure, rival = result["measure"], result["against"]
+        if rival == result["strategy"]:  # a strategy is exactly level with itself
+            before = exactly(0.5 if measure == "win_share" else 0.0)
+        else:
+            before = result["generations"][0]["score"]
+        yield from _before_and_after("Tuning", before, duel[measure], measure, rival)
+        yield f"The tuned strategy is {result['spec']}"
+        if command := result.get("next_command"):
+            yield f"To see if it is also better against another rival, type: {command}"
+
+    def headline_count(self) -> int:
+        return 2 if self.runs() and self.runs()[0]["games"] else 1
 
     def tables(self) -> Iterator[TextTable]:
         result = self.result
@@ -101,14 +123,20 @@ class TrainingReport(_ImprovementReport[TrainResult]):
             yield "Nothing was learned yet."
             return
         before, after = result["curve"][0], result["curve"][-1]
-        yield (
-            f"After {counted(after['hands'], 'hand')} it takes {show(after['win_share'], RATE)} of "
-            f"the wins against {result['against']}, with an edge of "
-            f"{show(after['advantage'], signed=True)} points a hand. It began at "
-            f"{show(before['win_share'], RATE)} and {show(before['advantage'], signed=True)}."
-        )
+        if after is before:
+            yield f"It starts with {show(before['win_share'], RATE)} of the wins."
+            return
+        shares, rival = (before["win_share"], after["win_share"]), result["against"]
+        yield from _before_and_after("Training", *shares, "win_share", rival)
+        edges = [show(point["advantage"], signed=True) for point in (before, after)]
+        yield f"Its edge went from {edges[0]} to {edges[1]} points a hand."
         if result["player"]:
             yield f"The trained player is in the file {result['player']}."
+        if command := result.get("next_command"):
+            yield f"To measure the gain more closely, type: {command}"
+
+    def headline_count(self) -> int:
+        return 2 if len(self.result["curve"]) > 1 else 1
 
     def tables(self) -> Iterator[TextTable]:
         result = self.result

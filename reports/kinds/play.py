@@ -7,7 +7,7 @@ from typing import Any, cast
 from simcore.formats import Json
 from simcore.results.common import Estimates, RulesDescription, figure_of
 from simcore.results.play import Play, StartingHands, StrategyFigures
-from simcore.stats.metrics import RATE, Metric, Rows
+from simcore.stats.metrics import RATE, Breakdown, Metric, Rows
 from simcore.text import listed
 
 from ..report import TidyRows
@@ -51,12 +51,17 @@ def metrics_table(runs: Sequence[Play], labels: list[str], is_detail: bool = Fal
     return TextTable("At the table", ["Figure", *labels], rows, is_detail=is_detail)
 
 
+def _tables_of(breakdown: Breakdown) -> list[Breakdown]:
+    columns = zip(breakdown.tables_apart, breakdown.columns.items(), strict=False)
+    apart = [replace(breakdown, title=title, columns=dict([own])) for title, own in columns]
+    return apart or [breakdown]
+
+
 def breakdown_tables(run: Play, found: Mapping[str, Rows], owner: str = "") -> Iterator[TextTable]:
     """Yield the breakdowns of the whole table, or of one of its strategies."""
     statistics, whose = statistics_of(run), f": {owner}" if owner else ""
-    for name, breakdown in (
-        statistics.breakdowns | {**statistics.starting_hand_breakdowns}
-    ).items():
+    declared = statistics.breakdowns | {**statistics.starting_hand_breakdowns}
+    for name, breakdown in ((n, part) for n, own in declared.items() for part in _tables_of(own)):
         if rows := found.get(name):
             header = [breakdown.heading, *(heading for heading, _ in breakdown.columns.values())]
             cells = [

@@ -12,18 +12,25 @@ from simcore.stats.intervals import (
     bounds_of,
     lies_above,
     lies_below,
+    negated,
     value_of,
 )
-from simcore.text import capitalised, counted, listed
+from simcore.text import counted, listed
 
 from ..report import Charts, Report, TidyRows
 from ..wording import names
-from ..wording.names import move_text
+from ..wording.claims import ranked
 from ..wording.numbers import magnitude, rounded, show
 from ..wording.text_table import TextTable
 from .duel import check_sentence
-from .habits import costly_habit_sentence, costly_habits_table, habit_row
-from .moves import decision_row, occasion, reason_for
+from .habits import (
+    bidding_sentence,
+    bidding_table,
+    costly_habit_sentence,
+    costly_habits_table,
+    habit_row,
+)
+from .moves import decision_row, move_text, occasion, position_text, reason_for
 
 _PLAYERS_TOLD, _KINDS_TOLD, _CHANGES_SHOWN = 6, 2, 5
 
@@ -84,7 +91,8 @@ class RatingReport(Report[RatingResult]):
         for each in players:
             title = f"The costliest decisions of {each['name']}"
             is_detail = len(players) > 1
-            yield costly_habits_table(each["name"], each["habits"], is_detail)
+            yield costly_habits_table(each["name"], each["habits"], result, is_detail)
+            yield bidding_table(each["name"], each.get("bidding", ()), is_detail)
             yield _forks(
                 title, each["costliest"], result, ("Move", "Expert's move", "best"), is_detail
             )
@@ -98,9 +106,10 @@ class RatingReport(Report[RatingResult]):
         result = self.result
         for player in result["players"]:
             name: Json = {"name": player["name"]}
-            lists = "by_kind", "costliest", "habits"
+            lists = "by_kind", "costliest", "habits", "bidding"
             yield "players", [{key: each for key, each in player.items() if key not in lists}]
             yield "habits", [name | habit_row(each) for each in player["habits"]]
+            yield "bidding", [name | dict(each) for each in player.get("bidding", ())]
             yield "by_kind", [name | {"kind": k, "edge": v} for k, v in player["by_kind"].items()]
             yield "costliest", [name | decision_row(each) for each in player["costliest"]]
         yield "changed", list(map(decision_row, result.get("changed", ())))
@@ -132,9 +141,7 @@ class RatingReport(Report[RatingResult]):
 def _ranked(result: RatingResult) -> list[RatedPlayer]:
     """Return the players, the best first. Two versions stay in the order in which they came."""
     players = result["players"]
-    return (
-        players if "difference" in result else sorted(players, key=lambda p: -value_of(p["edge"]))
-    )
+    return players if "difference" in result else ranked(players, lambda each: each["edge"]).rows
 
 
 def _of_versions(result: RatingResult) -> str:
@@ -166,13 +173,24 @@ def _of_player(player: RatedPlayer, result: RatingResult) -> Iterator[str]:
     gain = gain if value_of(edge) > 0 else f"loses {magnitude(edge)} points a hand to"
     yield f"{_subject(name)} {gain} expert."
     yield _level(player, result["scale"])
-    losses = {kind: part for kind, part in player["by_kind"].items() if lies_below(part, 0)}
-    if losses:
-        kinds = family_of(result["rules"]).notation.kinds
-        worst = sorted(losses.items(), key=lambda loss: value_of(loss[1]))
-        parts = [f"{kinds[kind].words} ({magnitude(part)})" for kind, part in worst[:_KINDS_TOLD]]
-        yield f"The loss is largest {listed(parts)}."
-    yield from costly_habit_sentence(name, player["habits"])
+    yield from _of_losses(player, result)
+    if family_of(result["rules"]).guide and value_of(edge) < 0:
+        yield costly_habit_sentence(name, player["habits"])
+    if bidding := player.get("bidding"):
+        yield bidding_sentence("the player" if name == "you" else name, bidding)
+
+
+def _of_losses(player: RatedPlayer, result: RatingResult) -> Iterator[str]:
+    kinds, by_kind = family_of(result["rules"]).notation.kinds, player["by_kind"]
+    losses = ranked(by_kind, lambda kind: negated(by_kind[kind]))
+    told = {kind: f"{kinds[kind].words} ({magnitude(by_kind[kind])})" for kind in losses.clear}
+    if largest := losses.largest:
+        yield f"The loss is largest {told.pop(largest)}."
+    if told:
+        also = "also " if largest else ""
+        yield f"There is {also}a clear loss {listed(list(told.values())[:_KINDS_TOLD])}."
+    elif not largest and lies_below(player["edge"], 0):
+        yield "It is not clear at which kind of decision."
 
 
 def _subject(name: str) -> str:
@@ -223,7 +241,7 @@ def _forks(
     rows = [
         [
             occasion(f, result),
-            f"{capitalised(f['cards'])}. {reason_for(f, result, other)}".strip(),
+            f"{position_text(f, result)} {reason_for(f, result, other)}",
             move_text(f["move"]),
             move_text(f[other]),
             show(f["cost"]),

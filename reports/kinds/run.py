@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from simcore.cards.notation import card_in_words
+from simcore.cards.notation import STANDARD, card_in_words
+from simcore.cards.symbols import by_suit
 from simcore.engine.family import family_of
 from simcore.engine.keys import sides_of
 from simcore.results.common import figure_of
 from simcore.results.play import Play, RunResult
 from simcore.stats.intervals import Estimate, is_apart, value_of
 from simcore.stats.metrics import RATE, Rows
-from simcore.text import capitalised, joined
+from simcore.text import capitalised
 
 from ..report import Charts, Report, TidyRows
 from ..wording import names
+from ..wording.claims import ranked
 from ..wording.names import statistics_of
 from ..wording.numbers import show
 from ..wording.text_table import TextTable
@@ -42,6 +44,9 @@ class RunReport(Report[RunResult]):
         if len(run["strategies"]) > 1:
             yield _of_points(run) if run["single_hands"] else _of_wins(run)
         yield from _of_the_table(run)
+        for name, sentence in statistics_of(run).deal_findings.items():
+            if (figure := figure_of(run["metrics"], name))["low"] is not None:
+                yield sentence.format(show(figure, signed=True))
         yield from _of_starting_hands(run, self.starting_hands.get("card", []))
 
     def flaws(self) -> Iterable[str]:
@@ -97,7 +102,7 @@ def _doubt(one: Estimate, other: Estimate) -> str:
 
 
 def _of_wins(run: Play) -> str:
-    best, rival, *_ = sorted(run["strategies"], key=lambda each: -value_of(each["win_rate"]))
+    best, rival, *_ = ranked(run["strategies"], lambda each: each["win_rate"]).rows
     return (
         f"{names.player(best['name'])} wins {show(best['win_rate'], RATE)} of its games and "
         f"{names.player(rival['name'])} {show(rival['win_rate'], RATE)}; an even share is "
@@ -108,11 +113,8 @@ def _of_wins(run: Play) -> str:
 def _of_points(run: Play) -> str:
     """Name the two best strategies of single hands, which are played for points."""
     lowest_wins = family_of(run["rules"]).keys.lowest_wins
-    best, rival, *_ = sorted(
-        run["strategies"],
-        key=lambda each: value_of(each["points_per_hand"]),
-        reverse=not lowest_wins,
-    )
+    by_points = ranked(run["strategies"], lambda each: each["points_per_hand"]).rows
+    best, rival, *_ = by_points[::-1] if lowest_wins else by_points
     points = best["points_per_hand"], rival["points_per_hand"]
     return (
         f"{names.player(best['name'])} scores {show(points[0])} points a hand and "
@@ -127,7 +129,8 @@ def _of_starting_hands(run: Play, cards: Rows) -> Iterator[str]:
     known = [row for row in cards if row[outcome]["low"] is not None]
     if not known:
         return
-    most, least = (pick(known, key=lambda row: row[outcome]["value"]) for pick in (max, min))
+    by_outcome = ranked(known, lambda row: row[outcome]).rows
+    most, least = by_outcome[0], by_outcome[-1]
     if is_apart(most[outcome], least[outcome]):
         yield (
             f"The deal matters: a player who is dealt {card_in_words(most['card'])} takes "
@@ -146,7 +149,8 @@ def _of_gifts(run: Play) -> Iterator[str]:
         said = (text.format(show(figure_of(seat, name))) for name, (_, text) in figures.items())
         deeds = "".join(f"{each}, and " for each in said)
         scorer = "its side " if deeds else ""
+        cards = by_suit(sorted(seat["given"], key=STANDARD.parse))
         yield (
-            f"Dealt {joined(seat['given'])}, seat {seat['seat']} {deeds}{scorer}scores "
+            f"Dealt {cards}, seat {seat['seat']} {deeds}{scorer}scores "
             f"{show(seat['points_per_hand'])} points. Its chances: {chances}."
         )

@@ -15,18 +15,20 @@ from simcore.studies.saving.folder import RESULT, STARTING_HANDS
 from simcore.studies.saving.results import read_result
 
 from ..outline import outline
+from ..wording.paths import without_full_paths
 
+ANSWER = "answer.png"
 _TABLES = (
     "strategies metrics counts distributions card suit_length differences skill summary alone "
     "looks ratings pairs parameters generations choices curve levels seats decisions "
     "explanation ranking players by_kind costliest changed scale problems lines habits "
-    "bidders sheet_games "
+    "bidders bidding sheet_games "
     "habit_changes each"
 )
 _CHARTS = (
     "win_rates hand_scores final_scores game_length card_worth suit_length effects distributions "
     "curve heat_map skill convergence ladder pairs progress learning levels explanation trade_off "
-    "players by_kind"
+    "players by_kind choices costliest habits"
 )
 # Text that every such file of ours has.
 _MARKS = {
@@ -46,7 +48,7 @@ def report_names() -> set[str]:
         tables += [*own, *(f"{name}_by_strategy" for name in each.breakdowns)]
         charts += own
     drawings = (f"{name}.{kind}" for name in charts for kind in ("png", "svg"))
-    pages = "report.html", "report.md", PROGRAM
+    pages = "report.html", "report.md", ANSWER, PROGRAM
     return {*pages, *(f"{name}.csv" for name in tables), *drawings}
 
 
@@ -64,12 +66,17 @@ def report_files(
     from .. import charts
     from . import pages
 
-    files, told = _table_files(result, starting_hands), outline(result, starting_hands)
+    files, result = _table_files(result, starting_hands), without_full_paths(result)
+    told = outline(result, starting_hands)
+    files[ANSWER] = charts.as_png(charts.answer_picture(result, starting_hands))
     reported = charts.reported(result, starting_hands)
     drawn = {name: charts.render(draw) for name, draw in reported.items()}
     for name, chart in drawn.items():
         files |= {f"{name}.png": chart.png, f"{name}.svg": chart.svg}
-    text = (pages.markdown_report if kind == "md" else pages.html_report)(told, drawn)
+    if kind == "md":
+        text = pages.markdown_report(told, drawn)
+    else:
+        text = pages.html_report(told, drawn, files[ANSWER])
     if result["kind"] == "guide":
         guide = cast(GuideResult, result)
         text = text if kind == "md" else pages.guide_page(told, guide)
@@ -91,7 +98,7 @@ def recognised_files(folder: Path) -> dict[str, bytes]:
         return {}
     found = _table_files(*saved)
     drawings = [f"{name}.{kind}" for name in charts(*saved) for kind in ("png", "svg")]
-    for name in (RESULT, STARTING_HANDS, "report.html", "report.md", *drawings):
+    for name in (RESULT, STARTING_HANDS, "report.html", "report.md", ANSWER, *drawings):
         with contextlib.suppress(OSError):
             content = (folder / name).read_bytes()
             if _MARKS.get(Path(name).suffix, b"") in content:

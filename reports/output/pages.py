@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import jinja2
 import markupsafe
 
+from simcore.cards.symbols import SHOWN_CARDS, with_symbols
 from simcore.engine.family import family_named
 from simcore.engine.state import DEFAULT_GAME
 from simcore.errors import InputError
@@ -23,6 +24,7 @@ from ..kinds.guide import page_parts
 from ..kinds.review import review_summary, verdicts
 from ..outline import Outline
 from ..wording import names
+from ..wording.paths import without_full_paths
 from ..wording.text_table import TextTable
 
 if TYPE_CHECKING:
@@ -39,13 +41,20 @@ def _templates() -> jinja2.Environment:
 
 
 def _with_whole_figures(text: str) -> markupsafe.Markup:
-    """Return the text as HTML in which no line breaks between a figure and its margin."""
+    """Return the text as HTML in which no line breaks within a figure or a suit's cards."""
+
+    def cards(found: re.Match[str]) -> str:
+        colour = "; color: #b3260b" if {"♥", "♦"} & {*found[0]} else ""
+        return f'<span style="white-space: nowrap{colour}">{found[0]}</span>'
+
     whole = r'<span style="white-space: nowrap">\g<0></span>'
-    return markupsafe.Markup(re.sub(r"\S+ ± \S+", whole, str(markupsafe.escape(text))))
+    escaped = re.sub(r"\S+ ± \S+", whole, str(markupsafe.escape(text)))
+    return markupsafe.Markup(SHOWN_CARDS.sub(cards, escaped))
 
 
-def html_report(outline: Outline, charts: "Mapping[str, Rendered]") -> str:
-    return _templates().get_template("report.html").render(outline=outline, charts=charts.values())
+def html_report(outline: Outline, charts: "Mapping[str, Rendered]", picture: bytes) -> str:
+    template = _templates().get_template("report.html")
+    return template.render(outline=outline, charts=charts.values(), picture=picture)
 
 
 def guide_page(outline: Outline, guide: GuideResult) -> str:
@@ -64,7 +73,7 @@ def card_table(games: Mapping[int, Replayed], review: ReviewResult | None) -> st
     if len({each.script for each in displays}) > 1:
         raise InputError("these games need different card tables; give each game its own file")
     return template.render(
-        games=[_on_the_table(number, game) for number, game in games.items()],
+        games=without_full_paths([_on_the_table(*each) for each in games.items()]),
         verdicts=verdicts(review) if review else [],
         summary=review_summary(review) if review else "",
         script=displays[0].script.read_text("utf-8"),
@@ -79,9 +88,10 @@ def _on_the_table(number: int, game: Replayed) -> Json:
     return {
         "number": number,
         "record": game.record,
+        "names": game.names_of_seats,
         "course": game.course,
         "scoring": game.scoring(),
-        "remarks": list(map(game.family.display.remark, game.record["hands"])),
+        "remarks": [with_symbols(game.family.display.remark(n)) for n in game.record["hands"]],
         "rules": f"The rules are those of {preset_title(rules.base)}{but}.",
     }
 

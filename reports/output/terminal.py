@@ -11,6 +11,7 @@ from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
+from simcore.cards.symbols import with_codes
 from simcore.text import printable
 
 from ..outline import Outline
@@ -28,6 +29,12 @@ def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and not getattr(stream, "closed", True) and stream.isatty()
 
 
+def showable(text: str) -> str:
+    """Return the text with plain codes for its cards, if standard output has no suit symbols."""
+    has_suits = "♠".encode(getattr(sys.stdout, "encoding", None) or "utf-8", "ignore")
+    return text if has_suits else with_codes(text)
+
+
 def say(text: object = "", end: str = "\n") -> None:
     """Print text that may have colour codes, in the way that this terminal needs, or without."""
     console = Console(file=sys.stdout, soft_wrap=True, force_jupyter=False)
@@ -41,7 +48,7 @@ def _width() -> int:
 def _paragraphs(*texts: str) -> str:
     width = min(_width(), _PROSE_WIDTH)
     wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
-    whole = (printable(text).replace(" ± ", _UNBROKEN_MARGIN) for text in texts)
+    whole = (showable(printable(text)).replace(" ± ", _UNBROKEN_MARGIN) for text in texts)
     return "\n".join(map(wrapper.fill, whole)).replace(_UNBROKEN_MARGIN, " ± ")
 
 
@@ -56,7 +63,7 @@ def table_text(table: TextTable) -> str:
         grid.add_column(Text("\n".join(lines)), justify=justify, overflow="fold")
     for number, row in enumerate(table.rows):
         marked = ("*" * ((number, place) in table.marked) + cell for place, cell in enumerate(row))
-        grid.add_row(*(Text(printable(cell)) for cell in marked))
+        grid.add_row(*(Text(showable(printable(cell))) for cell in marked))
     text = io.StringIO()
     Console(file=text, width=_width(), color_system=None, force_jupyter=False).print(grid)
     lines = [printable(table.title), *text.getvalue().splitlines(), _paragraphs(table.note)]

@@ -1,4 +1,3 @@
-"use strict";
 // What the card table has in every game. The game's own script follows this one, and defines:
 //   lastStep()             the number of the hand's last step
 //   largeStep(direction)   how many steps it is to the next or the previous trick or turn
@@ -6,10 +5,8 @@
 //   meaningOfMarks()       what the yellow cards stand for at this step
 //   drawHand(felt)         draws the step, and returns what happens in it as a sentence
 //   placeOf(verdict)       the hand and step of a review's verdict
-const byId = (id) => document.getElementById(id);
 const games = JSON.parse(byId("games").textContent);
 const verdicts = JSON.parse(byId("review").textContent);
-const SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const at = { game: 0, hand: 0, step: 0 };
 
 const record = () => games[at.game].record;
@@ -21,49 +18,26 @@ const placeOfGame = (number) => Math.max(games.findIndex((game) => game.number =
 const wholePlaceOf = (verdict) => ({ game: placeOfGame(verdict.game), ...placeOf(verdict) });
 const isHere = (place) => Object.keys(at).every((part) => place[part] === at[part]);
 const verdictsHere = () => verdicts.filter((verdict) => isHere(wholePlaceOf(verdict)));
-const listed = (items) => new Intl.ListFormat("en-GB").format(items.map(String));
-const counted = (number, noun) => `${number} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
 
 // Totals and bags change when the hand is over. Until then, those after the hand before count.
 const standing = (part) => games[at.game][part][at.hand - !isOver()];
 const totalOf = (side) => standing("course")?.totals[side] ?? 0;
 const seatsOf = (side) => [...hand().deal.keys()].filter((seat) => seat % hand().scores.length === side);
-const nameOf = (seats) => `Seat${seats.length > 1 ? "s" : ""} ${listed(seats)}`;
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-// `marks` has a list of cards for each CSS class. A card that is held twice but listed once is marked once.
-function cardElements(cards, marks = {}) {
-  const copies = (list, card) => list.filter((other) => other === card).length;
-  return cards.map((card, index) => {
-    const later = copies(cards.slice(index + 1), card);
-    const classes = Object.keys(marks).filter((name) => later < copies(marks[name], card));
-    const texts = card[1] in SYMBOLS ? [card[0].replace("T", "10"), SYMBOLS[card[1]]] : [...card];
-    if ("DH".includes(card[1])) classes.push("red");
-    return element("span", ["card", ...classes].join(" "), ...texts.map((text) => element("span", "", text)));
-  });
-}
-
-// No line breaks between a figure and its margin.
-const withWholeFigures = (text) => text.split(/(\S+ ± \S+)/).map((part, n) => (n % 2 ? element("span", "whole", part) : part));
+const seatName = (seat) => games[at.game].names?.[seat] ?? `Seat ${seat}`;
+const nameOf = (seats) => (games[at.game].names ? listed(seats.map(seatName)) : `Seat${seats.length > 1 ? "s" : ""} ${listed(seats)}`);
+// A name as it stands within a sentence.
+const inSentence = (name) => name.replace(/^(Seats? \d|You\b)/, (start) => start.toLowerCase());
+// "You play", but "North plays".
+const doing = (seat, verb) => `${inSentence(seatName(seat))} ${verb}${seatName(seat) === "You" ? "" : "s"}`;
 
 function seatElement(seat, isToMove, facts, ...children) {
   const known = [seat === hand().dealer && "dealer", ...facts].filter(Boolean);
+  const player = record().players?.[seat] ?? "";
+  const isNamed = player.toLowerCase() === seatName(seat).toLowerCase();
   return element("section", isToMove ? "seat turn" : "seat",
-    element("strong", "", `Seat ${seat} ${record().players?.[seat] ?? ""}`),
+    element("strong", "", isNamed ? seatName(seat) : `${seatName(seat)} ${player}`),
     element("small", "", ...known.flatMap((fact) => [" · ", element("span", "whole", fact)]).slice(1)),
     ...children);
-}
-
-function without(cards, removed) {
-  const rest = [...cards];
-  for (const card of removed) rest.splice(rest.indexOf(card), 1);
-  return rest;
 }
 
 function endOfHand() {
@@ -82,6 +56,7 @@ function legend() {
     turn: "the seat that moves",
     marked: meaningOfMarks(),
     better: "the better move",
+    winning: "the card that takes the trick",
     "face-up": "a card that lies face up",
     cancelled: "cards that cancel each other",
   };

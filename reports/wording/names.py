@@ -27,10 +27,6 @@ def statistics_of(run: RulesDescription) -> Statistics[Rules]:
     return family_of(run["rules"]).statistics
 
 
-def move_text(move: object) -> str:
-    return " ".join(move) if isinstance(move, list) else str(move).replace("_", " ")
-
-
 def rules_title(run: RulesDescription) -> str:
     return run.get("title") or title_of(run["base"])
 

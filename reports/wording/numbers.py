@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from simcore.stats.intervals import Estimate, half_width, value_of
+from simcore.stats.intervals import Estimate, half_width, negated, value_of
 from simcore.stats.metrics import RATE
 
 UNKNOWN = "n/a"
@@ -44,10 +44,7 @@ def show(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
 
 def magnitude(estimate: Estimate, unit: str = "") -> str:
     """A difference without its sign. That of two rates is in percentage points."""
-    if value_of(estimate) < 0:
-        low, high = estimate["low"], estimate["high"]
-        estimate = {"value": -value_of(estimate), "low": high and -high, "high": low and -low}
-    text = show(estimate, unit)
+    text = show(negated(estimate) if value_of(estimate) < 0 else estimate, unit)
     return text.replace("%", "") + " percentage points" if unit == RATE else text
 
 

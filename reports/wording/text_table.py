@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-_PHONE_COLUMNS = 3
+_PHONE_COLUMNS, _PHONE_CHARACTERS = 3, 30
 _LONG_CELL = 30  # characters, which take the room of another column
 
 
@@ -27,4 +27,11 @@ class TextTable:
     def is_wide(self) -> bool:
         """Whether the columns do not fit side by side on a phone."""
         longest = max((len(cell) for row in self.rows for cell in row), default=0)
-        return len(self.header) + (longest > _LONG_CELL) > _PHONE_COLUMNS
+        columns = zip(self.header, *self.rows, strict=True)
+        narrowest = sum(max(map(_longest_unbroken, column)) for column in columns)
+        too_many = len(self.header) + (longest > _LONG_CELL) > _PHONE_COLUMNS
+        return too_many or narrowest > _PHONE_CHARACTERS
+
+
+def _longest_unbroken(cell: str) -> int:
+    return max(map(len, cell.replace(" ± ", "_±_").split()), default=0)

@@ -2,15 +2,15 @@
 
 import inspect
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from simcore.engine.state import State
-from simcore.results.guides import Habit
+from simcore.results.guides import CardSection, Habit
 from simcore.text import capitalised
 
-CARD_LINES = 15  # the most that a card may have
+HABIT_RATE = 0.75  # a guide teaches only what `expert` does at least so often
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,12 @@ class Situation:
     first: Callable[[Any], int]
     among: Callable[[Any], int] | None = None
     takes_all: bool = False  # whether a pass must hold all of the first way's cards, and not one
-    is_on_the_card: bool = False  # whether a guide's card says it better, and so leaves it out
+    why: tuple[str, ...] = ()  # what speaks for each way; a bid or a pass is left to the card
+
+
+def or_not(way: str) -> tuple[str, str]:
+    """Return the words of two ways, of which the second is any other move."""
+    return way, f"do not {way}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +48,11 @@ class Habits:
     """The situations of a game under some rulebooks. Two are given where rules are compared."""
 
     declared: Sequence[Situation] = ()
+    bid_groups: Sequence[str] = ()  # in words; the first has every bid
 
     def __init__(self, *books: Any) -> None:
         self.books, self._words = books, self.words_for(books)
-        texts = (" ".join([each.when, *each.ways]) for each in self.declared)
+        texts = (" ".join([each.when, *each.ways, *each.why]) for each in self.declared)
         needed = [set(re.findall(r"{(\w+)}", text)) for text in texts]
         self.situations = [
             each
@@ -67,9 +73,16 @@ class Habits:
         words = f"{capitalised(when)}, {choice}."
         return Habit(words=words, situation=when, choice=choice, other_choice=other, kind=own.kind)
 
-    def splits(self, state: Any) -> Iterator[Split]:
-        """Yield the situations in which the seat to move can go either way."""
+    def reason(self, situation: int, way: int) -> str:
+        return self.situations[situation].why[way].format_map(self._words)
+
+    def splits(self, state: Any, wanted: Container[int] | None = None) -> Iterator[Split]:
+        """Yield the situations, of those wanted, in which the seat to move can go either way."""
         raise NotImplementedError
+
+    def bidding_errors(self, state: Any, move: int, usual: int) -> Iterator[tuple[str, int]]:
+        """If the move is a bid, yield each of its groups with its tricks over the usual bid."""
+        return iter(())
 
     def way_of(self, state: Any, split: Split, move: int) -> int | None:
         """Return which way a move goes, as 0 or 1, or None if it goes neither."""
@@ -95,7 +108,7 @@ class GuideCard:
     """Rules that a person can follow at the table, and the same rules as a strategy file."""
 
     title: str
-    lines: list[str]
+    sections: list[CardSection]
     program: str
     decision: int  # the one that the card is mainly about
     note: str = ""

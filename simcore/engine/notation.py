@@ -24,6 +24,24 @@ from simcore.text import counted, joined
 PERSON = "You"  # how the person at the table is named among the players
 QuestionWriter: TypeAlias = Callable[[Any, int, int], bytes]  # takes a view, a decision and a seed
 
+_COMPASS = {
+    2: "North",
+    3: "West East",
+    4: "West North East",
+    5: "West Northwest Northeast East",
+    6: "Southwest Northwest North Northeast Southeast",
+    7: "Southwest West Northwest Northeast East Southeast",
+    8: "Southwest West Northwest North Northeast East Southeast",
+    9: "SSW Southwest West Northwest Northeast East Southeast SSE",
+    10: "SSW Southwest West Northwest North Northeast East Southeast SSE",
+}
+
+
+def compass_names(players: int, own: int) -> list[str]:
+    """Name the seats as the person at one of them sees them, who sits south."""
+    names = [PERSON, *_COMPASS[players].split()]
+    return [names[seat - own] for seat in range(players)]
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -31,7 +49,8 @@ class Decision:
 
     ask: str  # its name in JSON
     function: str  # the name of the strategy's function that answers it
-    verbs: tuple[str, str]  # for advice and for reviews, such as "Play" and "played"
+    # For advice and reviews, such as "Play" and "played". The first is empty if a move has a verb.
+    verbs: tuple[str, str]
     task: Callable[[Any], str]  # continues "The seat is to …"
     answers: Callable[[Any], Sequence[int | str]]  # the legal ones
     read: Callable[[Any, CardNames], int]  # reads one item of an answer
@@ -197,7 +216,7 @@ class Records:
 
 
 class Display:
-    """How people are shown a game. Cards are written by their names, which a terminal colours."""
+    """How people are shown a game. Reports turn the codes of any cards into symbols."""
 
     typing_help: str  # says how to type a move
     script: Path  # draws a recorded hand on the card table; `reports/templates` has the rest
@@ -235,8 +254,16 @@ class Display:
         """Return what a person at the table is told of one seat, by heading."""
         raise NotImplementedError
 
-    def hand_groups(self, view: Any) -> list[list[str]]:
-        """Return the seat's cards as a person would arrange them."""
+    def hand_text(self, cards: list[str]) -> str:
+        """Return a question's `hand` as a person would arrange it."""
+        raise NotImplementedError
+
+    def taken(self, view: Any) -> dict[str, list[int]]:
+        """Return what each seat has taken in this hand, such as its tricks, by a noun for it."""
+        return {}
+
+    def position_text(self, asked: Json, taken: Mapping[str, list[int]], players: list[str]) -> str:
+        """Say in a few short sentences what the seat of a question holds and sees."""
         raise NotImplementedError
 
     def table_notes(self, view: Any, asked: Json, players: list[str]) -> Iterator[str]:

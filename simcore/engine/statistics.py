@@ -212,7 +212,8 @@ def _lead_name(row: Json) -> str:
 BREAKDOWNS = {
     "position": Breakdown(
         "By position", "Seat", _positions, _position_name, POINTS_COLUMN | _WINS_COLUMN,
-        ("Points a hand", "Win rate, by seat at the first deal")),
+        ("Points a hand, by that hand's dealer", "Win rate, by the first dealer"),
+        tables_apart=("By the seat in each hand", "By the seat at the first deal")),
     "halfway_lead": Breakdown(
         "By the lead at halfway", "Lead in points", _leads, _lead_name, _WINS_COLUMN),
 }
@@ -234,6 +235,9 @@ class Statistics(Generic[Book]):
     cross_tables: Mapping[str, CrossTable] = {}
     starting_hand_outcome = ""  # what the dealt cards are measured by, if they are
     starting_hand_breakdowns: Mapping[str, Breakdown] = {}
+    deal_findings: Mapping[
+        str, str
+    ] = {}  # a sentence for each figure on what a dealt card is worth
     seat_figures: Mapping[str, tuple[str, str]] = {}  # of `SeatCounters`: a heading and a clause
     chances: Mapping[str, str] = {}  # the heading of each chance that `note_chances` counts
     # For each chance, a clause that tells of it, and about what it is worth to the seat in points.

@@ -26,6 +26,15 @@ class Record:
     totals: list[int] | None
     winners: list[int] | None
     others: Json  # fields that are not ours
+    seats: list[str] | None = None  # what the seats were called at the table
+
+    @property
+    def names_of_seats(self) -> list[str] | None:
+        """The seats' names, or else those of the players if they tell the seats apart."""
+        names = self.seats or self.players or []
+        return (
+            names if names and len({each.strip() for each in names} - {""}) == len(names) else None
+        )
 
 
 def write_record(rules: RuleSet, players: Sequence[str] | None, hands: Sequence[Json]) -> Json:

@@ -140,7 +140,8 @@ def read_record(line: int, given: Any, named: RuleSet | None) -> Record:
     players = fields.optional("players", str, book.players)
     totals = fields.optional("totals", read_number, book.sides)
     winners = fields.optional("winners", lambda sides: sorted(map(read_number, split_words(sides))))
-    record = Record(line, rules, players, hands, totals, winners, fields.rest)
+    seats = fields.optional("seat_names", str, book.players)
+    record = Record(line, rules, players, hands, totals, winners, fields.rest, seats)
     return with_best_reading(record, rules.family.records.complete(hands, book))
 
 

@@ -22,6 +22,7 @@ class Replayed:
     def __init__(self, given: Record) -> None:
         self.line, self.hand_count, self.family = given.line, len(given.hands), given.rules.family
         self.rules, self._given, self._stepper = given.rules, given, start_of(given)
+        self.names_of_seats = given.names_of_seats
         collections.deque(follow(given, self._stepper), maxlen=0)
         self.has_assumed_scores = any(h.is_assumed and not h.scores for h in given.hands)
 
@@ -36,6 +37,8 @@ class Replayed:
         written = write_record(self._given.rules, self._given.players, self._logged)
         for hand, given in zip(written["hands"], self._given.hands, strict=True):
             hand.update(given.others)
+        if self._given.seats:
+            written["seat_names"] = self._given.seats
         return written | self._given.others
 
     @functools.cached_property

@@ -83,6 +83,7 @@ class Want(TypedDict):
     figure: str
     goal: str | float
     tolerance: NotRequired[float]
+    minutes_a_hand: NotRequired[float]  # if the length of a game was wanted in minutes
 
 
 class Fit(TypedDict):

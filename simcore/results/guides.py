@@ -19,6 +19,7 @@ class Example(TypedDict):
 
     cards: str
     position: dict[str, Any]
+    taken: NotRequired[dict[str, list[int]]]  # by seat, such as its tricks
     move: Answer
 
 
@@ -38,6 +39,9 @@ class MeasuredHabit(Habit):
     worth: Estimate
     example: Fork | None
     picked: bool
+    reason: NotRequired[str]
+    casual_loss: NotRequired[Estimate]  # in points a hand, as the next
+    gain_if_always_kept: NotRequired[Estimate]
 
 
 class HabitChange(Habit):
@@ -47,11 +51,27 @@ class HabitChange(Habit):
     frequency: Estimate
 
 
+class CardRow(TypedDict):
+    """What each card of some suits counts, as it is printed."""
+
+    suits: str
+    counts: dict[str, str]
+
+
+class CardSection(TypedDict):
+    """A part of a card. If it has a `table`, its `lines` say the same in words."""
+
+    title: str
+    lines: list[str]
+    table: NotRequired[list[CardRow]]
+
+
 class Card(TypedDict):
     """`card` is empty where nobody bids or passes, and the optional fields are then missing."""
 
     card: list[str]
     card_title: NotRequired[str]
+    card_sections: NotRequired[list[CardSection]]
     card_note: NotRequired[str]
     card_examples: NotRequired[list[Example]]
     program: NotRequired[str]

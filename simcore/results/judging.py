@@ -85,11 +85,18 @@ class Decision(HandName):
     move: Answer
     best: NotRequired[Answer]
     other: NotRequired[Answer]
+    seat_names: NotRequired[list[str]]
 
 
-class JudgedDecision(Decision):
+class Outlooks(TypedDict, total=False):
+    """How the hand goes after each of two moves, by the name of that move's field."""
+
+    chances: dict[str, Estimates]
+    scores: dict[str, Estimates]  # the side's `points` and its `edge`
+
+
+class JudgedDecision(Decision, Outlooks):
     cost: Estimate
-    chances: NotRequired[dict[str, Estimates]]  # by the name of each move's field
 
 
 class ReviewedDecision(JudgedDecision):
@@ -101,6 +108,9 @@ class ReviewResult(Stamp, RulesDescription):
     others: str
     samples: int
     games: NotRequired[list[int]]
+    seats: NotRequired[list[int]]
+    hands: NotRequired[list[int]]
+    seat_names: NotRequired[list[str]]
     decisions: list[ReviewedDecision]
 
 
@@ -108,17 +118,25 @@ class RatedFork(Decision):
     kind: str
     cards: str
     position: dict[str, Any]
+    taken: NotRequired[dict[str, list[int]]]
 
 
-class CostlyFork(RatedFork):
+class CostlyFork(RatedFork, Outlooks):
     cost: Estimate
-    chances: NotRequired[dict[str, Estimates]]
     real_gain: NotRequired[float]
 
 
 class CostlyHabit(Habit):
     cost: Estimate
     example: RatedFork
+
+
+class BiddingError(TypedDict):
+    """By how many tricks a player bids over `expert`, in one group of its bids."""
+
+    when: str
+    bids: int
+    excess: Estimate
 
 
 class Losses(TypedDict):
@@ -129,6 +147,7 @@ class Losses(TypedDict):
     edge: Estimate
     by_kind: Estimates
     habits: list[CostlyHabit]
+    bidding: NotRequired[list[BiddingError]]
     costliest: list[CostlyFork]
 
 

@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from simcore.results.common import Check, Estimates, Heading, RulesDescription, Several
-from simcore.results.judging import CostlyHabit, Verdict
+from simcore.results.judging import BiddingError, CostlyHabit, Verdict
 from simcore.results.play import Amount, Play, StrategyFigures
 from simcore.stats.intervals import Estimate
 
@@ -52,6 +52,7 @@ class DuelResult(Heading, Duel, Check):
     clear_kinds: NotRequired[list[str]]
     weaker: NotRequired[str]
     habits: NotRequired[list[CostlyHabit]]
+    bidding: NotRequired[list[BiddingError]]
 
 
 class Rating(TypedDict):
@@ -88,6 +89,7 @@ class TuneResult(Heading, RulesDescription):
     measure: Measure
     generations: list[Generation]
     confirmation: Confirmation | None
+    next_command: NotRequired[str]
 
 
 class CurvePoint(Standing):
@@ -104,3 +106,4 @@ class TrainResult(Heading, RulesDescription):
     player: str | None
     curve: list[CurvePoint]
     confirmation: Confirmation | None
+    next_command: NotRequired[str]

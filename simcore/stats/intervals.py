@@ -49,6 +49,18 @@ def is_apart(higher: Estimate, lower: Estimate) -> bool:
     return bounds_of(higher)[0] > bounds_of(lower)[1]
 
 
+def negated(estimate: Estimate) -> Estimate:
+    value, low, high = estimate["value"], estimate["low"], estimate["high"]
+    return {"value": value and -value, "low": high and -high, "high": low and -low}
+
+
+def gap_between(one: Estimate, other: Estimate) -> Estimate:
+    """Return how far one estimate lies above another that is independent of it."""
+    reach = math.hypot(half_width(one), half_width(other))
+    gap = value_of(one) - value_of(other)
+    return around(gap, reach) if math.isfinite(reach) else {"value": gap, "low": None, "high": None}
+
+
 def exactly(value: float) -> Estimate:
     """A figure that follows from the line-up or the rules, and was not sampled."""
     return {"value": value, "low": value, "high": value}

@@ -68,6 +68,7 @@ class Breakdown:
     columns: Mapping[str, tuple[str, str]]
     axes: tuple[str, str] | None = None
     note: str = ""
+    tables_apart: tuple[str, ...] = ()  # a title for each column, if their rows mean other things
 
 
 @dataclass(frozen=True)

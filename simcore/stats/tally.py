@@ -82,6 +82,19 @@ class Tally:
         sums = [products[n, n][0] // each[:1, 0].max(initial=1) for n, each in enumerate(rows)]
         return cls(len(rows[0]), sums, products, bins, groups)
 
+    @classmethod
+    def of_independent_arms(
+        cls, parts: Sequence["Tally"], places: Sequence[tuple[int, int]]
+    ) -> "Tally":
+        """Gather arms from tallies of equally many blocks. A place is a tally and an arm of it."""
+        return cls(
+            parts[0].blocks,
+            [parts[part].sums[arm] for part, arm in places],
+            {(n, n): parts[part].products[arm, arm] for n, (part, arm) in enumerate(places)},
+            [parts[part].bins[arm] for part, arm in places],
+            [parts[part].groups[arm] for part, arm in places],
+        )
+
     def add(self, other: "Tally") -> None:
         self.blocks += other.blocks
         self.sums = list(map(exact_sum, self.sums, other.sums))

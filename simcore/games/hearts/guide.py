@@ -7,7 +7,6 @@ import numpy as np
 
 from simcore.cards.sets import Card, Cards, highest
 from simcore.engine.guides import (
-    CARD_LINES,
     CardTerm,
     Case,
     Guide,
@@ -20,6 +19,7 @@ from simcore.games.hearts.pass_terms import KEEPING, TERMS
 from simcore.games.hearts.state import HeartsRules
 from simcore.tricks.codes import PASS
 
+_MOST_LINES = 12
 _LEAST_GAIN = 0.004  # in the share of expert's cards that the card passes, for a line to be added
 
 _BODY = """def pass_cards(view: View) -> Cards:
@@ -77,13 +77,16 @@ def _fit_card(book: HeartsRules, cases: Sequence[Case]) -> GuideCard:
     """Add the line that helps most, at its best place, until no line helps."""
     passes = _Passes(book, cases)
     order: list[int] = []
-    while len(order) < CARD_LINES - 1:
+    while len(order) < _MOST_LINES - 1:
         unused = (term for term in range(len(TERMS)) if term not in order)
         orders = [[*order[:n], term, *order[n:]] for term in unused for n in range(len(order) + 1)]
         best = max(orders, key=passes.agreement)
         if passes.agreement(best) < passes.agreement(order) + _LEAST_GAIN:
             break
         order = best
+    for term in list(order):  # a later line may have taken an earlier one's job
+        if passes.agreement(rest := [n for n in order if n != term]) >= passes.agreement(order):
+            order = rest
     terms = [TERMS[term] for term in order]
     lines = [f"{words_of(term, {})}." for term in terms] + ["Any other cards."]
     body = _BODY.format("".join(map(_code_of, terms)))
@@ -93,7 +96,9 @@ def _fit_card(book: HeartsRules, cases: Sequence[Case]) -> GuideCard:
         "dealt. Within a line take the highest card first; among equal ranks that is a heart, then "
         "a spade, a diamond and a club."
     )
-    return GuideCard("What to pass", lines, program, PASS, note)
+    if book.deck_twice:
+        note += " Pass only one of two equal cards."
+    return GuideCard("What to pass", [{"title": "", "lines": lines}], program, PASS, note)
 
 
 GUIDE = Guide(HeartsHabits, {PASS}, _fit_card)

@@ -27,8 +27,13 @@ from simcore.cards.sets import (
 from simcore.tricks.view import TrickView as View
 
 
+def held(view: View, cards: Cards) -> int:
+    """Return how many of these cards the hand has. One that it holds twice counts twice."""
+    return count(view.hand & cards) + count(view.twice & cards)
+
+
 def low_spades(view: View) -> int:
-    return count(view.hand & below(QUEENS & SPADES))
+    return held(view, below(QUEENS & SPADES))
 
 
 def from_rank(cards: Cards, rank: Cards) -> Cards:
@@ -40,8 +45,10 @@ def from_rank(cards: Cards, rank: Cards) -> Cards:
 def short_minor(view: View, most: int) -> Cards:
     """Return the clubs or the diamonds, whichever are fewer, if there are one to `most`."""
     clubs, diamonds = view.hand & CLUBS, view.hand & DIAMONDS
-    cards = clubs if clubs and (count(clubs) <= count(diamonds) or not diamonds) else diamonds
-    return only_if(count(cards) <= most, cards)
+    cards = (
+        clubs if clubs and (held(view, CLUBS) <= held(view, DIAMONDS) or not diamonds) else diamonds
+    )
+    return only_if(held(view, cards) <= most, cards)
 
 
 def unguarded(view: View, suit: Cards) -> Cards:
@@ -178,7 +185,7 @@ def kept_long_suits(view: View) -> Cards:
     """In the lines below, skip any suit of five or more cards."""
     cards = NO_CARD
     for suit in SUITS:
-        cards |= only_if(count(view.hand & suit) >= 5, suit)
+        cards |= only_if(held(view, suit) >= 5, suit)
     return cards
 
 

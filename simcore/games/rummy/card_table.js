@@ -36,7 +36,8 @@ function drawSeat(seat, now) {
   const last = now.last?.seat === seat ? now.last : { gets: [], cards: [] };
   const sets = Object.entries(now.sets[seat]).map(([rank, cards]) => {
     const isAddedTo = Number(rank) === last.rank && last.verb !== "discard";
-    return element("div", "group", ...cardElements(cards, { marked: isAddedTo ? last.cards : [] }));
+    const worth = element("b", "worth", `= ${cards.reduce((sum, card) => sum + course().card_points[card], 0)}`);
+    return element("div", "group", ...cardElements(cards, { marked: isAddedTo ? last.cards : [] }), worth);
   });
   const judged = verdictsHere().filter((verdict) => verdict.seat === seat);
   const better = judged.flatMap((verdict) => verdict.best.split(" ").slice(1));
@@ -50,12 +51,8 @@ function drawSeat(seat, now) {
 function status({ last }) {
   if (at.step === 0) return "The deal.";
   if (!last) return endOfHand();
-  const deeds = {
-    draw: `draws ${last.gets[0]}`,
-    take: `takes the pile with ${last.cards.slice(0, 2).join(" ")}`,
-  };
-  const deed = deeds[last.verb] ?? `${last.verb}s ${last.cards.join(" ")}`;
-  return `Turn ${course().steps[at.step - 1].turn}: seat ${last.seat} ${deed}.`;
+  const objects = { draw: shownCards(last.gets), take: `the pile with ${shownCards(last.cards.slice(0, 2))}` };
+  return `Turn ${course().steps[at.step - 1].turn}: ${doing(last.seat, last.verb)} ${objects[last.verb] ?? shownCards(last.cards)}.`;
 }
 
 function drawHand(felt) {

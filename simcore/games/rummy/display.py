@@ -2,11 +2,12 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simcore.cards.notation import RANKS, STANDARD
-from simcore.cards.sets import Holding
+from simcore.cards.sets import Holding, index_of
+from simcore.cards.symbols import shown_cards
 from simcore.engine.notation import PERSON, Display
 from simcore.engine.stepping import Stepper
 from simcore.errors import InputError
@@ -14,10 +15,10 @@ from simcore.formats import Json
 from simcore.games.rummy import moves
 from simcore.games.rummy.notation import holding_names, move_text, ranks_in_words, read_moves
 from simcore.games.rummy.reading import best_take
-from simcore.games.rummy.state import RummyRules, RummyView
+from simcore.games.rummy.state import TWO, RummyRules, RummyView
 from simcore.games.rummy.steps import RummySteps
 from simcore.results.common import Answer
-from simcore.text import as_name, counted, joined
+from simcore.text import as_name, capitalised, counted, joined, listed
 
 
 def _by_rank(names: Iterable[str]) -> list[list[str]]:
@@ -61,7 +62,8 @@ class RummyDisplay(Display):
                 pile, turn = [*pile, STANDARD.of[moves.card_in(move, 0)]], turn + 1
         held = [holding_names(Holding(*holding)) for holding in logged["held"][: book.players]]
         points = {name: logged[name][: book.players] for name in ("laid_points", "held_points")}
-        return {"steps": steps, "held": held, **points}
+        worth = {name: book.card_points[index_of(card)] for name, card in STANDARD.cards.items()}
+        return {"steps": steps, "held": held, "card_points": worth, **points}
 
     def outcome(self, logged: Json, book: RummyRules, side: int) -> str:
         laid, held = logged["laid_points"][side], logged["held_points"][side]
@@ -91,8 +93,20 @@ class RummyDisplay(Display):
                 yield f"    laid  {_in_groups(laid.values())}"
         yield _pile_line(asked)
 
-    def hand_groups(self, view: RummyView) -> list[list[str]]:
-        return _by_rank(STANDARD.listed(view.hand, view.twice))
+    def hand_text(self, cards: list[str]) -> str:
+        return _in_groups(_by_rank(cards))
+
+    def position_text(self, asked: Json, taken: Mapping[str, list[int]], players: list[str]) -> str:
+        own, pile = asked["seat"], asked["pile"]
+        parts = [shown_cards(card for group in _by_rank(asked["hand"]) for card in group)]
+        for seat in ((own + steps) % len(players) for steps in range(len(players))):
+            ranks = [ranks_in_words(RANKS.index(rank) + TWO) for rank in asked["sets"][seat]]
+            facts = [counted(asked["hand_sizes"][seat], "card")] if seat != own else []
+            facts += [f"sets of {listed(ranks)}"] if ranks else []
+            parts += [f"{players[seat]}: {', and '.join(facts)}"] if facts else []
+        parts.append(f"the pile: {shown_cards(pile)}, top last" if pile else "the pile is empty")
+        parts.append(f"the stock has {counted(asked['stock_size'], 'card')}")
+        return " ".join(f"{capitalised(part)}." for part in parts)
 
     def stage(self, view: RummyView, asked: Json) -> str:
         return f"turn {view.turn + 1}"

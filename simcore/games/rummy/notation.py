@@ -128,7 +128,7 @@ class RummyNotation(Notation):
         Decision(
             ask="move",
             function="move",
-            verbs=("Move", "moved"),
+            verbs=("", "chose"),
             task=lambda view: "lay or discard" if view.has_drawn else "draw or take the pile",
             answers=_legal_texts,
             read=lambda text, _: read_moves(text)[0],

@@ -33,7 +33,6 @@ from simcore.search.sampling import (
     Choices,
     Sampler,
     add_choice,
-    add_near_choices,
     weigh,
 )
 
@@ -123,7 +122,8 @@ class RummySampler(Sampler):
     def odds_of(self, holder: int) -> float:
         if holder == _STOCK:
             return 0.0
-        return self.trust * log_odds(self.known.table, self.clues[holder], self.rivals[holder])
+        table, policy = self.known.table, self.lineup.players[holder]
+        return self.trust * log_odds(table, policy, self.clues[holder], self.rivals[holder])
 
     def enter(self, deal: int) -> None:
         state, cards = self.state, self.deals[deal]
@@ -139,7 +139,9 @@ class RummySampler(Sampler):
         if policy.weigh:
             weighing = scratch(Weighing)
             weigh(policy, self.state.table, self.state.seats[view.seat], MOVE, weighing)
-            add_near_choices(weighing, NO_CARD, _WIDEST_GAP, choices)
+            for index in range(weighing.count):
+                if weighing.scores.of[index] < _WIDEST_GAP:
+                    add_choice(choices, weighing.moves[index], UNUSUAL)
         elif view.has_drawn:
             _add_lays_and_discards(view, choices)
         else:
@@ -150,8 +152,8 @@ class RummySampler(Sampler):
         return 10 * rules.unit_points
 
     def effort(self, decision: int) -> tuple[int, float]:
-        """Moves differ by a few points, and one play-out's luck is some twenty times that."""
-        return 2, 0.4
+        """A gain of a few points is lost in the luck of the play-outs, so it takes a large one."""
+        return 2, 10.0
 
 
 def _shuffle(view: RummyView, cards: CardRow, size: int) -> None:

@@ -4,11 +4,20 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from simcore.compiler.structs import Structs
-from simcore.engine.counting import MAX_ENTRANTS, CountedGame, Counters, EntrantCounters, Histograms
-from simcore.engine.statistics import FELT_SHARE, Statistics
+from simcore.engine.counting import (
+    MAX_ENTRANTS,
+    Cases,
+    CountedGame,
+    Counters,
+    EntrantCounters,
+    Histograms,
+    note_case,
+)
+from simcore.engine.statistics import FELT_SHARE, Statistics, seat_hands
 from simcore.games.rummy.state import RummyRules
 from simcore.games.rummy.steps import QUEEN_OF_SPADES, RummySteps, points_of
-from simcore.stats.metrics import NUMBER, RATE, Metric, Quality, drama, per
+from simcore.stats.figures import Counts, Figure
+from simcore.stats.metrics import NUMBER, POINTS, RATE, Metric, Quality, drama, per
 
 
 class RummyEntrantCounters(EntrantCounters):
@@ -19,6 +28,7 @@ class RummyEntrantCounters(EntrantCounters):
 
 class RummyCounters(Counters):
     entrants: Annotated[Structs[RummyEntrantCounters], MAX_ENTRANTS]
+    dealt_queens: Cases  # the seats that are dealt a queen of spades, and their points
 
 
 class RummyGame(CountedGame):
@@ -32,6 +42,13 @@ class RummyGame(CountedGame):
             entrant.takes += state.takes[seat]
             entrant.outs += state.table.hand_sizes[seat] == 0
             entrant.queens_held += state.seats[seat].hand & QUEEN_OF_SPADES != 0
+            if state.dealt[seat].cards & QUEEN_OF_SPADES:
+                note_case(self.counters.dealt_queens, 0, state.scores[seat])
+
+
+def _worth_of_the_queen(counts: Counts[RummyRules]) -> Figure:
+    seats, points = counts["dealt_queens.seen"], counts["dealt_queens.total"]
+    return points / seats - (counts["points"] - points) / (seat_hands(counts) - seats)
 
 
 # fmt: off
@@ -60,6 +77,9 @@ _TABLE_METRICS = {
         "the stock runs out {} (more|less) often",
         quality=Quality("Stock runs out", "the end of the stock",
                         "the stock runs out in {} of hands", FELT_SHARE)),
+    "queen_worth": Metric(
+        "Being dealt the queen, points a hand", POINTS, _worth_of_the_queen,
+        "being dealt the queen is worth {} points (more|less)"),
     "natural_sets_per_hand": Metric(
         "Natural sets of eight a hand", NUMBER, per("natural_sets", "hands"),
         "a hand has {} (more|fewer) natural sets", lambda rules: rules["naturals"]),
@@ -96,6 +116,14 @@ class RummyStatistics(Statistics[RummyRules]):
         "queen": ("you are caught with the queen", -200),
         "rival_takes": ("a rival takes this pile", -100),
     }
+
+    deal_findings: Mapping[str, str] = {
+        "queen_worth": "A player who is dealt a queen of spades scores {} points that hand, "
+        "against one who is not."
+    }
+
+    def own_counters(self, book: RummyRules, starting_hands: bool) -> list[str]:
+        return ["dealt_queens.seen", "dealt_queens.total"]
 
     def house_events(self, book: RummyRules) -> dict[str, object]:
         return {"natural_sets": book.naturals, "natural_outs": book.naturals}

@@ -5,18 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from simcore.engine.guides import CARD_LINES, Case, Guide, GuideCard, words_of
+from simcore.engine.guides import Case, Guide, GuideCard, words_of
 from simcore.games.spades.habits import SpadesHabits
 from simcore.games.spades.state import SpadesRules
+from simcore.results.guides import CardSection
 from simcore.tricks.codes import BID, BLIND, BLIND_NIL, BLIND_SIX, NIL, NO_BID
 from simcore.tricks.guides import bid_card, bid_terms
 from simcore.tricks.guides.bid_card import Count, Extras
 
-_OF_THE_TABLE = bid_terms.partner_nil, bid_terms.partners_tricks
-_TERMS = (*bid_terms.TERMS, *_OF_THE_TABLE, bid_terms.rival_nil, bid_terms.near_bag_limit)
-_RISKS = (*bid_terms.TERMS, *_OF_THE_TABLE, bid_terms.exposed_cards, bid_terms.unsafe_cards)
+_CORRECTIONS = (
+    *bid_terms.CORRECTIONS,
+    bid_terms.partner_nil,
+    bid_terms.partners_tricks,
+    bid_terms.rival_nil,
+    bid_terms.near_bag_limit,
+)
+_RISKS = bid_terms.NIL_RISKS
+_MOST_ROWS, _ROWS_OF_THE_COUNT = 12, 3  # the count always has its table, and its rounding
 _MOST_RISKS, _RISK_WEIGHTS = 4, (-2, -1, 1, 2, 3, 4, 6, 9)
 _DEFICIT_STEP = 50
+_BLIND_TITLE = "Before you look at your cards"
 
 _BLIND_CODE = """
 
@@ -38,16 +46,18 @@ def _fit_card(book: SpadesRules, cases: Sequence[Case]) -> GuideCard:
     blind = (
         _blind_rule(book, list(filter(_is_first_blind_offer, cases))) if offers_blind else Extras()
     )
-    with_nil = [case for case in bids if NIL in case.gaps]
-    room = CARD_LINES - 1 - len(blind.lines) - (_MOST_RISKS + 1 if with_nil else 0)
-    count = bid_card.fit_count([c for c in bids if c.move != NIL] or bids, _TERMS, room)
+    with_nil = [n for n in bids if NIL in n.gaps and not bid_terms.partner_nil(n.view)]
+    room = (
+        _MOST_ROWS - _ROWS_OF_THE_COUNT - len(blind.sections) - (_MOST_RISKS + 1) * bool(with_nil)
+    )
+    count = bid_card.fit_count([c for c in bids if c.move != NIL] or bids, _CORRECTIONS, room)
     nil = _nil_rule(book, with_nil, count) if with_nil else Extras()
     has_exchange = book.team_size == 2 and (
         book.nil_exchange or book.blind_exchange * book.offers_blind_nil
     )
     note = "The card does not say what to exchange with a partner." if has_exchange else ""
-    lines, names = [*nil.lines, *blind.lines], [*nil.names, *blind.names]
-    extras = Extras(lines, nil.terms, names, nil.start_of_bid, blind.functions, note)
+    sections, names = [*nil.sections, *blind.sections], [*nil.names, *blind.names]
+    extras = Extras(sections, nil.terms, names, nil.start_of_bid, blind.functions, note)
     return bid_card.card_of(book, count, extras)
 
 
@@ -76,16 +86,21 @@ def _nil_rule(book: SpadesRules, cases: Sequence[Case], count: Count) -> Extras:
         weights = bid_card.improve(start, lambda tried: loss(terms, tried))  # noqa: B023
     gain, limit = _best_limit(values[:, terms] @ weights, gains)
     if gain <= 0:
-        return Extras(["Never bid nil, unless you must."])
+        return Extras([{"title": "Nil", "lines": ["Never bid nil, unless you must."]}])
     risk = Count({_RISKS[t]: w for t, w in zip(terms, weights.tolist(), strict=True) if w}, 0)
     words = bid_card.card_words(book)
-    lines = []
-    for term, weight in risk.weights.items():
-        text, amount = words_of(term, words), bid_card.added(str(abs(weight)), weight < 0)
-        lines.append(f"Risk of a nil: {text[0].lower()}{text[1:]}, {amount}.")
-    lines.append(f"If the risk is {limit} or less, bid nil instead.")
-    code = f"{risk.code('risk')}    if risk <= {limit} and view.may_nil:\n        return NIL\n"
-    return Extras(lines, list(risk.weights), ["NIL"], code)
+    lines = [
+        f"{words_of(term, words)}, {bid_card.added(str(abs(weight)), weight < 0)}."
+        for term, weight in risk.weights.items()
+    ]
+    unless = ", unless your partner has bid nil" if book.team_size > 1 else ""
+    lines.append(f"If the risk is {limit} or less, bid nil instead{unless}.")
+    code = (
+        f"{risk.code('risk')}    if risk <= {limit} and view.may_nil and not partner_nil(view):\n"
+        "        return NIL\n"
+    )
+    test = CardSection(title="The nil test: count your risk from 0", lines=lines)
+    return Extras([test], [*risk.weights, bid_terms.partner_nil], ["NIL"], code)
 
 
 def _is_first_blind_offer(case: Case) -> bool:
@@ -108,12 +123,13 @@ def _blind_rule(book: SpadesRules, cases: Sequence[Case]) -> Extras:
             best = gain, key, -limit * _DEFICIT_STEP
     _, key, deficit = best
     if not key:
-        return Extras(["Never bid blind."], names=["NO_BID"], functions=_NEVER_BLIND_CODE)
+        never = CardSection(title=_BLIND_TITLE, lines=["Never bid blind."])
+        return Extras([never], names=["NO_BID"], functions=_NEVER_BLIND_CODE)
     when = f"if you are {deficit} or more behind" if deficit else "whenever you may"
     when += ", unless your partner has" * (book.team_size > 1)
     code = _BLIND_CODE.format(name=key.upper(), key=key, deficit=deficit)
-    line = f"Before you look, bid {key.replace('_', ' ')} {when}."
-    return Extras([line], names=["NO_BID", key.upper()], functions=code)
+    section = CardSection(title=_BLIND_TITLE, lines=[f"Bid {key.replace('_', ' ')} {when}."])
+    return Extras([section], names=["NO_BID", key.upper()], functions=code)
 
 
 GUIDE = Guide(SpadesHabits, {BID, BLIND}, _fit_card)

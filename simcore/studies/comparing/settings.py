@@ -7,7 +7,7 @@ from simcore.engine.routine import LEVELS
 from simcore.errors import InputError
 from simcore.players.specs import Strategy
 from simcore.results.comparing import Want
-from simcore.runs.commands import flagged, optional
+from simcore.runs.commands import optional
 from simcore.studies.comparing.each_key import KeyPlan
 from simcore.studies.comparing.wants import as_typed
 from simcore.studies.run import LineupSettings, read_precision, read_seating
@@ -48,7 +48,7 @@ class CompareSettings(LineupSettings, frozen=True):
             *optional("--levels", bool(self.levels)),
             *optional("--each", bool(self.each)),
             *optional("--skill", rivals),
-            *flagged("--want", map(as_typed, self.wants)),
+            *(word for want in self.wants for word in as_typed(want)),
         ]
 
     def extended(self) -> Self:

@@ -1,12 +1,14 @@
 """Wishes such as "about eight hands, and as much skill as possible", and judging by them."""
 
+import contextlib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from simcore.engine.statistics import FELT_SHARE
 from simcore.errors import InputError, brief, unknown
+from simcore.notices import notice
 from simcore.results.common import Estimates, figure_of
 from simcore.results.comparing import Variant, Want
 from simcore.rules.ruleset import RuleSet
@@ -15,7 +17,7 @@ from simcore.stats.metrics import RATE, Metric
 from simcore.studies.strength.match import SKILL_METRICS
 from simcore.text import as_name
 
-SKILL = "skill"
+SKILL, _MINUTES, _LENGTH = "skill", "minutes", "hands_per_game"
 MOST, LEAST = "max", "min"
 _NEAR = 0.1  # of a number that is wanted
 _SURE = 1.5  # times its interval, before a variant is dropped
@@ -35,19 +37,42 @@ def wanted_metrics(variants: Sequence[RuleSet]) -> dict[str, Metric]:
     return {SKILL: SKILL_METRICS["win_share"]} | shared
 
 
-def read_wants(given: Iterable[tuple[str, object]], variants: Sequence[RuleSet]) -> list[Want]:
+def read_wants(
+    given: Sequence[tuple[str, object]], variants: Sequence[RuleSet], minutes_a_hand: object = None
+) -> list[Want]:
     metrics = wanted_metrics(variants)
+    known = [*metrics, _MINUTES] if _LENGTH in metrics else list(metrics)
+    if minutes_a_hand is not None and _MINUTES not in (as_name(name) for name, _ in given):
+        notice("--minutes-a-hand has no effect without --want minutes=N.")
     wants: dict[str, Want] = {}
     for written, goal in given:
         name = as_name(written)
-        if name not in metrics:
-            raise unknown(
-                "figure to want", written, metrics, f"these rules have {', '.join(metrics)}"
-            )
-        if name in wants:
-            raise InputError(f"--want names {name} twice; keep one")
-        wants[name] = _read_want(name, goal, metrics[name].unit == RATE)
+        if name not in known:
+            raise unknown("figure to want", written, known, f"these rules have {', '.join(known)}")
+        if name == _MINUTES:
+            want = _in_hands(_read_want(name, goal, is_rate=False), minutes_a_hand)
+        else:
+            want = _read_want(name, goal, metrics[name].unit == RATE)
+        if want["figure"] in wants:
+            raise InputError(f"--want names {want['figure']} twice; keep one")
+        wants[want["figure"]] = want
     return list(wants.values())
+
+
+def _in_hands(in_minutes: Want, minutes_a_hand: object) -> Want:
+    if minutes_a_hand is None:
+        raise InputError("--want minutes needs the pace of your table, such as --minutes-a-hand 4")
+    pace = 0.0
+    with contextlib.suppress(ValueError):
+        pace = float(str(minutes_a_hand))
+    if not 0 < pace < math.inf:
+        raise InputError(
+            f"--minutes-a-hand takes a number such as 4.5; not {brief(minutes_a_hand)}"
+        )
+    want = Want(figure=_LENGTH, goal=in_minutes["goal"], minutes_a_hand=pace)
+    if "tolerance" in in_minutes:
+        want["goal"], want["tolerance"] = float(want["goal"]) / pace, in_minutes["tolerance"] / pace
+    return want
 
 
 def _read_want(name: str, goal: object, is_rate: bool) -> Want:
@@ -65,8 +90,13 @@ def _read_want(name: str, goal: object, is_rate: bool) -> Want:
     return Want(figure=name, goal=number, tolerance=tolerance)
 
 
-def as_typed(want: Want) -> str:
-    return f"{want['figure']}={str(want['goal']).removesuffix('.0')}"
+def as_typed(want: Want) -> list[str]:
+    """Return the options of a command that ask for this."""
+    figure, goal, pace = want["figure"], want["goal"], want.get("minutes_a_hand")
+    if pace is None:
+        return ["--want", f"{figure}={str(goal).removesuffix('.0')}"]
+    minutes = goal if isinstance(goal, str) else f"{goal * pace:.10g}"
+    return ["--want", f"{_MINUTES}={minutes}", "--minutes-a-hand", f"{pace:.10g}"]
 
 
 def figures_of(variant: Variant, wants: Sequence[Want]) -> Estimates:

@@ -1,36 +1,41 @@
-"""How should I play these rules? A guide has a card and habits, all measured on `expert`."""
+"""How should I play these rules? A guide has a card and habits, and measures both."""
 
 import itertools
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from simcore.cards.streams import derive_seed
-from simcore.engine.guides import Case, GuideCard
+from simcore.engine.guides import HABIT_RATE, Case, GuideCard
+from simcore.engine.routine import ORDINARY_LEVEL
 from simcore.engine.state import State, copy_of, view_of
 from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.compiling import PlayerOptions
+from simcore.players.levels import at_level
 from simcore.players.specs import LEARNED, Strategy, read_strategy
 from simcore.results.guides import Card, Example, GuideResult, MeasuredHabit
 from simcore.rules.ruleset import RuleSet
 from simcore.stats import intervals
 from simcore.stats.intervals import Estimate
 from simcore.studies.guides.habits import Survey, Surveyor, changes_between, guide_in
-from simcore.studies.judging.play_outs import cards_in_view
+from simcore.studies.guides.lapses import Lapses
+from simcore.studies.judging.play_outs import describe_example
 from simcore.studies.request import Request, heading_of
 from simcore.studies.runner import Session
 from simcore.studies.strength.duel import MAX_GAMES, Duel, DuelSettings
 from simcore.studies.strength.match import MARGIN
 
 PROGRAM = "guide.py"  # the name of the card as a strategy file
-_CARD_HANDS, _COST_HANDS = 2000, 30_000
+_CARD_HANDS, _COST_HANDS = 3000, 40_000
 _USUAL_HANDS = 10  # in a game
 # The habits are picked on some hands and measured on others, since the pick would flatter them.
-_PICKING_HANDS, _MEASURING_HANDS = 500, 1500
+_PICKING_HANDS, _MEASURING_HANDS = 500, 1000
+_LOSS_HANDS_FOR_EACH = 3  # of those hands, since a loss is harder to measure than a rate
 # In about so many cases a hand, the worth of a situation is measured.
-_WHILE_PICKING, _IF_SHOWN, _OTHERWISE = 0.8, 0.8, 0.1
-_HABITS_SHOWN, _EXAMPLES = 8, 3
+_IF_PICKED, _OTHERWISE = 0.4, 0.05
+_HABITS_PICKED, _EXAMPLES = 10, 2
 
 
 class GuideWriter:
@@ -71,7 +76,8 @@ class GuideWriter:
             player = self._adapter.equip(read_strategy(path), self._rules)
             cost, examples = self._cost(player), self._examples(player, positions)
         return {
-            "card": card.lines,
+            "card": [line for section in card.sections for line in section["lines"]],
+            "card_sections": card.sections,
             "card_title": card.title,
             "card_note": card.note,
             "card_examples": examples,
@@ -120,48 +126,54 @@ class GuideWriter:
     def _examples(self, card: Strategy, positions: list[State]) -> list[Example]:
         """Return what the card, as a strategy, does in each position."""
         player = AskedStrategy(card, self._rules, PlayerOptions(python=True))
-        notation = self._rules.family.notation
-        return [
-            {
-                "cards": cards_in_view(self._rules, state),
-                "position": notation.question(view_of(state), state.decision),
-                "move": player.answer(state, EMPTY_MEMORY)[0],
-            }
-            for state in positions
-        ]
+        moves = (player.answer(state, EMPTY_MEMORY)[0] for state in positions)
+        return list(map(partial(describe_example, self._rules), positions, moves))
 
     def _measured_habits(self) -> tuple[list[MeasuredHabit], Survey]:
-        surveyor = self._surveyor
-        everything = dict.fromkeys(range(len(self._habits.situations)), _WHILE_PICKING)
-        first = self._survey(surveyor, "picking habits", _PICKING_HANDS, everything)
+        """Return `expert`'s habits. Those that `casual` loses most by breaking come first."""
+        first = self._survey(self._surveyor, "picking habits", _PICKING_HANDS, {})
         ways = {number: first.usual_way(number) for number in first.common_situations()}
-        ranked = sorted(ways, key=lambda number: -_importance(first, number, ways[number]))
-        budgets = {n: _IF_SHOWN if n in ranked[:_HABITS_SHOWN] else _OTHERWISE for n in ranked}
-        fresh = self._survey(surveyor, "measuring habits", _MEASURING_HANDS, budgets)
-        habits: list[MeasuredHabit] = [
-            {
-                **self._habits.describe(number, ways[number]),
+        # A habit that falls just short here may still prove to be one on the fresh hands.
+        teachable = {
+            number: way
+            for number, way in ways.items()
+            if self._habits.situations[number].why
+            and intervals.bounds_of(first.rate(number, way))[1] >= HABIT_RATE
+        }
+        rough = self._lapses("watching casual", _PICKING_HANDS, teachable)
+        by_loss = sorted(teachable, key=lambda number: -intervals.value_of(rough.loss(number)))
+        picked = {number: ways[number] for number in by_loss[:_HABITS_PICKED]}
+        lapses = self._lapses("measuring casual", _MEASURING_HANDS, picked)
+        budgets = {number: _IF_PICKED if number in picked else _OTHERWISE for number in ways}
+        fresh = self._survey(self._surveyor, "measuring habits", _MEASURING_HANDS, budgets)
+        order = sorted(picked, key=lambda number: -intervals.value_of(lapses.loss(number)))
+        habits: list[MeasuredHabit] = []
+        for number in filter(fresh.cases, dict.fromkeys([*order, *ways])):
+            way = ways[number]
+            habit: MeasuredHabit = {
+                **self._habits.describe(number, way),
                 "frequency": fresh.frequency(number),
-                "rate": fresh.rate(number, ways[number]),
-                "worth": fresh.worth(number, ways[number]),
-                "example": fresh.examples.get((number, ways[number])),
-                "picked": number in ranked[:_HABITS_SHOWN],
+                "rate": fresh.rate(number, way),
+                "worth": fresh.worth(number, way),
+                "example": lapses.example(number),
+                "picked": number in picked,
             }
-            for number in ranked
-            if fresh.cases(number)
-        ]
+            if number in picked:
+                habit["reason"] = self._habits.reason(number, way)
+                habit["casual_loss"] = lapses.loss(number)
+                habit["gain_if_always_kept"] = lapses.gain_if_always_kept(number)
+            habits.append(habit)
         return habits, fresh
+
+    def _lapses(self, stage: str, hands: int, ways: dict[int, int]) -> Lapses:
+        casual = at_level(self._expert, ORDINARY_LEVEL)
+        lapses = Lapses(self._rules, self._habits, ways, casual, self._surveyor)
+        show = partial(self._adapter.show, stage)
+        lapses.watch(derive_seed(self._seed, stage), _LOSS_HANDS_FOR_EACH * hands, show)
+        return lapses
 
     def _survey(
         self, surveyor: Surveyor, stage: str, hands: int, budgets: dict[int, float]
     ) -> Survey:
         seed = derive_seed(self._seed, stage)
         return surveyor.survey(seed, hands, budgets, lambda done: self._adapter.show(stage, done))
-
-
-def _importance(survey: Survey, situation: int, way: int) -> float:
-    """Return the points a hand that a habit is worth, by a cautious estimate."""
-    worth = survey.worth(situation, way)
-    if worth["value"] is None or survey.habits.situations[situation].is_on_the_card:
-        return 0.0
-    return (worth["value"] - intervals.half_width(worth) / 2) * survey.times_a_hand(situation)

@@ -17,13 +17,12 @@ from simcore.engine.guides import Guide, Habits, Split
 from simcore.engine.state import State, edge, standing_edge
 from simcore.players.asking import AskedStrategy
 from simcore.players.specs import Strategy
-from simcore.results.guides import Fork, HabitChange
+from simcore.results.guides import HabitChange
 from simcore.rules.linking import LinkedStepper
 from simcore.rules.ruleset import RuleSet
 from simcore.search.choosing import FINE
 from simcore.stats import intervals
 from simcore.stats.intervals import Estimate
-from simcore.studies.judging.play_outs import describe_position, move_name
 
 # Two trainings for the same rules differ by a few points of a rate, so a smaller change is no news.
 _LEAST_CHANGE = 0.08
@@ -49,7 +48,6 @@ class Survey:
     habits: Habits
     sums: list[Any] = field(default_factory=list)
     seat_hands: list[int] = field(default_factory=list)  # by game
-    examples: dict[tuple[int, int], Fork] = field(default_factory=dict)  # by situation and way
     hands: int = 0
     scores: list[int] = field(default_factory=list)  # of the sides in each game's last hand
 
@@ -128,7 +126,7 @@ class Surveyor:
                 sums[number][_CASES] += 1
                 sums[number][_FIRST_WAY] += way == 0
                 if number in strides and seen[number] % strides[number] == 0:
-                    gain = self._gain(state, split, way, move, survey)
+                    gain = -self.gain_of_other_way(state, split, way, move)
                     sums[number][_TRIED] += 1
                     sums[number][_GAIN] += round(FINE * (-gain if way else gain))
         for number, _, _ in met:
@@ -142,29 +140,22 @@ class Surveyor:
         """Yield the state before each move of one game of the seed, and that move."""
         stepper = LinkedStepper(self._rules, seed, game)
         stepper.state.cycle_start = game * self._rules.is_single_hand
-        return stepper.decisions(self._ask)
+        return stepper.decisions(self.move)
 
     def gaps(self, state: State) -> dict[int, float]:
         return self._player.gaps(state)
 
-    def _ask(self, state: State) -> int:
+    def move(self, state: State) -> int:
         return self._player.move(state)[0]
 
-    def _gain(self, state: State, split: Split, way: int, move: int, survey: Survey) -> float:
-        """Return what the player's move gains on its best move the other way, on the real deal."""
-        other, side = (
-            self._habits.best_move(state, split, 1 - way, self._ask),
-            state.seats[state.to_move].side,
-        )
+    def gain_of_other_way(self, state: State, split: Split, way: int, move: int) -> float:
+        """Return what the player's best move the other way gains on its move, on the real deal."""
+        other = self._habits.best_move(state, split, 1 - way, self.move)
+        side = state.seats[state.to_move].side
         own, theirs = (
             gain_in_hand(state, self._player.hand_after(state, m), side) for m in (move, other)
         )
-        if own > theirs and (split.situation, way) not in survey.examples:
-            survey.examples[split.situation, way] = {
-                **describe_position(self._rules, state, move),
-                "other": move_name(self._rules, state, other),
-            }
-        return own - theirs
+        return theirs - own
 
 
 def changes_between(before: Sequence[Survey], after: Sequence[Survey]) -> list[HabitChange]:

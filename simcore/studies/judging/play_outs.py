@@ -6,7 +6,7 @@ The deals of a batch come from one Markov chain, and the batches are independent
 import ctypes
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -28,8 +28,8 @@ from simcore.players.networks import Adapter
 from simcore.players.seating import seat_at_one_table
 from simcore.players.specs import LEARNED, Strategy, read_strategy
 from simcore.results.common import Answer, Estimates
-from simcore.results.guides import Position
-from simcore.results.judging import Prospects
+from simcore.results.guides import Example, Position
+from simcore.results.judging import Outlooks, Prospects
 from simcore.rules.linking import link
 from simcore.rules.ruleset import RuleSet
 from simcore.search.choosing import FINE, Rating, Ratings
@@ -191,6 +191,16 @@ class Trials:
     def chances(self, move: int) -> Estimates:
         return self.estimates(move)["chances"]
 
+    def outlooks(self, moves: Mapping[str, int]) -> Outlooks:
+        """Return how the hand goes after each of some moves, by the names of their fields."""
+        found = {name: self.estimates(move) for name, move in moves.items()}
+        return {
+            "chances": {name: own["chances"] for name, own in found.items()},
+            "scores": {
+                n: {"points": own["points"], "edge": own["edge"]} for n, own in found.items()
+            },
+        }
+
     def is_favoured(self, move: int) -> bool:
         """Whether the seat's own policy finds the move worth a thought."""
         return bool(self._sums[move][0, _COLUMNS["is_favoured"]])
@@ -210,21 +220,23 @@ class Trials:
         return gains
 
 
-def cards_in_view(rules: RuleSet, state: State) -> str:
-    """Return what the seat to move holds and sees, in one line."""
-    lists = rules.family.notation.cards_in_view(view_of(state)).items()
-    return "; ".join(f"{label}: {joined(items)}" for label, items in lists if items)
+def describe_example(rules: RuleSet, state: State, move: Answer) -> Example:
+    notation, view = rules.family.notation, view_of(state)
+    lists = notation.cards_in_view(view).items()
+    return {
+        "cards": "; ".join(f"{label}: {joined(items)}" for label, items in lists if items),
+        "position": notation.question(view, state.decision),
+        "taken": rules.family.display.taken(view),
+        "move": move,
+    }
 
 
 def describe_position(rules: RuleSet, state: State, move: int) -> Position:
-    notation = rules.family.notation
     return {
         "seat": state.to_move,
-        "ask": notation.decisions[state.decision].ask,
+        "ask": rules.family.notation.decisions[state.decision].ask,
         "cards_played": rules.family.positions.place(state)[0],
-        "cards": cards_in_view(rules, state),
-        "position": notation.question(view_of(state), state.decision),
-        "move": move_name(rules, state, move),
+        **describe_example(rules, state, move_name(rules, state, move)),
     }
 
 

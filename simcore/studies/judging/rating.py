@@ -16,8 +16,9 @@ from simcore.results.judging import GameName, RatingResult
 from simcore.rules.ruleset import RuleSet
 from simcore.runs.commands import optional
 from simcore.stats.intervals import lies_below
+from simcore.studies.judging.forks import seat_hands_in
 from simcore.studies.judging.levels import StrengthScale, place_on_scale
-from simcore.studies.judging.regret import Regrets, seat_hands_in
+from simcore.studies.judging.regret import Regrets
 from simcore.studies.judging.versions import HANDS_AT_ONCE, MOST_HANDS, Comparison, LonePlayer
 from simcore.studies.request import Settings, heading_of
 from simcore.studies.runner import Session, caught_signals

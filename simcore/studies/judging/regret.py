@@ -5,10 +5,11 @@ a rating needs far fewer hands than a duel does.
 """
 
 import heapq
+import itertools
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -17,16 +18,13 @@ import numpy as np
 
 from simcore.cards.streams import derive_seed
 from simcore.engine.state import State
-from simcore.errors import InputError, unknown
 from simcore.players.asking import AskedStrategy
 from simcore.players.networks import Adapter
 from simcore.players.specs import Strategy
-from simcore.records.following import Record, single_moves, start_of
 from simcore.results.judging import (
+    BiddingError,
     CostlyFork,
     CostlyHabit,
-    GameName,
-    HandName,
     Losses,
     OtherMove,
     RatedFork,
@@ -36,73 +34,15 @@ from simcore.rules.ruleset import RuleSet
 from simcore.search.choosing import FINE
 from simcore.stats import intervals
 from simcore.stats.intervals import Estimate
+from simcore.studies.judging.forks import Fork, SeatHand
+from simcore.studies.judging.habit_costs import HabitAccount
 from simcore.studies.judging.play_outs import Rater, Trials, describe_position, move_name
-from simcore.text import as_name
 
 _DEALS = 128  # for each move that differs from expert's
 # The moves that seem costliest are measured again on fresh deals, since the pick flatters them.
 _SUSPECTS, _FRESH_DEALS, _COSTLIEST = 10, 512, 5
-_HABITS = 3
+_HABITS_TRIED, _HABITS = 6, 3
 _BLUNDER = 0.5  # what one bad move loses, as a part of a large difference in a hand's scores
-
-
-@dataclass(frozen=True)
-class SeatHand:
-    """One seat's decisions in one hand, each as the state before it and the move."""
-
-    player: str
-    number: int  # the hand's place among all that are rated, from 0
-    where: HandName
-    decisions: list[tuple[State, int]]
-    scores: list[int]  # of every side
-
-
-@dataclass(frozen=True)
-class Fork:
-    """A position in which a player made `move`, where another made `other`."""
-
-    hand: SeatHand
-    state: State
-    move: int
-    other: int
-
-
-def seat_hands_in(
-    games: Iterable[tuple[GameName, Record]], wanted: str | None
-) -> Iterator[list[SeatHand]]:
-    """Yield the seats of each recorded hand, or just those of the wanted player.
-
-    A seat with no name is known by its number. Names that differ only in case are one player.
-    """
-    spellings: dict[str, str] = {}
-    number = 0
-    for where, record in games:
-        typed = enumerate(record.players or [""] * record.rules.book.players)
-        names = [name.strip() or f"seat {seat}" for seat, name in typed]
-        names = [spellings.setdefault(as_name(name), name) for name in names]
-        seats = [n for n, name in enumerate(names) if as_name(wanted or name) == as_name(name)]
-        decisions, scores = _follow_hands(record)
-        for hand in range(len(record.hands) if seats else 0):
-            place: HandName = {**where, "hand": hand + 1}
-            yield [
-                SeatHand(names[seat], number, place, decisions[hand, seat], scores[hand])
-                for seat in seats
-            ]
-            number += 1
-    if wanted and as_name(wanted) not in spellings:
-        raise unknown("player", wanted, spellings.values())
-    if not number:
-        raise InputError("these games have no hand that is over, so there is nothing to rate")
-
-
-def _follow_hands(
-    record: Record,
-) -> tuple[dict[tuple[int, int], list[tuple[State, int]]], list[list[int]]]:
-    """Return a game's decisions by hand and seat, and each hand's scores."""
-    stepper, decisions = start_of(record), defaultdict(list)
-    for state, move in single_moves(record, stepper):
-        decisions[state.table.hand_number, state.to_move].append((state, move))
-    return decisions, [hand["scores"][: record.rules.sides] for hand in stepper.finished_hands()]
 
 
 def _likely_bias(edge: float, unit: float) -> float:
@@ -125,21 +65,14 @@ class _Account:
     losses: dict[str, dict[int, int]] = field(default_factory=dict)  # by kind, then by hand
     scores: list[int] = field(default_factory=list)  # of every side in those hands
     suspects: list[tuple[float, Fork]] = field(default_factory=list)
-    # By situation and expert's way: the losses by hand, and the costliest fork with its loss.
-    habit_losses: dict[tuple[int, int], dict[int, int]] = field(default_factory=dict)
-    habit_examples: dict[tuple[int, int], tuple[float, Fork]] = field(default_factory=dict)
+    habits: HabitAccount | None = None
 
-    def note(self, fork: Fork, loss: float, kind: str, habits: Iterable[tuple[int, int]]) -> None:
-        parts, number = round(FINE * loss), fork.hand.number
-        self.losses[kind][number] += parts
+    def note(self, fork: Fork, loss: float, kind: str) -> None:
+        self.losses[kind][fork.hand.number] += round(FINE * loss)
         suspects = [*self.suspects, (loss, fork)]
         self.suspects = heapq.nlargest(_SUSPECTS, suspects, key=lambda each: each[0])
-        for habit in habits:
-            self.habit_losses.setdefault(habit, defaultdict(int))[number] += parts
-            if habit not in self.habit_examples or loss > self.habit_examples[habit][0]:
-                self.habit_examples[habit] = loss, fork
 
-    def per_hand(self, parts: Collection[dict[int, int]], sign: int, picks: int = 1) -> Estimate:
+    def per_hand(self, parts: Collection[Mapping[int, int]], sign: int, picks: int = 1) -> Estimate:
         """Return the sum of these losses a hand, times the sign.
 
         The interval holds even if the sum is the largest of so many `picks`. It reaches further
@@ -176,44 +109,60 @@ class Regrets:
         self._accounts: dict[str, _Account] = {}
 
     def add(self, hands: Sequence[SeatHand]) -> None:
-        forks = [fork for hand in hands for fork in self._forks(hand)]
-        costs = [cost for cost, _ in self._try_out(forks, self._deals, "rating")]
         for hand in hands:
-            account = self._accounts.setdefault(
-                hand.player,
-                _Account(
-                    hand.player, self._rules.book.unit_points, hand.player == self._expert_name
-                ),
-            )
+            account = self._account_of(hand.player)
             account.seats[hand.number] += 1
             account.scores += hand.scores
             for state, _ in hand.decisions:
                 account.losses.setdefault(self._kind(state), defaultdict(int))
-        for fork, cost in zip(forks, costs, strict=True):
-            account, loss = self._accounts[fork.hand.player], cost["value"] or 0.0
-            loss += self._rater.positions.flattery(fork.state)
-            account.note(fork, loss, self._kind(fork.state), self._habits_broken(fork))
+        decisions = [
+            Fork(hand, state, move, self._experts_move(state))
+            for hand in hands
+            for state, move in hand.decisions
+        ]
+        are_apart = list(map(self._are_apart, decisions))
+        losses = iter(self._losses_of(list(itertools.compress(decisions, are_apart))))
+        for fork, is_apart in zip(decisions, are_apart, strict=True):
+            account, loss = self._accounts[fork.hand.player], next(losses) if is_apart else 0.0
+            if is_apart:
+                loss += self._rater.positions.flattery(fork.state)
+                account.note(fork, loss, self._kind(fork.state))
+            if account.habits:
+                account.habits.note(fork, loss)
+
+    def _account_of(self, player: str) -> _Account:
+        if player not in self._accounts:
+            unit, habits = self._rules.book.unit_points, self._habits and HabitAccount(self._habits)
+            is_expert = player == self._expert_name
+            self._accounts[player] = _Account(player, unit, is_expert, habits=habits or None)
+        return self._accounts[player]
 
     def edge_of(self, player: str) -> Estimate:
         account = self._accounts[player]
         return account.per_hand(account.losses.values(), -1)
 
     def habits_of(self, player: str) -> list[CostlyHabit]:
-        """Return those of expert's habits that it costs the player most to break."""
-        if not self._habits:
+        """Return those of expert's habits that would gain the player most."""
+        account, found = self._accounts[player], list[CostlyHabit]()
+        if not (habits := account.habits):
             return []
-        account = self._accounts[player]
-        picks = len(account.habit_losses)
-        habits: list[CostlyHabit] = [
-            {
-                **self._habits.describe(*habit),
-                "cost": account.per_hand([losses], 1, picks),
-                "example": self._describe_fork(account.habit_examples[habit][1], "best"),
-            }
-            for habit, losses in account.habit_losses.items()
-            if sum(losses.values()) > 0
+        broken = habits.broken_habits()
+        for way in broken[:_HABITS_TRIED]:
+            gains = habits.gains(way, self._experts_move, self._losses_of)
+            found.append(
+                {
+                    **habits.habits.describe(*way),
+                    "cost": account.per_hand([gains], 1, len(broken)),
+                    "example": self._describe_fork(habits.example(way), "best"),
+                }
+            )
+        return [each for each in costliest_first(found) if (each["cost"]["value"] or 0) > 0][
+            :_HABITS
         ]
-        return costliest_first(habits)[:_HABITS]
+
+    def bidding_of(self, player: str) -> list[BiddingError]:
+        habits = self._accounts[player].habits
+        return list(habits.bidding_errors()) if habits else []
 
     def players(self) -> list[Losses]:
         """Return the rating of each player, in the order in which they first played."""
@@ -225,10 +174,7 @@ class Regrets:
             {
                 **self._describe_fork(fork, other_name),
                 "cost": cost,
-                "chances": {
-                    "move": trials.chances(fork.move),
-                    other_name: trials.chances(fork.other),
-                },
+                **trials.outlooks({"move": fork.move, other_name: fork.other}),
             }
             for fork, (cost, trials) in zip(
                 forks, self._try_out(forks, deals, "fresh"), strict=True
@@ -239,22 +185,19 @@ class Regrets:
         """Whether all are whole moves. A pass of both copies of a card comes in two parts."""
         return set(moves) <= self._rater.positions.moves(state).keys()
 
-    def _forks(self, hand: SeatHand) -> Iterator[Fork]:
-        """Yield the decisions in which the seat's move is neither expert's nor equal to it."""
-        for state, move in hand.decisions:
-            usual, _ = self._expert.move(state)
-            if move != usual:
-                stand_ins = self._rater.positions.moves(state)
-                if {move, usual} <= stand_ins.keys() and stand_ins[move] != stand_ins[usual]:
-                    yield Fork(hand, state, move, usual)
+    def _experts_move(self, state: State) -> int:
+        return self._expert.move(state)[0]
 
-    def _habits_broken(self, fork: Fork) -> Iterator[tuple[int, int]]:
-        """Yield each situation in which the two moves go different ways, with expert's way."""
-        if habits := self._habits:
-            for split in habits.splits(fork.state):
-                own, usual = (habits.way_of(fork.state, split, m) for m in (fork.move, fork.other))
-                if own is not None and usual is not None and own != usual:
-                    yield split.situation, usual
+    def _are_apart(self, fork: Fork) -> bool:
+        """Whether the two moves are whole moves that are neither the same nor equal."""
+        if fork.move == fork.other:
+            return False
+        stand_ins = self._rater.positions.moves(fork.state)
+        are_whole = {fork.move, fork.other} <= stand_ins.keys()
+        return are_whole and stand_ins[fork.move] != stand_ins[fork.other]
+
+    def _losses_of(self, forks: Sequence[Fork]) -> list[float]:
+        return [intervals.value_of(cost) for cost, _ in self._try_out(forks, self._deals, "rating")]
 
     def _try_out(
         self, forks: Sequence[Fork], deals: int, purpose: str
@@ -286,12 +229,15 @@ class Regrets:
             "edge": self.edge_of(account.name),
             "by_kind": {kind: account.per_hand([account.losses[kind]], -1) for kind in kinds},
             "habits": self.habits_of(account.name),
+            "bidding": self.bidding_of(account.name),
             "costliest": costliest_first(faults)[:_COSTLIEST],
         }
 
     def _describe_fork(self, fork: Fork, other_name: OtherMove) -> RatedFork:
         position = describe_position(self._rules, fork.state, fork.move)
         described: RatedFork = {**fork.hand.where, "kind": self._kind(fork.state), **position}
+        if fork.hand.seat_names:
+            described["seat_names"] = fork.hand.seat_names
         described[other_name] = move_name(self._rules, fork.state, fork.other)
         return described
 

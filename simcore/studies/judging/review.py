@@ -1,6 +1,6 @@
 """What did each decision of a recorded game cost?"""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from simcore.cards.notation import names_in
 from simcore.cards.streams import derive_seed
@@ -8,8 +8,8 @@ from simcore.engine.state import State
 from simcore.players.networks import Adapter
 from simcore.players.specs import Strategy
 from simcore.records.following import Record, single_moves, start_of
-from simcore.results.common import Estimates, stamp
-from simcore.results.judging import ReviewedDecision, ReviewResult
+from simcore.results.common import stamp
+from simcore.results.judging import Outlooks, ReviewedDecision, ReviewResult
 from simcore.stats import intervals
 from simcore.studies.judging.play_outs import Rater, Trials, read_players
 from simcore.studies.judging.regret import costliest_first
@@ -45,7 +45,7 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Rev
     race, fresh = (Trials(rater, state, derive_seed(seed, f"{part} {place}")) for part in "ab")
     best = race.race(moves, samples // 2, "lead")[0] if len(moves) > 1 else own
     cost = win_cost = intervals.exactly(0.0)
-    chances: dict[str, Estimates] = {}
+    outlooks: Outlooks = {"chances": {}}
     if best != own:
         fresh.extend([own, best], samples)
         costs = fresh.behind(own, best, "lead"), fresh.behind(own, best, "wins")
@@ -54,7 +54,7 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Rev
             best = own
         else:
             cost, win_cost = costs
-            chances = {"move": fresh.chances(own), "best": fresh.chances(best)}
+            outlooks = fresh.outlooks({"move": own, "best": best})
     judged: ReviewedDecision = {
         "hand": table.hand_number + 1,
         "seat": state.to_move,
@@ -64,7 +64,7 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Rev
         "best": decision.name(move if best == own else best, names),
         "cost": cost,
         "win_cost": win_cost,
-        "chances": chances,
+        **outlooks,
     }
     if (made := rater.positions.moves_made(state)) is not None:
         judged["moves_made"] = made
@@ -73,8 +73,8 @@ def judge(rater: Rater, state: State, move: int, samples: int, seed: int) -> Rev
 
 def review_games(
     games: Mapping[int, Record],
-    seats: Container[int],
-    hands: Container[int],
+    seats: Sequence[int],
+    hands: Sequence[int],
     others: Strategy,
     samples: int,
     seed: int,
@@ -89,11 +89,19 @@ def review_games(
         for state, move in decisions_in(record, seats, hands):
             adapter.show(f"reviewing game {number}", len(decisions) / total)
             decisions.append({"game": number, **judge(rater, state, move, samples, seed)})
-    return {
+            if names := record.names_of_seats:
+                decisions[-1]["seat_names"] = names
+    result: ReviewResult = {
         **stamp("review", seed),
         **rules.description(),
         "others": others.name,
         "samples": samples,
         "games": list(games),
+        "seats": list(seats),
+        "hands": list(hands),
         "decisions": costliest_first(decisions),
     }
+    names, *of_later_games = (record.names_of_seats for record in games.values())
+    if names and all(each == names for each in of_later_games):
+        result["seat_names"] = names
+    return result

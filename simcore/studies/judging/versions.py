@@ -16,12 +16,13 @@ from simcore.players.asking import EMPTY_MEMORY, AskedStrategy
 from simcore.players.compiling import PlayerOptions
 from simcore.players.networks import Adapter, adapting_players, starting_weights
 from simcore.players.specs import LEARNED, Strategy, read_strategy
-from simcore.results.judging import CostlyHabit, Verdict, Versions
+from simcore.results.judging import BiddingError, CostlyHabit, Verdict, Versions
 from simcore.rules.linking import LinkedStepper
 from simcore.rules.ruleset import RuleSet
 from simcore.stats import intervals
 from simcore.stats.intervals import Estimate
-from simcore.studies.judging.regret import Fork, Regrets, SeatHand, costliest_first
+from simcore.studies.judging.forks import Fork, SeatHand
+from simcore.studies.judging.regret import Regrets, costliest_first
 
 HANDS_AT_ONCE = 10  # their moves are rated side by side
 _MARGIN_IN_UNITS = 0.1  # of the rules, of which a point in Hearts is one
@@ -91,8 +92,8 @@ def costly_habits(
     seed: int,
     options: PlayerOptions,
     adapter: Adapter,
-) -> list[CostlyHabit]:
-    """Return the habits of `expert` that this strategy loses most points by not following.
+) -> tuple[list[CostlyHabit], list[BiddingError]]:
+    """Return the habits of `expert` that would help this strategy most, and how its bids differ.
 
     The strategy plays the given number of hands with `expert` in every other seat. `expert` adapts
     to unusual rules only if the strategy does too, since adapting takes longer than most duels.
@@ -109,7 +110,7 @@ def costly_habits(
                 [player.play(n)[0] for n in range(start, min(start + HANDS_AT_ONCE, hands))]
             )
             adapter.show("looking for costly habits", start / hands)
-    return regrets.habits_of(player.name)
+    return regrets.habits_of(player.name), regrets.bidding_of(player.name)
 
 
 def usual_margin(rules: RuleSet, deviation: float) -> float:

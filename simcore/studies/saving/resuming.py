@@ -97,7 +97,7 @@ def _check_same_games(checkpoint: Checkpoint, study: AnyStudy, session: Session)
         raise _plays_otherwise(checkpoint)
     if study.has_stages and not is_same_engine:  # it may have chosen another stage to go on with
         tally = checkpoint.progress.tally
-        if witness_of(_play_blocks(study, tally.blocks, session)) != witness_of(tally):
+        if witness_of(play_blocks(study, tally.blocks, session)) != witness_of(tally):
             raise _plays_otherwise(checkpoint)
 
 
@@ -119,7 +119,7 @@ def _first_games(
 
         def first_stage() -> object:
             first = study.at_the_start(session.adapter)
-            progress = Progress(_play_blocks(first, first.last_block, session))
+            progress = Progress(play_blocks(first, first.last_block, session))
             first.advance(progress)
             return study.outcome_in(progress.notes[0])
 
@@ -131,13 +131,13 @@ def _first_games(
         if study.has_stages:
             first = study.at_the_start(session.adapter)
             _keep_columns(checkpoint, first)
-        tally = _play_blocks(first, witness["blocks"], session)
+        tally = play_blocks(first, witness["blocks"], session)
         return checksum_as_witnessed(tally.to_json(), witness)
 
     return witness["checksum"], first_blocks
 
 
-def _play_blocks(study: AnyStudy, blocks: int, session: Session) -> Tally:
+def play_blocks(study: AnyStudy, blocks: int, session: Session) -> Tally:
     experiment = replace(study.experiment, scalar=session.scalar)
     tally = experiment.empty_tally()
     with contextlib.closing(session.start_pool(experiment)) as pool:

@@ -142,4 +142,5 @@ class Duel(Study[DuelSettings, DuelResult]):
             weaker = self._match.a if intervals.value_of(result["advantage"]) < 0 else self._match.b
             hands, seed = min(result["hands"], _HABIT_HANDS), derive_seed(request.seed, "habits")
             result["weaker"] = weaker.name
-            result["habits"] = costly_habits(weaker, rules, hands, seed, request.options, adapter)
+            found = costly_habits(weaker, rules, hands, seed, request.options, adapter)
+            result["habits"], result["bidding"] = found

@@ -3,7 +3,9 @@
 import itertools
 from typing import ClassVar, Literal
 
+from simcore import limits
 from simcore.cards.streams import derive_seed
+from simcore.errors import InputError
 from simcore.formats import FORMAT
 from simcore.results.strength import Pair, Rating, TournamentResult
 from simcore.stats.intervals import value_of
@@ -15,6 +17,13 @@ from simcore.studies.study import Progress, Study
 
 class TournamentSettings(Settings, frozen=True):
     kind: ClassVar[str] = "tournament"
+
+
+def check_field(names: list[str]) -> None:
+    if not 2 <= len(names) <= limits.TOURNAMENT_STRATEGIES:
+        raise InputError(f"a tournament takes 2 to {limits.TOURNAMENT_STRATEGIES} strategies")
+    for name in filter(lambda name: names.count(name) > 1, names):
+        raise InputError(f"{name} is entered twice; name each strategy once")
 
 
 class Tournament(Study[TournamentSettings, TournamentResult]):

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import ClassVar, Self
 
 from simcore.cards.streams import derive_seed
@@ -14,10 +15,11 @@ from simcore.notices import notice
 from simcore.players.asking import describe_failure
 from simcore.players.networks import Adapter, starting_weights
 from simcore.players.seating import seat_at_one_table
-from simcore.players.specs import Strategy
+from simcore.players.specs import LEARNED, Strategy
 from simcore.results.common import Timing
 from simcore.results.strength import CurvePoint, TrainResult
 from simcore.rules.ruleset import SINGLE_HANDS
+from simcore.runs.commands import command_line, rule_words
 from simcore.runs.experiment import Experiment
 from simcore.studies.request import Request, Settings
 from simcore.studies.saving.folder import PLAYER_FILE, TRAINING_FILE, StudyFolder
@@ -215,4 +217,12 @@ class Train(Study[TrainSettings, TrainResult]):
             "player": PLAYER_FILE if progress.complete else None,
             "curve": curve,
             "confirmation": confirmation,
+            "next_command": self._next_command() if progress.complete else "",
         }
+
+    def _next_command(self) -> str:
+        """Return the duel of the new player against the very weights that it started from."""
+        words, start = self.request.words, self._start.weights or LEARNED
+        player = Path(words[words.index("--out") + 1], PLAYER_FILE)
+        rival = LEARNED if self.settings.from_scratch else f"{start}:adapt=0"
+        return command_line("duel", player, rival, "--rules", *rule_words(self.request.variants[0]))

@@ -7,10 +7,11 @@ from typing import Any, ClassVar, NotRequired, Self, TypeAlias
 import numpy as np
 
 from simcore.cards.streams import derive_seed
+from simcore.engine.routine import ORDINARY_LEVEL
 from simcore.errors import InputError, unknown
-from simcore.players.specs import Strategy, join_spec, split_spec
+from simcore.players.specs import FALLBACK, LEARNED, Strategy, join_spec, objects_among, split_spec
 from simcore.results.strength import Generation, Measure, TuneResult
-from simcore.runs.commands import flagged
+from simcore.runs.commands import command_line, flagged, rule_words
 from simcore.stats import intervals
 from simcore.studies.request import Request, Settings
 from simcore.studies.strength.match import Match, duel_arm, match_figures
@@ -197,4 +198,15 @@ class Tune(Study[TuneSettings, TuneResult]):
             "measure": self._measure,
             "generations": generations,
             "confirmation": confirmation,
+            "next_command": self._next_command(),
         }
+
+    def _next_command(self) -> str:
+        """Return a tournament in which the values before and after both meet a further rival."""
+        request, known = self.request, [self._best.name, self._start.name]
+        rival = next(
+            n for n in (ORDINARY_LEVEL, LEARNED, FALLBACK) if n not in (*known, self._opponent.name)
+        )
+        words = [*dict.fromkeys(known), rival, "--rules", *rule_words(request.variants[0])]
+        words += ["--hands", "20k"] if request.single_hands else []
+        return "" if objects_among(request.strategies) else command_line("tournament", *words)

@@ -1,7 +1,7 @@
 """The facts that situations in trick games go by, and how a player is held to one way."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from simcore.cards.sets import NO_CARD, SUITS, Card, Cards, above, below, count, each, lowest
@@ -85,13 +85,16 @@ class TrickHabits(Habits):
         for place, situation in enumerate(self.situations):
             self._by_kind[situation.kind].append((place, situation))
 
-    def splits(self, state: Any) -> Iterator[Split]:
+    def splits(self, state: Any, wanted: Container[int] | None = None) -> Iterator[Split]:
         table, own, decision = state.table, state.seats[state.to_move], state.decision
+        of_kind = self._by_kind[_KINDS[table.kind_of(own, decision)]]
+        if not (situations := [each for each in of_kind if wanted is None or each[0] in wanted]):
+            return
         runs = _runs_of_equals(table, own) if decision == PLAY else []
         if len(runs) == 1 or decision not in (PLAY, PASS, BID):
             return
         facts = self.facts(table, own, decision, self)
-        for place, situation in self._by_kind[_KINDS[table.kind_of(own, decision)]]:
+        for place, situation in situations:
             if not (first := situation.first(facts) & facts.legal):
                 continue
             among = facts.legal & situation.among(facts) if situation.among else facts.legal

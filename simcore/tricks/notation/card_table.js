@@ -1,11 +1,4 @@
 // A hand of a trick game on the card table.
-const PLACES = {
-  2: ["s", "n"], 3: ["s", "w", "e"], 4: ["s", "w", "n", "e"],
-  5: ["s", "w", "nw", "ne", "e"], 6: ["s", "sw", "nw", "n", "ne", "se"],
-  7: ["s", "sw", "w", "nnw", "nne", "e", "se"], 8: ["s", "sw", "w", "nnw", "nne", "e", "se", "sse"],
-  9: ["s", "sw", "w", "nw", "nnw", "nne", "ne", "e", "se"],
-  10: ["s", "sw", "w", "nw", "nnw", "nne", "ne", "e", "se", "sse"],
-};
 // Step 0 shows the deal, and the last step the scores. In between, each trick has one step with an
 // empty table, and then one step for each card.
 const stepsInTrick = (game = games[at.game]) => game.record.rules.players + 1;
@@ -34,7 +27,7 @@ function order(name) {
   const { high_deuce, diamond_deuce } = record().rules;
   const trumps = [high_deuce && "2S", diamond_deuce && "2D", "LJ", "BJ"];
   if (trumps.includes(name)) return 100 + trumps.indexOf(name);
-  return 20 * "CDHS".indexOf(name[1]) + "23456789TJQKA".indexOf(name[0]);
+  return 20 * "CDHS".indexOf(name[1]) + RANKS.indexOf(name[0]);
 }
 
 function received(seat) {
@@ -76,7 +69,7 @@ function seatFacts(seat, now) {
   const partners = seatsOf(side).filter((other) => other !== seat);
   const { bids, points, bags } = scoring();
   return [
-    partners.length && `with ${nameOf(partners).toLowerCase()}`,
+    partners.length && `with ${inSentence(nameOf(partners))}`,
     bids?.[seat],
     at.step && counted(now.tricks[seat], "trick"),
     at.step && points && counted(points[now.tricksOver][seat], "point"),
@@ -108,24 +101,40 @@ function status(now) {
   if (at.step === 0) {
     const ways = { scatter: "one to each other player", mixer: "into the mixer" };
     const way = ways[hand().pass] ?? hand().pass ?? "between partners";
-    const kitty = hand().kitty ? ` The kitty is ${hand().kitty.join(" ")}.` : "";
+    const kitty = hand().kitty ? ` The kitty is ${shownCards(hand().kitty)}.` : "";
     return `The deal.${kitty}${hand().passes ? ` The yellow cards go ${way}.` : ""}`;
   }
   if (isOver()) return endOfHand();
   const winner = course().trick_winners[now.trick];
-  const end = winner < 0 ? "it is held over" : `seat ${winner} takes it`;
-  const move = `seat ${now.turn} to ${now.onTable.length ? "play" : "lead"}`;
+  const end = winner < 0 ? "it is held over" : `${doing(winner, "take")} it`;
+  const move = `${inSentence(seatName(now.turn))} to ${now.onTable.length ? "play" : "lead"}`;
   const next = now.turn < 0 ? "the rest cannot change the score" : move;
   return `Trick ${now.trick + 1}: ${now.onTable.length < record().rules.players ? next : end}.`;
+}
+
+// Until the first card is played, the middle of the table has the turned card and the bidding.
+function beforePlay() {
+  const { dealer, deal, turned } = hand();
+  const seats = deal.map((_, turn) => (dealer + 1 + turn) % deal.length).filter((seat) => scoring().bids?.[seat]);
+  const bids = seats.map((seat) => `${inSentence(seatName(seat))} ${scoring().bids[seat]}`);
+  const total = hand().bids?.reduce((sum, bid) => sum + (Number(bid) || 0), 0);
+  return [
+    ...(turned ? [element("div", "turned", cardElement(turned, ["face"]), "turned")] : []),
+    ...(bids.length ? [element("p", "bidding", `In turn: ${bids.join(", ")}. That is ${total} of ${counted(deal[0].length, "trick")}.`)] : []),
+  ];
 }
 
 function drawHand(felt) {
   const now = position();
   const cards = now.onTable.map((play) => play.card);
   const twins = cards.filter((card, index) => cards.indexOf(card) !== index);
-  const marks = { cancelled: record().rules.identical === "cancel" ? twins : [] };
-  const trick = element("div", "", ...now.onTable.map((play) =>
-    element("div", "", ...cardElements([play.card], marks), `seat ${play.seat}`)));
+  const winner = cards.length === record().rules.players ? course().trick_winners[now.trick] : -1;
+  const shown = now.onTable.map(({ card, seat }) => {
+    const isCancelled = record().rules.identical === "cancel" && twins.includes(card);
+    const classes = ["face", ...(isCancelled ? ["cancelled"] : []), ...(seat === winner ? ["winning"] : [])];
+    return element("div", "", cardElement(card, classes), inSentence(seatName(seat)));
+  });
+  const trick = element("div", "", ...(at.step > 1 ? shown : beforePlay()));
   trick.id = "trick";
   felt.classList.toggle("large", hand().deal.length > 6);
   felt.replaceChildren(trick, ...hand().deal.map((_, seat) => drawSeat(seat, now)));

@@ -1,17 +1,19 @@
 """How people are shown a trick game: as a recorded hand, as an open table, and from one seat."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simcore.cards.notation import as_holding, names_in, names_of
-from simcore.cards.sets import CLUBS, DIAMONDS, HEARTS, SPADES, count
+from simcore.cards.sets import count
+from simcore.cards.symbols import by_suit, shown_card, with_symbols
 from simcore.engine.notation import PERSON, Display
 from simcore.engine.state import NOBODY
 from simcore.engine.stepping import Stepper
 from simcore.formats import Json
+from simcore.keys import NONE
 from simcore.results.common import Answer
-from simcore.text import counted, joined, whole_number
+from simcore.text import capitalised, counted, joined, whole_number
 from simcore.tricks.kit import points, unseen
 from simcore.tricks.notation.decisions import LOOK
 from simcore.tricks.view import TrickRules, TrickState, TrickView
@@ -22,6 +24,14 @@ _PROMPTS = {
     "draw": "Take a card",
     "play": "Your card",
 }
+
+
+def _points_taken(view: TrickView, seat: int) -> int:
+    return points(view, view.taken[seat]) + points(view, view.taken_twice[seat])
+
+
+def _by_name(by_seat: Iterable[tuple[int, object]], players: list[str]) -> str:
+    return ", ".join(f"{players[seat]} {each}" for seat, each in by_seat)
 
 
 class TrickDisplay(Display):
@@ -53,13 +63,13 @@ class TrickDisplay(Display):
                 "gets": hand.get("received", [[]] * players)[seat],
             }
             said = "".join(f"  {verb} {joined(items)}" for verb, items in extras.items() if items)
-            yield f"  seat {seat}  {joined(cards)}{said}"
+            yield f"  seat {seat}  {by_suit(cards)}{said}"
         if "kitty" in hand:
             yield f"  kitty   {joined(hand['kitty'])}"
         seats = [(first + turn) % players for first in course["leaders"] for turn in range(players)]
         plays = list(zip(seats, hand["plays"], strict=False))
         for seat in range(players if "passes" in hand else 0):
-            yield f"  seat {seat} after the pass  {joined(course['held'][seat])}"
+            yield f"  seat {seat} after the pass  {by_suit(course['held'][seat])}"
         for trick, winner in enumerate(course["trick_winners"][: math.ceil(len(plays) / players)]):
             cards = "  ".join(f"{seat}:{card}" for seat, card in plays[trick * players :][:players])
             outcome = "held over" if winner < 0 else f"seat {winner} takes it"
@@ -73,7 +83,7 @@ class TrickDisplay(Display):
         for seat in range(table.rules.players):
             bid = asked["bids"][seat] if asked["bids"] else None
             facts = f"tricks {table.tricks[seat]}" + ("" if bid is None else f", bid {bid}")
-            cards = joined(names.listed(state.seats[seat].hand, state.seats[seat].twice))
+            cards = by_suit(names.listed(state.seats[seat].hand, state.seats[seat].twice))
             yield f"{'>' if seat == state.to_move else ' '} seat {seat} ({facts})  {cards}".rstrip()
         if trick := asked["plays"][table.play_count - table.position :]:
             yield "On the table: " + ", ".join(f"{card} (seat {seat})" for seat, card in trick)
@@ -83,7 +93,7 @@ class TrickDisplay(Display):
 
     def seat_facts(self, view: TrickView, asked: Json, seat: int) -> dict[str, str]:
         side, bid = view.rules.side_of[seat], asked["bids"][seat] if asked["bids"] else None
-        taken = points(view, view.taken[seat]) + points(view, view.taken_twice[seat])
+        taken = _points_taken(view, seat)
         estimate, in_play = view.estimates[seat], asked["ask"] == "play"
         return {
             "Card": dict(asked["plays"][view.play_count - view.position :]).get(seat, ""),
@@ -95,9 +105,37 @@ class TrickDisplay(Display):
             "Shows": names_of(view.shown[seat] & unseen(view), view),
         }
 
-    def hand_groups(self, view: TrickView) -> list[list[str]]:
-        names, suits = names_in(view.rules), (SPADES, HEARTS, DIAMONDS, CLUBS)
-        return [names.listed(view.hand & suit, view.twice & suit)[::-1] for suit in suits]
+    def hand_text(self, cards: list[str]) -> str:
+        return by_suit(cards)
+
+    def taken(self, view: TrickView) -> dict[str, list[int]]:
+        seats = range(view.rules.players)
+        if view.rules.point_cards:
+            return {"points": [_points_taken(view, seat) for seat in seats]}
+        return {"tricks": [view.tricks[seat] for seat in seats]}
+
+    def position_text(self, asked: Json, taken: Mapping[str, list[int]], players: list[str]) -> str:
+        own, size = asked["seat"], len(players)
+        seats = [(own + steps) % size for steps in range(size)]
+        parts = [by_suit(asked["hand"]), with_symbols(self.remark(asked)).removeprefix(", ")]
+        if asked["ask"] == "pass" and asked["pass"] != NONE:
+            parts.append(f"the pass is {asked['pass']}")
+        if bids := [
+            (n, asked["bids"][n]) for n in seats if asked["bids"] and asked["bids"][n] is not None
+        ]:
+            parts.append(f"bids: {_by_name(bids, players)}".replace("blind_", "blind "))
+        elif asked["ask"] == "bid":
+            parts.append("no bid is known yet")
+        if bags := asked.get("bags", [0] * size)[own % len(asked["totals"])]:
+            parts.append(f"the side has {counted(bags, 'bag')}")
+        if asked["ask"] == "play":
+            number, turn = divmod(len(asked["plays"]), size)
+            for noun, counts in taken.items() if number else ():
+                takers = _by_name([(n, counts[n]) for n in seats if counts[n]], players)
+                parts.append(f"{noun} taken: {takers or 'none'}")
+            trick = [(seat, shown_card(card)) for seat, card in asked["plays"][number * size :]]
+            parts.append(f"trick {number + 1}: {_by_name(trick, players) if turn else 'on lead'}")
+        return " ".join(f"{capitalised(part)}." for part in parts if part)
 
     def table_notes(self, view: TrickView, asked: Json, players: list[str]) -> Iterator[str]:
         if view.trick_number == 0 and asked["received"]:
