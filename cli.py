@@ -111,7 +111,7 @@ _lineup = _options(
 
 _COMMAND_SECTIONS = {
     "Simulate games": "run compare",
-    "Ask about your own table": "scores rate guide advise review replay play",
+    "Ask about your own table": "app scores rate guide advise review replay play",
     "Measure and improve a strategy": "duel tournament tune train bot",
     "Saved studies": "resume report",
     "Look things up, or start a file": "rules strategies",
@@ -681,6 +681,28 @@ def play(as_json: bool, **options: Any) -> None:
         record = tricksim.play(**options)
     if as_json:
         _print(json.dumps(record))
+
+
+@tricksim_command.command()
+@click.option(
+    "--port", default="8642", metavar="N", show_default=True, help="0 takes any free port."
+)
+@click.option("--no-browser", is_flag=True, help="Open no browser.")
+@click.option(
+    "--data",
+    type=click.Path(),
+    metavar="DIR",
+    help="Where rules and games are kept.  [default: your data folder]",
+)
+@click.option("--lan", is_flag=True, help="Also serve phones on the local network, by a QR code.")
+def app(port: str, no_browser: bool, data: str | None, lan: bool) -> None:
+    """Set your rules, play, and get answers in a browser.
+
+    Example: tricksim app
+    """
+    import tricksim
+
+    tricksim.app(port=port, browser=not no_browser, data=data, lan=lan)
 
 
 @tricksim_command.command()

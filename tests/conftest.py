@@ -78,7 +78,15 @@ def without_adapting(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
     program = (
         shutil.which("chromium")
         or shutil.which("chromium-browser")
@@ -86,12 +94,9 @@ def browser():
     )
     if not program:
         pytest.skip("needs Chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
-        )
+    return playwright.chromium.launch(
+        executable_path=program, args=["--disable-background-networking"]
+    )
 
 
 @pytest.fixture

@@ -38,7 +38,7 @@ def check_habits(text, tables, name, habits):
 def check_rating(data, text, tables):
     (player,), kinds = data["players"], family_of(data["rules"]).notation.kinds
     kind, worst = min(player["by_kind"].items(), key=lambda each: each[1]["value"])
-    claim = f"The loss is largest {kinds[kind].words} ({magnitude(worst)})"
+    claim = f"The loss is largest {kinds[kind].words}, at {magnitude(worst)}."
     assert claim in text if worst["high"] < 0 else "largest" not in text
     check_habits(text, tables, player["name"], player["habits"])
 
@@ -48,8 +48,9 @@ def check_duel(data, text, tables):
     assert "{} is stronger than {}".format(*names) in text if names else "stronger than" not in text
     check_habits(text, tables, data["weaker"], data["habits"])
     for group in data["bidding"][1:]:
-        if f"{group['when']} (by" in text:
-            said = re.findall("too high|too low", text[: text.index(f"{group['when']} (by")])[-1]
+        sentence = re.search(r"Compared with expert, .*?\.(?!\d)", text)[0]
+        if group["when"] in sentence:
+            said = re.findall("too high|too low", sentence[: sentence.index(group["when"])])[-1]
             assert group["excess"]["low"] > 0 if said == "too high" else group["excess"]["high"] < 0
 
 
@@ -85,7 +86,7 @@ def check_advice(data, text, tables):
 def check_run(data, text, tables):
     best = max(data["strategies"], key=value("win_rate"))
     assert text.startswith(f"{best['name']} wins {show(best['win_rate'], 'rate')}")
-    assert f"queen of spades scores {show(data['metrics']['queen_worth'], signed=True)}" in text
+    assert f"queen of spades is worth {show(data['metrics']['queen_worth'], signed=True)}" in text
 
 
 def check_tournament(data, text, tables):

@@ -57,6 +57,9 @@ def run_command(line):
         "--only-game",
     } & set(words):
         words += ["--games", "28"]
+    if words[0] == "app":  # it would serve until it is stopped; test_app.py runs it
+        tricksim_command.commands["app"].make_context("app", words[1:])
+        return
     if words[0] == "rate":
         words += ["--hands", "4"]
     if words[0] in ("advise", "review"):

@@ -73,6 +73,7 @@ from simcore.tricks.observing import ACTIONS
 from simcore.user_code.parameters import Parameter
 from tricksim import results, rummy
 from tricksim._advice import advise, review
+from tricksim._app import app
 from tricksim._catalog import replay, rules, strategies
 from tricksim._compare import compare
 from tricksim._environments import env, observation_fields, vector_env
@@ -130,6 +131,7 @@ __all__ = [
     "above",
     "advise",
     "anywhere",
+    "app",
     "below",
     "cards",
     "compare",

@@ -66,7 +66,7 @@ def _line(entry: KeyEffects, result: CompareResult) -> tuple[float, str]:
 
 
 def findings(result: CompareResult) -> Iterator[str]:
-    for change in _explained(result) if "each" in result else ():
+    for change in _explained(result) if len(result.get("each", ())) > 1 else ():
         yield " ".join(_causes(change, result))
 
 

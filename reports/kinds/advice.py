@@ -144,6 +144,9 @@ def _reason_for_advice(advice: Advice) -> Iterator[str]:
         yield text
     elif worse and lies_above(worse[0]["behind"], 0):
         yield reason_by_scores(advice, best, _outlook(worse[0]))
+    elif worse:
+        loss = show(_behind(worse[0], advice), RATE)
+        yield f"With {quoted_move(worse[0]['move'], advice)} that chance is {loss} lower."
 
 
 def _outlook(choice: Choice) -> Outlook:

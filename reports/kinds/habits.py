@@ -101,15 +101,16 @@ def bidding_sentence(subject: str, errors: Sequence[BiddingError]) -> str:
     """`errors` has all bids first, and then each group of them."""
     parts = []
     for leaning in ("too high", "too low"):
-        own = [each for each in errors[1:] if _leaning(each) == leaning]
-        if own and len(own) < len(errors) - 1:
-            sizes = [f"{each['when']} (by {magnitude(each['excess'])})" for each in own]
-            parts.append(f"{leaning} {listed(sizes)}")
-        elif _leaning(errors[0]) == leaning:
-            parts.append(f"{leaning} on the whole, by {magnitude(errors[0]['excess'])}")
+        own = [each["when"] for each in errors[1:] if _leaning(each) == leaning]
+        if _leaning(errors[0]) == leaning:
+            whole = f"{leaning} on the whole, by {magnitude(errors[0]['excess'])} tricks"
+            is_uneven = 0 < len(own) < len(errors) - 1
+            parts.append(f"{whole}, and clearly so {listed(own)}" if is_uneven else whole)
+        elif own:
+            parts.append(f"{leaning} {listed(own)}")
     if not parts:
-        return f"{subject} bids neither clearly higher nor clearly lower than expert."
-    return f"Counted in tricks against expert, {subject} bids {', and '.join(parts)}."
+        return f"Compared with expert, {subject} bids neither clearly too high nor too low."
+    return f"Compared with expert, {subject} bids {', but '.join(parts)}."
 
 
 def habit_row(habit: CostlyHabit | MeasuredHabit) -> Json:

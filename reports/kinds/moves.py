@@ -127,7 +127,7 @@ def reason_by_scores(result: RulesDescription, better: Outlook, worse: Outlook) 
     who, pair = ("your side scores", own) if own_gain >= their_loss else ("a rival scores", theirs)
     is_wide = abs(pair[0] - pair[1]) >= _WHOLE_POINTS_FROM
     first, second = (f"{round(n):,}" for n in pair) if is_wide else rounded_pair(pair[0], pair[1])
-    return f"With {one} {who} about {first} on average, and with {other} {second}."
+    return f"With {one} {who} about {first} on average, and with {other} about {second}."
 
 
 def hand_name(decision: Decision, result: ReviewResult | RatingResult) -> str:

@@ -183,12 +183,12 @@ def _of_player(player: RatedPlayer, result: RatingResult) -> Iterator[str]:
 def _of_losses(player: RatedPlayer, result: RatingResult) -> Iterator[str]:
     kinds, by_kind = family_of(result["rules"]).notation.kinds, player["by_kind"]
     losses = ranked(by_kind, lambda kind: negated(by_kind[kind]))
-    told = {kind: f"{kinds[kind].words} ({magnitude(by_kind[kind])})" for kind in losses.clear}
+    told = {kind: f"{kinds[kind].words}, at {magnitude(by_kind[kind])}" for kind in losses.clear}
     if largest := losses.largest:
         yield f"The loss is largest {told.pop(largest)}."
     if told:
         also = "also " if largest else ""
-        yield f"There is {also}a clear loss {listed(list(told.values())[:_KINDS_TOLD])}."
+        yield f"There is {also}a clear loss {', and '.join(list(told.values())[:_KINDS_TOLD])}."
     elif not largest and lies_below(player["edge"], 0):
         yield "It is not clear at which kind of decision."
 

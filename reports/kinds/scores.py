@@ -16,6 +16,7 @@ from ..wording.text_table import TextTable
 
 _PROBLEMS_SHOWN, _PLAYERS_SHOWN, _GAMES_SHOWN = 20, 50, 200
 _GAMES_IN_THE_TERMINAL = 20
+_HANDS_TO_TELL_LEVELS = 20
 _VERY_MANY_GAMES = 2000
 _LAYOUTS = {
     "wide": "a column for each side",
@@ -185,6 +186,8 @@ def _of_players(result: ScoresResult) -> Iterator[str]:
 
 def _of_levels(result: ScoresResult) -> str:
     fitting = [each["name"] for each in result["levels"] if each["fits"]]
+    if fitting and 0 < result["hands"] < _HANDS_TO_TELL_LEVELS:
+        return "The sheet is too short to say which simulated level your games go like."
     if len(fitting) == len(result["levels"]):
         return "Your games fit the simulated tables of every level, so no level stands out."
     if fitting:

@@ -44,15 +44,15 @@ def _with_whole_figures(text: str) -> markupsafe.Markup:
     """Return the text as HTML in which no line breaks within a figure or a suit's cards."""
 
     def cards(found: re.Match[str]) -> str:
-        colour = "; color: #b3260b" if {"♥", "♦"} & {*found[0]} else ""
-        return f'<span style="white-space: nowrap{colour}">{found[0]}</span>'
+        red = '; color: #b3260b" class="suit' if {"♥", "♦"} & {*found[0]} else ""
+        return f'<span style="white-space: nowrap{red}">{found[0]}</span>'
 
     whole = r'<span style="white-space: nowrap">\g<0></span>'
     escaped = re.sub(r"\S+ ± \S+", whole, str(markupsafe.escape(text)))
     return markupsafe.Markup(SHOWN_CARDS.sub(cards, escaped))
 
 
-def html_report(outline: Outline, charts: "Mapping[str, Rendered]", picture: bytes) -> str:
+def html_report(outline: Outline, charts: "Mapping[str, Rendered]", picture: bytes = b"") -> str:
     template = _templates().get_template("report.html")
     return template.render(outline=outline, charts=charts.values(), picture=picture)
 

@@ -4,17 +4,31 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import TypeAlias
 
 from .terminal import is_terminal
 
 _DELAY_SECONDS = 0.3
+Show: TypeAlias = Callable[[str, float | None], None]
+_in_place_of_the_bar: ContextVar[Show | None] = ContextVar("show", default=None)
 
 
 @contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[[str, float | None], None]]:
+def shown_by(show: Show) -> Iterator[None]:
+    """Give the progress of what is called here to a function, and draw no bar."""
+    earlier = _in_place_of_the_bar.set(show)
+    try:
+        yield
+    finally:
+        _in_place_of_the_bar.reset(earlier)
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Show]:
     """Yields a function of a description, empty for none yet, and the part done."""
-    if not is_terminal(sys.stderr):
-        yield lambda *_: None
+    if (given := _in_place_of_the_bar.get()) or not is_terminal(sys.stderr):
+        yield given or (lambda *_: None)
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn

@@ -96,11 +96,12 @@ function writeAddress() {
   }, 100);
 }
 
-// In place of a step, a link may name a trick or a turn, as in #game=3&hand=4&trick=5.
+// In place of a step, a link may name a trick or a turn, as in #game=3&hand=4&trick=5, or a verdict.
 function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const number = (name) => Math.trunc(Number(fields.get(name))) || 0;
   go({ game: placeOfGame(number("game")), hand: number("hand") - 1, step: number("step") });
+  if (verdicts[number("verdict") - 1]) go(wholePlaceOf(verdicts[number("verdict") - 1]));
   const part = number("trick") || number("turn");
   if (part) go({ step: firstStepOf(part) });
 }

@@ -254,8 +254,11 @@ class Display:
         """Return what a person at the table is told of one seat, by heading."""
         raise NotImplementedError
 
+    def arranged(self, cards: list[str]) -> list[str]:
+        """Return a question's `hand` in the order in which a person would hold it."""
+        raise NotImplementedError
+
     def hand_text(self, cards: list[str]) -> str:
-        """Return a question's `hand` as a person would arrange it."""
         raise NotImplementedError
 
     def taken(self, view: Any) -> dict[str, list[int]]:
@@ -266,12 +269,25 @@ class Display:
         """Say in a few short sentences what the seat of a question holds and sees."""
         raise NotImplementedError
 
-    def table_notes(self, view: Any, asked: Json, players: list[str]) -> Iterator[str]:
-        """Say what else a person at the table should know before moving."""
+    def private_notes(self, view: Any, asked: Json, players: list[str]) -> Iterator[str]:
+        """Say what a person should remember that no card on the table shows."""
         return iter(())
 
-    def prompt(self, view: Any, asked: Json, players: list[str]) -> str:
+    def table_notes(self, view: Any, asked: Json, players: list[str]) -> Iterator[str]:
+        """Say those, and whatever else a person who sees no table needs before moving."""
+        return self.private_notes(view, asked, players)
+
+    def task(self, view: Any, asked: Json, players: list[str]) -> str:
+        """Say what the person is to do."""
         raise NotImplementedError
+
+    def prompt(self, view: Any, asked: Json, players: list[str]) -> str:
+        """Say that to a person who types, with the answers that there are."""
+        raise NotImplementedError
+
+    def cards_seen(self, before: Any, ask: str, move: Answer, stepper: Any) -> Json:
+        """Return the `card` that a move puts on the table, and any trick's `winner`."""
+        return {}
 
     def as_meant(self, typed: str, view: Any, asked: Json) -> str:
         """Return the move that a person means by a habitual short form."""
@@ -280,6 +296,29 @@ class Display:
     def narrate(self, before: Any, ask: str, move: Answer, stepper: Any, players: list[str]) -> str:
         """Tell what the whole table sees come of a move. `before` is the mover's earlier view."""
         raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A part of a position that a person can lay out in a form.
+
+    `name` is its option in `advise`, with a seat after a colon if each seat has its own. `kind` is
+    cards, sequence (cards in order), card, choice, number, or numbers (one for each of `labels`).
+    """
+
+    name: str
+    label: str
+    kind: str
+    labels: Sequence[str] = ()  # of a choice's values, or of the numbers
+    blank: str = "0"  # stands for a number that is left empty; without it, the part must be told
+
+
+def seats_from_you(book: Rules) -> list[str]:
+    return compass_names(book.players, 0)
+
+
+def sides_from_you(book: Rules) -> list[str]:
+    return [" and ".join(seats_from_you(book)[side :: book.sides]) for side in range(book.sides)]
 
 
 def check_game_goes_on(table: Table) -> None:
@@ -303,6 +342,10 @@ class Positions:
     def recall(self, given: Json, book: Any, seed: int, ways: int) -> list[State]:
         """Return the position's state. If it leaves something untold, return so many that fit."""
         return [self.read(given, book)]
+
+    def entries(self, book: Any) -> Iterator[Entry]:
+        """Yield what a person at seat 0 can tell of a position, the most needed first."""
+        raise NotImplementedError
 
     def understood(self, state: Any, given: Json) -> str:
         """Repeat a position in one line, from the side of the seat to move."""

@@ -77,7 +77,7 @@ def clauses(rules: Values, names: Iterable[str], parameter_words: Mapping[str, s
     for name in filter(flat.__contains__, names):
         head, _, part = name.partition(".")
         if head in keys:
-            found.append(_clause(keys[head], {part: flat[name]} if part else flat[name], rules))
+            found.append(clause(keys[head], {part: flat[name]} if part else flat[name], rules))
         elif name == PYTHON:
             found.append(f"the rules of {flat[name]} hold")
         else:
@@ -86,7 +86,8 @@ def clauses(rules: Values, names: Iterable[str], parameter_words: Mapping[str, s
     return found
 
 
-def _clause(key: Key, value: Any, rules: Values) -> str:
+def clause(key: Key, value: Any, rules: Values) -> str:
+    """Say a value of one key in words. The rules fill in any figure that the words refer to."""
     if callable(key.words):
         return key.words(value)
     items = value if isinstance(value, list) else [value]

@@ -1,9 +1,11 @@
 """Hearts as people and programs write it: in records, in questions to bots, and in positions."""
 
+from collections.abc import Iterator
 from typing import cast
 
 from simcore.cards.notation import STANDARD, as_holding, check_copies, names_of
 from simcore.cards.sets import NO_CARD, count, each, first, only_if
+from simcore.engine.notation import Entry, seats_from_you
 from simcore.engine.state import NOBODY, add_cards
 from simcore.errors import IllegalRecordError, InputError
 from simcore.fields import Fields
@@ -11,7 +13,13 @@ from simcore.formats import Json
 from simcore.games.hearts.state import HeartsRules, HeartsState, HeartsTable
 from simcore.games.hearts.steps import HeartsSteps, ask_for_pass, pass_size
 from simcore.tricks.codes import MIXER, PASS, PLAY, SCATTER
-from simcore.tricks.hand.dealing import note_scattered, pass_cycle, pass_name, scattered_to
+from simcore.tricks.hand.dealing import (
+    note_scattered,
+    pass_cycle,
+    pass_name,
+    pass_ways,
+    scattered_to,
+)
 from simcore.tricks.hand.play import cards_that_win
 from simcore.tricks.notation.clues import Clues
 from simcore.tricks.notation.decisions import TrickNotation
@@ -103,6 +111,11 @@ def _scattered(scattered: int, book: TrickRules) -> list[str]:
 
 class HeartsPositions(TrickPositions):
     own_fields = ("kitty",)
+
+    def own_entries(self, book: TrickRules) -> Iterator[Entry]:
+        yield Entry("pass", "This hand's pass", "choice", list(pass_ways(book.players)))
+        yield Entry("ask", "You are about to", "choice", ("pass", "play"))
+        yield Entry("points", "Points taken in this hand", "numbers", seats_from_you(book))
 
     def decision_due(self, clues: Clues, book: HeartsRules) -> int:
         is_scattering = clues.direction == SCATTER and len(clues.passed) < book.players - 1

@@ -1,11 +1,13 @@
 """Oh Hell as people and programs write it: in records, questions, observations and positions."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from simcore.cards import notation as cards
 from simcore.cards.sets import NO_CARD, Card, Cards, suit_of
+from simcore.engine.notation import Entry
 from simcore.engine.observing import Layout, ObservationRow, add_number
 from simcore.engine.stepping import Stepper
 from simcore.errors import IllegalRecordError, InputError
@@ -14,6 +16,7 @@ from simcore.formats import Json
 from simcore.games.oh_hell import steps
 from simcore.games.oh_hell.keys import TRUMPS, Trumps
 from simcore.games.oh_hell.steps import OhHellRules
+from simcore.keys import NONE
 from simcore.notices import notice
 from simcore.results.common import Answer
 from simcore.text import counted
@@ -148,6 +151,14 @@ class OhHellDisplay(TrickDisplay):
 
 class OhHellPositions(BiddingPositions):
     own_fields = ("bids", "hand_size", "turned", "trumps")
+
+    def own_entries(self, book: steps.OhHellRules) -> Iterator[Entry]:
+        yield Entry("turned", "The turned card", "card")
+        yield Entry(
+            "trumps", "Trumps, if no card is turned", "choice", (*cards.SUIT_WORDS.values(), NONE)
+        )
+        yield Entry("hand_size", "Cards dealt to each", "number")
+        yield from super().own_entries(book)
 
     def size_of_hand(self, fields: Fields, book: steps.OhHellRules, held: int) -> int:
         number = fields.peek("hand_number", read_number)

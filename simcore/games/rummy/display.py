@@ -93,12 +93,15 @@ class RummyDisplay(Display):
                 yield f"    laid  {_in_groups(laid.values())}"
         yield _pile_line(asked)
 
+    def arranged(self, cards: list[str]) -> list[str]:
+        return [card for group in _by_rank(cards) for card in group]
+
     def hand_text(self, cards: list[str]) -> str:
         return _in_groups(_by_rank(cards))
 
     def position_text(self, asked: Json, taken: Mapping[str, list[int]], players: list[str]) -> str:
         own, pile = asked["seat"], asked["pile"]
-        parts = [shown_cards(card for group in _by_rank(asked["hand"]) for card in group)]
+        parts = [shown_cards(self.arranged(asked["hand"]))]
         for seat in ((own + steps) % len(players) for steps in range(len(players))):
             ranks = [ranks_in_words(RANKS.index(rank) + TWO) for rank in asked["sets"][seat]]
             facts = [counted(asked["hand_sizes"][seat], "card")] if seat != own else []
@@ -118,18 +121,27 @@ class RummyDisplay(Display):
             "Total": str(view.totals[seat]),
         }
 
+    def private_notes(self, view: RummyView, asked: Json, players: list[str]) -> Iterator[str]:
+        for name, known in zip(players, asked["known"], strict=True):
+            if name != PERSON and known:
+                yield f"{name} still holds from the pile: {_in_groups(_by_rank(known))}"
+
     def table_notes(self, view: RummyView, asked: Json, players: list[str]) -> Iterator[str]:
-        for seat, name in enumerate(players):
-            if laid := asked["sets"][seat]:
+        for name, laid in zip(players, asked["sets"], strict=True):
+            if laid:
                 owner = "Your" if name == PERSON else f"{name}'s"
                 yield f"{owner} sets: {_in_groups(laid.values())}"
-            if name != PERSON and (known := asked["known"][seat]):
-                yield f"{name} still holds from the pile: {_in_groups(_by_rank(known))}"
+        yield from self.private_notes(view, asked, players)
         yield _pile_line(asked)
+
+    def task(self, view: RummyView, asked: Json, players: list[str]) -> str:
+        if view.has_drawn:
+            return "Lay, add or discard"
+        return "Draw, or take the pile" if best_take(view, view) else "Draw"
 
     def prompt(self, view: RummyView, asked: Json, players: list[str]) -> str:
         if view.has_drawn:
-            return "Lay, add or discard"
+            return self.task(view, asked, players)
         take = best_take(view, view)
         return f"Draw, or {move_text(take)}" if take else "Draw (Enter does it)"
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from simcore.cards.notation import STANDARD
 from simcore.cards.sets import Card, index_of, rank_of
-from simcore.engine.notation import Positions
+from simcore.engine.notation import Entry, Positions, seats_from_you
 from simcore.engine.state import NO_DECISION, State, copy_of, seat_after, view_of
 from simcore.errors import InputError, brief, unknown
 from simcore.fields import Fields, seat_reader
@@ -53,6 +53,18 @@ class RummyPositions(Positions):
                 raise InputError("from_pile and known say the same; keep one")
             fields.rest["known"] = [[STANDARD.of[n] for own in each for n in own] for each in taken]
         return self._questions.read_question(fields.rest, book)
+
+    def entries(self, book: RummyRules) -> Iterator[Entry]:
+        seats = seats_from_you(book)
+        yield Entry("hand", "Your hand", "cards")
+        yield Entry("pile", "The pile, top card last", "sequence", blank="")
+        for seat, name in enumerate(seats):
+            yield Entry(
+                f"laid:{seat}", f"Laid by {name.lower() if seat == 0 else name}", "sequence"
+            )
+        yield Entry("ask", "You are about to", "choice", ("draw", "discard"), blank="")
+        yield Entry("hand_sizes", "Cards in hand", "numbers", seats)
+        yield Entry("totals", "Totals before this hand", "numbers", seats)
 
     def understood(self, state: RummySteps, given: Json) -> str:
         has_totals = bool(Fields(given, "a position").rest.get("totals"))

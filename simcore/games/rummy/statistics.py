@@ -118,8 +118,7 @@ class RummyStatistics(Statistics[RummyRules]):
     }
 
     deal_findings: Mapping[str, str] = {
-        "queen_worth": "A player who is dealt a queen of spades scores {} points that hand, "
-        "against one who is not."
+        "queen_worth": "Being dealt a queen of spades is worth {} points in that hand."
     }
 
     def own_counters(self, book: RummyRules, starting_hands: bool) -> list[str]:

@@ -1,9 +1,11 @@
 """Spades as people and programs write it: in records, questions, observations and positions."""
 
+from collections.abc import Iterator
 from typing import cast
 
 from simcore.cards.notation import as_holding, check_copies, names_in, split_words
 from simcore.cards.sets import count, each
+from simcore.engine.notation import Entry, sides_from_you
 from simcore.engine.observing import ObservationRow
 from simcore.engine.state import NEVER, BySide, ask, seat_after
 from simcore.errors import IllegalRecordError, InputError
@@ -80,6 +82,11 @@ class SpadesObservations(TrickObservations):
 class SpadesPositions(BiddingPositions):
     own_fields = ("bids", "bags", "sets", "estimates", "discarded")
     standing_fields = ("totals", "bags", "sets")
+
+    def own_entries(self, book: SpadesRules) -> Iterator[Entry]:
+        yield from super().own_entries(book)
+        if book.bag_limit != NEVER:
+            yield Entry("bags", "Bags before this hand", "numbers", sides_from_you(book))
 
     def decision_due(self, clues: Clues, book: TrickRules) -> int:
         return codes.PLAY if _is_first_hand(clues, book) else super().decision_due(clues, book)

@@ -81,8 +81,8 @@ class Train(Study[TrainSettings, TrainResult]):
 
     @property
     def last_block(self) -> int:
-        """The duels take about a tenth of the time, and the last is four times as long."""
-        games = min(max(self._hands // 400, 100), 2500) * (4 if self._stage == _STAGES else 1)
+        """The duels take about a tenth of the time, and the first and the last are longer."""
+        games = min(max(self._hands // 400, 100), 2500) * (4 if self._stage in (0, _STAGES) else 1)
         return math.ceil(games / self.games_per_block)
 
     @property

@@ -1,9 +1,11 @@
 """The bids of a position, made one by one so that each is held to the rules."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from simcore.cards.notation import as_holding
 from simcore.cards.sets import lowest_cards
+from simcore.engine.notation import Entry, seats_from_you
 from simcore.engine.state import copy_of, seat_after
 from simcore.errors import InputError
 from simcore.fields import read_number
@@ -24,6 +26,10 @@ def given_bids(clues: Clues, book: TrickRules) -> list[int]:
 
 class BiddingPositions(TrickPositions):
     own_fields: tuple[str, ...] = ("bids",)
+
+    def own_entries(self, book: Any) -> Iterator[Entry]:
+        yield Entry("bids", "Bids", "numbers", seats_from_you(book), blank="-")
+        yield Entry("tricks", "Tricks taken", "numbers", seats_from_you(book))
 
     def decision_due(self, clues: Clues, book: TrickRules) -> int:
         return BID if NO_BID in given_bids(clues, book) and not clues.plays else PLAY

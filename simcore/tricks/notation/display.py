@@ -30,6 +30,16 @@ def _points_taken(view: TrickView, seat: int) -> int:
     return points(view, view.taken[seat]) + points(view, view.taken_twice[seat])
 
 
+def _finished_trick(before: TrickView, stepper: Stepper) -> tuple[list[str], int]:
+    """Return the cards and the winner of the trick that the last move has ended."""
+    size, number = before.rules.players, before.trick_number
+    plays, winner = stepper.state.table.plays, stepper.state.trick_winners[number]
+    if number + 1 == before.hand_size:  # the state may show the next hand already
+        logged = stepper.finished_hands()[-1]
+        plays, winner = logged["plays"], logged["trick_winners"][number]
+    return [names_of(card, before) for card in plays[number * size :][:size]], winner
+
+
 def _by_name(by_seat: Iterable[tuple[int, object]], players: list[str]) -> str:
     return ", ".join(f"{players[seat]} {each}" for seat, each in by_seat)
 
@@ -105,6 +115,9 @@ class TrickDisplay(Display):
             "Shows": names_of(view.shown[seat] & unseen(view), view),
         }
 
+    def arranged(self, cards: list[str]) -> list[str]:
+        return cards[::-1]
+
     def hand_text(self, cards: list[str]) -> str:
         return by_suit(cards)
 
@@ -137,24 +150,37 @@ class TrickDisplay(Display):
             parts.append(f"trick {number + 1}: {_by_name(trick, players) if turn else 'on lead'}")
         return " ".join(f"{capitalised(part)}." for part in parts if part)
 
-    def table_notes(self, view: TrickView, asked: Json, players: list[str]) -> Iterator[str]:
+    def private_notes(self, view: TrickView, asked: Json, players: list[str]) -> Iterator[str]:
         if view.trick_number == 0 and asked["received"]:
             yield f"You got {joined(asked['received'])}."
         if asked.get("kitty"):
             yield f"You have won the kitty: {joined(asked['kitty'])}."
 
+    def task(self, view: TrickView, asked: Json, players: list[str]) -> str:
+        if asked["ask"] != "pass":
+            return (
+                "Your lead" if asked["ask"] == "play" and view.leading else _PROMPTS[asked["ask"]]
+            )
+        steps = view.pass_offset or (0 if view.pass_way else view.rules.sides)
+        receiver = players[(view.seat + steps) % view.rules.players]
+        barred = names_of(view.hand & ~view.legal, view)
+        target = f"to {receiver}" if steps else "into the mixer"
+        but = f", but not {barred}" if barred else ""
+        return f"Pass {counted(asked['count'], 'card')} {target}{but}"
+
     def prompt(self, view: TrickView, asked: Json, players: list[str]) -> str:
-        legal = asked["legal"]
-        if asked["ask"] == "pass":
-            steps = view.pass_offset or (0 if view.pass_way else view.rules.sides)
-            receiver = players[(view.seat + steps) % view.rules.players]
-            barred = names_of(view.hand & ~view.legal, view)
-            target = f"to {receiver}" if steps else "into the mixer"
-            but = f", but not {barred}" if barred else ""
-            return f"Pass {counted(asked['count'], 'card')} {target}{but}"
-        if asked["ask"] == "play" and view.legal == view.hand and len(legal) > 1:
-            return "Your lead" if view.leading else _PROMPTS["play"]
-        return f"{_PROMPTS[asked['ask']]} ({joined(legal)}{'; Enter plays it' * (len(legal) == 1)})"
+        task, legal = self.task(view, asked, players), asked["legal"]
+        is_free = asked["ask"] == "play" and view.legal == view.hand and len(legal) > 1
+        if is_free or asked["ask"] == "pass":
+            return task
+        return f"{task} ({joined(legal)}{'; Enter plays it' * (len(legal) == 1)})"
+
+    def cards_seen(self, before: TrickView, ask: str, move: Answer, stepper: Stepper) -> Json:
+        if ask != "play":
+            return {}
+        if before.position + 1 < before.rules.players:
+            return {"card": move}
+        return {"card": move, "winner": _finished_trick(before, stepper)[1]}
 
     def as_meant(self, typed: str, view: TrickView, asked: Json) -> str:
         legal = asked["legal"]
@@ -165,14 +191,10 @@ class TrickDisplay(Display):
     ) -> str:
         if ask in ("bid", "blind") and move != LOOK and players[before.seat] != PERSON:
             return f"{players[before.seat]} bids {move}."
-        size, number = before.rules.players, before.trick_number
+        size = before.rules.players
         if ask != "play" or before.position + 1 < size:
             return ""
-        plays, winner = stepper.state.table.plays, stepper.state.trick_winners[number]
-        if number + 1 == before.hand_size:  # the state may show the next hand already
-            logged = stepper.finished_hands()[-1]
-            plays, winner = logged["plays"], logged["trick_winners"][number]
-        trick = (names_of(card, before) for card in plays[number * size :][:size])
+        trick, winner = _finished_trick(before, stepper)
         cards = ", ".join(
             f"{players[n % size]} {card}" for n, card in enumerate(trick, before.leader)
         )

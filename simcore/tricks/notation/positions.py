@@ -5,7 +5,7 @@ import math
 import random
 import statistics
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -21,7 +21,7 @@ from simcore.cards.sets import CLUBS, NO_CARD, Card, Cards, below, count, each, 
 from simcore.compiler.lanes import WIDTH
 from simcore.compiler.primitives import like
 from simcore.engine.counting import SeatCounters
-from simcore.engine.notation import Positions, check_game_goes_on
+from simcore.engine.notation import Entry, Positions, check_game_goes_on, sides_from_you
 from simcore.engine.state import State, add_cards, copy_of, view_of
 from simcore.engine.statistics import Statistics
 from simcore.engine.stepping import apply_while_legal
@@ -222,6 +222,14 @@ class TrickPositions(Positions):
             return f"trick {decision['cards_played'] // rules['players'] + 1}"
         return str(decision["ask"]).replace("blind", "blind bid")
 
+    def entries(self, book: TrickRules) -> Iterator[Entry]:
+        yield Entry("hand", "Your hand", "cards")
+        yield Entry("trick", "On the table, in order", "sequence")
+        yield Entry("gone", "Gone in earlier tricks", "cards")
+        yield Entry("unseen", "Still held by the others", "cards")
+        yield from self.own_entries(book)
+        yield Entry("totals", "Totals before this hand", "numbers", sides_from_you(book))
+
     def understood(self, state: TrickSteps, given: Json) -> str:
         return in_one_line(view_of(state), state.decision, Fields(given, "a position").rest)
 
@@ -232,6 +240,9 @@ class TrickPositions(Positions):
     def size_of_hand(self, fields: Fields, book: Any, held: int) -> int:
         """Return how many cards were dealt to a seat that holds so many now."""
         return int(book.hand_size)
+
+    def own_entries(self, book: Any) -> Iterator[Entry]:
+        raise NotImplementedError
 
     def read_hand_shape(self, clues: Clues, table: Any) -> None:
         """Set the hand's size and trumps, in a game where they change."""
