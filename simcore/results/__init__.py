@@ -1,4 +1,4 @@
-"""The type of each kind of result, whose fields docs/formats.md explains.
+"""The type of each kind of result.
 
 A result is plain JSON, and these types describe it. A field that a stored result may lack is
 optional.

@@ -22,6 +22,8 @@ class Stamp(TypedDict):
 
 
 class Timing(TypedDict):
+    """`path` is "lanes" if any game was played in lanes, and otherwise "scalar"."""
+
     seconds: float
     threads: NotRequired[int]
     path: NotRequired[str]
@@ -30,6 +32,8 @@ class Timing(TypedDict):
 
 
 class IgnoredRule(TypedDict):
+    """A varied key, or "python", with the players that do not take it into account."""
+
     key: str
     players: Several[str]
 
@@ -40,7 +44,7 @@ class Heading(Stamp):
     command: str
     complete: bool
     timing: Timing
-    objects: NotRequired[list[str]]
+    objects: NotRequired[list[str]]  # of a Python program; if any played, `command` is empty
     ignored_rules: NotRequired[list[IgnoredRule]]
 
 

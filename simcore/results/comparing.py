@@ -27,7 +27,7 @@ class Difference(TypedDict):
 class Variant(TypedDict):
     label: str
     run: VariantRun
-    difference: Difference | None
+    difference: Difference | None  # None for the first variant, which is the baseline
     skill: NotRequired[Skill]
     habit_changes: NotRequired[list[HabitChange]]
 
@@ -40,11 +40,16 @@ class Effect(TypedDict):
     difference: Estimate
     size: float
     clear: bool
-    margin_of_games: NotRequired[float]
+    margin_of_games: NotRequired[float]  # of the difference, without the luck of training
 
 
 class KeyEffects(TypedDict):
-    """What one changed key does, under `--each`. `clear` lists metrics by the part's name."""
+    """What one changed key does, under `--each`.
+
+    `alone` is the variant with just this change, less the first variant. `left_out` is the second
+    variant, less the one without this change. `clear` lists the metrics that are clear "alone",
+    "left_out" and "together".
+    """
 
     key: str
     keys: Several[str]
@@ -106,6 +111,11 @@ class ConfirmedFit(Fit):
 
 
 class CompareResult(Comparison):
+    """With `--levels`, the inherited fields describe the table of `casual`.
+
+    With `--want`, `ranking` has the best variant first, and `confirmation` its fresh games.
+    """
+
     levels: NotRequired[Several[Level]]
     across_levels: NotRequired[list[EffectAcrossLevels]]
     wants: NotRequired[Several[Want]]

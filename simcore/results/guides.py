@@ -45,6 +45,8 @@ class MeasuredHabit(Habit):
 
 
 class HabitChange(Habit):
+    """How often the habit is followed under two rule sets."""
+
     before: Estimate
     after: Estimate
     rise: Estimate
@@ -74,7 +76,7 @@ class Card(TypedDict):
     card_sections: NotRequired[list[CardSection]]
     card_note: NotRequired[str]
     card_examples: NotRequired[list[Example]]
-    program: NotRequired[str]
+    program: NotRequired[str]  # the text of guide.py
     cost: Estimate | None
 
 

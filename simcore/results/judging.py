@@ -29,8 +29,8 @@ class Prospects(TypedDict):
 
 class Choice(Prospects):
     move: Answer
-    considered: NotRequired[bool]
-    behind: Estimate
+    considered: NotRequired[bool]  # whether the text shows it
+    behind: Estimate  # the first choice, in edge
     win_chance_behind: NotRequired[Estimate]
     samples: int
 
@@ -123,11 +123,11 @@ class RatedFork(Decision):
 
 class CostlyFork(RatedFork, Outlooks):
     cost: Estimate
-    real_gain: NotRequired[float]
+    real_gain: NotRequired[float]  # in the hand as it was played
 
 
 class CostlyHabit(Habit):
-    cost: Estimate
+    cost: Estimate  # the points a hand that always keeping the habit would gain
     example: RatedFork
 
 

@@ -60,14 +60,14 @@ class Amount(TypedDict):
 
 
 class Play(RulesDescription, Amount):
-    trainings: NotRequired[int]
+    trainings: NotRequired[int]  # networks that shared the games; 0 for one that did not adapt
     close_margin: NotRequired[int | None]
     counts: dict[str, int | None]
     metrics: Estimates
     breakdowns: dict[str, Rows]
     distributions: Distributions
-    seats: NotRequired[list[SeatFigures]]
-    margin_of_games: NotRequired[float]
+    seats: NotRequired[list[SeatFigures]]  # with `--give`
+    margin_of_games: NotRequired[float]  # of the widest win rate, without the luck of training
     strategies: Several[StrategyFigures]
 
 

@@ -15,7 +15,7 @@ class SheetReading(TypedDict):
     """The layout, the kind of numbers and the players that were found in a score sheet."""
 
     layout: str
-    numbers: str
+    numbers: str  # hands, totals, finals or bids
     scale: int
     players: list[str]
     tabs: list[str]
@@ -31,7 +31,7 @@ class GameOnSheet(TypedDict):
     last_row: int
     hands: int
     totals: dict[str, float | None]  # as the sheet writes them; None where one is not certain
-    outcome: str
+    outcome: str  # finished, unfinished, uncertain or forfeit
     winners: list[str]
 
 
@@ -55,7 +55,7 @@ class SheetPlayer(TypedDict):
 
 class Standings(TypedDict):
     players: Several[SheetPlayer]
-    edge_per: str
+    edge_per: str  # hand or game
     periods: NotRequired[str]  # whose luck the intervals allow for: dates, games or hands
     leader: str | None
     is_leader_best: bool
@@ -91,7 +91,7 @@ class ScoresResult(Heading, RulesDescription, Standings):
     layout: str
     totals: bool
     unused_columns: list[str]
-    games: int
+    games: int  # without the forfeits
     unfinished: int
     hands: int
     metrics: Estimates

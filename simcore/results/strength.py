@@ -47,10 +47,10 @@ class Look(Standing):
 
 class DuelResult(Heading, Duel, Check):
     looks: list[Look]
-    explanation: NotRequired[Estimates]
-    explained_by: NotRequired[str]
+    explanation: NotRequired[Estimates]  # A's gain for each kind of decision
+    explained_by: NotRequired[str]  # the method
     clear_kinds: NotRequired[list[str]]
-    weaker: NotRequired[str]
+    weaker: NotRequired[str]  # the player whose `habits` and `bidding` follow
     habits: NotRequired[list[CostlyHabit]]
     bidding: NotRequired[list[BiddingError]]
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from simcore.cards.notation import STANDARD, card_in_words
 from simcore.engine.family import GAMES, family_named, family_of, lower
-from simcore.engine.state import DEFAULT_GAME, DEFAULT_PRESET
 from simcore.formats import FORMAT
 from simcore.keys import NONE, PYTHON, Key, Values
 from simcore.rules.ruleset import RuleSet, flat_values, preset, preset_descriptions
@@ -31,11 +30,11 @@ def rule_file(rules: RuleSet) -> str:
 
 def reference_page() -> str:
     """Return the text of docs/rule-keys.md."""
-    origin = "Generated from the keys' declarations by `make docs`."
+    origin = "Set these in a [rule file](rules.md), or with `--set`. `make docs` writes this page."
     lines = [
         "# Rule keys and presets",
         "",
-        f"{origin} [Rules](rules.md) explains the games and rule files.",
+        origin,
     ]
     games = [family_named(game) for game in GAMES]
     lines += ["", *(f"- {family.title}: {family.about}" for family in games)]
@@ -46,8 +45,6 @@ def reference_page() -> str:
     for owners in sorted(groups, key=len, reverse=True):
         title = "Every game" if owners == GAMES else listed([family_named(n).title for n in owners])
         presets = [preset(name).name for name in owners]
-        if DEFAULT_GAME in owners:
-            presets.insert(0, DEFAULT_PRESET)
         lines += ["", f"## {title}", *_key_table(groups[owners], presets)]
     bases = listed([f"`{preset(game).name}`" for game in GAMES], "or")
     lines += ["", "## Presets", "", f"| preset | game | differs from {bases} in |"]

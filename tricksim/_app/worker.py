@@ -67,7 +67,7 @@ def _leave_with_the_server() -> None:
 
 
 def main() -> None:
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
     asked, messages = json.loads(sys.stdin.readline()), _Messages()
     threading.Thread(target=_leave_with_the_server, daemon=True).start()
     logging.getLogger("tricksim").addHandler(messages)
