@@ -69,6 +69,7 @@ class Browser:
 @pytest.fixture
 def app(monkeypatch, without_adapting):
     monkeypatch.setattr(questions, "_HINT_SAMPLES", 32)
+    monkeypatch.setattr("secrets.randbelow", lambda _: 1_234_567_890_123)
     return Browser()
 
 
@@ -335,6 +336,7 @@ def seen_after_each_move(saved):
         game.apply(move)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [
@@ -342,8 +344,7 @@ def seen_after_each_move(saved):
         *("spades-face-up", "oh-hell", "queen-of-spades", "kitty"),
     ],
 )
-def test_a_browser_gets_no_hidden_card_and_no_seed(app, rules, monkeypatch):
-    monkeypatch.setattr("secrets.randbelow", lambda _: 1_234_567_890_123)
+def test_a_browser_gets_no_hidden_card_and_no_seed(app, rules):
     if rules == "kitty":
         rules = app.save("Kitty", players="5", kitty="first_trick", pass_cycle="mixer")
     sent = [game := app.deal(rules)]
@@ -407,7 +408,7 @@ def test_a_move_that_cannot_be_saved_is_not_made(app):
 
 
 def test_a_stored_game_of_format_1_goes_on(app):
-    shutil.copytree(ROOT / "tests" / "format3" / "app", DATA)
+    shutil.copytree(ROOT / "tests" / "app_data", DATA)
     (listed,) = app.ask("games")["games"]
     game = app.ask(f"games/{listed['id']}")
     assert (game["title"], len(game["scores"]), game["can_undo"]) == ("Friday club", 1, True)

@@ -155,6 +155,7 @@ REPORTS = {
 # fmt: on
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("check", REPORTS, ids=lambda check: check.__name__)
 def test_the_claims_of_a_report_follow_from_its_figures(check, monkeypatch):
     monkeypatch.setattr("simcore.studies.strength.duel._HABIT_HANDS", 40)

@@ -31,6 +31,7 @@ HAND = ["4C", "KC", "3D", "9D", "JD", "2H", "8H", "QH", "AH", "5S", "7S", "QS", 
 QUESTION = {"rules": {"base": "hearts"}, "seat": 1, "hand": HAND, "plays": [[0, "2C"]], "seed": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", TABLES, ids=str)
 def test_a_question_tells_a_player_all_that_its_seat_knows(rules, monkeypatch):
     monkeypatch.delattr(positions, "_check_unseen_card")  # a whole question takes the quick way

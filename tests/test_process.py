@@ -86,5 +86,6 @@ def test_words_are_quoted_for_the_shells_of_windows():
 def test_piped_text_is_utf_8_whatever_the_locale():
     plain = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     assert (
-        "A♠" in cli_process("play", "hearts", "-p", "low", "--seed", 1, env=plain, input="").stdout
+        "♠ A J 9 3"
+        in cli_process("play", "hearts", "-p", "low", "--seed", 1, env=plain, input="").stdout
     )

@@ -90,7 +90,7 @@ def headline(data):
         "compare": lambda: (data["variants"][1]["run"]["metrics"]["hand_score_spread"], ""),
         "duel": lambda: (data["win_share"], "rate"),
         "tournament": lambda: (data["pairs"][0]["win_share"], "rate"),
-        "tune": lambda: (data["confirmation"]["win_share"], "rate"),
+        "tune": lambda: (data["confirmation"]["advantage"], ""),
     }[data["kind"]]()
 
 
@@ -341,7 +341,7 @@ def test_a_page_has_no_full_path_of_its_maker(browser, tmp_path):
     for made in (*Path("out").glob("*.svg"), Path("out/report.html"), Path("table.html")):
         assert str(tmp_path) not in made.read_text("utf-8")
     for page in visit(browser, "out/report.html"):
-        assert "tricksim duel mine.py random --rules house.toml" in page.inner_text("pre")
+        assert "tricksim duel mine.py random --rules hearts --set" in page.inner_text("pre")
 
 
 def test_the_picture_to_share_has_the_answer_in_it():

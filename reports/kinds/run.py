@@ -149,7 +149,7 @@ def _of_gifts(run: Play) -> Iterator[str]:
         said = (text.format(show(figure_of(seat, name))) for name, (_, text) in figures.items())
         deeds = "".join(f"{each}, and " for each in said)
         scorer = "its side " if deeds else ""
-        cards = by_suit(sorted(seat["given"], key=STANDARD.parse))
+        cards = by_suit(sorted(seat["given"], key=lambda card: (card[1], STANDARD.parse(card))))
         yield (
             f"Dealt {cards}, seat {seat['seat']} {deeds}{scorer}scores "
             f"{show(seat['points_per_hand'])} points. Its chances: {chances}."
