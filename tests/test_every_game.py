@@ -115,6 +115,7 @@ def test_a_report_is_saved_and_resumed(game, request):
     assert resumed["metrics"] == whole["metrics"]
 
 
+@pytest.mark.slow
 def test_the_studies(game, without_charts):
     assert "base" in succeeds("rules", game)
     compared = cli_json(

@@ -213,6 +213,7 @@ def test_a_card_compiles_and_plays_as_it_does_in_plain_python(caplog):
     assert (compiled, "plain Python" in caplog.text) == (plain, False)
 
 
+@pytest.mark.slow
 def test_a_house_rule_leads_the_guide_and_the_same_rules_change_nothing():
     guide = tricksim.guide("omnibus", versus="hearts", seed=1)
     assert "the jack of diamonds" in guide.data["habit_changes"][0]["words"]

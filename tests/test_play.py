@@ -72,6 +72,7 @@ class Terminal:
 @pytest.mark.parametrize(
     "rules", [("spardame", "--set", "target=20"), ("spades", "--set", "max_hands=2")]
 )
+@pytest.mark.slow
 def test_a_whole_game_with_slips_a_hint_and_an_undo(rules):
     terminal = Terminal(*rules, "--seat", 2, "-p", "casual:adapt=0", "--name", "Ann")
     first = terminal.prompt

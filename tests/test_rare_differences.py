@@ -31,6 +31,7 @@ def test_the_allowance_is_gone_once_the_sample_varies_much():
     assert intervals.mean_of_values(values, jump=jump) == intervals.mean_of_values(values)
 
 
+@pytest.mark.slow
 def test_the_gate_of_a_rating_waits_for_a_rare_blunder():
     words = "rate", write("bot.py", BLUNDERER), "--against", "heuristic", "--rules", "hearts"
     early = cli_json(*words, "--hands", 100, "--seed", 17)

@@ -119,6 +119,7 @@ def test_a_saved_study(kind, browser):
     assert again | {"timing": 0} == data | {"timing": 0}
 
 
+@pytest.mark.slow
 def test_a_report_is_made_again_without_playing(monkeypatch):
     monkeypatch.setattr(
         "tricksim._reports.charts._DOTS_PER_INCH", DOTS_PER_INCH

@@ -14,6 +14,7 @@ from tests.helpers import PRESETS, recorded, write
 
 
 @pytest.mark.parametrize(("rules", "hands"), [("spardame", 1400), ("spades", 200)])
+@pytest.mark.slow
 def test_search_beats_heuristic(rules, hands):
     assert (
         tricksim.duel("search:samples=64", "heuristic", rules, hands=hands, seed=1).verdict == "a"

@@ -191,6 +191,7 @@ def interrupted_training(monkeypatch, **options):
         tricksim.train(hands=1300, out="out", seed=1, **options)
 
 
+@pytest.mark.slow
 def test_a_training_never_replaces_the_users_player_and_resumes_from_a_plain_copy(monkeypatch):
     write("out/player.npz", "mine")
     interrupted_training(monkeypatch, force=True)
