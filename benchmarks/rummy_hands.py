@@ -39,7 +39,7 @@ GROUPS = [WILD, *map(cards_of_rank, range(TWO + 1, ACE + 1))]
 
 
 def games_at_turns(rules: Any, player: str, seed: int) -> Iterator[tricksim.Game]:
-    """Play one hand, and yield the game at the start of each turn."""
+    """Let `player` play one hand at every seat, and yield the same `Game` before each draw."""
     game = tricksim.Game(rules, set={"max_hands": 1}, seed=seed)
     while not game.is_over:
         if not game.view().has_drawn:

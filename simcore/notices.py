@@ -25,23 +25,23 @@ def notice(text: str) -> None:
 
 
 @contextlib.contextmanager
-def without_repeats() -> Iterator[None]:
+def _with_flag(name: str) -> Iterator[None]:
+    before = getattr(_repeats, name, False)
+    setattr(_repeats, name, True)
+    try:
+        yield
+    finally:
+        setattr(_repeats, name, before)
+
+
+def without_repeats() -> contextlib.AbstractContextManager[None]:
     """Give each notice once in the life of the program. This is for what is called in loops."""
-    before, _repeats.are_dropped = getattr(_repeats, "are_dropped", False), True
-    try:
-        yield
-    finally:
-        _repeats.are_dropped = before
+    return _with_flag("are_dropped")
 
 
-@contextlib.contextmanager
-def silenced() -> Iterator[None]:
-    """Give no notice. This is for work that repeats what has just given its notices."""
-    before, _repeats.is_silenced = getattr(_repeats, "is_silenced", False), True
-    try:
-        yield
-    finally:
-        _repeats.is_silenced = before
+def silenced() -> contextlib.AbstractContextManager[None]:
+    """Drop this thread's notices, where they were given already or nobody would see them."""
+    return _with_flag("is_silenced")
 
 
 @contextlib.contextmanager

@@ -22,7 +22,7 @@ def rules(rules: RulesSource = DEFAULT_PRESET, set: Changes | None = None) -> di
     """Every key of a rule set, checked. Without Python, it can be given as `rules` again."""
     chosen = with_settings(rules, set).checked()
     titled = {"title": chosen.title} if chosen.title else {}
-    return copy.deepcopy(titled | {"base": chosen.base} | chosen.values)
+    return copy.deepcopy(titled | chosen.as_table())
 
 
 def strategies() -> list[dict[str, Any]]:

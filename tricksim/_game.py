@@ -111,19 +111,23 @@ class Game:
         game._start = {"record": deepcopy(dict(record)), "record_moves": wanted}
         return game
 
-    def save(self) -> str:
-        """Return the whole game as JSON, hidden cards included. `Game.load` reads it."""
-        rules, moves, link = self._stepper.rules, list[Any](), self._made
+    def _moves(self) -> list[Answer]:
+        """Return the moves that `apply` has made, in order."""
+        moves, link = list[Any](), self._made
         while link:
             link, decision, own = link
             names = [self._notation.decisions[decision].name(move, self._names) for move in own]
             is_pass = isinstance(names[0], list)
             moves += [[card for part in names for card in part]] if is_pass else names[::-1]
-        saved = {"format": FORMAT, "kind": "game", "rules": {"base": rules.base} | rules.values}
+        return moves[::-1]
+
+    def save(self) -> str:
+        """Return the whole game as JSON, hidden cards included. `Game.load` reads it."""
+        saved = {"format": FORMAT, "kind": "game", "rules": self._stepper.rules.as_table()}
         saved |= {
             "seed": str(self.seed),
             **self._start,
-            "moves": moves[::-1],
+            "moves": self._moves(),
             "totals": self.totals,
         }
         for field, memories in (("memories", self._memories), ("next", self._next_memories)):

@@ -19,7 +19,7 @@ _CHANGES_SHOWN = 5
 
 
 def shown_changes(changes: Sequence[HabitChange]) -> Ranking[HabitChange]:
-    """A result has the changes that matter most first, which need not be the largest."""
+    """The result lists the most important changes first, and those need not be the largest."""
     return ranked(changes[:_CHANGES_SHOWN], lambda change: change["rise"])
 
 

@@ -38,7 +38,7 @@ class _ImprovementReport(Report[Improved]):
 def _before_and_after(
     work: str, before: Estimate, after: Estimate, measure: Measure, rival: str
 ) -> Iterator[str]:
-    """Yield the verdict on a tuning or a training, and then the figures that it rests on."""
+    """Yield two sentences: whether the player got stronger, and its results before and after."""
     gain, unit = gap_between(after, before), SKILL_METRICS[measure].unit
     verdict = "made no clear difference"
     if lies_above(gain, 0) or lies_below(gain, 0):

@@ -16,7 +16,7 @@ _in_place_of_the_bar: ContextVar[Show | None] = ContextVar("show", default=None)
 
 @contextlib.contextmanager
 def shown_by(show: Show) -> Iterator[None]:
-    """Give the progress of what is called here to a function, and draw no bar."""
+    """Within this block, `progress_bar` draws nothing and reports each step to `show`."""
     earlier = _in_place_of_the_bar.set(show)
     try:
         yield

@@ -274,7 +274,7 @@ class Display:
         return iter(())
 
     def table_notes(self, view: Any, asked: Json, players: list[str]) -> Iterator[str]:
-        """Say those, and whatever else a person who sees no table needs before moving."""
+        """Return the `private_notes`, and the further notes that a person at a terminal needs."""
         return self.private_notes(view, asked, players)
 
     def task(self, view: Any, asked: Json, players: list[str]) -> str:
@@ -282,7 +282,7 @@ class Display:
         raise NotImplementedError
 
     def prompt(self, view: Any, asked: Json, players: list[str]) -> str:
-        """Say that to a person who types, with the answers that there are."""
+        """Return the `task` as a prompt for the terminal, with the legal answers."""
         raise NotImplementedError
 
     def cards_seen(self, before: Any, ask: str, move: Answer, stepper: Any) -> Json:

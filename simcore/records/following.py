@@ -39,7 +39,7 @@ class Record:
 
 def write_record(rules: RuleSet, players: Sequence[str] | None, hands: Sequence[Json]) -> Json:
     """Return the record of a game's logged hands. The game need not be over."""
-    record: Json = {"format": FORMAT, "rules": {"base": rules.base} | rules.values}
+    record: Json = {"format": FORMAT, "rules": rules.as_table()}
     if players:
         record["players"] = list(players)
     last: Json = hands[-1] if hands else {"totals": [0] * rules.sides, "winners": 0}

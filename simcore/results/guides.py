@@ -40,7 +40,7 @@ class MeasuredHabit(Habit):
     example: Fork | None
     picked: bool
     reason: NotRequired[str]
-    casual_loss: NotRequired[Estimate]  # in points a hand, as the next
+    casual_loss: NotRequired[Estimate]  # this and the next field are in points a hand
     gain_if_always_kept: NotRequired[Estimate]
 
 

@@ -30,7 +30,7 @@ class Prospects(TypedDict):
 class Choice(Prospects):
     move: Answer
     considered: NotRequired[bool]  # whether the text shows it
-    behind: Estimate  # the first choice, in edge
+    behind: Estimate  # how much edge this choice loses to the first one
     win_chance_behind: NotRequired[Estimate]
     samples: int
 

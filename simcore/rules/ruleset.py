@@ -121,6 +121,10 @@ class RuleSet:
             raise InputError(conflict)
         return self
 
+    def as_table(self) -> dict[str, Any]:
+        """Return the base and every key, in the form that `from_table` reads."""
+        return {"base": self.base} | self.values
+
     def description(self) -> RulesDescription:
         """Return the fields by which a result or a page names this rule set."""
         found = RulesDescription(base=self.base, changes=self.differences(), rules=self.values)

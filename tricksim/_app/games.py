@@ -4,6 +4,7 @@ A browser gets only the question that its seat is asked, what the whole table ha
 hands that are over.
 """
 
+import copy
 import json
 import secrets
 import threading
@@ -40,13 +41,13 @@ class Sitting(msgspec.Struct):
 
     title: str
     level: str
-    hands_seen: int = 0  # whose scores the person has gone on from
+    hands_seen: int = 0  # how many hands' scores the person has closed
     undo_to: list[int] = []
     is_over: bool = False
 
 
 class LiveGame:
-    """Its methods must be called with `lock` held."""
+    """One person's game against the bots. Call its methods only while holding `lock`."""
 
     def __init__(self, data: Path, name: str, game: Game, sitting: Sitting) -> None:
         self.name, self.lock, self.record_file = name, threading.Lock(), f"{_RECORDS}/{name}.jsonl"
@@ -58,9 +59,9 @@ class LiveGame:
     def _is_between_hands(self) -> bool:
         return self._game._stepper.hands_over > self._sitting.hands_seen
 
-    def _moves(self) -> list[Answer]:
-        moves: list[Answer] = json.loads(self._game.save())["moves"]
-        return moves
+    @property
+    def _turn(self) -> int:
+        return len(self._game._moves())
 
     def record(self) -> Json:
         others = [self._sitting.level] * (self.rules["players"] - 1)
@@ -79,12 +80,9 @@ class LiveGame:
 
         `turn` is that of the position which the person saw, so that a second tap does no harm.
         """
-        if turn is not None and turn != len(self._moves()):
+        if turn is not None and turn != self._turn:
             abort(409, "The game has moved on, perhaps in another window.")
-        game, sitting = (
-            self._game.copy(),
-            msgspec.convert(msgspec.to_builtins(self._sitting), Sitting),
-        )
+        game, sitting = self._game.copy(), copy.deepcopy(self._sitting)
         try:
             events = step()
             while not self._is_between_hands and self._game.to_move != SEAT:
@@ -99,7 +97,7 @@ class LiveGame:
         asked = self.question()
         if isinstance(move, str):
             move = self.rules.family.display.as_meant(move, self._game.view(), asked)
-        self._sitting.undo_to.append(len(self._moves()))
+        self._sitting.undo_to.append(self._turn)
         try:
             return [self._make(move)]
         except InputError as error:
@@ -110,14 +108,13 @@ class LiveGame:
     def undo(self) -> list[Json]:
         if self._is_between_hands or not self._sitting.undo_to:
             raise InputError("there is no move of yours to take back in this hand")
-        earlier = json.loads(self._game.save()) | {
-            "moves": self._moves()[: self._sitting.undo_to.pop()]
-        }
+        earlier = json.loads(self._game.save())
+        del earlier["moves"][self._sitting.undo_to.pop() :]
         self._game = Game.load(json.dumps(earlier))
         return []
 
     def go_on(self) -> list[Json]:
-        """Leave the scores of a hand that is over, for the next hand."""
+        """Start the next hand, now that the person has seen the last hand's scores."""
         if self._game.is_over or not self._is_between_hands:
             raise InputError("there is no next hand to go on to")
         self._sitting.hands_seen, self._sitting.undo_to = self._game._stepper.hands_over, []
@@ -149,7 +146,7 @@ class LiveGame:
             "id": self.name,
             "title": self._sitting.title,
             "level": self._sitting.level,
-            "turn": len(self._moves()),
+            "turn": self._turn,
             "names": self._names,
             "sides": [listed(self._names[side::sides]) for side in range(sides)],
             "scores": [hand["scores"][:sides] for hand in hands],
@@ -218,9 +215,7 @@ class LiveGames:
             for old in [each for each in games if each["is_over"]][limits.FINISHED_GAMES_LISTED :]:
                 self._remove(old["id"])  # its record stays
             # A short seed could be found from the person's cards, and would show all the others.
-            game = Game(
-                {"base": rules.base} | rules.values, seed=secrets.randbelow(engine_limits.SEED)
-            )
+            game = Game(rules.as_table(), seed=secrets.randbelow(engine_limits.SEED))
             name = f"{time.strftime('%Y-%m-%d')}-{secrets.token_hex(4)}"
             self._open[name] = LiveGame(self._data, name, game, Sitting(title, level))
             return self._open[name]

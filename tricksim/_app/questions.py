@@ -68,7 +68,7 @@ class Questions:
     def hint(self, rules: RuleSet, question: Json) -> Json:
         with self._turn():
             advice = advise(
-                question, rules=_table_of(rules), samples=_HINT_SAMPLES, seed=_SEED
+                question, rules=rules.as_table(), samples=_HINT_SAMPLES, seed=_SEED
             ).data
         words = "advise", "-", "--rules", *rule_words(rules), "--samples", _HINT_SAMPLES
         piped = shell_line(["echo", json.dumps(question, separators=(",", ":"))])
@@ -90,7 +90,7 @@ class Questions:
         repeated = {name.partition(":")[0] for name in entries if ":" in name}
         fields: Json = {name: own if name in repeated else own[0] for name, own in values.items()}
         with self._turn():
-            advice = advise(fields, rules=_table_of(rules), seed=_SEED)
+            advice = advise(fields, rules=rules.as_table(), seed=_SEED)
         options = (
             n for name, own in values.items() for n in flagged(f"--{name.replace('_', '-')}", own)
         )
@@ -116,7 +116,3 @@ class Questions:
                 "review", file, "--seat", SEAT, "--hand", hand, "--seed", _SEED
             ),
         }
-
-
-def _table_of(rules: RuleSet) -> Json:
-    return {"base": rules.base} | rules.values

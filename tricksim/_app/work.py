@@ -173,7 +173,7 @@ class Preparations:
     def _started(self, rules: RuleSet) -> tuple[Job, threading.Thread]:
         with self._lock:
             if (key := _key_of(rules)) not in self._jobs:
-                job = Job(self._data, "prepare", {"rules": {"base": rules.base} | rules.values})
+                job = Job(self._data, "prepare", {"rules": rules.as_table()})
                 if self._is_closed:
                     job.stop()
                 self._jobs[key] = job, threading.Thread(target=job.run, daemon=True)

@@ -83,7 +83,7 @@ def read_clues(table: RummyTable, mover: int, seat: int, clues: Clues) -> None:
 
 
 def _take_back_discards(table: RummyTable, seat: int, count: int, before: RummyTable) -> None:
-    """Whatever was laid since stays on the table, which changes little."""
+    """Sets that were laid after the discard are not taken back, which changes little."""
     copy(before, table)
     for _ in range(count):
         before.pile_points -= table.rules.card_points[index_of(before.top)]

@@ -98,7 +98,11 @@ class RummyPositions(Positions):
 
 
 def _effect(rules: RummyRules, move: int) -> Hashable:
-    """Return what a move does, apart from suits and from the set that takes a wild card."""
+    """Return a key that is equal for moves which advice counts as one choice.
+
+    Suits matter only through the cards' points. Without `naturals`, it also makes no difference
+    which set a wild card is added to.
+    """
     cards = [card for place in range(SET_SIZE) if (card := moves.card_in(move, place))]
     kinds = sorted((rank_of(card), rules.card_points[index_of(card)]) for card in cards)
     is_any_set = moves.kind_of(move) == moves.ADD and cards[0] & WILD and not rules.naturals

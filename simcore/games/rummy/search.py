@@ -152,7 +152,7 @@ class RummySampler(Sampler):
         return 10 * rules.unit_points
 
     def effort(self, decision: int) -> tuple[int, float]:
-        """A gain of a few points is lost in the luck of the play-outs, so it takes a large one."""
+        """Small gains are lost in the luck of the play-outs, so only a large gain counts."""
         return 2, 10.0
 
 
@@ -163,7 +163,7 @@ def _shuffle(view: RummyView, cards: CardRow, size: int) -> None:
 
 
 def _add_lays_and_discards(view: RummyView, choices: Choices) -> None:
-    """Add the best way to lay each rank, and the discard of its cheapest card."""
+    """Add to `choices` the best wild add, and for each rank its best lay and cheapest discard."""
     _add_if_any(choices, reading.best_wild_add(view, view))
     for rank in range(TWO, ACE + 1):
         _add_if_any(choices, reading.best_lay(view, view, rank))

@@ -91,7 +91,7 @@ def _read_want(name: str, goal: object, is_rate: bool) -> Want:
 
 
 def as_typed(want: Want) -> list[str]:
-    """Return the options of a command that ask for this."""
+    """Return the command-line options that state this goal."""
     figure, goal, pace = want["figure"], want["goal"], want.get("minutes_a_hand")
     if pace is None:
         return ["--want", f"{figure}={str(goal).removesuffix('.0')}"]

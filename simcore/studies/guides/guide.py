@@ -32,7 +32,7 @@ _CARD_HANDS, _COST_HANDS = 3000, 40_000
 _USUAL_HANDS = 10  # in a game
 # The habits are picked on some hands and measured on others, since the pick would flatter them.
 _PICKING_HANDS, _MEASURING_HANDS = 500, 1000
-_LOSS_HANDS_FOR_EACH = 3  # of those hands, since a loss is harder to measure than a rate
+_LOSS_HANDS_FOR_EACH = 3  # times as many hands, since a loss is harder to measure than a rate
 # In about so many cases a hand, the worth of a situation is measured.
 _IF_PICKED, _OTHERWISE = 0.4, 0.05
 _HABITS_PICKED, _EXAMPLES = 10, 2

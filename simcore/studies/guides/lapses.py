@@ -24,7 +24,7 @@ _EXAMPLES_WEIGHED = 40  # for each habit
 
 
 class Lapses:
-    """`ways` has the way that `expert` goes in each situation that is watched."""
+    """`ways` says which of the two ways to play `expert` prefers, in each watched situation."""
 
     def __init__(
         self,

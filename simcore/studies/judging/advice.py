@@ -23,8 +23,8 @@ from simcore.studies.judging.play_outs import Rater, Trials, move_name, read_pla
 SAMPLES = 4000
 _ALWAYS_CONSIDERED = 3  # of the best bids or passes; any others only if `expert` thinks of them
 _SECOND_OPINION_MOVES, _SECOND_OPINION_DEALS = 4, 256
-# Of the ways in which untold tricks may have gone: how many are drawn at most, and in how many a
-# card must have had one place before the advice says that it matters.
+# A position from memory is completed by drawing possible earlier tricks, at most _MOST_WAYS times.
+# Advice says that an untold card matters only on the evidence of _FEWEST_WAYS such draws or more.
 _MOST_WAYS, _FEWEST_WAYS = 4096, 10
 
 

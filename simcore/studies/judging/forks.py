@@ -65,7 +65,10 @@ def seat_hands_in(
 def _follow_hands(
     record: Record,
 ) -> tuple[dict[tuple[int, int], list[tuple[State, int]]], list[list[int]]]:
-    """Return a game's decisions by hand and seat, and each hand's scores."""
+    """Replay a record. Return each seat's moves in each hand, and each hand's scores by side.
+
+    The moves are keyed by hand number and seat, and each comes with the state before it.
+    """
     stepper, decisions = start_of(record), defaultdict(list)
     for state, move in single_moves(record, stepper):
         decisions[state.table.hand_number, state.to_move].append((state, move))

@@ -45,8 +45,9 @@ _FOR_AN_ILLEGAL_CARD = 20.0  # under a house rule
 _FOR_A_BID = 0.7  # times the move's gap to the policy's best
 _UNLISTED = 1000.0  # the gap of a move that the policy does not consider
 
-# The chances must come true, also against people. So each other player is taken to be
-# either faithful to the policy or loose, and that player's cards show which. Each kind picks
+# People do not play exactly like the policy, and assuming so would make advice too sure of the
+# hidden cards. So each other player either follows the policy closely (faithful) or only leans
+# toward it (loose), and the cards that the player has chosen show which. Each kind picks
 # a move by a softmax of the policy's scores at some temperature, and now and then any legal card.
 # `benchmarks/predictions.py` measures the outcome.
 _FAITHFUL_SHARE = 0.15

@@ -69,8 +69,9 @@ def _cards_in(fields: Fields, name: str, book: TrickRules) -> list[Card]:
 
 @dataclass(frozen=True)
 class History:
-    """One way in which the earlier tricks went. Only the cards that each seat played and took mean
-    anything, and not their order.
+    """Made-up earlier tricks that fit a position from memory.
+
+    They say which cards each seat has played and taken. The order of those cards is arbitrary.
     """
 
     plays: list[Play]  # with those on the table

@@ -69,7 +69,10 @@ class _NotQuickError(Exception):
 
 
 class TrickPositions(Positions):
-    """A game overrides the methods from `size_of_hand` on."""
+    """Reads a trick game's position for advice, and turns it into a state.
+
+    Each game overrides `size_of_hand` and the methods below it, for its own parts of a position.
+    """
 
     own_fields: tuple[str, ...] = ()
 
